@@ -1,0 +1,60 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// An Entry is a file in a commit.
+type Entry struct {
+	Path   string // relative to the Repo's Dir
+	Mode   string // "100644", "100755", "120000" for a link, "160000" for a submodule
+	Object string
+}
+
+// Regular reports whether the entry is a plain file.
+func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// Tree lists the files of a commit that lie under the Repo's Dir.
+func (r Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {
+	out, err := r.Run(ctx, "ls-tree", "-r", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	for record := range strings.SplitSeq(out, "\x00") {
+		meta, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(meta); len(fields) == 3 {
+			entries = append(entries, Entry{Path: path, Mode: fields[0], Object: fields[2]})
+		}
+	}
+	return entries, nil
+}
+
+// Read returns the content of each entry, by path, from one git process.
+func (r Repo) Read(ctx context.Context, entries []Entry) (map[string][]byte, error) {
+	files := make(map[string][]byte, len(entries))
+	if len(entries) == 0 {
+		return files, nil
+	}
+	var request bytes.Buffer
+	for _, e := range entries {
+		request.WriteString(e.Object + "\n")
+	}
+	out, err := r.Pipe(ctx, &request, "cat-file", "--batch", "--buffer")
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range entries {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, err := strconv.Atoi(string(header[bytes.LastIndexByte(header, ' ')+1:]))
+		if err != nil || size >= len(rest) {
+			return nil, fmt.Errorf("git does not have the content of %s", e.Path)
+		}
+		files[e.Path], out = rest[:size:size], rest[size+1:]
+	}
+	return files, nil
+}
