@@ -1,0 +1,56 @@
+package assets_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/assets"
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+)
+
+var settings = assets.Settings{SiteURL: "https://example.github.io/proofs/", RepoURL: "https://github.com/example/collaborative-generation"}
+
+func bundle(t testing.TB, s assets.Settings) []byte {
+	t.Helper()
+	script, err := assets.Bundle(s)
+	cgtest.Must(t, err)
+	return script
+}
+
+func TestBundleFitsIn8kB(t *testing.T) {
+	script := bundle(t, settings)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(script)
+	cgtest.Must(t, err)
+	cgtest.Must(t, w.Close())
+	t.Logf("%d bytes, %d gzipped", len(script), packed.Len())
+	if packed.Len() > 8000 {
+		t.Errorf("comments.js is %d bytes gzipped, want at most 8000", packed.Len())
+	}
+}
+
+func TestBundleIsTheSameFromAnyFolder(t *testing.T) {
+	first := bundle(t, settings)
+	f := cgtest.NewFolder(t)
+	f.Write("tsconfig.json", "not JSON")
+	f.Write("package.json", "not JSON")
+	t.Chdir(f.Dir)
+	if !bytes.Equal(first, bundle(t, settings)) {
+		t.Error("two bundles differ")
+	}
+}
+
+func TestBundleReadsTheSameInEveryEncoding(t *testing.T) {
+	script := bundle(t, assets.Settings{SiteURL: "https://example.org/théorèmes/", RepoURL: settings.RepoURL})
+	if i := bytes.IndexFunc(script, func(r rune) bool { return r > 127 }); i >= 0 {
+		t.Errorf("not ASCII: %.40s", script[i:])
+	}
+}
+
+func BenchmarkBundle(b *testing.B) {
+	for b.Loop() {
+		bundle(b, settings)
+	}
+}

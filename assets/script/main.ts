@@ -1,0 +1,1 @@
+document.documentElement.dataset.cg = SITE_URL + " " + REPO_URL;
