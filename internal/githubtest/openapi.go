@@ -1,0 +1,104 @@
+package githubtest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/getkin/kin-openapi/routers/gorillamux"
+
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+)
+
+// Description is the path of GitHub's OpenAPI description under node_modules.
+const Description = "@octokit/openapi/generated/api.github.com.json"
+
+var (
+	usedPath = regexp.MustCompile(`^/user$|^/repos/\{owner\}/\{repo\}(|/pages|/collaborators|/subscription|/labels|/issues(|/comments|/\{issue_number\}(|/comments|/labels|/labels/\{name\})))$`)
+	refersTo = regexp.MustCompile(`"#/components/([\w-]+)/([^"]+)"`)
+)
+
+// description is cut down to the paths in use before it is loaded: whole, it takes
+// seconds and half a gigabyte.
+var description = sync.OnceValues(func() (routers.Router, error) {
+	data, err := os.ReadFile(filepath.Join(cgtest.Root(), "node_modules", Description))
+	if err != nil {
+		return nil, err
+	}
+	type table = map[string]json.RawMessage
+	var whole, part struct {
+		OpenAPI    string           `json:"openapi"`
+		Info       json.RawMessage  `json:"info"`
+		Paths      table            `json:"paths"`
+		Components map[string]table `json:"components"`
+	}
+	if err := json.Unmarshal(data, &whole); err != nil {
+		return nil, err
+	}
+	part.OpenAPI, part.Info, part.Paths, part.Components = whole.OpenAPI, whole.Info, table{}, map[string]table{}
+	var keep func(json.RawMessage)
+	keep = func(item json.RawMessage) {
+		for _, ref := range refersTo.FindAllSubmatch(item, -1) {
+			kind, name := string(ref[1]), string(ref[2])
+			if part.Components[kind] == nil {
+				part.Components[kind] = table{}
+			}
+			if part.Components[kind][name] == nil {
+				part.Components[kind][name] = whole.Components[kind][name]
+				keep(whole.Components[kind][name])
+			}
+		}
+	}
+	for path, item := range whole.Paths {
+		if usedPath.MatchString(path) {
+			part.Paths[path] = item
+			keep(item)
+		}
+	}
+	if data, err = json.Marshal(part); err != nil {
+		return nil, err
+	}
+	doc, err := openapi3.NewLoader().LoadFromData(data)
+	if err != nil {
+		return nil, err
+	}
+	return gorillamux.NewRouter(doc)
+})
+
+// Validate checks a request and its answer against GitHub's description, if that is installed.
+func Validate(r *http.Request, body []byte, answer *httptest.ResponseRecorder) error {
+	router, err := description()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r = r.Clone(r.Context())
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if rest, ok := strings.CutPrefix(r.URL.Path, byID); ok { // GitHub links to this form, but does not describe it
+		r.URL.Path = "/repos/" + Repo + rest
+	}
+	route, params, err := router.FindRoute(r)
+	if err != nil {
+		return err
+	}
+	request := &openapi3filter.RequestValidationInput{Request: r, PathParams: params, Route: route}
+	if err := openapi3filter.ValidateRequest(r.Context(), request); err != nil {
+		return err
+	}
+	return openapi3filter.ValidateResponse(r.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: request, Status: answer.Code, Header: answer.Header(), Body: io.NopCloser(bytes.NewReader(answer.Body.Bytes())),
+	})
+}
