@@ -1,0 +1,88 @@
+// Package blocks turns the bytes of a page into blocks: it finds the statements, proofs,
+// steps and sections, gives each a key and a hash, and links them by their citations.
+//
+// It reads no file and no clock. The same bytes, path and settings give the same blocks.
+package blocks
+
+import "github.com/cwlin4916/collaborative-generation/internal/diag"
+
+// The kinds that are no statements. Every other kind, such as "lemma", is one.
+const (
+	Section = "section"
+	Proof   = "proof"
+	Step    = "step"
+	Case    = "case"
+)
+
+// A Block is a part of a page on which a reader can comment.
+type Block struct {
+	Key   string   `json:"key"`
+	ID    string   `json:"id"`   // as the page has it; a proof may have none
+	Page  string   `json:"page"` // relative to the site's root
+	Line  int      `json:"line"`
+	Kind  string   `json:"kind"`
+	Title string   `json:"title"`
+	Hash  string   `json:"hash"`
+	Label string   `json:"label"`
+	Cites []string `json:"cites"` // the keys that its links point to, sorted
+
+	Anchor    string `json:"-"` // the id that a link to the block should name; may be empty
+	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
+	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
+
+	at     locator
+	stock  bool // the text, such as "Omitted.", tells nothing about which block this is
+	parent int  // the innermost block around it that is no section, by position; or -1
+}
+
+// IsStatement reports whether b is neither a section nor a proof nor part of one.
+func (b *Block) IsStatement() bool { return isStatement(b.Kind) }
+
+func isStatement(kind string) bool { return kind != Section && kind != Proof && !isStep(kind) }
+func isStep(kind string) bool      { return kind == Step || kind == Case }
+
+// A locator tells the script how to reach a block whose own element has no usable id.
+type locator struct {
+	Selector string `json:"sel"`
+	After    string `json:"after,omitempty"` // count from the element with this id
+	N        int    `json:"n,omitempty"`
+	fromTop  bool   // count from the top of the page
+}
+
+// A Page is one HTML file of the site.
+type Page struct {
+	Path      string // relative to the site's root, with slashes
+	Workspace string
+	Title     string
+	Hash      string
+	Rev       string // from <meta name="cg-rev">; a build fills in the rest
+	Sum       string // of its bytes; for a build to fill in and compare
+	Dynamic   bool   // its blocks seem to be drawn by script
+	Blocks    []*Block
+	Warnings  diag.List // their File is Path
+
+	scope   string   // what a page-scoped key starts with
+	anchors []anchor // every id on the page, sorted
+	links   []link
+}
+
+type anchor struct {
+	id    string
+	block int // the innermost block that holds it, by position; or -1
+}
+
+// A link leads to a page of the same site.
+type link struct {
+	path, id string
+	line     int
+	block    int // as in anchor
+}
+
+// A Skipped is an element that has an id and is no block.
+type Skipped struct {
+	Page   string `json:"page"`
+	Line   int    `json:"line"`
+	ID     string `json:"id"`
+	Tag    string `json:"tag"`
+	Reason string `json:"reason"`
+}

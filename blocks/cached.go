@@ -1,0 +1,119 @@
+package blocks
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+// A codec writes a page or reads it back, so that one function lists the fields for both.
+// It is here because gob and JSON each take longer to load a large site than a build
+// after one edit may take in all. Strings that it reads share the memory of its input.
+type codec struct {
+	reading bool
+	in      string
+	out     []byte
+	short   bool
+}
+
+// AppendCached appends all that Scan found. Only the same build of cg can read it back.
+func (p *Page) AppendCached(out []byte) []byte {
+	c := codec{out: out}
+	c.page(p)
+	return c.out
+}
+
+// ReadCached reads what AppendCached wrote.
+func ReadCached(data string) (*Page, error) {
+	c, p := codec{reading: true, in: data}, new(Page)
+	if c.page(p); c.short || c.in != "" {
+		return nil, errors.New("the cached page is damaged")
+	}
+	return p, nil
+}
+
+func (c *codec) page(p *Page) {
+	c.strings(&p.Path, &p.Workspace, &p.Title, &p.Hash, &p.Rev, &p.Sum, &p.scope)
+	c.bool(&p.Dynamic)
+	var storage []Block
+	if sized(c, &p.Blocks); c.reading {
+		storage = make([]Block, len(p.Blocks))
+	}
+	for i, b := range p.Blocks {
+		if c.reading {
+			b = &storage[i]
+			b.Page, p.Blocks[i] = p.Path, b
+		}
+		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Label, &b.Anchor, &b.Statement, &b.OwnHash, &b.at.Selector, &b.at.After)
+		c.ints(&b.Line, &b.parent, &b.at.N)
+		c.bool(&b.stock)
+		c.bool(&b.at.fromTop)
+	}
+	for i := range sized(c, &p.anchors) {
+		c.strings(&p.anchors[i].id)
+		c.ints(&p.anchors[i].block)
+	}
+	for i := range sized(c, &p.links) {
+		l := &p.links[i]
+		c.strings(&l.path, &l.id)
+		c.ints(&l.line, &l.block)
+	}
+	for i := range sized(c, (*[]diag.Diagnostic)(&p.Warnings)) {
+		d := &p.Warnings[i]
+		c.strings((*string)(&d.Severity), &d.File, &d.Message, &d.Fix)
+		c.ints(&d.Line)
+	}
+}
+
+// sized codes a slice's length, and makes the slice when reading.
+func sized[T any](c *codec, list *[]T) int {
+	n := c.length(len(*list))
+	if c.reading {
+		*list = make([]T, n)
+	}
+	return n
+}
+
+func (c *codec) length(n int) int {
+	if c.ints(&n); c.reading && (n < 0 || n > len(c.in)) {
+		c.short = true
+		return 0
+	}
+	return n
+}
+
+func (c *codec) strings(list ...*string) {
+	for _, s := range list {
+		if n := c.length(len(*s)); c.reading {
+			*s, c.in = c.in[:n], c.in[n:]
+		} else {
+			c.out = append(c.out, *s...)
+		}
+	}
+}
+
+func (c *codec) ints(list ...*int) {
+	for _, n := range list {
+		if !c.reading {
+			c.out = binary.AppendVarint(c.out, int64(*n))
+			continue
+		}
+		value, size := binary.Varint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
+		if size <= 0 {
+			c.short = true
+			return
+		}
+		*n, c.in = int(value), c.in[size:]
+	}
+}
+
+func (c *codec) bool(b *bool) {
+	n := 0
+	if *b {
+		n = 1
+	}
+	if c.ints(&n); c.reading {
+		*b = n == 1
+	}
+}

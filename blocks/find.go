@@ -1,0 +1,133 @@
+package blocks
+
+import (
+	"slices"
+	"strings"
+)
+
+// Find is the one rule by which notes and threads find their block, from the key and the
+// hash that it had. The hash may be empty. It returns nil if the block is gone.
+func (x *Index) Find(key, hash string) *Block {
+	renamed := x.keyed(x.alias(key))
+	same := x.keyed(key)
+	for _, b := range [...]*Block{same, renamed} {
+		if b != nil && b.Hash == hash {
+			return b
+		}
+	}
+	workspace, rest := splitKey(x.alias(key))
+	if hash != "" {
+		if b := only(x.byHash()[hash], workspace); b != nil && !b.stock {
+			return b
+		}
+	}
+	switch {
+	case renamed != nil:
+		return renamed
+	case same != nil:
+		return same
+	case hash != "" || strings.Contains(rest, "/"):
+		// A key of cg's, whose block went. Another page's step-1 is not that block.
+		return nil
+	}
+	return only(slices.DeleteFunc(slices.Clone(x.byName()[strings.ToLower(workspace+"/"+rest)]), func(b *Block) bool { return b.ID != rest }), workspace)
+}
+
+// Distinctive reports whether a block could be told from all others by its text alone.
+func (x *Index) Distinctive(b *Block) bool {
+	workspace, _ := splitKey(b.Key)
+	return !b.stock && only(x.byHash()[b.Hash], workspace) == b
+}
+
+// Lookup finds a block by its key or its label as a person typed it: in any letter case,
+// or under an alias. It returns nil unless exactly one block fits.
+func (x *Index) Lookup(text string) *Block {
+	text = strings.TrimSpace(text)
+	if b := x.Find(text, ""); b != nil {
+		return b
+	}
+	if b := only(x.byName()[strings.ToLower(text)], ""); b != nil {
+		return b
+	}
+	for old := range x.aliases {
+		if strings.EqualFold(old, text) || strings.EqualFold(Label(old), text) {
+			return x.Find(old, "")
+		}
+	}
+	return nil
+}
+
+// names returns, in lower case, what a block may be called: its key, its label, workspace/id.
+func names(b *Block) []string {
+	workspace, _ := splitKey(b.Key)
+	list := []string{strings.ToLower(b.Key), b.Label}
+	if b.ID != "" {
+		list = append(list, strings.ToLower(workspace+"/"+b.ID))
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// only returns the single block of the list that is in the workspace, or in any for "".
+func only(list []*Block, workspace string) (found *Block) {
+	for _, b := range list {
+		if in, _ := splitKey(b.Key); workspace == "" || in == workspace {
+			if found != nil {
+				return nil
+			}
+			found = b
+		}
+	}
+	return found
+}
+
+// alias follows [aliases] to today's key. A statement's alias holds for its proofs too.
+func (x *Index) alias(key string) string {
+	for range len(x.aliases) {
+		if next, ok := x.aliases[key]; ok {
+			key = next
+		} else if i := strings.LastIndex(key, ".proof"); i > 0 && x.aliases[key[:i]] != "" {
+			key = x.aliases[key[:i]] + key[i:]
+		} else {
+			break
+		}
+	}
+	return key
+}
+
+// FormerLabels returns, for each key that an alias leads to, the labels of its old keys.
+func (x *Index) FormerLabels() map[string][]string {
+	labels := map[string][]string{}
+	for old := range x.aliases {
+		for _, key := range [...]string{old, old + ".proof"} {
+			if today := x.alias(key); x.keyed(today) != nil && today != key && !slices.Contains(labels[today], Label(key)) {
+				labels[today] = append(labels[today], Label(key))
+				slices.Sort(labels[today])
+			}
+		}
+	}
+	return labels
+}
+
+// keyed returns the block with a key. Any key under a dynamic page is one, with the page's hash.
+func (x *Index) keyed(key string) *Block {
+	if b := x.byKey[key]; b != nil {
+		return b
+	}
+	i := strings.LastIndexByte(key, '/')
+	p, id := x.dynamic()[key[:max(i, 0)]], key[i+1:]
+	if p == nil || id == "" || id == "." || id == ".." || id != spell(id) {
+		return nil
+	}
+	return &Block{Key: key, ID: id, Anchor: id, Page: p.Path, Kind: Section, Title: id, Hash: p.Hash, Label: Label(key), stock: true, parent: -1}
+}
+
+func (x *Index) dynamicPages() map[string]*Page {
+	byScope := map[string]*Page{}
+	for _, p := range x.pages {
+		if p.Dynamic {
+			byScope[p.scope] = p
+		}
+	}
+	return byScope
+}

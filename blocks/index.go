@@ -1,0 +1,108 @@
+package blocks
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+// An Index is the blocks of a whole site. It may be read by several goroutines.
+type Index struct {
+	pages   []*Page
+	byPath  map[string]*Page
+	byKey   map[string]*Block
+	aliases map[string]string
+	clashes []Clash
+
+	// What only some questions need is worked out when they are asked.
+	byHash  func() map[string][]*Block
+	byName  func() map[string][]*Block
+	dynamic func() map[string]*Page
+	digests digests
+}
+
+// A Clash is two blocks with one key. The index knows the key as the first one's.
+type Clash struct{ First, Second *Block }
+
+// NewIndex joins pages into a site. The blocks of scanned pages get their citations here;
+// those of pages that were read back from their published indexes keep theirs.
+func NewIndex(pages []*Page, aliases map[string]string) *Index {
+	x := &Index{pages: slices.Clone(pages), aliases: aliases, byPath: make(map[string]*Page, len(pages))}
+	slices.SortFunc(x.pages, func(a, b *Page) int { return strings.Compare(a.Path, b.Path) })
+	count := 0
+	for _, p := range x.pages {
+		x.byPath[p.Path] = p
+		count += len(p.Blocks)
+	}
+	var keyed sync.WaitGroup
+	keyed.Go(func() {
+		x.byKey = make(map[string]*Block, count)
+		for b := range x.All() {
+			if first := x.byKey[b.Key]; first != nil {
+				x.clashes = append(x.clashes, Clash{first, b})
+			} else {
+				x.byKey[b.Key] = b
+			}
+		}
+	})
+	for _, p := range x.pages {
+		x.cite(p)
+	}
+	keyed.Wait()
+	x.byHash = sync.OnceValue(func() map[string][]*Block { return x.groupBy(func(b *Block) []string { return []string{b.Hash} }) })
+	x.byName = sync.OnceValue(func() map[string][]*Block { return x.groupBy(names) })
+	x.dynamic = sync.OnceValue(x.dynamicPages)
+	return x
+}
+
+func (x *Index) groupBy(keys func(*Block) []string) map[string][]*Block {
+	groups := make(map[string][]*Block, len(x.byKey))
+	for b := range x.All() {
+		for _, key := range keys(b) {
+			groups[key] = append(groups[key], b)
+		}
+	}
+	return groups
+}
+
+// Pages returns the pages, sorted by path.
+func (x *Index) Pages() []*Page { return x.pages }
+
+// Page returns the page at a path relative to the site's root, or nil.
+func (x *Index) Page(path string) *Page { return x.byPath[path] }
+
+// Len returns the number of keys.
+func (x *Index) Len() int { return len(x.byKey) }
+
+// All yields the blocks, page by page and in the order of each page.
+func (x *Index) All() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for _, p := range x.pages {
+			for _, b := range p.Blocks {
+				if !yield(b) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Block returns the block in the pages' HTML that has exactly this key, or nil.
+func (x *Index) Block(key string) *Block { return x.byKey[key] }
+
+// Clashes returns each block whose key an earlier one has.
+func (x *Index) Clashes() []Clash { return x.clashes }
+
+// Diagnostic explains a clash. The file function turns a page's path into what to show.
+func (c Clash) Diagnostic(file func(page string) string) diag.Diagnostic {
+	a, b := c.First, c.Second
+	d := diag.Errorf("the key %s is used twice: at %s:%d and at %s:%d", b.Key, file(a.Page), a.Line, file(b.Page), b.Line).At(file(b.Page), b.Line)
+	workspace, name := splitKey(b.Key)
+	if a.Page != b.Page && name == spell(b.ID) {
+		return d.Fixf("rename one id, or add page_scoped = [%q] to the workspace %s in cg.toml", b.ID, workspace)
+	}
+	return d.Fixf(`rename one id, or give one block data-cg-key="%s-2"`, name)
+}

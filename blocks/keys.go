@@ -1,0 +1,102 @@
+package blocks
+
+import (
+	"fmt"
+	"hash/fnv"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// scope returns what the page-scoped keys of a page start with: workspace/page.
+func (s *Scanner) scope(page string) string {
+	name := s.inWorkspace(page)
+	name = strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/index")
+	return s.rules.Name + "/" + spell(name)
+}
+
+// spell writes a name so that a key can stand in an issue's title and in a Markdown link.
+func spell(name string) string {
+	unsafe := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]\"\\<>|`", r) }
+	if !strings.ContainsFunc(name, unsafe) {
+		return name
+	}
+	var out strings.Builder
+	inRun := false
+	for _, r := range name {
+		if !unsafe(r) {
+			out.WriteRune(r)
+		} else if !inRun {
+			out.WriteByte('-')
+		}
+		inRun = unsafe(r)
+	}
+	return out.String()
+}
+
+// keyOf returns a candidate's key, or "" if it has nothing to make one from.
+func (w *walker) keyOf(c *candidate, repeated bool) string {
+	if c.rare {
+		if pinned := strings.TrimSpace(attr(c.Node, "data-cg-key")); pinned != "" {
+			return w.rules.Name + "/" + spell(pinned)
+		}
+	}
+	unstable := c.kind == Proof && (c.id == "" || c.id == Proof || repeated || c.hasCountedID())
+	switch {
+	case unstable && c.statement != nil && c.statement.block != nil:
+		key := c.statement.block.Key + ".proof"
+		if c.statement.proofs++; c.statement.proofs > 1 {
+			key += "-" + strconv.Itoa(c.statement.proofs)
+		}
+		return key
+	case c.id == "", unstable && repeated:
+		return ""
+	// To a pattern a slash is special, and in an id it is not.
+	case unstable, c.kind == Section, c.kind == Step, matchesAny(w.rules.PageScoped, strings.ReplaceAll(c.id, "/", "-")):
+		return w.page.scope + "/" + spell(c.id)
+	}
+	return w.rules.Name + "/" + spell(c.id)
+}
+
+// hasCountedID reports whether a generator made a proof's id from its position.
+func (c *candidate) hasCountedID() bool {
+	pretext := c.head != nil && (c.hasClass("hiddenproof") || c.Data == "article" && attr(c.head, "class") == "heading")
+	return isCounter(c.id) || (pretext || c.class == "ltx_proof") && isDigit(c.id[len(c.id)-1])
+}
+
+const (
+	longestLabel = 50
+	labelStem    = longestLabel - len("~0123456789abcdef")
+)
+
+var outsideStem = regexp.MustCompile(`[^a-z0-9/_.:-]+`)
+
+// Label returns the GitHub label of a key: the key itself where GitHub can hold it and no
+// other key differs from it only in case, else a readable stem and a hash of the key.
+// The script has a copy of this rule.
+func Label(key string) string {
+	plain := len(key) <= longestLabel
+	for i := 0; plain && i < len(key); i++ {
+		c := key[i]
+		plain = 'a' <= c && c <= 'z' || isDigit(c) || strings.IndexByte("/-_.:+=@~", c) >= 0
+	}
+	if plain {
+		return key
+	}
+	stem := outsideStem.ReplaceAllString(strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return unicode.ToLower(r)
+		}
+		return r
+	}, key), "-")
+	sum := fnv.New64a()
+	_, _ = sum.Write([]byte(key))
+	return fmt.Sprintf("%s~%016x", stem[:min(len(stem), labelStem)], sum.Sum64())
+}
+
+func splitKey(key string) (workspace, rest string) {
+	workspace, rest, _ = strings.Cut(key, "/")
+	return workspace, rest
+}

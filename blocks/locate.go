@@ -1,0 +1,103 @@
+package blocks
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// locate tells the script how to find each block that getElementById would not give it.
+// It counts from the nearest id, so that an edit elsewhere on the page does no harm.
+func (w *walker) locate() {
+	var counted []*candidate
+	positions := map[string][]int{} // of the elements that match a selector
+	for _, c := range w.found {
+		if c.block == nil {
+			continue
+		}
+		first, repeated := w.withID(c.id)
+		reachable := first != nil && first.Node == c.idNode && attr(c.idNode, "id") != "" && !(repeated && c.kind == Proof)
+		if reachable && c.idNode == c.Node {
+			continue
+		}
+		c.block.at.Selector = selectorOf(c)
+		if reachable && w.closest(c.idNode, c.block.at.Selector) == c.Node {
+			continue
+		}
+		counted, positions[c.block.at.Selector] = append(counted, c), nil
+	}
+	if len(counted) == 0 {
+		return
+	}
+	for i, n := range w.elements {
+		for _, selector := range selectorsOf(readElement(n)) {
+			if list, wanted := positions[selector]; wanted {
+				positions[selector] = append(list, i)
+			}
+		}
+	}
+	origins := w.origins()
+	for _, c := range counted {
+		at, list := &c.block.at, positions[c.block.at.Selector]
+		at.N, _ = slices.BinarySearch(list, c.position)
+		// The last origin before the block; for a proof that is usually its statement.
+		if i, _ := slices.BinarySearchFunc(origins, c.position, func(o *foundID, p int) int { return o.position - p }); i > 0 {
+			skipped, _ := slices.BinarySearch(list, origins[i-1].position+1)
+			at.After, at.N = origins[i-1].id, at.N-skipped
+		} else {
+			at.fromTop = true
+		}
+	}
+}
+
+// origins returns the ids that a count may start from: the unique ones of blocks, in the
+// order of the page.
+func (w *walker) origins() (origins []*foundID) {
+	for _, c := range w.found {
+		if first, repeated := w.withID(c.id); c.block != nil && first != nil && !repeated && attr(first.Node, "id") != "" {
+			origins = append(origins, first)
+		}
+	}
+	slices.SortStableFunc(origins, func(a, b *foundID) int { return a.position - b.position })
+	return origins
+}
+
+func (w *walker) closest(n *html.Node, selector string) *html.Node {
+	for n != nil && (n.Type != html.ElementNode || !slices.Contains(selectorsOf(readElement(n)), selector)) {
+		n = n.Parent
+	}
+	return n
+}
+
+func selectorOf(c *candidate) string {
+	selectors := selectorsOf(c.element)
+	if preferred := c.Data + "." + c.class; slices.Contains(selectors, preferred) {
+		return preferred
+	}
+	return selectors[0]
+}
+
+// selectorsOf lists the selectors of ours that match an element, the narrowest first.
+func selectorsOf(e element) (selectors []string) {
+	tag := e.Data
+	if !isIdentifier(tag) {
+		tag = "*"
+	}
+	if _, ok := lookupAttr(e.Node, "data-cg-key"); ok {
+		selectors = append(selectors, "[data-cg-key]")
+	}
+	for class := range strings.FieldsSeq(e.class) {
+		if isIdentifier(class) {
+			selectors = append(selectors, tag+"."+class)
+		}
+	}
+	if _, ok := lookupAttr(e.Node, "class"); !ok {
+		selectors = append(selectors, tag+":not([class])")
+	}
+	return append(selectors, tag)
+}
+
+func isIdentifier(s string) bool {
+	return isLetter(s[0]) && isPlainName(s) && !strings.Contains(s, ".")
+}

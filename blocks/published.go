@@ -1,0 +1,87 @@
+package blocks
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+)
+
+// indexVersion is the format of a page's index. A new field needs no new version.
+const indexVersion = 1
+
+// pageIndex is a page as the public branch has it: all that the script needs to place
+// its chips, and all that cg needs to place notes without the page. It holds no text but titles.
+type pageIndex struct {
+	Version int    `json:"v"`
+	Page    string `json:"page"`
+	Rev     string `json:"rev"`
+	Sum     string `json:"sum"`
+	Hash    string `json:"hash"`
+	Scope   string `json:"scope"`
+	Dynamic bool   `json:"dynamic,omitempty"`
+	ScriptSettings
+	Blocks []indexedBlock `json:"blocks"`
+}
+
+// ScriptSettings is what a page's index tells the script beside the blocks.
+type ScriptSettings struct {
+	Maintainer string              `json:"maintainer"`
+	Select     string              `json:"select,omitempty"`
+	Ignore     string              `json:"ignore,omitempty"`
+	Aliases    map[string][]string `json:"aliases,omitempty"` // the former labels of a key
+}
+
+type indexedBlock struct {
+	Key       string   `json:"key"`
+	ID        string   `json:"id,omitempty"`
+	Kind      string   `json:"kind"`
+	Title     string   `json:"title"`
+	Hash      string   `json:"hash"`
+	Label     string   `json:"label,omitempty"`  // if it is not the key
+	Anchor    string   `json:"anchor,omitempty"` // if it is not the id
+	At        locator  `json:"at,omitzero"`
+	Cites     []string `json:"cites,omitempty"`
+	Statement string   `json:"statement,omitempty"`
+	Stock     bool     `json:"stock,omitempty"`
+}
+
+// MarshalIndex returns the page's public index, as JSON.
+func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
+	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Hash, p.scope, p.Dynamic, settings, make([]indexedBlock, len(p.Blocks))}
+	unless := func(value, implied string) string {
+		if value == implied {
+			return ""
+		}
+		return value
+	}
+	for i, b := range p.Blocks {
+		id := b.ID
+		if b.at.fromTop {
+			id = "" // or the script would look around it
+		}
+		index.Blocks[i] = indexedBlock{
+			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), b.at, b.Cites, b.Statement, b.stock,
+		}
+	}
+	return json.Marshal(index)
+}
+
+// UnmarshalIndex reads a page back from its public index. It has no lines and no links.
+func UnmarshalIndex(data []byte) (*Page, error) {
+	var index pageIndex
+	if err := json.Unmarshal(data, &index); err != nil {
+		return nil, err
+	}
+	if index.Version != indexVersion {
+		return nil, fmt.Errorf("the index has format %d, and this cg reads format %d", index.Version, indexVersion)
+	}
+	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, scope: index.Scope, Dynamic: index.Dynamic}
+	p.Workspace, _ = splitKey(index.Scope)
+	for _, b := range index.Blocks {
+		p.Blocks = append(p.Blocks, &Block{
+			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
+			Anchor: cmp.Or(b.Anchor, b.ID), at: b.At, Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
+		})
+	}
+	return p, nil
+}

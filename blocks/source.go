@@ -1,0 +1,122 @@
+package blocks
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/htmltag"
+)
+
+var charsetName = regexp.MustCompile(`(?i)\b(?:charset|encoding)\s*=\s*["']?\s*([\w:.-]+)`)
+
+// decode returns the page as UTF-8, reading it as a browser would.
+func decode(page *Page, data []byte) ([]byte, error) {
+	refuse := func(cause, fix string) ([]byte, error) {
+		return nil, diag.Errorf("%s", cause).At(page.Path, 0).Fixf("%s, or add it to exclude in cg.toml", fix)
+	}
+	switch {
+	case len(data) > MaxPageSize:
+		return refuse("the page is larger than "+strconv.Itoa(MaxPageSize>>20)+" MB", "split it")
+	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")), bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0:
+		return refuse("the page is UTF-16 or not text, so the script line cannot be added to it", "save it as UTF-8")
+	}
+	data, marked := bytes.CutPrefix(data, []byte("\xef\xbb\xbf"))
+	encoding, name := charset.Lookup(declaredEncoding(data))
+	switch {
+	case marked, name == "utf-8", strings.HasPrefix(name, "utf-16"): // in a file that is not UTF-16, browsers read that as UTF-8
+		if utf8.Valid(data) {
+			return data, nil
+		}
+		page.Warnings = append(page.Warnings, diag.Warnf("the page says that it is UTF-8 and is not, so browsers garble some letters").
+			At(page.Path, 0).Fixf("save it as UTF-8"))
+		encoding = charmap.Windows1252
+	case name == "iso-2022-jp", name == "replacement":
+		return refuse("the page's encoding does not keep tags apart from text", "save it as UTF-8")
+	case encoding == nil && utf8.Valid(data):
+		return data, nil
+	case encoding == nil:
+		encoding = charmap.Windows1252
+	}
+	return encoding.NewDecoder().Bytes(data)
+}
+
+func declaredEncoding(data []byte) string {
+	for t := range htmltag.All(data) {
+		if t.Opens("body") {
+			break
+		}
+		if t.Opens("meta") && t.Has("charset", "http-equiv") {
+			if m := charsetName.FindSubmatch(data[t.Start:t.End]); m != nil {
+				return string(m[1])
+			}
+		}
+	}
+	if prolog, _, _ := bytes.Cut(data, []byte(">")); bytes.HasPrefix(prolog, []byte("<?xml")) {
+		if m := charsetName.FindSubmatch(prolog); m != nil {
+			return string(m[1])
+		}
+	}
+	return ""
+}
+
+// isWholePage tells a page from a fragment that other pages load.
+func isWholePage(path string, data []byte) bool {
+	// PreTeXt's knowls are fragments in the wrapping of a page, but have no title.
+	knowl := slices.Contains(strings.Split(path, "/"), "knowl")
+	for t := range htmltag.All(data) {
+		if !knowl && (t.Is("!doctype") || t.Opens("html") || t.Opens("head") || t.Opens("body")) || t.Opens("title") {
+			return true
+		}
+		if t.Opens("svg") || t.Opens("body") { // a picture has a title of its own
+			break
+		}
+	}
+	return false
+}
+
+// lineAttr is the attribute by which a line number gets through the parser.
+const lineAttr = "\x01"
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// stampLines returns a copy of the page, from buffers, in which each tag that may become
+// a block or a citation carries its line. Counting tags instead would go wrong wherever
+// the parser mends the page by adding, dropping or moving an element.
+func stampLines(data []byte) *[]byte {
+	buffer := buffers.Get().(*[]byte)
+	out, copied, line := (*buffer)[:0], 0, 1
+	lineEnd := []byte("\n")
+	if !bytes.Contains(data, lineEnd) {
+		lineEnd = []byte("\r")
+	}
+	for t := range htmltag.All(data) {
+		if t.Closing || t.Name[0] == '!' || isInlineTag(t) && !t.Has("id", "href", "name", "data-cg-block", "data-cg-key") {
+			continue
+		}
+		name := t.Start + 1 + len(t.Name)
+		line += bytes.Count(data[copied:name], lineEnd)
+		out = append(append(out, data[copied:name]...), " "+lineAttr+`="`...)
+		out = append(strconv.AppendInt(out, int64(line), 10), '"')
+		copied = name
+	}
+	*buffer = append(out, data[copied:]...)
+	return buffer
+}
+
+// isInlineTag picks out, cheaply, the tags that make up most of a page and need no line.
+func isInlineTag(t htmltag.Tag) bool {
+	switch string(t.Name) {
+	case "span", "em", "i", "b", "strong", "sub", "sup", "code", "br", "path", "use":
+		return true
+	}
+	return t.Name[0] == 'm' && !t.Is("meta") && !bytes.ContainsRune(t.Name, '-') // MathML
+}

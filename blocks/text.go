@@ -1,0 +1,118 @@
+package blocks
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// prose is a page's text as a person or a model would read it, with formulas as TeX.
+type prose struct{ out []byte }
+
+func (p *prose) len() int { return len(p.out) }
+
+func (p *prose) write(s string) {
+	for _, r := range s {
+		switch {
+		case unicode.Is(unicode.Cf, r):
+		case !unicode.IsSpace(r):
+			p.out = append(p.out, string(r)...)
+		case len(p.out) > 0 && p.out[len(p.out)-1] > ' ':
+			p.out = append(p.out, ' ')
+		}
+	}
+}
+
+// separate ends a word.
+func (p *prose) separate() {
+	if len(p.out) > 0 && isLetter(p.out[len(p.out)-1]) {
+		p.out = append(p.out, ' ')
+	}
+}
+
+func (p *prose) newLine() {
+	if last := len(p.out) - 1; last >= 0 && p.out[last] == ' ' {
+		p.out[last] = '\n'
+	} else if last >= 0 && p.out[last] != '\n' {
+		p.out = append(p.out, '\n')
+	}
+}
+
+// title returns the text from an offset on as one short line.
+func (p *prose) title(start int) string {
+	const longest = 160
+	title := strings.TrimRight(string(bytes.TrimSpace(bytes.ReplaceAll(p.out[start:], []byte("\n"), []byte(" ")))), ".: ")
+	if len(title) > longest {
+		if runes := []rune(title); len(runes) > longest {
+			return string(runes[:longest-1]) + "…"
+		}
+	}
+	return title
+}
+
+// Text is what a page says. It costs more than a scan, and is made on demand.
+type Text struct {
+	Page    string    // all of its readable text, with formulas as TeX
+	Source  string    // its HTML, as UTF-8
+	Skipped []Skipped // in the order of the page
+
+	blocks map[string][]span
+}
+
+// Text reads the page at path as Scan does. A fragment gives nil.
+func (s *Scanner) Text(path string, data []byte) (*Text, error) {
+	w, err := s.walk(path, data, true)
+	if w == nil {
+		return nil, err
+	}
+	defer w.canon.release()
+	t := &Text{Page: string(w.prose.out), Source: string(w.source), Skipped: w.skipped(), blocks: map[string][]span{}}
+	for _, c := range w.found {
+		if c.block != nil && t.blocks[c.block.Key] == nil {
+			rest := c.prose
+			for _, hole := range append(c.holes(func(c *candidate) span { return c.prose }), span{rest.end, rest.end}) {
+				t.blocks[c.block.Key] = append(t.blocks[c.block.Key], span{rest.start, hole.start})
+				rest.start = hole.end
+			}
+		}
+	}
+	return t, nil
+}
+
+// Block returns the text that a block's hash covers, or "" if the page's HTML has no such block.
+func (t *Text) Block(key string) string {
+	var text strings.Builder
+	for _, s := range t.blocks[key] {
+		text.WriteString(t.Page[s.start:s.end])
+	}
+	return strings.TrimSpace(text.String())
+}
+
+func (w *walker) skipped() (list []Skipped) {
+	for _, found := range w.ids {
+		reason := found.muted
+		switch in := found.in; {
+		case reason != "":
+		case in != nil && in.idNode == found.Node && in.block != nil:
+			continue
+		case in != nil && in.idNode == found.Node:
+			reason = "its id is repeated on the page"
+		case in.orAround() != nil && in.orAround().block != nil:
+			reason = "it is part of " + in.orAround().block.Key
+		case w.isAnchorOfBlock(found):
+			continue
+		default:
+			reason = "neither its class, its id nor its heading names a kind of block; data-cg-block or the workspace's blocks would make it one"
+		}
+		list = append(list, Skipped{Page: w.page.Path, Line: found.line, ID: found.id, Tag: found.Data, Reason: reason})
+	}
+	slices.SortStableFunc(list, func(a, b Skipped) int { return cmp.Compare(a.Line, b.Line) })
+	return list
+}
+
+func (w *walker) isAnchorOfBlock(found foundID) bool {
+	b := w.page.holder(found.id)
+	return b != nil && b.ID == found.id && isBlank(found.Node)
+}
