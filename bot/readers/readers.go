@@ -1,0 +1,147 @@
+// Package readers keeps what the bot remembers of each reader: one short summary, as
+// local/readers/LOGIN.md, in a git repository with no remote. It calls no model and no
+// server. Whoever writes holds lock.Bot.
+package readers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/textfile"
+)
+
+// A Store is the summaries of one project. Logins are compared without regard to case.
+type Store struct {
+	cfg *config.Config
+	dir string
+}
+
+// Open returns the project's store. Nothing is made on disk until the first Put.
+func Open(cfg *config.Config) *Store { return &Store{cfg: cfg, dir: cfg.Local("readers")} }
+
+// A login becomes a file name, a git pattern and a TOML string, and is safe as each.
+var validLogin = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,99}$`)
+
+func checkLogin(login string) error {
+	if !validLogin.MatchString(login) {
+		return diag.Usage(fmt.Errorf("%q is not a GitHub login", login))
+	}
+	return nil
+}
+
+// Forgotten reports whether bot.forget names the reader.
+func (s *Store) Forgotten(login string) bool {
+	return slices.ContainsFunc(s.cfg.Bot.Forget, func(name string) bool {
+		return strings.EqualFold(strings.TrimPrefix(name, "@"), login)
+	})
+}
+
+// Logins lists the readers who have a summary.
+func (s *Store) Logins() ([]string, error) {
+	logins, err := s.stored()
+	return slices.DeleteFunc(logins, s.Forgotten), err
+}
+
+func (s *Store) stored() ([]string, error) {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var logins []string
+	for _, entry := range entries {
+		if login, ok := strings.CutSuffix(entry.Name(), ".md"); ok && validLogin.MatchString(login) {
+			logins = append(logins, login)
+		}
+	}
+	return logins, nil
+}
+
+// file returns the name of a reader's file, which keeps the spelling that it first had.
+func (s *Store) file(login string) (string, error) {
+	if err := checkLogin(login); err != nil {
+		return "", err
+	}
+	logins, err := s.stored()
+	if i := slices.IndexFunc(logins, func(l string) bool { return strings.EqualFold(l, login) }); i >= 0 {
+		login = logins[i]
+	}
+	return login + ".md", err
+}
+
+// Get returns a reader's summary, or nil if there is none. Nobody has one who is
+// forgotten, or whose name is no login, such as "dependabot[bot]".
+func (s *Store) Get(login string) (*Summary, error) {
+	if !validLogin.MatchString(login) || s.Forgotten(login) {
+		return nil, nil
+	}
+	name, err := s.file(login)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(s.dir, name)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if data, err = textfile.Decode(path, data); err != nil {
+		return nil, err
+	}
+	summary := parse(strings.TrimSuffix(name, ".md"), string(data))
+	return &summary, nil
+}
+
+// Put replaces a reader's summary, and keeps the one before it in the history.
+func (s *Store) Put(ctx context.Context, summary Summary) error {
+	name, err := s.file(summary.Login)
+	if err != nil {
+		return err
+	}
+	if s.Forgotten(summary.Login) {
+		return diag.Errorf("no summary is kept of %s", summary.Login).Fixf("to keep one again, take the login out of bot.forget in %s", config.FileName)
+	}
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	path := filepath.Join(s.dir, name)
+	if info, err := os.Stat(path); err == nil {
+		if err := s.commit(ctx, name, "Keep an edit of "+name, info.ModTime()); err != nil {
+			return err
+		}
+	}
+	if _, err := atomicfile.WriteDurable(path, []byte(summary.String()), 0o600); err != nil {
+		return err
+	}
+	return s.commit(ctx, name, "Rebuild "+name, summary.Updated)
+}
+
+// Forget removes a reader's summary with all its history, and adds the login to
+// bot.forget so that no other is made. After a failure it can be run again.
+func (s *Store) Forget(ctx context.Context, login string) error {
+	name, err := s.file(login)
+	if err != nil {
+		return err
+	}
+	// The decision goes first: were it lost, the next poll would bring the summary back.
+	if !s.Forgotten(login) {
+		if err := addToForget(s.cfg.File, login); err != nil {
+			return err
+		}
+		s.cfg.Bot.Forget = append(s.cfg.Bot.Forget, login)
+	}
+	if err := os.RemoveAll(filepath.Join(s.dir, name)); err != nil {
+		return err
+	}
+	return s.purge(ctx, name)
+}
