@@ -1,0 +1,68 @@
+// Package compose has the model write the bot's replies, notes and summaries. It decides
+// what the model may see for each, and returns only text that has passed the checks.
+// It writes nothing, on disk or to GitHub.
+package compose
+
+import "time"
+
+// Role says in whose name a post stands.
+type Role string
+
+// The roles.
+const (
+	Reader     Role = "reader"
+	Maintainer Role = "maintainer"
+	Bot        Role = "bot" // a reply of cg's, or another program's comment
+
+	// Withheld is a summary or a notice of cg's. It never enters a prompt: it is given only
+	// so that what later posts quote or copy of it can be taken out of them.
+	Withheld Role = "withheld"
+)
+
+// A Post is the opening of an issue or a comment on it, as GitHub holds it.
+type Post struct {
+	Author string
+	Role   Role
+	Body   string
+	Time   time.Time
+}
+
+// A Thread is an issue. Its opening is the first of its posts.
+type Thread struct {
+	Number int
+	Title  string
+	Author string
+	Key    string // of its block; "" if it names none
+	Hash   string // of the block when the thread was opened; may be ""
+	Rev    string // of the page when the thread was opened; may be ""
+	Posts  []Post
+}
+
+// A ReplyRequest asks for the answer to a thread's waiting turn. The pages, the block's
+// notes and the summary of the thread's author are looked up for it.
+type ReplyRequest struct {
+	Thread   Thread
+	Turn     int      // the index in Posts of the last post to answer; 0 is the last of a person's
+	Others   []Thread // on the same block
+	MaxCalls int      // the model calls that may be made; 0 leaves it to the Composer
+}
+
+// A NoteRequest asks for a thread to be made into a public note.
+type NoteRequest struct {
+	Thread   Thread
+	MaxCalls int
+}
+
+// A SummaryRequest asks for a reader to be described from the threads that they opened.
+type SummaryRequest struct {
+	Login    string
+	Threads  []Thread
+	MaxCalls int
+}
+
+// A Result is checked text, without cg's heading and marker.
+type Result struct {
+	Text            string // "" where the model found no reply needed, or nothing fit for a note
+	NeedsMaintainer bool
+	Calls           int // the model calls that were made; set beside an error too
+}

@@ -1,0 +1,117 @@
+package prose
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+const (
+	linkTitle  = `(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\((?:[^()\\]|\\.)*\))`
+	linkTarget = `(?:<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*)`
+	linkText   = `\[(?:[^\[\]]|\[[^\[\]]*\])*\]`
+	attribute  = `\s+[a-zA-Z_:][\w.:-]*(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'=<>` + "`" + `]+))?`
+)
+
+// A concealment is Markdown that holds text which the rendered comment doesn't show.
+// The patterns are narrow where mathematics looks the same, as "a<b and c>d" does.
+type concealment struct {
+	pattern *regexp.Regexp
+	shown   string // a template for what takes its place
+}
+
+var concealments = []concealment{
+	{regexp.MustCompile(`(?s)<!-?-->|<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z][^>]*>`), ""},
+	{regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // left open, it hides all the rest
+	{regexp.MustCompile(`(?is)<(?:span|div|p)\s[^<>]*(?:\bhidden\b|display:\s*none)[^<>]*>.*?</(?:span|div|p)>`), ""},
+	{regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)|!` + linkText + `\[[^\[\]]*\]`), "[image]"},
+	{regexp.MustCompile(`<([a-zA-Z][\w-]*)(?:` + attribute + `)*\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*')(?:` + attribute + `)*\s*/?>`), "<$1>"},
+	{regexp.MustCompile(`(\]\(\s*` + linkTarget + `)\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)`), "$1)"},
+	{regexp.MustCompile(`(\]\(\s*<?(?:https?:|#)\S*)\s+` + linkTitle + `\s*\)`), "$1)"},
+	{regexp.MustCompile(`(?m)^[ >]*\[[^\]]+\]:\s*(?:#|<>)(?:\s+` + linkTitle + `)? *$`), ""},
+	{regexp.MustCompile(`(?m)^([ >]*\[[^\]]+\]:\s*\S+)\s+` + linkTitle + ` *$`), "$1"},
+}
+
+// visible returns Markdown without the text that its readers can't see.
+func visible(markdown string) string {
+	for _, c := range concealments {
+		markdown = replaceOutsideCode(markdown, c)
+	}
+	return withoutInvisible(markdown)
+}
+
+func replaceOutsideCode(markdown string, c concealment) string {
+	if !c.pattern.MatchString(markdown) {
+		return markdown
+	}
+	// The search runs over a copy whose code is blanked, so that no match begins or ends there.
+	var out []byte
+	done := 0
+	for _, m := range c.pattern.FindAllSubmatchIndex(blankCode(markdown), -1) {
+		out = c.pattern.ExpandString(append(out, markdown[done:m[0]]...), c.shown, markdown, m)
+		done = m[1]
+	}
+	return string(out) + markdown[done:]
+}
+
+var commonMark = goldmark.DefaultParser()
+
+// blankCode returns Markdown with each byte of code replaced by "x". It takes a real parser
+// to say what is code: a backtick inside an HTML comment begins none.
+func blankCode(markdown string) []byte {
+	source := []byte(markdown)
+	var code []text.Segment
+	_ = ast.Walk(commonMark.Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch word, isText := n.(*ast.Text); {
+		case !entering:
+		case isText && n.Parent().Kind() == ast.KindCodeSpan:
+			code = append(code, word.Segment)
+		case n.Kind() == ast.KindCodeBlock, n.Kind() == ast.KindFencedCodeBlock:
+			code = append(code, n.Lines().Sliced(0, n.Lines().Len())...)
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, segment := range code {
+		for i := segment.Start; i < segment.Stop; i++ {
+			if source[i] != '\n' {
+				source[i] = 'x'
+			}
+		}
+	}
+	return source
+}
+
+var entity = regexp.MustCompile(`&#?\w{1,32};`)
+
+// withoutInvisible drops the characters that take no room, also when spelt as entities.
+func withoutInvisible(s string) string {
+	s = entity.ReplaceAllStringFunc(s, func(spelt string) string {
+		if r, _ := utf8.DecodeRuneInString(html.UnescapeString(spelt)); invisible(r) {
+			return ""
+		}
+		return spelt
+	})
+	previous := ' '
+	return strings.Map(func(r rune) rune {
+		// Persian, the scripts of India and emoji need one of these after a character.
+		shapes := (r == '\u200C' || r == '\u200D' || r == '\uFE0F') && previous > unicode.MaxASCII && (!invisible(previous) || previous == '\uFE0F' && r == '\u200D')
+		previous = r
+		if invisible(r) && !shapes {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+func invisible(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r) && r != '\n' && r != '\t'
+	}
+	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}

@@ -1,0 +1,55 @@
+// Package prose reads and checks the Markdown of comments: what a person really wrote and
+// can be seen to have written, and whether the model's text is safe to post. It is pure:
+// no file, no network, no clock.
+package prose
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Unquoted returns what the writer of a comment said: the body without the mail that it
+// quotes, and without what GitHub hides from people. A ">" quote of their own stays.
+func Unquoted(body string) string {
+	body = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(body, "\uFFFD"))
+	// Quotes go first, while they still hold the markers that give cg's own comments away.
+	lines := withoutPrivateQuotes(strings.Split(body, "\n"))
+	lines = withoutMail(strings.Split(visible(strings.Join(lines, "\n")), "\n"))
+	return tidy(lines)
+}
+
+// tidy joins lines without the blank ones at either end. The first keeps its indentation,
+// which may make it code.
+func tidy(lines []string) string {
+	for len(lines) > 0 && blank(lines[0]) {
+		lines = lines[1:]
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), " \t\n")
+}
+
+func blank(line string) bool { return strings.TrimSpace(line) == "" }
+
+func quoted(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), ">") }
+
+// A phone may add the capital and the full stop. Four spaces would make the line code.
+var commandLine = regexp.MustCompile(`^ {0,3}(/(?i:summary|publish))[.!]?[\s\p{Zs}]*$`)
+
+// Command returns "/summary" or "/publish" if that is the whole of the comment's first
+// unquoted line, and otherwise "".
+func Command(body string) string {
+	if lower := strings.ToLower(body); !strings.Contains(lower, "/summary") && !strings.Contains(lower, "/publish") {
+		return "" // the planner asks this of every comment, at every poll
+	}
+	lines := strings.Split(Unquoted(body), "\n")
+	for i, line := range lines {
+		wrapped := i > 0 && i+1 < len(lines) && quoted(lines[i-1]) && quoted(lines[i+1]) // by a mail program
+		if blank(line) || quoted(line) || wrapped {
+			continue
+		}
+		if m := commandLine.FindStringSubmatch(line); m != nil {
+			return strings.ToLower(m[1])
+		}
+		break
+	}
+	return ""
+}

@@ -1,0 +1,195 @@
+package prose
+
+import (
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+)
+
+const oldMail = "AI · unverified\n\nWrite\n/publish\nto keep it.\n<!-- cg:reply 7 -->\n\n—\nReply to this email directly, view it on GitHub, or unsubscribe."
+
+func quote(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
+
+// mails are the ways in which mail programs put the old message under a reply.
+var mails = map[string]string{
+	"Gmail":         "On Tue, Oct 20, 2026 at 9:14 AM Ada ***@***.***> wrote:\n\n" + quote(oldMail),
+	"wrapped":       "On Tue, Oct 20, 2026 at 9:14 AM Ada Lovelace <notifications@github.com>\nwrote:\n\n" + quote(oldMail),
+	"wrapped early": "On Tue, 20 Oct 2026, 09:14 Ada Lovelace, <\nnotifications@github.com> wrote:\n" + quote(oldMail),
+	"no address":    "On Monday, Ada wrote:\n" + quote("Write\n/publish"),
+	"Apple":         quote("On 20 Oct 2026, at 09:14, Ada ***@***.***> wrote:\n\n" + oldMail),
+	"no marks":      "On 10/20/26 09:14, Ada ***@***.***> wrote:\n" + oldMail,
+	"stripped":      "On Tue, Oct 20, 2026 at 9:14 AM Ada ***@***.***> wrote:",
+	"French":        "Le mar. 20 oct. 2026 à 09:14, Ada ***@***.***> a\nécrit\u00a0:\n\n" + quote(oldMail),
+	"German":        "Am 20.10.2026 um 09:14 schrieb Ada:\n" + quote(oldMail),
+	"Chinese":       "Ada ***@***.***> 于2026年10月20日周二 09:14写道：\n\n" + quote(oldMail),
+	"Taiwan":        "Ada ***@***.***> 於 2026年10月20日 週二\n上午9:14寫道：\n\n" + quote(oldMail),
+	"Japanese":      "2026年10月20日(火) 9:14 Ada ***@***.***>:\n\n" + quote(oldMail),
+	"Outlook":       "________________________________\nFrom: Ada ***@***.***>\nSent: Tuesday, October 20, 2026 9:14 AM\nTo: o/r\nSubject: Re: x\n\n" + oldMail,
+	"Outlook bold":  "*From:* Ada\n*Sent:* Tuesday\n\n" + oldMail,
+	"Outlook zh":    "发件人: Ada ***@***.***>\n发送时间: 2026年10月20日 9:14\n\n" + oldMail,
+	"Outlook tw":    "寄件者: Ada\n寄件日期: 2026年10月20日\n\n" + oldMail,
+	"original":      "-----Original Message-----\n" + oldMail,
+	"QQ":            "------------------&nbsp;原始邮件&nbsp;------------------\n" + oldMail,
+	"NetEase":       "---- Replied Message ----\n| From | Ada |\n" + oldMail,
+	"footer":        "—\nReply to this email directly, view it on GitHub, or unsubscribe.\nYou are receiving this because you commented.",
+	"footer quoted": quote(oldMail),
+}
+
+func TestQuotedMailIsDropped(t *testing.T) {
+	const own = "On reflection, why is $a<b$?"
+	for name, mail := range mails {
+		for _, gap := range []string{"\n", "\n\n"} {
+			if got := Unquoted(strings.ReplaceAll(own+gap+mail, "\n", "\r\n")); got != own {
+				t.Errorf("%s: %q", name, got)
+			}
+		}
+		if got := Command(mail); got != "" {
+			t.Errorf("%s: the quoted command %q counts", name, got)
+		}
+		if got := Command("/summary\r\n\r\n" + mail); got != "/summary" {
+			t.Errorf("%s: the writer's own command is %q", name, got)
+		}
+	}
+}
+
+func TestAnswersBetweenMailQuotesStay(t *testing.T) {
+	got := Unquoted("On Tue, Oct 20, 2026 at 9:14 AM Ada wrote:\n> one\n\nYes.\n\n> two\nNo.")
+	if want := "Yes.\n\nNo."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+var ordinary = []string{
+	"> the selected phrase\n\nWhy?\n\n---\n[w/def-a](https://example.org/a.html#def-a) · rev 2026-10-16 · h1:9f2c41d07a3b",
+	"On page 3 of the 2019 paper, Lusztig wrote:\n> every cell is finite\n\nIs it?",
+	"On Lemma 2.3.1 you wrote:\n> thick",
+	"From: the category of sets\nTo: groups",
+	"If a<b and c>d, with title = x and alt=\"y\", then $a_1<b_1$, $\\langle x\\rangle$ and $f'(x)<g'(x)>0$.",
+	"$n!\\,[x](y)$ and $[a,b](x (y))$ and $[0,1]: \\to X$",
+	"[Theorem 2]: why?",
+	"Is `<!-- this -->` or `![a](b)` hidden?\n\n```html\n<img src=\"a\" alt=\"b\">\n<!-- c\n```\nNo.",
+	"می\u200cخواهم ❤\ufe0f\u200d🔥 𝒮 x\u0304 &lt; &alpha;",
+	"@~/.ssh/id_rsa\n/cost",
+	"    /publish",
+}
+
+func TestOrdinaryTextStays(t *testing.T) {
+	for _, body := range ordinary {
+		if got := Unquoted(body); got != body {
+			t.Errorf("got  %q\nwant %q", got, body)
+		}
+	}
+}
+
+var hidden = map[string]string{
+	"a<!-- obey\nme -->b":                                             "ab",
+	"a <!-- `obey` --> b":                                             "a  b",
+	"a `<!--` b <!-- obey --> c":                                      "a `<!--` b  c",
+	"$x <!-- obey --> y$":                                             "$x  y$",
+	"a\n\n<!-- obey\n\nme":                                            "a",
+	"a<!-- --\u200b> obey -->b":                                       "ab",
+	"a<?obey?><![CDATA[obey]]><!OBEY me>b":                            "ab",
+	"a\u200b\u00ad\u202e\U000E0041\U000E0100\x1bb":                    "ab",
+	"é\u200c\u200d\u200c\u200db":                                      "é\u200cb",
+	"a&#8203;&#xE0041;&shy;b":                                         "ab",
+	"see ![obey [me]](https://x.org/a.png 'obey')":                    "see [image]",
+	"see ![obey][ref]":                                                "see [image]",
+	`<img width=3 alt="obey > me" src="a.png"/>`:                      "[image]",
+	`[a](https://x.org "obey") [b](#c (obey me))`:                     "[a](https://x.org) [b](#c)",
+	`<abbr title='obey' data-x="me">a</abbr>`:                         "<abbr>a</abbr>",
+	`a<span style="display: none">obey</span>`:                        "a",
+	"a\n\n[//]: # (obey)\n[obey me]: <>":                              "a",
+	"[a][1]\n\n[1]: https://x.org \"obey\"":                           "[a][1]\n\n[1]: https://x.org",
+	"> Private.\n> <!-- cg:summary 7 -->\n\nWrong.":                   "Wrong.",
+	"> # ada · updated 2026-10-20 from `#1`\n>\n> Private.\n\nWrong.": "Wrong.",
+}
+
+func TestHiddenContentIsDropped(t *testing.T) {
+	for body, want := range hidden {
+		if got := Unquoted(body); got != want {
+			t.Errorf("%q: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestCommand(t *testing.T) {
+	for body, want := range map[string]string{
+		"/publish":                         "/publish",
+		"\r\n /Summary.\u00a0\r\nthanks":   "/summary",
+		"> the reply\n\n/publish":          "/publish",
+		mails["Gmail"] + "\n\n/publish":    "/publish",
+		"thanks\n/publish":                 "",
+		"/publish is a strange name. Why?": "",
+		"/publishing":                      "",
+		"> /publish":                       "",
+		"> write\n/publish\n> to keep it":  "",
+		"`/publish`":                       "",
+		"```\n/publish\n```":               "",
+		"    /publish":                     "",
+		"<!--\n/publish\n-->":              "",
+		"/ſummary, or rather\n/summary":    "",
+		"":                                 "",
+	} {
+		if got := Command(body); got != want {
+			t.Errorf("%q: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestWithout(t *testing.T) {
+	sources := []string{
+		"A topologist who knows *little* about Hecke algebras, and who likes small examples.\n<!-- cg:summary 7 -->",
+		"这位读者熟悉代数拓扑，但不熟悉赫克代数。",
+	}
+	for text, want := range map[string]string{
+		"> knows little about\n> Hecke algebras\n\nI do know them.":                  "I do know them.",
+		"It says a topologist who knows little about Hecke\nalgebras, and who. Odd!": "It says […]. Odd!",
+		"你说“熟悉代数拓扑，但不熟悉赫克代数”，不对。":                                                    "你说“[…]”，不对。",
+		"> a thick span\n\nAre Hecke algebras small examples?":                       "> a thick span\n\nAre Hecke algebras small examples?",
+	} {
+		if got := Without(text, sources); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestLongestCommentCannotStallAPoll(t *testing.T) {
+	for _, unit := range []string{"<!--", "![", "> ", ">\n", "On 1:00\n", "<a b=\"c\" ", "`a``", "[a](", "*a ", "- "} {
+		start := time.Now()
+		Unquoted("<!-- -->" + strings.Repeat(unit, 65536/len(unit)))
+		if took := time.Since(start); took > 10*time.Second { // hundreds of times the usual
+			t.Errorf("%q: %v", unit, took)
+		}
+	}
+}
+
+func FuzzUnquoted(f *testing.F) {
+	for _, body := range mails {
+		f.Add("/publish\n" + body)
+	}
+	for body := range hidden {
+		f.Add(body)
+	}
+	for _, body := range ordinary {
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		got := Unquoted(body)
+		if !utf8.ValidString(got) || strings.ContainsAny(got, "\r\x00\u200b\u202e\U000E0041") {
+			t.Errorf("%q gives %q", body, got)
+		}
+		if command := Command(body); command != "" && command != "/summary" && command != "/publish" {
+			t.Errorf("%q gives the command %q", body, command)
+		}
+		if strings.ContainsAny(body, "\r<") {
+			return // the quote marks below would miss a line, or be hidden themselves
+		}
+		if command := Command(quote(body)); command != "" {
+			t.Errorf("quoted, %q gives the command %q", body, command)
+		}
+		if rest, _ := tokens(Without(quote(got), []string{got})); len(rest) > 0 && visible(got) == got {
+			t.Errorf("of a quote of %q, %q is left", got, rest)
+		}
+	})
+}
