@@ -4,7 +4,12 @@
 // It reads no file and no clock. The same bytes, path and settings give the same blocks.
 package blocks
 
-import "github.com/cwlin4916/collaborative-generation/internal/diag"
+import (
+	"net/url"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
 
 // The kinds that are no statements. Every other kind, such as "lemma", is one.
 const (
@@ -34,6 +39,14 @@ type Block struct {
 	stock  bool // the text, such as "Omitted.", tells nothing about which block this is
 	parent int  // the innermost block around it that is no section, by position; or -1
 }
+
+// Href returns the block's address relative to the site's root. It is safe in Markdown too.
+func (b *Block) Href() string {
+	u := url.URL{Path: "/" + b.Page, Fragment: b.Anchor}
+	return parentheses.Replace(strings.TrimPrefix(u.String(), "/"))
+}
+
+var parentheses = strings.NewReplacer("(", "%28", ")", "%29")
 
 // IsStatement reports whether b is neither a section nor a proof nor part of one.
 func (b *Block) IsStatement() bool { return isStatement(b.Kind) }

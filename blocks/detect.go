@@ -76,7 +76,7 @@ func (w *walker) looksLikeSection(e element) bool {
 func canBeBlock(e element) bool {
 	switch e.DataAtom {
 	case atom.Html, atom.Head, atom.Body, atom.Main, atom.Title, atom.Meta, atom.Link, atom.Br, atom.Hr, atom.Img, atom.Input,
-		atom.Summary, atom.Label, atom.Math, atom.Script, atom.Canvas, atom.Iframe:
+		atom.Header, atom.Summary, atom.Label, atom.Math, atom.Script, atom.Canvas, atom.Iframe:
 		return false
 	}
 	return e.Namespace == "" || e.FirstChild != nil

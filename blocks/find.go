@@ -1,6 +1,8 @@
 package blocks
 
 import (
+	"net/url"
+	"path"
 	"slices"
 	"strings"
 )
@@ -33,10 +35,50 @@ func (x *Index) Find(key, hash string) *Block {
 	return only(slices.DeleteFunc(slices.Clone(x.byName()[strings.ToLower(workspace+"/"+rest)]), func(b *Block) bool { return b.ID != rest }), workspace)
 }
 
-// Distinctive reports whether a block could be told from all others by its text alone.
-func (x *Index) Distinctive(b *Block) bool {
+// Shared reports whether another block of b's workspace has the same text.
+func (x *Index) Shared(b *Block) bool {
 	workspace, _ := splitKey(b.Key)
-	return !b.stock && only(x.byHash()[b.Hash], workspace) == b
+	return x.byKey[b.Key] != nil && only(x.byHash()[b.Hash], workspace) == nil
+}
+
+// PageNamed finds a page by a name that something other than cg wrote down: its path, its
+// URL, or its path under the workspace. It returns nil unless exactly one page fits.
+func (x *Index) PageNamed(name string) *Page {
+	if p := x.byPath[name]; p != nil || name == "" {
+		return p
+	}
+	if u, err := url.Parse(name); err == nil {
+		name = u.Path
+	}
+	name = strings.TrimLeft(name, "./")
+	for tail, more := name, true; more && tail != ""; _, tail, more = strings.Cut(tail, "/") {
+		if p, _ := x.Target(tail, ""); p != nil {
+			return p
+		}
+	}
+	var found *Page
+	for _, p := range x.pages {
+		if p.scope == strings.TrimSuffix(name, path.Ext(name)) || strings.HasSuffix(p.Path, "/"+name) || strings.HasSuffix(p.Path, "/"+name+".html") {
+			if found != nil {
+				return nil
+			}
+			found = p
+		}
+	}
+	return found
+}
+
+// OnPage settles a key from before cg that fits several blocks, such as workspace/step-1,
+// by the page that was written down with it. It returns nil if that page has no such id.
+func (x *Index) OnPage(page, key string) *Block {
+	if p := x.PageNamed(page); p != nil {
+		for _, b := range p.Blocks {
+			if key == p.Workspace+"/"+b.ID {
+				return b
+			}
+		}
+	}
+	return nil
 }
 
 // Lookup finds a block by its key or its label as a person typed it: in any letter case,

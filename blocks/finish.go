@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -121,8 +120,8 @@ func (w *walker) admit(c *candidate) {
 		return
 	}
 	b := &Block{Key: key, ID: c.id, Page: w.page.Path, Line: c.line, Kind: c.kind, Title: c.title, Label: Label(key), parent: -1}
-	if b.Title == "" {
-		b.Title = capitalise(c.kind)
+	if number, rest := cutNumber(b.Title); b.Title == "" || hasDigit(number) && rest == "" {
+		b.Title = strings.TrimSpace(capitalise(c.kind) + " " + number)
 	}
 	if s := c.statement; s != nil && s.block != nil {
 		b.Statement, b.Anchor = s.block.Key, s.block.Anchor
@@ -178,7 +177,7 @@ func (c *candidate) stretches(of func(*candidate) span, match func(*candidate) b
 }
 
 func capitalise(word string) string {
-	runes := []rune(cmp.Or(word, "block"))
+	runes := []rune(word)
 	runes[0] = unicode.ToUpper(runes[0])
 	return string(runes)
 }

@@ -1,0 +1,199 @@
+package notes
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/textfile"
+)
+
+// Parse reads a notes.json, and gives an id to each entry that lacks one. An error is a
+// diagnostic in the named file. It walks the tokens because encoding/json would silently
+// keep only the last of two equal keys, and so lose notes.
+func Parse(file string, data []byte) ([]Note, error) {
+	data, err := textfile.Decode(file, data)
+	if err != nil {
+		return nil, err
+	}
+	p := parser{file: file, data: data, Decoder: json.NewDecoder(bytes.NewReader(data)), lines: map[string]int{}}
+	if !json.Valid(data) {
+		return nil, p.syntaxError()
+	}
+	if err := p.expect('{', `the file must be one object: {"key": [notes]}`); err != nil {
+		return nil, err
+	}
+	var list []Note
+	for p.More() {
+		key, _ := p.Token()
+		if err := p.expect('[', fmt.Sprintf("%q must hold a list of notes in [ ]", key)); err != nil {
+			return nil, err
+		}
+		for p.More() {
+			n, err := p.note(key.(string))
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, n)
+		}
+		_, _ = p.Token()
+	}
+	for i := range list {
+		for twin := 0; list[i].ID == ""; twin++ {
+			if id := derivedID(list[i], twin); p.lines[id] == 0 {
+				list[i].ID, p.lines[id] = id, -1
+			}
+		}
+	}
+	return list, nil
+}
+
+// parser reads JSON that is known to be valid, so only its shape can be wrong.
+type parser struct {
+	*json.Decoder
+	file          string
+	data          []byte
+	lines         map[string]int // of each id
+	counted, line int
+}
+
+func (p *parser) fail(line int, message, fix string) error {
+	return diag.Errorf("%s", message).At(p.file, line).Fixf("%s", fix)
+}
+
+func (p *parser) lineAt(offset int64) int {
+	end := min(int(offset), len(p.data))
+	p.line += bytes.Count(p.data[p.counted:end], []byte("\n"))
+	p.counted = end
+	return p.line + 1
+}
+
+func (p *parser) syntaxError() error {
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal(p.data, new(any)); !errors.As(err, &syntax) {
+		return p.fail(1, fmt.Sprint(err), "correct the file")
+	}
+	before := bytes.TrimSpace(p.data[:max(syntax.Offset-1, 0)])
+	switch message := syntax.Error(); {
+	case len(bytes.TrimSpace(p.data)) == 0:
+		return p.fail(1, "the file is empty", "restore it, or delete it to start again from the published notes")
+	case bytes.HasSuffix(before, []byte(",")) && bytes.ContainsAny(p.data[syntax.Offset-1:syntax.Offset], "]}"):
+		return p.fail(p.lineAt(int64(bytes.LastIndexByte(p.data[:syntax.Offset], ','))), "a comma stands after the last entry", "delete the comma")
+	case strings.Contains(message, "escape"):
+		return p.fail(p.lineAt(syntax.Offset-1), "this is not JSON: "+message, `write each backslash twice, as in \\alpha`)
+	default:
+		return p.fail(p.lineAt(syntax.Offset-1), "this is not JSON: "+message, "look for a missing comma, quote or bracket")
+	}
+}
+
+func (p *parser) expect(delim json.Delim, message string) error {
+	if token, _ := p.Token(); token != delim {
+		return p.fail(p.lineAt(p.InputOffset()), message, "docs/notes.md shows the format")
+	}
+	return nil
+}
+
+func (p *parser) note(key string) (Note, error) {
+	n := Note{Key: key}
+	if err := p.expect('{', fmt.Sprintf("each note of %q must be an object in { }", key)); err != nil {
+		return n, err
+	}
+	start := p.lineAt(p.InputOffset())
+	var seen []string
+	for p.More() {
+		token, _ := p.Token()
+		name, line := token.(string), p.lineAt(p.InputOffset())
+		var value json.RawMessage
+		_ = p.Decode(&value)
+		if slices.Contains(seen, name) {
+			return n, p.fail(line, fmt.Sprintf("the note has %q twice", name), "delete one")
+		}
+		seen = append(seen, name)
+		if want := n.set(name, value); want != "" {
+			return n, p.fail(line, fmt.Sprintf("%q must be %s", name, want), "docs/notes.md shows the format")
+		}
+	}
+	_, _ = p.Token()
+	switch {
+	case !slices.Contains(seen, "text"):
+		return n, p.fail(start, `the note has no "text"`, "add it, or delete the whole entry")
+	case len(n.Text) > MaxText:
+		return n, p.fail(start, fmt.Sprintf("the note's text has %d bytes, and the limit is %d", len(n.Text), MaxText), "shorten it")
+	case n.ID != "" && p.lines[n.ID] != 0:
+		return n, p.fail(start, fmt.Sprintf("the note at line %d has the id %q too", p.lines[n.ID], n.ID), `delete the copy, or its "id" to make it a new note`)
+	}
+	p.lines[n.ID] = start
+	return n, nil
+}
+
+// set stores one field. If the value has the wrong type, it returns the right one.
+func (n *Note) set(name string, value json.RawMessage) (want string) {
+	into := func(field any, want string) string {
+		if json.Unmarshal(value, field) != nil {
+			return want
+		}
+		return ""
+	}
+	texts := map[string]*string{
+		"by": &n.By, "page": &n.Page, "rev": &n.Rev, "date": &n.Date, "text": &n.Text, "id": &n.ID, "kind": (*string)(&n.Kind), "hash": &n.Hash,
+	}
+	if field := texts[name]; field != nil {
+		return into(field, "text in quotes")
+	}
+	switch name {
+	case "issue":
+		var err error // a shell script may have written the number in quotes
+		if n.Issue, err = strconv.Atoi(strings.Trim(string(value), `"#`)); (err != nil || n.Issue < 0) && string(value) != "null" {
+			return "the number of an issue"
+		}
+	case "rests_on":
+		return into(&n.RestsOn, "an object of keys and digests")
+	case "shared":
+		return into(&n.Shared, "true or false")
+	// A derived field of the wrong type is as good as none.
+	case "stale":
+		into(&n.Stale, "")
+	case "under":
+		into(&n.Under, "")
+	case "html", "html_for", "because":
+	default:
+		if n.unknown == nil {
+			n.unknown = map[string]json.RawMessage{}
+		}
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, value)
+		n.unknown[name] = compact.Bytes()
+	}
+	return ""
+}
+
+// Marshal returns the notes as a notes.json: keys in order, one field to a line.
+func Marshal(list []Note) []byte {
+	byKey := map[string][]json.RawMessage{}
+	for _, n := range list {
+		entry := bytes.TrimSuffix(encode(n, ""), []byte("}\n"))
+		for _, name := range slices.Sorted(maps.Keys(n.unknown)) {
+			entry = fmt.Appendf(entry, ",%s:%s", encode(name, ""), n.unknown[name])
+		}
+		byKey[n.Key] = append(byKey[n.Key], append(entry, '}'))
+	}
+	return encode(byKey, "  ")
+}
+
+// encode leaves "<" and "&" as they are, since people read and edit the file.
+func encode(v any, indent string) []byte {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", indent)
+	if err := enc.Encode(v); err != nil {
+		panic(err) // only strings, numbers and JSON that was parsed get here
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,96 @@
+// Package notes is notes.json: its format, how a note's text becomes HTML, when a note is
+// stale, and how two copies are merged. It touches no file and no network.
+package notes
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// Kind says who vouches for a note.
+type Kind string
+
+// The kinds of note.
+const (
+	Answer Kind = "answer"
+	Reader Kind = "reader"
+)
+
+// State says how the mathematics under a note has moved since it was pinned.
+type State string
+
+// The states of a note.
+const (
+	Current  State = ""
+	Changed  State = "changed"
+	Upstream State = "upstream"
+	Orphaned State = "orphaned"
+)
+
+func (s State) String() string {
+	if s == Current {
+		return "current"
+	}
+	return string(s)
+}
+
+// A Note is one entry of notes.json. Key, Page and the fields from HTML on are derived:
+// Place works them out again, and Merge does not compare them.
+type Note struct {
+	Key string `json:"-"`
+
+	Issue int    `json:"issue"`
+	By    string `json:"by"`
+	Page  string `json:"page"`
+	Rev   string `json:"rev"`
+	Date  string `json:"date"`
+	Text  string `json:"text"` // Markdown
+
+	ID      string            `json:"id"`
+	Kind    Kind              `json:"kind,omitempty"`
+	Hash    string            `json:"hash,omitempty"`
+	RestsOn map[string]string `json:"rests_on,omitzero"` // a digest for each direct citation
+	Shared  bool              `json:"shared,omitempty"`  // another block had the same text
+
+	HTML    string  `json:"html,omitempty"`
+	HTMLFor string  `json:"html_for,omitempty"` // a checksum of the text that HTML was made from
+	Stale   State   `json:"stale,omitempty"`
+	Because []Cause `json:"because,omitempty"` // of Upstream
+	Under   string  `json:"under,omitempty"`   // of Changed: the hash of the block it stands under
+
+	unknown  map[string]json.RawMessage
+	otherKey string // where the other side of a merge had it
+}
+
+// A Cause is a citation behind which something changed.
+type Cause struct {
+	Key   string `json:"key"`
+	Title string `json:"title"`
+	Href  string `json:"href,omitempty"` // relative to the site's root; empty if the block went
+}
+
+// ShownKind returns Answer or Reader. A note that does not say is the author's only if
+// it is by the maintainer or by "author".
+func (n Note) ShownKind(maintainer string) Kind {
+	if n.Kind == Answer || n.Kind == "" && (n.By == "author" || strings.EqualFold(n.By, maintainer)) {
+		return Answer
+	}
+	return Reader
+}
+
+// String names a note in a message: "#12 on spherical/def-thick".
+func (n Note) String() string {
+	if n.Issue == 0 {
+		return n.ID + " on " + n.Key
+	}
+	return fmt.Sprintf("#%d on %s", n.Issue, n.Key)
+}
+
+// derivedID is the identity of an entry that has none. Both sides of a merge must arrive
+// at the same one, so the rule is a stored format. Twins are told apart by their order.
+func derivedID(n Note, twin int) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d\x00%s\x00%d", n.Key, n.Issue, n.Date, twin))
+	return fmt.Sprintf("n-%x", sum[:6])
+}

@@ -1,0 +1,131 @@
+package notes
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+)
+
+// Pin makes a note current for a block as it is today.
+func (n *Note) Pin(site *blocks.Index, b *blocks.Block) {
+	n.Key, n.Page, n.Rev, n.Hash = b.Key, b.Page, site.Page(b.Page).Rev, b.Hash
+	n.Shared, n.Under, n.otherKey = site.Shared(b), "", ""
+	n.RestsOn = map[string]string{}
+	for _, cited := range site.RestsOn(b) {
+		n.RestsOn[cited.Key] = site.Digest(cited)
+	}
+}
+
+// Place returns the notes under today's keys, with their pages and states worked out.
+// The pages must have their revs.
+func Place(site *blocks.Index, list []Note) []Note {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].place(site)
+	}
+	return list
+}
+
+func (n *Note) place(site *blocks.Index) {
+	b := n.Block(site)
+	n.Stale, n.Because = Current, nil
+	if b == nil {
+		if p := site.PageNamed(n.Page); p != nil {
+			n.Page = p.Path
+		}
+		n.Stale = Orphaned
+		return
+	}
+	n.Key, n.Page, n.Under = b.Key, b.Page, ""
+	switch {
+	case n.Hash == "":
+		if isLater(site.Page(b.Page).Rev, n.Rev) {
+			n.Stale = Changed
+		}
+	case n.Hash != b.Hash:
+		if n.Stale = Changed; !site.Shared(b) {
+			n.Under = b.Hash
+		}
+	default:
+		if n.Because = n.causes(site, b); n.Because != nil {
+			n.Stale = Upstream
+		}
+	}
+}
+
+// Block returns the block that a note belongs under, or nil for an orphan.
+func (n *Note) Block(site *blocks.Index) *blocks.Block {
+	hash := n.Hash
+	if n.Shared {
+		hash = "" // the one block left with that text may be the twin
+	}
+	b := site.Find(n.Key, hash)
+	if b != nil && b.Hash == n.Hash {
+		return b
+	}
+	// A note that is already stale still follows its block when the counters shift.
+	if moved := site.Find(n.Key, n.Under); n.Under != "" && moved != nil && moved.Hash == n.Under {
+		return moved
+	}
+	if b == nil && n.otherKey != "" {
+		b = site.Find(n.otherKey, hash)
+	}
+	if b == nil && n.Hash == "" {
+		b = site.OnPage(n.Page, n.Key)
+	}
+	return b
+}
+
+// causes compares digests and not keys, since a cited block may have been renumbered.
+func (n *Note) causes(site *blocks.Index, b *blocks.Block) (list []Cause) {
+	if len(n.RestsOn) == 0 {
+		return nil
+	}
+	today := map[string]bool{}
+	for _, cited := range site.RestsOn(b) {
+		today[site.Digest(cited)] = true
+	}
+	for _, key := range slices.Sorted(maps.Keys(n.RestsOn)) {
+		if today[n.RestsOn[key]] {
+			continue
+		}
+		cause := Cause{Key: key, Title: key}
+		if cited := site.Find(key, ""); cited != nil {
+			cause = Cause{Key: cited.Key, Title: cited.Title, Href: cited.Href()}
+		}
+		list = append(list, cause)
+	}
+	return list
+}
+
+func isLater(rev, than string) bool {
+	day := func(s string) (time.Time, error) { return time.Parse(time.DateOnly, s[:min(len(s), len(time.DateOnly))]) }
+	a, errA := day(rev)
+	b, errB := day(than)
+	return errA == nil && errB == nil && a.After(b)
+}
+
+// Why says in a few words what a note's state means.
+func (n Note) Why() string {
+	switch n.Stale {
+	case Changed:
+		if n.Hash == "" {
+			return "its page is newer than its rev, " + n.Rev
+		}
+		return "the block's text was edited"
+	case Upstream:
+		why := "something changed or went behind its citation of"
+		for i, cause := range n.Because {
+			if i > 0 {
+				why += ","
+			}
+			why += " " + cause.Key
+		}
+		return why
+	case Orphaned:
+		return "its block is gone"
+	}
+	return "the text is as it was written for"
+}
