@@ -29,6 +29,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
+	howett.net/plist v1.0.1
 	pgregory.net/rapid v1.3.0
 )
 

@@ -1,0 +1,10 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func botCommand(a *app) *cobra.Command {
+	return group("bot", "Mirror the threads, and answer them", "  cg bot install",
+		botInstallCommand(a),
+		botUninstallCommand(a),
+	)
+}
