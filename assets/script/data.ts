@@ -1,0 +1,95 @@
+// Finds out which page this is, and fetches what the build wrote for it.
+
+import { encodePath } from "./links";
+
+export interface Block {
+  key: string;
+  id?: string;
+  kind: string;
+  title: string;
+  hash: string;
+  label?: string;
+  anchor?: string;
+  /** How to find the element, where the id isn't on it. */
+  at?: { sel: string; after?: string; n?: number };
+}
+
+export interface Index {
+  page: string;
+  rev: string;
+  hash: string;
+  scope: string;
+  maintainer?: string;
+  dynamic?: boolean;
+  select?: string;
+  ignore?: string;
+  aliases?: Record<string, string[]>;
+  blocks?: Block[];
+}
+
+export interface Page {
+  index: Index;
+  /** notes.json, which people edit, so nothing is assumed of its shape. */
+  notes: unknown;
+  /** The URL of the site's root as this reader sees it, which in a preview isn't SITE_URL. */
+  root: string;
+}
+
+const script = document.currentScript ?? document.querySelector('[src*="/comments.js"]');
+const scriptURL = (script as HTMLScriptElement | null)?.src;
+
+async function fetchJSON<T>(name: string): Promise<T | undefined> {
+  try {
+    // GitHub Pages lets browsers keep a file for ten minutes; a removed note should go at once.
+    const response = await fetch(new URL(name, scriptURL), { cache: "no-cache" });
+    return (await response.json()) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+async function fetchIndex(page: string): Promise<Index | undefined> {
+  const index = await fetchJSON<Index>(`blocks/${encodePath(page)}.json`);
+  return index?.page ? index : undefined;
+}
+
+function decode(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+/** The files that a server may have sent for a path, the likeliest first. */
+function filesFor(path: string): [string, ...string[]] {
+  if (/\.x?html?$/i.test(path)) return [path];
+  if (path.endsWith("/")) return [path + "index.html", path + "index.htm"];
+  return [path + ".html", ...filesFor(path + "/"), path + ".htm"];
+}
+
+/** Returns nothing if the page is unknown or its index can't be had. */
+export async function loadPage(pathname: string): Promise<Page | undefined> {
+  const notes = fetchJSON("notes.json");
+  const site = new URL(SITE_URL);
+  const prefix = decode(site.pathname);
+  const files = filesFor(decode(pathname));
+  const published = location.host === site.host && files[0].startsWith(prefix);
+
+  let file = files[0];
+  let index = published ? await fetchIndex(file.slice(prefix.length)) : undefined;
+  if (!index) {
+    // A preview has some other prefix, so the page with the longest matching path wins.
+    const pages = await fetchJSON("pages.json");
+    let best = "";
+    for (const page of Array.isArray(pages) ? pages.map(String) : []) {
+      const tail = ((published ? prefix : "/") + page).normalize();
+      const match = files.find((f) => (published ? f.normalize() === tail : f.normalize().endsWith(tail)));
+      if (match && page.length > best.length) [best, file] = [page, match];
+    }
+    index = best ? await fetchIndex(best) : undefined;
+  }
+  if (!index) return undefined;
+  const root = file.split("/").slice(0, -index.page.split("/").length).join("/");
+  return { index, notes: await notes, root: `${location.origin}${encodePath(root)}/` };
+}

@@ -1,0 +1,49 @@
+// The addresses that a chip links to.
+
+import type { Block, Index } from "./data";
+
+/** GitHub's login page encodes the link once more, and fails on long ones. */
+const MAX_URL = 1990;
+
+/** Parentheses would end a Markdown link, and the browser would lengthen an apostrophe after we have measured. */
+function encode(text: string): string {
+  const whole = text.replace(/\p{Cs}/gu, ""); // half a character can't be encoded
+  return encodeURIComponent(whole).replace(/['()]/g, (c) => "%" + c.charCodeAt(0).toString(16));
+}
+
+export function encodePath(path: string): string {
+  return path.split("/").map(encode).join("/");
+}
+
+/** "#id", or nothing for a block that can't be linked to. */
+export function fragment(block: Block): string {
+  const anchor = block.anchor ?? block.id;
+  return anchor ? "#" + encode(anchor).replaceAll("%3A", ":") : "";
+}
+
+export function threadsURL(index: Index, { key, label = key }: Block): string {
+  const labels = [label, ...(index.aliases?.[key] ?? [])];
+  return `${REPO_URL}/issues?q=${encode(`is:issue label:"${labels.join('","')}"`)}`;
+}
+
+/** The new-issue form. Only the quote is ever cut to fit. */
+export function commentURL(index: Index, block: Block, quote = ""): string {
+  const link = SITE_URL + encodePath(index.page) + fragment(block);
+  const head = `${REPO_URL}/issues/new?title=${encode(`[${block.key}] `)}&body=`;
+  const footer = encode(`\n\n---\n[${block.key}](${link}) · rev ${index.rev} · ${block.hash}`);
+  return head + (quote && fit(quote.replace(/^/gm, "> "), MAX_URL - head.length - footer.length)) + footer;
+}
+
+/** Encodes as much of a text as there is room for, cut between characters. */
+function fit(text: string, room: number): string {
+  const whole = encode(text);
+  if (whole.length <= room) return whole;
+  const ellipsis = encode("…");
+  let kept = "";
+  for (const character of text) {
+    const longer = kept + encode(character);
+    if (longer.length + ellipsis.length > room) break;
+    kept = longer;
+  }
+  return kept && kept + ellipsis;
+}

@@ -1,0 +1,76 @@
+// Has the page's own renderer typeset the formulas in notes. Until there is one they stay as TeX.
+
+import { make } from "./dom";
+import { untypeset } from "./markup";
+
+/** MathJax 3 and 4 must not be given more work before they have finished the last. */
+let queue: Promise<unknown> = Promise.resolve();
+
+export function typesetNotes(): void {
+  if (!untypeset.size) return;
+  const { MathJax, katex } = window;
+  if (MathJax?.Hub) withMathJax2(MathJax.Hub);
+  else if (MathJax?.startup?.promise) {
+    // Waiting for its first pass also waits for the macros that the page defines.
+    queue = Promise.all([queue, MathJax.startup.promise])
+      .then(() => withMathJax3(MathJax))
+      .catch(() => undefined);
+  } else if (katex?.render) withKaTeX(katex);
+}
+
+function take() {
+  const formulas = [...untypeset].filter(([span]) => span.isConnected);
+  untypeset.clear();
+  return formulas;
+}
+
+function withMathJax2(hub: MathJaxHub): void {
+  for (const [span, { tex, display }] of take()) {
+    const script = Object.assign(make("script", "", tex), { type: display ? "math/tex; mode=display" : "math/tex" });
+    span.replaceChildren(make("span", "MathJax_Preview", ...span.childNodes), script);
+    hub.Queue(["Process", hub, span]);
+  }
+}
+
+/** Formulas go in between the page's own delimiters, so MathJax treats them as it does the author's. */
+async function withMathJax3(mathJax: MathJax): Promise<void> {
+  const delimiters = mathJax.startup?.document?.inputJax.find((jax) => jax.findTeX)?.findTeX?.options;
+  if (!delimiters || !mathJax.typesetPromise) return;
+  const spans = take().map(([span, { tex, display }]) => {
+    const pair = (display ? delimiters.displayMath[0] : undefined) ?? delimiters.inlineMath[0];
+    if (pair) span.textContent = pair[0] + tex + pair[1];
+    return span;
+  });
+  if (spans.length) await mathJax.typesetPromise(spans);
+}
+
+function withKaTeX(katex: KaTeX): void {
+  const macros = siteMacros(katex);
+  for (const [span, { tex, display }] of take()) {
+    const output = make("span", "");
+    try {
+      katex.render(tex, output, { displayMode: display, macros: { ...macros }, strict: false, maxSize: 20 });
+      span.replaceChildren(output);
+    } catch {
+      // TeX that KaTeX can't read is still readable by people.
+    }
+  }
+}
+
+/** KaTeX keeps no settings, so the page's macros are read from where pages write them. */
+function siteMacros(katex: KaTeX): Record<string, unknown> {
+  const macros: Record<string, unknown> = {};
+  const unescape = (literal = "") => literal.replace(/\\(.)/g, "$1");
+  for (const element of document.querySelectorAll("script,[onload]")) {
+    const code = element.getAttribute("onload") ?? element.textContent;
+    for (const [, name, , value] of code.matchAll(/["'](\\\\\w+)["']\s*:\s*(["'])((?:\\.|[^\\])*?)\2/g)) {
+      macros[unescape(name)] = unescape(value);
+    }
+  }
+  for (const { textContent: tex } of document.querySelectorAll(".katex annotation")) {
+    if (/\\(g?def|newcommand)/.test(tex)) {
+      katex.render(tex, make("span", ""), { macros, globalGroup: true, strict: false, throwOnError: false });
+    }
+  }
+  return macros;
+}
