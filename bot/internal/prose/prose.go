@@ -11,12 +11,15 @@ import (
 // Unquoted returns what the writer of a comment said: the body without the mail that it
 // quotes, and without what GitHub hides from people. A ">" quote of their own stays.
 func Unquoted(body string) string {
-	body = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(body, "\uFFFD"))
 	// Quotes go first, while they still hold the markers that give cg's own comments away.
-	lines := withoutPrivateQuotes(strings.Split(body, "\n"))
+	lines := withoutPrivateQuotes(strings.Split(plainLines(body), "\n"))
 	lines = withoutMail(strings.Split(visible(strings.Join(lines, "\n")), "\n"))
 	return tidy(lines)
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func plainLines(text string) string { return lineEnds.Replace(strings.ToValidUTF8(text, "\uFFFD")) }
 
 // tidy joins lines without the blank ones at either end. The first keeps its indentation,
 // which may make it code.

@@ -1,0 +1,127 @@
+package prose
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	mdhtml "github.com/yuin/goldmark/renderer/html"
+	"golang.org/x/net/html"
+
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+const (
+	noteWords    = 80
+	summaryWords = 120
+	longestReply = 60_000 // characters; GitHub takes 65,536, with cg's heading and marker
+)
+
+// Each check returns the model's text ready for use, or why it is refused. Nothing is ever
+// cut. An error quotes no secret, so it may be logged, and shown to the model.
+
+// CheckReply checks a comment for GitHub.
+func CheckReply(text string) (string, error) {
+	text = Disarm(normal(text))
+	if n := utf8.RuneCountInString(text); n > longestReply {
+		return "", fmt.Errorf("it is too long: %d characters, and the limit is %d", n, longestReply)
+	}
+	return passed(text, checkForm(text), checkRendered(text))
+}
+
+var summaryHeading = regexp.MustCompile(`^# .*\n+`)
+
+// CheckSummary checks a reader's summary, which /summary posts on GitHub.
+func CheckSummary(text string) (string, error) {
+	text = Disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself
+	return passed(text, checkWords(text, summaryWords), checkForm(text), checkRendered(text))
+}
+
+// CheckNote checks a reader's note for the site at siteURL.
+func CheckNote(text, siteURL string) (string, error) {
+	text = disarmNote(normal(text))
+	return passed(text, checkWords(text, noteWords), checkForm(text), notes.CheckReader(text, siteURL))
+}
+
+func passed(text string, faults ...error) (string, error) {
+	for _, err := range faults {
+		if err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// banner is cg's own first line, which a model may copy from an earlier reply.
+var banner = regexp.MustCompile(`^[*_]*AI · unverified[*_]*\s*\n\s*`)
+
+func normal(text string) string {
+	return banner.ReplaceAllString(strings.TrimSpace(withoutInvisible(plainLines(text))), "")
+}
+
+func checkWords(text string, most int) error {
+	if n := Words(text); n > most {
+		return fmt.Errorf("it is too long: %d words, and the limit is %d", n, most)
+	}
+	return nil
+}
+
+func checkForm(text string) error {
+	switch {
+	case text == "":
+		return errors.New("it is empty")
+	case strings.Contains(text, "<!--"): // in code too, since a quote of it might not be
+		return errors.New("it contains an HTML comment, which could pass for a marker of cg's")
+	case credential.MatchString(unescaped(text)):
+		return errors.New("it contains what looks like a credential")
+	}
+	return nil
+}
+
+var (
+	gitHubMarkdown = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(mdhtml.WithUnsafe()))
+	mention        = regexp.MustCompile(`(?:^|[^a-zA-Z0-9_])@[a-zA-Z0-9]`)
+)
+
+// checkRendered looks at the comment as GitHub does, as HTML. It is what makes Disarm safe
+// to trust: whatever spelling that one misses is refused here.
+func checkRendered(markdown string) error {
+	var rendered bytes.Buffer
+	if err := gitHubMarkdown.Convert([]byte(markdown), &rendered); err != nil {
+		return err
+	}
+	page, err := html.Parse(&rendered)
+	if err != nil {
+		return err
+	}
+	for n := range page.Descendants() {
+		switch {
+		case n.Type == html.CommentNode:
+			return errors.New("it contains hidden text")
+		case n.Type == html.TextNode && mention.MatchString(n.Data) && !inCode(n):
+			return errors.New("it contains an @-mention")
+		case n.Type == html.ElementNode && media.MatchString(n.Data):
+			return fmt.Errorf("it contains an image or other embedded content (%s)", n.Data)
+		}
+	}
+	return nil
+}
+
+// media are the elements that load something, and those whose content this parser would
+// not read although GitHub does.
+var media = regexp.MustCompile(`^(img|image|picture|source|video|audio|svg|object|embed|iframe|script|style|textarea|title|xmp|plaintext|no(embed|frames|script))$`)
+
+// inCode also counts links, inside which GitHub finds no mention.
+func inCode(n *html.Node) bool {
+	for parent := range n.Ancestors() {
+		if parent.Data == "code" || parent.Data == "pre" || parent.Data == "a" {
+			return true
+		}
+	}
+	return false
+}

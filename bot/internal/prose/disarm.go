@@ -1,0 +1,109 @@
+package prose
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+// trigger finds, as its one group, what GitHub acts on: a mention notifies someone, and a
+// reference leaves a mark in another thread. The other branches step over look-alikes.
+var trigger = regexp.MustCompile(`(?i)\]\([^\s)]*\)|<https?://[^\s>]*>|&#x?[0-9a-f]+;|` +
+	`(https?://github\.com/[\w.-]+/[\w.-]+/(?:issues|pull|discussions)/\d+(?:#[\w-]+)?|` +
+	`(?:\\?@|&commat;)[a-z0-9][a-z0-9-]*(?:[_/][a-z0-9-]+)*|(?:\b[\w-]+/[\w.-]+)?\\?#\d+\b|\bGH-\d+\b)|` +
+	`https?://\S+|[a-z0-9](?:[\w.+-]*[a-z0-9])?@[a-z0-9]+`)
+
+var spelledAt = regexp.MustCompile(`(?i)&#0*64;|&#x0*40;`)
+
+// Disarm returns Markdown that says the same on GitHub, but notifies nobody and marks no
+// other thread: mentions and references are put into code spans. Formulas get the
+// delimiters that GitHub knows.
+func Disarm(markdown string) string { return rewrite(markdown, formulaForGitHub) }
+
+// rewrite disarms the prose, and has spell write each formula.
+func rewrite(markdown string, spell func(notes.Segment) string) string {
+	var out strings.Builder
+	for _, s := range notes.Segments(markdown) {
+		text := s.Source
+		if s.IsFormula() {
+			text = spell(s)
+		} else if s.Kind == notes.Prose {
+			text = intoCode(spelledAt.ReplaceAllString(text, "@"))
+		}
+		join(&out, text)
+	}
+	return out.String()
+}
+
+// join appends text, keeping two code spans from running into one another.
+func join(out *strings.Builder, text string) {
+	if strings.HasSuffix(out.String(), "`") && strings.HasPrefix(text, "`") {
+		out.WriteByte(' ')
+	}
+	out.WriteString(text)
+}
+
+func triggers(text string) [][]int {
+	return slices.DeleteFunc(trigger.FindAllStringSubmatchIndex(text, -1), func(m []int) bool { return m[2] < 0 })
+}
+
+func intoCode(text string) string {
+	var out strings.Builder
+	done := 0
+	for _, m := range triggers(text) {
+		join(&out, text[done:m[0]])
+		join(&out, "`"+html.UnescapeString(strings.ReplaceAll(text[m[0]:m[1]], `\`, ""))+"`")
+		done = m[1]
+	}
+	join(&out, text[done:])
+	return out.String()
+}
+
+// formulaForGitHub changes only what it must. GitHub may take $…$ for prose, so a formula
+// with "@VVV" or "#1" in it needs one of the two forms that are code to Markdown.
+func formulaForGitHub(s notes.Segment) string {
+	live, tex := len(triggers(s.TeX)) > 0, strings.TrimSpace(s.TeX)
+	switch {
+	case isCode(s), s.Source[0] == '$' && !live:
+		return s.Source
+	case s.Kind == notes.InlineFormula:
+		return "$`" + tex + "`$"
+	case live:
+		return "\n```math\n" + tex + "\n```\n"
+	}
+	return "$$" + s.TeX + "$$"
+}
+
+func isCode(formula notes.Segment) bool {
+	return strings.HasPrefix(formula.Source, "$`") || formula.Source[0] == '`' || formula.Source[0] == '~'
+}
+
+// disarmNote is Disarm for the site, where GitHub's own forms of a formula become the
+// usual ones: a page shows a note's text as it stands whenever its HTML is out of date.
+func disarmNote(markdown string) string {
+	usual := rewrite(markdown, func(s notes.Segment) string {
+		switch {
+		case !isCode(s):
+			return s.Source
+		case s.Kind == notes.InlineFormula:
+			return "$" + strings.TrimSpace(s.TeX) + "$"
+		}
+		return "$$" + strings.TrimSpace(s.TeX) + "$$"
+	})
+	if slices.Equal(formulas(usual), formulas(markdown)) {
+		return usual
+	}
+	return rewrite(markdown, func(s notes.Segment) string { return s.Source })
+}
+
+func formulas(markdown string) (list []string) {
+	for _, s := range notes.Segments(markdown) {
+		if s.IsFormula() {
+			list = append(list, strings.TrimSpace(s.TeX))
+		}
+	}
+	return list
+}
