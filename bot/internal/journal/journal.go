@@ -1,0 +1,152 @@
+// Package journal keeps what the bot knows and GitHub does not show: answers that were
+// drafted, comments that need none, failures, calls, and who changed a label. Losing it
+// costs model calls, but never causes a second reply or note: the markers prevent those.
+package journal
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+const (
+	file    = "journal.json"
+	version = 1
+)
+
+// A Journal is local/journal.json. Comments are named by their IDs, and 0 is none. All
+// times are GitHub's.
+type Journal struct {
+	V       int               `json:"v"`
+	Repo    string            `json:"repo"`
+	Pause   Pause             `json:"pause,omitzero"`
+	Readers map[int64]*Reader `json:"readers"`
+	Threads map[int]*Thread   `json:"threads"`
+}
+
+// A Pause stops all model calls.
+type Pause struct {
+	Reason string    `json:"reason"`
+	Until  time.Time `json:"until"`
+}
+
+// Reader is what is known of one account.
+type Reader struct {
+	Login    string      `json:"login,omitempty"`    // under which the summary was stored
+	Calls    []time.Time `json:"calls,omitempty"`    // of the last day
+	Failures int         `json:"failures,omitempty"` // of the summary
+}
+
+// Thread is what is known of one thread.
+type Thread struct {
+	Label     string `json:"label,omitempty"`      // the block's label, which is not added a second time
+	OwnsLabel bool   `json:"owns_label,omitempty"` // cg added it
+
+	Done     []int64       `json:"done,omitempty"` // comments that need nothing more, whatever markers remain
+	Failures map[int64]int `json:"failures,omitempty"`
+	Replies  []Draft       `json:"replies,omitempty"` // not posted; the last one's text is in local/drafts/
+	Note     *Draft        `json:"note,omitempty"`    // a reader's, until the thread has been told
+	Answer   *Answer       `json:"answer,omitempty"`  // the author's, likewise
+
+	Flagged  int64 `json:"flagged,omitempty"`   // the comment that needs the maintainer
+	Raised   int64 `json:"raised,omitempty"`    // the one for which cg last added needs-maintainer
+	OwnsFlag bool  `json:"owns_flag,omitempty"` // that label is still there
+	Marked   int64 `json:"marked,omitempty"`    // the last comment when a person's needs-maintainer was seen
+	Notified int64 `json:"notified,omitempty"`
+
+	Closes     []int64   `json:"closes,omitempty"`    // for each closing, the last comment that it settled
+	ClosedAt   time.Time `json:"closed_at,omitzero"`  // of the last of those, while the thread stays closed
+	Closing    Closing   `json:"closing,omitzero"`    // written before cg closes, and cleared after its notice
+	Summarised bool      `json:"summarised,omitzero"` // since the last closing
+}
+
+// Closing is cg's intent to close a thread.
+type Closing struct {
+	Through int64 `json:"through"`
+	Quiet   bool  `json:"quiet,omitempty"`
+}
+
+// A Draft is what the model wrote for one comment.
+type Draft struct {
+	To      int64     `json:"to"`
+	Basis   string    `json:"basis"` // a digest of the conversation that it was written for
+	Time    time.Time `json:"time"`
+	Text    string    `json:"text"`
+	Flagged bool      `json:"flagged,omitempty"`
+	Shadow  bool      `json:"shadow,omitempty"` // it is kept for comparison once the thread has moved on
+	Hash    string    `json:"hash,omitempty"`   // of a note's block at the time
+	URL     string    `json:"url,omitempty"`    // of a note that has been pushed
+}
+
+// Answer is a `cg note publish` that has not finished.
+type Answer struct {
+	ID      string `json:"id"`
+	Key     string `json:"key"`
+	Hash    string `json:"hash,omitempty"` // of the block that the author had seen
+	Through int64  `json:"through"`        // the last comment that the author had seen
+}
+
+// New returns an empty journal.
+func New() *Journal {
+	return &Journal{V: version, Readers: map[int64]*Reader{}, Threads: map[int]*Thread{}}
+}
+
+// Open reads the journal. One that is damaged, or another repository's, counts as lost.
+func Open(cfg *config.Config) (*Journal, error) {
+	j := New()
+	data, err := os.ReadFile(cfg.Local(file))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	err = json.Unmarshal(data, j)
+	if j.V > version {
+		return nil, diag.Errorf("a later version of cg wrote this file").At(cfg.Local(file), 0).Fixf("update cg")
+	}
+	if err != nil || j.Readers == nil || j.Threads == nil || !strings.EqualFold(j.Repo, cfg.Comments.Repo) {
+		j = New()
+	}
+	return j, nil
+}
+
+// Save writes the journal, if it changed, so that it survives a power cut.
+func (j *Journal) Save(cfg *config.Config) error {
+	j.Repo = cfg.Comments.Repo
+	data, err := json.Marshal(j)
+	if err == nil {
+		_, err = atomicfile.WriteDurable(cfg.Local(file), append(data, '\n'), 0o600)
+	}
+	return err
+}
+
+// Reader returns the entry of an account, making it if need be.
+func (j *Journal) Reader(id int64) *Reader {
+	if j.Readers[id] == nil {
+		j.Readers[id] = &Reader{}
+	}
+	return j.Readers[id]
+}
+
+// Spent returns how many calls the reader caused in the day before now, and forgets older ones.
+func (r *Reader) Spent(now time.Time) int {
+	r.Calls = slices.DeleteFunc(r.Calls, func(at time.Time) bool { return now.Sub(at) >= 24*time.Hour })
+	return len(r.Calls)
+}
+
+// Reply returns the latest draft of a reply, or nil.
+func (t *Thread) Reply() *Draft {
+	if len(t.Replies) == 0 {
+		return nil
+	}
+	return &t.Replies[len(t.Replies)-1]
+}
+
+// Fits reports whether d was written for this comment, in this conversation. d may be nil.
+func (d *Draft) Fits(to int64, basis string) bool { return d != nil && d.To == to && d.Basis == basis }

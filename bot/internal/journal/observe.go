@@ -1,0 +1,76 @@
+package journal
+
+import (
+	"slices"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+)
+
+// NeedsMaintainer is the label of a thread that waits for the maintainer.
+const NeedsMaintainer = "needs-maintainer"
+
+// Observe notes what a thread shows now and will not show later: that it is closed, and
+// which labels it has. It must follow every reading of the thread. It returns the entry.
+func (j *Journal) Observe(t *threads.Thread) *Thread {
+	e := j.Threads[t.Number]
+	if t.Incomplete {
+		if e == nil {
+			return &Thread{}
+		}
+		return e
+	}
+	first := e == nil
+	if first {
+		e = &Thread{}
+		j.Threads[t.Number] = e
+	}
+	if label := t.Block.Label; label != "" && e.Label != label && t.HasLabel(label) && !e.OwnsLabel {
+		e.Label = label
+	}
+	e.observeFlag(t, first)
+
+	switch {
+	case !t.Closed:
+		e.ClosedAt, e.Closing = time.Time{}, Closing{}
+	case !e.ClosedAt.Equal(t.ClosedAt):
+		e.Closes, e.ClosedAt, e.Summarised = append(e.Closes, e.settled(t)), t.ClosedAt, false
+		if reader := j.Readers[t.Author().ID]; reader != nil {
+			reader.Failures = 0
+		}
+	}
+	return e
+}
+
+func (e *Thread) observeFlag(t *threads.Thread, first bool) {
+	switch {
+	case !t.HasLabel(NeedsMaintainer):
+		e.OwnsFlag, e.Marked = false, 0
+	case e.OwnsFlag || e.Marked != 0:
+	case first && slices.ContainsFunc(t.Comments, func(c threads.Comment) bool { return c.Marker.Flagged }):
+		e.OwnsFlag = true
+	case first:
+		// Nobody knows when the label was added, so any reply of the maintainer's counts.
+		e.Marked = threads.Opening
+	default:
+		e.Marked = t.Last().ID
+	}
+}
+
+// settled returns the last comment that the present closing settles. For cg's own that is
+// the last one it saw, so that a comment which slipped in before the request is not lost.
+func (e *Thread) settled(t *threads.Thread) int64 {
+	if e.Closing.Through != 0 && e.ClosedAt.IsZero() {
+		return e.Closing.Through
+	}
+	last := threads.Opening
+	for _, c := range t.Comments {
+		if c.Marker.Closed != 0 && !c.Created.Before(t.ClosedAt) && !slices.Contains(e.Closes, c.Marker.Closed) {
+			return c.Marker.Closed
+		}
+		if !c.Created.After(t.ClosedAt) {
+			last = c.ID
+		}
+	}
+	return last
+}

@@ -1,0 +1,200 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+const publish = "/publish"
+
+// rules are applied in order, each from its mode upward.
+var rules = []struct {
+	mode  config.Mode
+	apply func(*planner)
+}{
+	{config.Live, (*planner).reopen},
+	{config.Live, (*planner).flag},
+	{config.Shadow, (*planner).reply},
+	{config.Live, (*planner).commands},
+	{config.Publish, (*planner).redraft},
+	{config.Live, (*planner).close},
+}
+
+// planner applies the rules to one thread.
+type planner struct {
+	World
+	Talk
+	t       *threads.Thread
+	e       *journal.Thread
+	actions []Action
+}
+
+// do adds an action. c, the comment that it deals with, may be nil.
+func (p *planner) do(kind Kind, c *threads.Comment, reason string) {
+	a := Action{Kind: kind, Thread: p.t.Number, Reason: reason}
+	if c != nil {
+		a.To, a.Reader = c.ID, c.Author
+	}
+	p.actions = append(p.actions, a)
+}
+
+// label adds a block's label once: if it is missing after that, a person took it off.
+func (p *planner) label() {
+	if b := p.t.Block; b.Label != "" && b.Label != p.e.Label {
+		p.do(Label, nil, "it is about "+b.Key)
+	}
+}
+
+func (p *planner) reopen() {
+	if !p.t.Closed {
+		return
+	}
+	through := p.e.Closes[len(p.e.Closes)-1]
+	quiet := p.e.Closing.Quiet || slices.ContainsFunc(p.t.Comments, func(c threads.Comment) bool {
+		return c.Marker.Event == threads.Quiet && c.Marker.Closed == through
+	})
+	// The maintainer's parting word on a thread that was closed on purpose reopens nothing.
+	later := slices.DeleteFunc(SpokenAfter(p.t, through), func(c *threads.Comment) bool {
+		return c.Author.Maintainer && !p.t.Author().Maintainer && !quiet
+	})
+	if len(later) == 0 {
+		return
+	}
+	// Reopening erases GitHub's record of the closing. Where that alone shows that a turn
+	// waits, the reply goes first, or losing the journal would lose the turn.
+	if last := p.Last(); last != nil && p.e.Failures[last.ID] < MostFailures && Read(p.t, &journal.Thread{}).Waiting == nil {
+		return
+	}
+	p.do(Reopen, nil, later[0].Author.Login+" wrote after it was closed")
+}
+
+func (p *planner) flag() {
+	switch {
+	case p.Flag != nil && p.Flag.ID == p.e.Flagged && p.e.Raised != p.e.Flagged:
+		p.do(Flag, p.Flag, "it waits for the maintainer")
+	case p.Flag == nil && !p.Pending() && p.e.OwnsFlag:
+		p.do(Unflag, nil, "the maintainer has answered")
+	}
+}
+
+func (p *planner) reply() {
+	last := p.Last()
+	if last == nil || p.Now.Sub(last.Created) < p.Settings.ReplyAfter.Duration || p.e.Failures[last.ID] >= MostFailures {
+		return
+	}
+	reason := fmt.Sprintf("%s has waited for %s", last.Author.Login, Span(p.Now.Sub(last.Created)))
+	if p.Settings.Mode.AtLeast(config.Live) {
+		p.do(Reply, last, reason)
+	} else if !p.e.Reply().Fits(last.ID, Basis(p.t)) {
+		p.do(Draft, last, reason)
+	}
+}
+
+func (p *planner) commands() {
+	publishing := false
+	for _, c := range p.Commands {
+		switch refusal := p.refusal(c); {
+		case p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.URL != "":
+			p.do(Publish, c, "its note is on the page, and the thread has not been told")
+			publishing = true
+		case refusal != "":
+			p.do(Refuse, c, refusal)
+		case p.e.Failures[c.ID] >= MostFailures, c.Command != publish && p.hopeless(c.Author):
+			p.do(Refuse, c, "it failed several times, so the maintainer has been called")
+			p.actions[len(p.actions)-1].GaveUp = true
+		case c.Command != publish:
+			p.do(SendSummary, c, c.Author.Login+" asked for it")
+		case publishing: // it is refused once the first is through
+		case p.Flag != nil || p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.Flagged:
+			p.do(Hold, c, c.Author.Login+" asked for a note, but the thread waits for the maintainer")
+			publishing = true
+		default:
+			p.do(Publish, c, c.Author.Login+" asked for a note")
+			publishing = true
+		}
+	}
+}
+
+func (p *planner) hopeless(reader threads.Person) bool {
+	_, exists := p.Summary(reader)
+	return !exists && p.gaveUpOn(reader)
+}
+
+// refusal returns why a command may not run, in words for its author.
+func (p *planner) refusal(c *threads.Comment) string {
+	switch {
+	case c.Author.ID != p.t.Author().ID:
+		return "only the person who opened a thread can give commands in it"
+	case c.Edited():
+		return "the comment was edited, and any collaborator can edit one; write the command in a new comment"
+	case c.Command != publish:
+		if allowed, _ := p.Summary(c.Author); !allowed {
+			return "no summary is kept of you"
+		}
+	case !p.Settings.Mode.AtLeast(config.Publish):
+		return "readers' notes are not turned on for this site"
+	case p.t.Block.Key == "":
+		return "a note needs a block, and this thread names none on the site; write the block's key in a comment, then ask again"
+	case p.Pending():
+		return "a note from this thread is already waiting for the maintainer"
+	case p.published != nil && !slices.ContainsFunc(SpokenAfter(p.t, p.published.Marker.To), func(s *threads.Comment) bool { return s.ID < c.ID }):
+		return "this thread has its note already"
+	}
+	return ""
+}
+
+func (p *planner) redraft() {
+	if c := p.Held; c != nil && p.Pending() && (p.e.Note == nil || p.e.Note.To != c.ID) && p.e.Failures[c.ID] < MostFailures {
+		p.do(Redraft, c, "the text of its held note was lost")
+	}
+}
+
+// Pending reports whether a note is held, and was not turned down by closing its thread.
+func (k *Talk) Pending() bool { return k.Held != nil && k.Held.ID > k.settled }
+
+func (p *planner) close() {
+	if p.t.Closed {
+		if c := p.e.Closing; c.Quiet && p.t.Last().ID <= c.Through {
+			p.do(SayClosed, nil, "it was closed without a word")
+		}
+		return
+	}
+	if p.Waiting != nil || p.Commands != nil || p.Flag != nil || p.Pending() {
+		return
+	}
+	var last time.Time
+	for i := range p.t.Comments {
+		if c := &p.t.Comments[i]; !c.Author.Bot && c.Created.After(last) {
+			last = c.Created
+		}
+	}
+	if p.t.Reopened || p.settled != 0 {
+		// Unless a comment reopened it, a person did, and that is not undone.
+		if p.settled == 0 || SpokenAfter(p.t, p.settled) == nil {
+			return
+		}
+		if p.t.Updated.After(last) {
+			last = p.t.Updated
+		}
+	}
+	if quiet := p.Now.Sub(last); quiet >= p.Settings.CloseAfter.Duration {
+		p.do(Close, nil, "it has been quiet for "+Span(quiet))
+	}
+}
+
+// Span says a length of time in its largest whole unit.
+func Span(d time.Duration) string {
+	switch {
+	case d >= 48*time.Hour:
+		return diag.Count(int(d.Hours()/24), "day")
+	case d >= 2*time.Hour:
+		return diag.Count(int(d.Hours()), "hour")
+	}
+	return diag.Count(int(d.Minutes()), "minute")
+}
