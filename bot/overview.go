@@ -1,0 +1,124 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+)
+
+// An Overview is how things stood at the last poll or pull.
+type Overview struct {
+	Threads []Standing // by number
+	Polls   Polls
+	Pause   *Pause // nil unless the model is not being called
+}
+
+// Pause says why the bot calls no model, and when it will try again.
+type Pause struct {
+	Reason string    `json:"reason"`
+	Until  time.Time `json:"until"`
+}
+
+// A Standing is a thread and where it stands. Block is where it was last placed; in other
+// pages, Index.Find(Block.Key, Block.Seen) finds it.
+type Standing struct {
+	*threads.Thread
+	Waits   Wait      // "" if it waits for nobody
+	Since   time.Time // when that began
+	Drafted bool      // `cg bot send` has a reply or a note to send
+
+	Answered   time.Time // when it got its first answer; zero if it has none
+	AnsweredBy Answerer
+}
+
+// Wait is what a thread waits for. Of several, it is the first in this list.
+type Wait string
+
+// The waits.
+const (
+	HeldNote   Wait = "held"       // the maintainer's release of a reader's note
+	Flagged    Wait = "flagged"    // the maintainer's answer
+	Unanswered Wait = "unanswered" // anyone's answer
+)
+
+// Answerer is who gave an answer.
+type Answerer string
+
+// The answerers.
+const (
+	ByAuthor Answerer = "author" // the maintainer, in a comment or a note
+	ByReader Answerer = "reader"
+	ByBot    Answerer = "bot"
+)
+
+// Inspect reads local/ alone. It takes no lock and writes nothing. Before the first
+// pull, the Overview is empty.
+func Inspect(cfg *config.Config) (*Overview, error) {
+	mirror, j, err := openLocal(cfg)
+	if err != nil {
+		return nil, err
+	}
+	o := &Overview{Polls: readPolls(cfg)}
+	if j.Pause.Reason != "" {
+		o.Pause = (*Pause)(&j.Pause)
+	}
+	for _, t := range mirror.All() {
+		o.Threads = append(o.Threads, standing(t, j.Observe(t)))
+	}
+	return o, nil
+}
+
+func openLocal(cfg *config.Config) (*threads.Mirror, *journal.Journal, error) {
+	mirror, err := threads.Open(cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	j, err := journal.Open(cfg)
+	return mirror, j, err
+}
+
+func standing(t *threads.Thread, e *journal.Thread) Standing {
+	s, talk := Standing{Thread: t}, plan.Read(t, e)
+	switch {
+	case talk.Pending():
+		s.Waits, s.Since = HeldNote, talk.Held.Created
+	case talk.Flag != nil && !t.Closed:
+		s.Waits, s.Since = Flagged, talk.Flag.Created
+	case talk.Waiting != nil && !t.Locked:
+		s.Waits, s.Since = Unanswered, talk.Waiting[0].Created
+	}
+	s.Drafted = heldNote(talk, e) != nil || fittingReply(t, talk, e) != nil
+	if c := talk.Answer; c != nil {
+		s.Answered, s.AnsweredBy = c.Created, answerer(c)
+	}
+	return s
+}
+
+func answerer(c *threads.Comment) Answerer {
+	switch {
+	case c.Marker.Type == threads.Reply:
+		return ByBot
+	case c.Author.Maintainer:
+		return ByAuthor
+	}
+	return ByReader
+}
+
+// heldNote returns the note that waits for the maintainer, or nil.
+func heldNote(talk plan.Talk, e *journal.Thread) *journal.Draft {
+	if talk.Held != nil && e.Note != nil && e.Note.To == talk.Held.ID {
+		return e.Note
+	}
+	return nil
+}
+
+// fittingReply returns the saved reply, unless the thread has moved on since it was written.
+func fittingReply(t *threads.Thread, talk plan.Talk, e *journal.Thread) *journal.Draft {
+	if d, last := e.Reply(), talk.Last(); d != nil && last != nil && d.Fits(last.ID, plan.Basis(t)) {
+		return d
+	}
+	return nil
+}
