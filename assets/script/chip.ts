@@ -1,7 +1,7 @@
 // Makes a block's chip, and finds it a place in the document. Where it is drawn is another matter.
 
 import type { Block, Index } from "./data";
-import { lineage, make } from "./dom";
+import { make } from "./dom";
 import { FORMULA } from "./formulas";
 import { commentURL, fragment, threadsURL } from "./links";
 
@@ -10,14 +10,15 @@ export interface Chip {
   block: Block;
   element: Element;
   box: HTMLElement;
-  comment: { href: string };
+  comment: HTMLAnchorElement;
+  notes: Element[];
 }
 
 /** A chip inside these would be invalid, hidden, or taken for part of a formula or a listing. */
 const SEALED = `a,button,script,style,pre,code,svg,[aria-hidden],[class*=math i],${FORMULA}`;
 
 /** These may hold a chip, but not as a child. */
-const STRICT = "ol,ul,dl,table,thead,tbody,tr";
+const STRICT = /^([oud]l|table|thead|tbody|tr)$/;
 
 /**
  * The element that takes the chip as its last child, or nothing if the block can't hold one.
@@ -26,45 +27,51 @@ const STRICT = "ol,ul,dl,table,thead,tbody,tr";
  */
 export function perch(block: Element, blocks: Map<Element, Block>): Element | undefined {
   if (!(block instanceof HTMLElement) || block.matches("a,img")) return undefined;
+  const shown = block.checkVisibility(); // in a block that is folded away, nothing is
   const words = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
-  while (words.nextNode() && !words.currentNode.nodeValue?.trim());
+  let first;
+  do first = words.nextNode();
+  while (first && !first.nodeValue?.trim());
 
-  const around = lineage(words.currentNode);
-  let best: Element | undefined = block.matches(STRICT) ? undefined : block;
-  for (const element of around.slice(0, around.indexOf(block)).reverse()) {
-    if (blocks.has(element) || element.matches(SEALED) || (isHidden(element) && !isHidden(block))) break;
-    if (!element.matches(STRICT)) best = element;
+  let best: Element | undefined;
+  for (let element = first?.parentElement; element && element !== block; element = element.parentElement) {
+    if (blocks.has(element) || element.matches(SEALED) || element.checkVisibility() !== shown) best = undefined;
+    else if (!STRICT.test(element.localName)) best ??= element;
   }
-  return best;
+  return best ?? (STRICT.test(block.localName) ? undefined : block);
 }
 
-/** Text for screen readers alone is one pixel wide. */
-function isHidden(element: Element): boolean {
-  return (element as HTMLElement).offsetWidth < 2;
-}
-
-/** Whether a positioned child would slip out of a scrolling pane, and so lengthen the page behind it. */
-export function slipsOut(block: Element): boolean {
-  for (const element of lineage(block)) {
+/** Whether a positioned descendant would slip out of a scrolling pane, and so lengthen the page behind it. */
+export function slipsOut(element: Element | null, known: Map<Element, boolean>): boolean {
+  if (!element) return false;
+  if (!known.has(element)) {
     const { position, overflow } = getComputedStyle(element);
-    if (position !== "static") break;
-    if (overflow !== "visible") return true;
+    known.set(element, position === "static" && (overflow !== "visible" || slipsOut(element.parentElement, known)));
   }
-  return false;
+  return !!known.get(element);
 }
+
+// These open in a new tab, since the reader will want the text at hand.
+const toGitHub = (text: string) => Object.assign(make("a", "", text), { target: "_blank" });
+
+/** Copying a chip is much quicker than making one. */
+const blank = make("span", "cg-chip", make("a", "", "#"), toGitHub("comment"), toGitHub("threads"));
+blank.role = "group";
 
 export function makeChip(index: Index, block: Block, element: Element): Chip {
   const name = block.title || block.key;
-  const box = make("span", "cg-chip");
-  const link = (text: string, href: string, label: string, target: string) =>
-    box.appendChild(Object.assign(make("a", "", text), { href, target, title: label, ariaLabel: label }));
-
-  // In full, since a bare fragment would be resolved against <base>.
-  if (fragment(block)) link("#", location.href.replace(/#.*/, "") + fragment(block), `Link to ${name}`, "_self");
-  // In a new tab, since the reader will want the text at hand.
-  const comment = link("comment", commentURL(index, block), `Comment on ${name} (collaborators only)`, "_blank");
-  link("threads", threadsURL(index, block), `Threads on ${name} (collaborators only)`, "_blank");
-  box.role = "group";
+  const box = blank.cloneNode(true) as HTMLElement;
+  const anchor = box.firstChild as HTMLAnchorElement;
+  const comment = anchor.nextSibling as HTMLAnchorElement;
+  const threads = comment.nextSibling as HTMLAnchorElement;
+  const id = fragment(block);
   box.ariaLabel = name;
-  return { index, block, element, box, comment };
+  anchor.ariaLabel = `Link to ${name}`;
+  comment.ariaLabel = `Comment on ${name} (collaborators only)`;
+  threads.ariaLabel = `Threads on ${name} (collaborators only)`;
+  anchor.href = document.URL.replace(/#.*/, "") + id; // a bare fragment would be resolved against <base>
+  comment.href = commentURL(index, block);
+  threads.href = threadsURL(index, block);
+  if (!id) anchor.remove();
+  return { index, block, element, box, comment, notes: [] };
 }

@@ -53,9 +53,10 @@ async function fetchIndex(page: string): Promise<Index | undefined> {
   return index?.page ? index : undefined;
 }
 
+/** A Mac spells accents in file names otherwise than a keyboard does, so both are normalised. */
 function decode(path: string): string {
   try {
-    return decodeURIComponent(path);
+    return decodeURIComponent(path).normalize();
   } catch {
     return path;
   }
@@ -79,13 +80,13 @@ export async function loadPage(pathname: string): Promise<Page | undefined> {
   let file = files[0];
   let index = published ? await fetchIndex(file.slice(prefix.length)) : undefined;
   if (!index) {
-    // A preview has some other prefix, so the page with the longest matching path wins.
+    // A preview has some other prefix, so the page that explains most of the path wins.
     const pages = await fetchJSON("pages.json");
     let best = "";
     for (const page of Array.isArray(pages) ? pages.map(String) : []) {
-      const tail = ((published ? prefix : "/") + page).normalize();
-      const match = files.find((f) => (published ? f.normalize() === tail : f.normalize().endsWith(tail)));
-      if (match && page.length > best.length) [best, file] = [page, match];
+      const match = files.find((f) => f.endsWith("/" + page.normalize()));
+      if (published && page === "index.html") continue; // it would match every folder that was left out
+      if (match && (!best || match.length - page.length < file.length - best.length)) [best, file] = [page, match];
     }
     index = best ? await fetchIndex(best) : undefined;
   }

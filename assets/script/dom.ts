@@ -3,21 +3,11 @@
 /** Matches the outermost elements that we add. */
 export const OURS = ".cg-chip,.cg-note,.cg-orphans";
 
-const made = new WeakSet<Element>();
-
 export function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const element = document.createElement(tag);
   element.className = className;
   element.append(...children);
-  made.add(element);
   return element;
-}
-
-/** Removes the lifeless copies of our elements that a page makes when it clones or rewrites a block. */
-export function sweep(): void {
-  for (const element of document.querySelectorAll(OURS)) {
-    if (!made.has(element)) element.remove();
-  }
 }
 
 /** The matches of a selector among the author's elements. The build accepts selectors that browsers don't. */

@@ -8,7 +8,7 @@ import { extent } from "./extent";
 const GAP = 4;
 
 /** Pixels by which a chip dips into its block, so that the pointer reaches it without leaving. */
-const DIP = 7;
+const DIP = 3;
 
 /** Matches a computed colour that has an alpha. */
 const SEE_THROUGH = /rgba|\//;
@@ -21,7 +21,7 @@ export function draw({ box, element }: Chip, sticky: boolean, taken: number[]): 
   box.classList.add("cg-shown");
   // In the top layer nothing of the page's can clip it, cover it or fade it.
   box.popover = "manual";
-  (box as Partial<HTMLElement>).togglePopover?.(true);
+  box.togglePopover(true);
   paint(box, element);
 
   const block = element.getBoundingClientRect();

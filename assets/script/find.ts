@@ -6,15 +6,15 @@ import { HEADINGS, rank } from "./extent";
 import { keyOf, labelOf } from "./keys";
 
 export function findBlocks(index: Index): Map<Element, Block> {
-  const cache = new Map<string, Element[]>();
+  const surveys = new Map<string, Survey>();
   const locate = ({ id = "", at }: Block): Element | null | undefined => {
-    if (!at) return document.getElementById(id);
-    if (id && !at.after) return document.getElementById(id)?.closest(at.sel);
-    const matches = cache.get(at.sel) ?? select(at.sel);
-    cache.set(at.sel, matches);
-    if (!at.after) return matches[at.n ?? 0];
-    const start = document.getElementById(at.after);
-    return start && matches[firstAfter(start, matches) + (at.n ?? 0)];
+    const named = document.getElementById(at?.after ?? id);
+    if (!at) return named;
+    if (id && !at.after) return named?.closest(at.sel);
+    const { matches, passed } = surveys.get(at.sel) ?? survey(at.sel);
+    surveys.set(at.sel, { matches, passed });
+    const start = at.after ? passed.get(named) : 0;
+    return start === undefined ? undefined : matches[start + (at.n ?? 0)];
   };
 
   const found = new Map<Element, Block>();
@@ -26,15 +26,20 @@ export function findBlocks(index: Index): Map<Element, Block> {
   return found;
 }
 
-/** Bisects elements in document order for the first that starts after another. */
-function firstAfter(start: Element, elements: Element[]): number {
-  let [low, high] = [0, elements.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (start.compareDocumentPosition(elements[middle] ?? start) & Node.DOCUMENT_POSITION_FOLLOWING) high = middle;
-    else low = middle + 1;
+/** The matches of a selector, and for each element with an id how many have started by then. */
+interface Survey {
+  matches: Element[];
+  passed: Map<Element | null, number>;
+}
+
+function survey(selector: string): Survey {
+  const matches = [];
+  const passed = new Map<Element | null, number>();
+  for (const element of select(selector + ",[id]")) {
+    if (element.matches(selector)) matches.push(element);
+    passed.set(element, matches.length);
   }
-  return low;
+  return { matches, passed };
 }
 
 /** Adds the blocks that the page's own script has drawn. */

@@ -5,20 +5,20 @@ import type { Block, Index } from "./data";
 /** GitHub's login page encodes the link once more, and fails on long ones. */
 const MAX_URL = 1990;
 
-/** Parentheses would end a Markdown link, and the browser would lengthen an apostrophe after we have measured. */
+/** The browser would lengthen an apostrophe after we have measured. */
 function encode(text: string): string {
-  const whole = text.replace(/\p{Cs}/gu, ""); // half a character can't be encoded
-  return encodeURIComponent(whole).replace(/['()]/g, (c) => "%" + c.charCodeAt(0).toString(16));
+  return encodeURIComponent(text).replaceAll("'", "%27");
 }
 
+/** Parentheses would end a Markdown link. */
 export function encodePath(path: string): string {
-  return path.split("/").map(encode).join("/");
+  return path.replace(/[^\w/:.-]+/g, (run) => encode(run).replaceAll("(", "%28").replaceAll(")", "%29"));
 }
 
 /** "#id", or nothing for a block that can't be linked to. */
 export function fragment(block: Block): string {
   const anchor = block.anchor ?? block.id;
-  return anchor ? "#" + encode(anchor).replaceAll("%3A", ":") : "";
+  return anchor ? "#" + encodePath(anchor) : "";
 }
 
 export function threadsURL(index: Index, { key, label = key }: Block): string {

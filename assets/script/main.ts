@@ -17,10 +17,7 @@ let started = false;
 let timer = 0;
 
 function schedule(): void {
-  timer ||= setTimeout(() => {
-    timer = 0;
-    void update();
-  }, GATHER);
+  timer ||= setTimeout(() => void update(), GATHER);
 }
 
 /** Brings the page up to date. It runs after every change, since pages draw and redraw by script. */
@@ -34,6 +31,8 @@ async function update(): Promise<void> {
     const loaded = await loadPage(path);
     if (path === loadedFor) page = loaded;
   }
+  clearTimeout(timer);
+  timer = 0;
   if (!page || document.readyState === "loading") return;
   if (!started) start();
   place(page);

@@ -35,8 +35,6 @@ function copyChildren(parent: Node): (Node | string)[] {
     if (node.matches(".cg-math")) return formula(node.textContent, node.matches(".cg-display"));
 
     const children = copyChildren(node);
-    // A note's headings are no part of the page's outline.
-    if (/^h\d$/.test(node.localName)) return make("p", "", ...children);
     if (!ALLOWED.test(node.localName)) return children;
     const { href = "", start } = node as Partial<HTMLAnchorElement & HTMLOListElement>;
     return Object.assign(make(node.localName, "", ...children), { start }, /^(https?|mailto):/.test(href) && { href });

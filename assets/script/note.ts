@@ -17,9 +17,9 @@ export function renderNote(note: Fields, page: Page, block: Block | string): HTM
   const by = text(note.by);
   const maintainer = page.index.maintainer?.toLowerCase();
   const isAnswer = note.kind ? note.kind === "answer" : ["author", maintainer].includes(by.toLowerCase());
-  const byline = [by, text(note.date).slice(0, 10)].filter(Boolean).map((part) => " · " + part);
+  const byline = [by, text(note.date).slice(0, 10)].filter(Boolean).join(" · ");
   const kind = make("span", "cg-kind", isAnswer ? "answer from the author" : "reader note · not checked by the author");
-  const head = make("div", "cg-head", make("span", "", kind, ...prose(byline.join(""))));
+  const head = make("div", "cg-head", make("span", "", kind, byline && " · ", make("span", "cg-byline", ...prose(byline))));
 
   const source = text(note.text);
   const body = note.html_for === fnv(source) ? fromHTML(text(note.html)) : undefined;

@@ -36,5 +36,9 @@ export function quote(selection: Range, block: Element): string {
 
   const top = selection.commonAncestorContainer;
   visit(outermost(top, `${FORMULA},${OURS}`) ?? top);
-  return text.replace(/ +/g, " ").replace(/ ?\n\s*/g, "\n").trim();
+  return text
+    .replace(/[\ud800-\udfff]/gu, "") // half a character, which no URL can hold
+    .replace(/ +/g, " ")
+    .replace(/ ?\n\s*/g, "\n")
+    .trim();
 }

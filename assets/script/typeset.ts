@@ -52,7 +52,7 @@ function withKaTeX(katex: KaTeX): void {
       katex.render(tex, output, { displayMode: display, macros: { ...macros }, strict: false, maxSize: 20 });
       span.replaceChildren(output);
     } catch {
-      // TeX that KaTeX can't read is still readable by people.
+      untypeset.set(span, { tex, display }); // the page may yet define the macro that it lacks
     }
   }
 }
