@@ -48,6 +48,12 @@ func (b *Block) Href() string {
 
 var parentheses = strings.NewReplacer("(", "%28", ")", "%29")
 
+// HasWorkspaceKey reports whether b's key is workspace/id, which page_scoped would change.
+func (b *Block) HasWorkspaceKey() bool {
+	_, name := splitKey(b.Key)
+	return name == spell(b.ID)
+}
+
 // IsStatement reports whether b is neither a section nor a proof nor part of one.
 func (b *Block) IsStatement() bool { return isStatement(b.Kind) }
 
@@ -68,15 +74,30 @@ type Page struct {
 	Workspace string
 	Title     string
 	Hash      string
-	Rev       string // from <meta name="cg-rev">; a build fills in the rest
+	StatedRev string // from <meta name="cg-rev">
+	Rev       string // for a build to fill in
 	Sum       string // of its bytes; for a build to fill in and compare
 	Dynamic   bool   // its blocks seem to be drawn by script
 	Blocks    []*Block
-	Warnings  diag.List // their File is Path
+	Unnamed   diag.List // a warning for each block without an id; their File is Path
+	Warnings  diag.List // all others
 
 	scope   string   // what a page-scoped key starts with
 	anchors []anchor // every id on the page, sorted
 	links   []link
+}
+
+// Href returns the page's address relative to the site's root.
+func (p *Page) Href() string { return (&Block{Page: p.Path}).Href() }
+
+// Clone returns a copy of the page that can go into another Index.
+func (p *Page) Clone() *Page {
+	clone, storage := *p, make([]Block, len(p.Blocks))
+	clone.Blocks = make([]*Block, len(p.Blocks))
+	for i, b := range p.Blocks {
+		storage[i], clone.Blocks[i] = *b, &storage[i]
+	}
+	return &clone
 }
 
 type anchor struct {

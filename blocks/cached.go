@@ -34,7 +34,7 @@ func ReadCached(data string) (*Page, error) {
 }
 
 func (c *codec) page(p *Page) {
-	c.strings(&p.Path, &p.Workspace, &p.Title, &p.Hash, &p.Rev, &p.Sum, &p.scope)
+	c.strings(&p.Path, &p.Workspace, &p.Title, &p.Hash, &p.StatedRev, &p.Sum, &p.scope)
 	c.bool(&p.Dynamic)
 	var storage []Block
 	if sized(c, &p.Blocks); c.reading {
@@ -59,8 +59,13 @@ func (c *codec) page(p *Page) {
 		c.strings(&l.path, &l.id)
 		c.ints(&l.line, &l.block)
 	}
-	for i := range sized(c, (*[]diag.Diagnostic)(&p.Warnings)) {
-		d := &p.Warnings[i]
+	c.diagnostics(&p.Unnamed)
+	c.diagnostics(&p.Warnings)
+}
+
+func (c *codec) diagnostics(list *diag.List) {
+	for i := range sized(c, (*[]diag.Diagnostic)(list)) {
+		d := &(*list)[i]
 		c.strings((*string)(&d.Severity), &d.File, &d.Message, &d.Fix)
 		c.ints(&d.Line)
 	}

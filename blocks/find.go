@@ -28,8 +28,8 @@ func (x *Index) Find(key, hash string) *Block {
 		return renamed
 	case same != nil:
 		return same
-	case hash != "" || strings.Contains(rest, "/"):
-		// A key of cg's, whose block went. Another page's step-1 is not that block.
+	case strings.Contains(rest, "/"):
+		// A page-scoped key, whose block went. Another page's step-1 is not that block.
 		return nil
 	}
 	return only(slices.DeleteFunc(slices.Clone(x.byName()[strings.ToLower(workspace+"/"+rest)]), func(b *Block) bool { return b.ID != rest }), workspace)

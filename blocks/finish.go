@@ -114,7 +114,8 @@ func (w *walker) admit(c *candidate) {
 			Fixf(`name the statement in its heading, as in "Proof of Theorem 2", with a link`), c.line)
 	case key == "" && c.kind == Proof: // the warning about its statement covers it
 	case key == "" && c.kind != Section:
-		w.warn(diag.Warnf("this %s has no id, so readers cannot comment on it", c.kind).Fixf("give it an id, or a label in its source"), c.line)
+		w.page.Unnamed = append(w.page.Unnamed, diag.Warnf("this %s has no id, so readers cannot comment on it", c.kind).
+			At(w.page.Path, c.line).Fixf("give it an id, or a label in its source"))
 	}
 	if key == "" {
 		return

@@ -101,7 +101,7 @@ func (c Clash) Diagnostic(file func(page string) string) diag.Diagnostic {
 	a, b := c.First, c.Second
 	d := diag.Errorf("the key %s is used twice: at %s:%d and at %s:%d", b.Key, file(a.Page), a.Line, file(b.Page), b.Line).At(file(b.Page), b.Line)
 	workspace, name := splitKey(b.Key)
-	if a.Page != b.Page && name == spell(b.ID) {
+	if a.Page != b.Page && b.HasWorkspaceKey() {
 		return d.Fixf("rename one id, or add page_scoped = [%q] to the workspace %s in cg.toml", b.ID, workspace)
 	}
 	return d.Fixf(`rename one id, or give one block data-cg-key="%s-2"`, name)

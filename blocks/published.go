@@ -1,9 +1,11 @@
 package blocks
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 )
 
 // indexVersion is the format of a page's index. A new field needs no new version.
@@ -19,6 +21,7 @@ type pageIndex struct {
 	Hash    string `json:"hash"`
 	Scope   string `json:"scope"`
 	Dynamic bool   `json:"dynamic,omitempty"`
+	Title   string `json:"title,omitempty"`
 	ScriptSettings
 	Blocks []indexedBlock `json:"blocks"`
 }
@@ -47,7 +50,7 @@ type indexedBlock struct {
 
 // MarshalIndex returns the page's public index, as JSON.
 func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
-	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Hash, p.scope, p.Dynamic, settings, make([]indexedBlock, len(p.Blocks))}
+	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Hash, p.scope, p.Dynamic, p.Title, settings, make([]indexedBlock, len(p.Blocks))}
 	unless := func(value, implied string) string {
 		if value == implied {
 			return ""
@@ -66,6 +69,19 @@ func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
 	return json.Marshal(index)
 }
 
+// IndexedRev returns the rev in a page's index and the sum of the page that it belongs to,
+// or nothing if the index is damaged. It reads only the start, for speed.
+func IndexedRev(data []byte) (rev, sum string) {
+	var index pageIndex
+	if start, _, ok := bytes.Cut(data, []byte(`,"hash":`)); ok {
+		data = append(slices.Clip(start), '}')
+	}
+	if json.Unmarshal(data, &index) != nil {
+		return "", ""
+	}
+	return index.Rev, index.Sum
+}
+
 // UnmarshalIndex reads a page back from its public index. It has no lines and no links.
 func UnmarshalIndex(data []byte) (*Page, error) {
 	var index pageIndex
@@ -75,7 +91,7 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	if index.Version != indexVersion {
 		return nil, fmt.Errorf("the index has format %d, and this cg reads format %d", index.Version, indexVersion)
 	}
-	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, scope: index.Scope, Dynamic: index.Dynamic}
+	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, scope: index.Scope, Dynamic: index.Dynamic, Title: index.Title}
 	p.Workspace, _ = splitKey(index.Scope)
 	for _, b := range index.Blocks {
 		p.Blocks = append(p.Blocks, &Block{

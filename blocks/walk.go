@@ -292,7 +292,7 @@ func (w *walker) metadata(e element) {
 		if _, err := time.Parse(time.DateOnly, day); err != nil {
 			w.warn(diag.Warnf("cg-rev is %q, which is no date, so it is ignored", rev).Fixf("write it as 2026-10-16"), w.line)
 		} else {
-			w.page.Rev = day
+			w.page.StatedRev = day
 		}
 	}
 }

@@ -161,7 +161,9 @@ func (n *Note) set(name string, value json.RawMessage) (want string) {
 		into(&n.Stale, "")
 	case "under":
 		into(&n.Under, "")
-	case "html", "html_for", "because":
+	case "because":
+		into(&n.Because, "")
+	case "html", "html_for":
 	default:
 		if n.unknown == nil {
 			n.unknown = map[string]json.RawMessage{}

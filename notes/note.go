@@ -88,6 +88,16 @@ func (n Note) String() string {
 	return fmt.Sprintf("#%d on %s", n.Issue, n.Key)
 }
 
+// Excerpt returns the start of the text, on one line.
+func (n Note) Excerpt() string {
+	const longest = 60
+	text := []rune(strings.Join(strings.Fields(n.Text), " "))
+	if len(text) > longest {
+		return string(text[:longest-1]) + "…"
+	}
+	return string(text)
+}
+
 // derivedID is the identity of an entry that has none. Both sides of a merge must arrive
 // at the same one, so the rule is a stored format. Twins are told apart by their order.
 func derivedID(n Note, twin int) string {

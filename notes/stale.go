@@ -11,7 +11,7 @@ import (
 // Pin makes a note current for a block as it is today.
 func (n *Note) Pin(site *blocks.Index, b *blocks.Block) {
 	n.Key, n.Page, n.Rev, n.Hash = b.Key, b.Page, site.Page(b.Page).Rev, b.Hash
-	n.Shared, n.Under, n.otherKey = site.Shared(b), "", ""
+	n.Shared, n.Stale, n.Because, n.Under, n.otherKey = site.Shared(b), Current, nil, "", ""
 	n.RestsOn = map[string]string{}
 	for _, cited := range site.RestsOn(b) {
 		n.RestsOn[cited.Key] = site.Digest(cited)
@@ -101,7 +101,9 @@ func (n *Note) causes(site *blocks.Index, b *blocks.Block) (list []Cause) {
 }
 
 func isLater(rev, than string) bool {
-	day := func(s string) (time.Time, error) { return time.Parse(time.DateOnly, s[:min(len(s), len(time.DateOnly))]) }
+	day := func(s string) (time.Time, error) {
+		return time.Parse(time.DateOnly, s[:min(len(s), len(time.DateOnly))])
+	}
 	a, errA := day(rev)
 	b, errB := day(than)
 	return errA == nil && errB == nil && a.After(b)

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,7 +65,7 @@ func (a *app) printJSON(v any) error {
 // report prints diagnostics as compilers do, so that editors can jump to them.
 func (a *app) report(list diag.List) {
 	for _, d := range list {
-		d.File = shortPath(d.File)
+		d.File = diag.ShortPath(d.File)
 		place := "cg"
 		if d.File != "" {
 			place = d.Place()
@@ -77,16 +75,6 @@ func (a *app) report(list diag.List) {
 			a.notef("  fix: %s", d.Fix)
 		}
 	}
-}
-
-// shortPath returns an absolute path relative to the working folder, where that is shorter.
-func shortPath(path string) string {
-	if wd, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		if rel, err := filepath.Rel(wd, path); err == nil && len(rel) < len(path) {
-			return rel
-		}
-	}
-	return path
 }
 
 // issueNumber reads the argument N, with or without "#".

@@ -26,6 +26,9 @@ var (
 	remoteAddress = regexp.MustCompile(`^[^/]+:`) // a URL, or scp's host:path
 )
 
+// IsRepo reports whether name is OWNER/NAME.
+func IsRepo(name string) bool { return repoName.MatchString(name) }
+
 // checker fills in a Config's defaults and collects its faults.
 type checker struct {
 	*Config
@@ -118,7 +121,7 @@ func (k *checker) aliases() {
 
 func (k *checker) repositories() {
 	c, p := &k.Comments, &k.Public
-	if !repoName.MatchString(c.Repo) {
+	if !IsRepo(c.Repo) {
 		k.fail("comments.repo", fmt.Sprintf("comments.repo is %q, not OWNER/NAME", c.Repo), `under [comments], write repo = "example/comments"`)
 		return
 	}

@@ -7,8 +7,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Severity says whether a diagnostic stops the command.
@@ -135,6 +138,18 @@ func Usage(err error) error { return usage{err} }
 
 // IsUsage reports whether err, or an error that it wraps, came from Usage.
 func IsUsage(err error) bool { return errors.As(err, new(usage)) }
+
+// ShortPath returns an absolute path relative to the working folder, where that is shorter.
+func ShortPath(path string) string {
+	if wd, err := workingDir(); err == nil && filepath.IsAbs(path) {
+		if rel, err := filepath.Rel(wd, path); err == nil && len(rel) < len(path) {
+			return rel
+		}
+	}
+	return path
+}
+
+var workingDir = sync.OnceValues(os.Getwd)
 
 // Count returns "1 page" or "3 pages". The noun must take a plain "s".
 func Count(n int, noun string) string {

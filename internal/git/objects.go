@@ -58,3 +58,33 @@ func (r Repo) Read(ctx context.Context, entries []Entry) (map[string][]byte, err
 	}
 	return files, nil
 }
+
+// A Change is a commit to be made.
+type Change struct {
+	Parent  string // "" for the first commit
+	Author  string // "Name <address>"
+	Message string
+	Write   map[string][]byte
+	Remove  []string
+}
+
+// Commit makes a commit without a work tree or an index, and returns its name. No branch moves.
+func (r Repo) Commit(ctx context.Context, c Change) (string, error) {
+	const ref = "refs/cg/commit"
+	var stream bytes.Buffer
+	fmt.Fprintf(&stream, "commit %s\ncommitter %s now\ndata %d\n%s\n", ref, c.Author, len(c.Message), c.Message)
+	if c.Parent != "" {
+		fmt.Fprintf(&stream, "from %s\n", c.Parent)
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	for _, path := range c.Remove {
+		fmt.Fprintf(&stream, "D \"%s\"\n", quote(path))
+	}
+	for path, data := range c.Write {
+		fmt.Fprintf(&stream, "M 100644 inline \"%s\"\ndata %d\n%s\n", quote(path), len(data), data)
+	}
+	if _, err := r.Pipe(ctx, &stream, "fast-import", "--quiet", "--force", "--date-format=now"); err != nil {
+		return "", err
+	}
+	return r.Run(ctx, "rev-parse", ref)
+}

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -49,3 +50,27 @@ func (r Repo) Remote(ctx context.Context, url string, args ...string) (string, e
 
 // ShellQuote makes s one word for the shell that git gives helpers and hooks.
 func ShellQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+// Create makes an empty repository with one remote, origin, in place of whatever is in Dir.
+func (r Repo) Create(ctx context.Context, origin string) error {
+	if err := errors.Join(os.RemoveAll(r.Dir), os.MkdirAll(r.Dir, 0o700)); err != nil {
+		return err
+	}
+	if _, err := r.Run(ctx, "init", "--quiet", "--template="); err != nil {
+		return err
+	}
+	_, err := r.Run(ctx, "config", "remote.origin.url", origin)
+	return err
+}
+
+// Heads returns the commit of each of the refs that the remote has.
+func (r Repo) Heads(ctx context.Context, url string, refs ...string) (map[string]string, error) {
+	out, err := r.Remote(ctx, url, append([]string{"ls-remote", url}, refs...)...)
+	heads := map[string]string{}
+	for line := range strings.Lines(out) {
+		if commit, ref, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
+			heads[ref] = commit
+		}
+	}
+	return heads, err
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+func siteBlocksCommand(a *app) *cobra.Command {
+	var skipped, asJSON bool
+	cmd := &cobra.Command{
+		Use:     "blocks",
+		Short:   "List the blocks, or the ids that are none",
+		Example: "  cg site blocks\n  cg site blocks --skipped    # why has this no chip?",
+		Args:    cobra.NoArgs,
+		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
+			pages, err := site.Working(cmd.Context(), cfg)
+			if err != nil {
+				return err
+			}
+			if skipped {
+				err = a.printSkipped(pages, asJSON)
+			} else {
+				err = a.printBlocks(pages, asJSON)
+			}
+			if a.report(pages.Faults); err == nil && pages.Faults.Err() != nil {
+				return errReported
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&skipped, "skipped", false, "list each element with an id that is no block, and why")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print an array of objects")
+	return cmd
+}
+
+func (a *app) printBlocks(pages *site.Pages, asJSON bool) error {
+	list := make([]blocks.Block, 0, pages.Len())
+	for b := range pages.All() {
+		list = append(list, *b)
+		if b.Cites == nil {
+			list[len(list)-1].Cites = []string{}
+		}
+	}
+	if asJSON {
+		return a.printJSON(list)
+	}
+	return a.table(func(t *app) {
+		for _, b := range list {
+			t.printf("%s\t%s\t%s:%d\t%s", b.Key, b.Kind, b.Page, b.Line, b.Title)
+		}
+	})
+}
+
+func (a *app) printSkipped(pages *site.Pages, asJSON bool) error {
+	list, err := pages.Skipped()
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return a.printJSON(list)
+	}
+	return a.table(func(t *app) {
+		for _, s := range list {
+			t.printf("%s:%d\t%s#%s\t%s", s.Page, s.Line, s.Tag, s.ID, s.Reason)
+		}
+	})
+}
+
+// table aligns the tab-separated columns that rows prints.
+func (a *app) table(rows func(*app)) error {
+	w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	rows(&app{out: w, err: a.err})
+	return w.Flush()
+}

@@ -1,0 +1,145 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/git"
+)
+
+// A checkout records what local/site holds. It is written last and removed first, so a
+// clone without one was interrupted, and is thrown away.
+type checkout struct {
+	Settings string `json:"settings"`
+	Commit   string `json:"commit"`
+	Path     string `json:"path"` // the folder that site.root stands for
+}
+
+func checkoutFile(cfg *config.Config) string { return cfg.Local("site", ".git", "cg-checkout.json") }
+
+func cloneSettings(cfg *config.Config) string {
+	var dirs []string
+	for _, w := range cfg.Workspaces {
+		dirs = append(dirs, w.Dir)
+	}
+	return digest(cfg.Site.Git, cfg.Site.Branch, cfg.Site.Path, dirs)
+}
+
+func readCheckout(cfg *config.Config) (c checkout, ok bool) {
+	data, err := os.ReadFile(checkoutFile(cfg))
+	return c, cfg.Site.Git != "" && err == nil && json.Unmarshal(data, &c) == nil && c.Settings == cloneSettings(cfg)
+}
+
+func lastFetched(cfg *config.Config) (folder, bool) {
+	c, ok := readCheckout(cfg)
+	return folder{cfg: cfg, root: cfg.Local("site", c.Path), cache: "published", hint: ", or push its pages to site.git"}, ok
+}
+
+// fetchPages brings local/site up to date with site.git: one commit deep, and of that only
+// the workspaces' HTML. The caller holds the site's lock.
+func fetchPages(ctx context.Context, cfg *config.Config) (folder, error) {
+	if err := cfg.MakeLocal(); err != nil {
+		return folder{}, err
+	}
+	ref, commit, err := publishedHead(ctx, cfg)
+	if err != nil {
+		return folder{}, err
+	}
+	c, ok := readCheckout(cfg)
+	if !ok || c.Commit != commit {
+		err = updateClone(ctx, cfg, ref, !ok)
+		if ok && errors.As(err, new(*git.Error)) { // such as a lock file that a killed git left
+			err = updateClone(ctx, cfg, ref, true)
+		}
+	}
+	f, _ := lastFetched(cfg)
+	return f, err
+}
+
+// publishedHead asks the remote where the site's branch is.
+func publishedHead(ctx context.Context, cfg *config.Config) (ref, commit string, err error) {
+	refs := []string{"refs/heads/" + cmp.Or(cfg.Site.Branch, "gh-pages")}
+	if cfg.Site.Branch == "" {
+		refs = append(refs, "HEAD")
+	}
+	heads, err := git.Repo{Dir: cfg.Local()}.Heads(ctx, cfg.Site.Git, refs...)
+	if err != nil {
+		return "", "", err
+	}
+	for _, ref := range refs {
+		// The default must not pick the public branch, where one repository holds both.
+		public := cfg.Site.Git == cfg.Public.Git && ref == "refs/heads/"+cfg.Public.Branch
+		if heads[ref] != "" && !public {
+			return ref, heads[ref], nil
+		}
+	}
+	return "", "", diag.Errorf("%s has no branch %s", git.Redact(cfg.Site.Git), cmp.Or(cfg.Site.Branch, "gh-pages")).
+		Fixf("push the pages, or set site.branch in cg.toml to the branch that has them")
+}
+
+func updateClone(ctx context.Context, cfg *config.Config, ref string, afresh bool) error {
+	repo := git.Repo{Dir: cfg.Local("site")}
+	if afresh {
+		if err := repo.Create(ctx, cfg.Site.Git); err != nil {
+			return err
+		}
+	}
+	if _, err := repo.Remote(ctx, cfg.Site.Git, "fetch", "--quiet", "--no-tags", "--depth=1", "--filter=blob:none", "origin", "+"+ref+":refs/cg/pages"); err != nil {
+		return err
+	}
+	commit, err := repo.Run(ctx, "rev-parse", "refs/cg/pages")
+	if err != nil {
+		return err
+	}
+	c := checkout{Settings: cloneSettings(cfg), Commit: commit, Path: rootInCommit(ctx, cfg, repo, commit)}
+	var patterns strings.Builder
+	for _, w := range cfg.Workspaces {
+		dir := strings.TrimSuffix(path.Join("/", literalPattern(c.Path), literalPattern(w.Dir)), "/")
+		patterns.WriteString(dir + "/**/*.[hH][tT][mM]\n" + dir + "/**/*.[hH][tT][mM][lL]\n")
+	}
+	if _, err := atomicfile.Write(filepath.Join(repo.Dir, ".git", "info", "sparse-checkout"), []byte(patterns.String()), 0o600); err != nil {
+		return err
+	}
+	// The pages are wanted as they are served, so no attribute may convert or filter them.
+	if _, err := atomicfile.Write(filepath.Join(repo.Dir, ".git", "info", "attributes"), []byte("* -text -filter -ident -working-tree-encoding\n"), 0o600); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(checkoutFile(cfg)); err != nil {
+		return err
+	}
+	_, err = repo.Remote(ctx, cfg.Site.Git, "-c", "core.sparseCheckout=true", "-c", "core.sparseCheckoutCone=false", "-c", "core.symlinks=false",
+		"-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--force", "--detach", commit)
+	if err != nil {
+		return err
+	}
+	data, _ := json.Marshal(c)
+	_, err = atomicfile.Write(checkoutFile(cfg), data, 0o600)
+	return err
+}
+
+// rootInCommit returns site.path, or else the place of site.root in the author's own
+// checkout if the commit has that folder.
+func rootInCommit(ctx context.Context, cfg *config.Config, clone git.Repo, commit string) string {
+	if cfg.Site.Path != "" {
+		return cfg.Site.Path
+	}
+	prefix, _ := git.Repo{Dir: cfg.Site.Root}.Run(ctx, "rev-parse", "--show-prefix")
+	if _, err := clone.Run(ctx, "rev-parse", "--verify", "--quiet", commit+":"+prefix); err != nil {
+		return ""
+	}
+	return prefix
+}
+
+// literalPattern makes a pattern, for git or for the settings, that matches just the name.
+func literalPattern(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(name)
+}

@@ -1,0 +1,189 @@
+package site
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/git"
+)
+
+// InitOptions is what only the user can know.
+type InitOptions struct {
+	File       string // the cg.toml to write
+	Root       string
+	Repo       string
+	PublicRepo string // "" is Repo
+	SiteURL    string
+	Workspaces []string // each NAME=DIR; none is one workspace for the whole site
+}
+
+// A Setup is what Init found and chose.
+type Setup struct {
+	Counts
+	Choices  []string
+	Warnings diag.List
+}
+
+// Init looks at the pages and writes settings with which they build. It overwrites nothing.
+func Init(ctx context.Context, opts InitOptions) (*Setup, error) {
+	file, err := filepath.Abs(opts.File)
+	if err != nil {
+		return nil, err
+	}
+	exists := diag.Errorf("the file exists, and cg init never overwrites it").At(file, 0).Fixf("edit it, or run cg init in another folder")
+	if _, err := os.Lstat(file); err == nil {
+		return nil, exists
+	}
+	draft, choices, err := draftSettings(ctx, file, opts)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Parse(file, settingsText(draft))
+	if err != nil { // the settings are the flags, and the file that has their lines is not written
+		var list diag.List
+		for _, d := range diag.From(err) {
+			list = append(list, d.At("", 0).Fixf("correct the flag that gives it"))
+		}
+		return nil, diag.Usage(list)
+	}
+	pages, surveyed, err := survey(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	unsound := pages.sound()
+	if len(pages.Pages()) == 0 || pages.Faults.Err() != nil {
+		return nil, unsound
+	}
+	setup := &Setup{Counts: count(pages, nil), Choices: append(choices, surveyed...)}
+	if unsound == nil {
+		setup.Warnings = pages.summary()
+	} else {
+		d := diag.From(unsound)[0]
+		setup.Warnings = diag.List{diag.Warnf("%s", d.Message).Fixf("%s", d.Fix)}
+	}
+	if rel, err := filepath.Rel(cfg.Site.Root, cfg.Dir); err == nil && filepath.IsLocal(rel) {
+		setup.Warnings = append(setup.Warnings, diag.Warnf("the project folder is inside the site, so its private local/ could be published with the pages").
+			Fixf("move cg.toml to a folder of its own, and correct site.root"))
+	}
+
+	draft.Workspaces = cfg.Workspaces
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return nil, err
+	}
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, exists
+	} else if err != nil {
+		return nil, err
+	}
+	_, err = out.Write(settingsText(draft))
+	return setup, errors.Join(err, out.Close())
+}
+
+// draftSettings returns the settings as the file will spell them, before any page is read.
+func draftSettings(ctx context.Context, file string, opts InitOptions) (draft *config.Config, choices []string, err error) {
+	root, err := filepath.Abs(opts.Root)
+	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
+		return nil, nil, diag.Errorf("%s is not a folder", opts.Root).Fixf("name the folder that holds the site's HTML pages")
+	}
+	draft = &config.Config{Site: config.Site{Root: root, URL: opts.SiteURL}, Comments: config.Comments{Repo: opts.Repo}}
+	if rel, err := filepath.Rel(realPath(filepath.Dir(file)), realPath(root)); err == nil {
+		draft.Site.Root = rel
+	}
+	if opts.PublicRepo != "" {
+		if !config.IsRepo(opts.PublicRepo) {
+			return nil, nil, diag.Usage(fmt.Errorf("--public-repo is %q, not OWNER/NAME", opts.PublicRepo))
+		}
+		draft.Public = config.Public{URL: config.PagesURL(opts.PublicRepo), Git: "https://github.com/" + opts.PublicRepo + ".git"}
+	}
+	for _, w := range opts.Workspaces {
+		name, dir, ok := strings.Cut(w, "=")
+		if !ok {
+			return nil, nil, diag.Usage(fmt.Errorf("--workspace is %q, not NAME=DIR", w))
+		}
+		draft.Workspaces = append(draft.Workspaces, config.Workspace{Name: name, Dir: dir})
+	}
+	if draft.Workspaces == nil {
+		draft.Workspaces = []config.Workspace{{Name: workspaceName(opts.SiteURL, root), Dir: "."}}
+		choices = append(choices, fmt.Sprintf("the site is one workspace, so every key starts with %s/", draft.Workspaces[0].Name))
+	}
+	if findRemote(ctx, root, &draft.Site) {
+		choices = append(choices, fmt.Sprintf("the published pages are taken from the branch %s of %s", draft.Site.Branch, draft.Site.Git))
+	}
+	return draft, choices, nil
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// workspaceName prefers the site's address to its folder, which is often called "docs" or "_site".
+// The name is short, since a label has room for 50 characters.
+func workspaceName(siteURL, root string) string {
+	name := filepath.Base(root)
+	if u, err := url.Parse(siteURL); err == nil && strings.Trim(u.Path, "/") != "" {
+		name = path.Base(u.Path)
+	}
+	const longest = 16
+	name = strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-")
+	return cmp.Or(strings.Trim(name[:min(len(name), longest)], "-"), "site")
+}
+
+// findRemote fills in where the pages can be fetched, if they are tracked and there is a remote.
+func findRemote(ctx context.Context, root string, site *config.Site) bool {
+	ask := func(args ...string) string {
+		out, err := git.Repo{Dir: root}.Run(ctx, args...)
+		if err != nil {
+			return ""
+		}
+		return out
+	}
+	branch, remotes := ask("symbolic-ref", "--quiet", "--short", "HEAD"), strings.Fields(ask("remote"))
+	if branch == "" || len(remotes) == 0 || !slices.ContainsFunc(strings.Split(ask("ls-files", "-z"), "\x00"), isPageName) {
+		return false
+	}
+	remote := ask("config", "branch."+branch+".remote")
+	if !slices.Contains(remotes, remote) {
+		remote = remotes[max(0, slices.Index(remotes, "origin"))]
+	}
+	site.Git = git.Redact(ask("config", "remote."+remote+".url"))
+	if !strings.Contains(site.Git, ":") && !filepath.IsAbs(site.Git) {
+		site.Git = filepath.Join(ask("rev-parse", "--show-toplevel"), site.Git)
+	}
+	site.Branch = cmp.Or(strings.TrimPrefix(ask("config", "branch."+branch+".merge"), "refs/heads/"), branch)
+	site.Path = strings.TrimSuffix(ask("rev-parse", "--show-prefix"), "/")
+	return true
+}
+
+//go:embed init.toml.tmpl
+var settingsTemplate string
+
+func settingsText(draft *config.Config) []byte {
+	// A JSON string or list of strings is TOML as well.
+	value := func(v any) (string, error) {
+		var out bytes.Buffer
+		enc := json.NewEncoder(&out)
+		enc.SetEscapeHTML(false)
+		err := enc.Encode(v)
+		return strings.TrimSpace(out.String()), err
+	}
+	var out bytes.Buffer
+	if err := template.Must(template.New("").Funcs(template.FuncMap{"toml": value}).Parse(settingsTemplate)).Execute(&out, draft); err != nil {
+		panic(err) // the template and the types are both ours
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,132 @@
+package site
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"html"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/htmltag"
+)
+
+// This file edits a page's bytes. It never parses and prints a page again, and everything
+// that it writes is ASCII, so it is safe in every encoding that the scanner accepts.
+
+// A scriptLine is a <script> that loads some comments.js, ours or not.
+type scriptLine struct {
+	start, end       int // with the line's indentation and end, if it has the line to itself
+	src              string
+	srcStart, srcEnd int
+}
+
+func scriptLines(page []byte) (lines []scriptLine) {
+	last := bytes.LastIndex(page, []byte(scriptFile))
+	var open *scriptLine
+	inert := 0
+	for t := range htmltag.All(page) {
+		switch {
+		case open != nil: // the lexer has skipped to the end tag
+			open.start, open.end = wholeLine(page, open.start, t.End)
+			lines, open = append(lines, *open), nil
+		case t.Start > last:
+			return lines
+		case t.Opens("template"):
+			inert++
+		case t.Is("template"):
+			inert = max(0, inert-1)
+		case t.Opens("script") && inert == 0:
+			src, start, end := t.Attr("src")
+			src = strings.TrimSpace(src)
+			if u, err := url.Parse(src); err == nil && path.Base(u.Path) == scriptFile {
+				open = &scriptLine{start: t.Start, src: src, srcStart: start, srcEnd: end}
+			}
+		}
+	}
+	return lines
+}
+
+// wholeLine widens a span to its line, if nothing else is on it.
+func wholeLine(page []byte, start, end int) (int, int) {
+	before := bytes.TrimRight(page[:start], " \t")
+	if eol := lineEndOf(before); eol != "" {
+		after := bytes.TrimLeft(page[end:], " \t")
+		for _, eol := range []string{eol, "\r\n", "\n"} {
+			if bytes.HasPrefix(after, []byte(eol)) {
+				return len(before), len(page) - len(after) + len(eol)
+			}
+		}
+	}
+	return start, end
+}
+
+func lineEndOf(text []byte) string {
+	for _, eol := range []string{"\r\n", "\n", "\r"} {
+		if bytes.HasSuffix(text, []byte(eol)) {
+			return eol
+		}
+	}
+	return ""
+}
+
+func scriptTag(src string) string {
+	return `<script src="` + html.EscapeString(src) + `" defer></script>`
+}
+
+// withTag returns the page with a tag added at the end of its head: on a line of its own
+// if the next tag starts one, so that taking it out again restores every byte.
+func withTag(page []byte, tag string) []byte {
+	at, beforeTag := endOfHead(page)
+	if before := bytes.TrimRight(page[:at], " \t"); beforeTag && lineEndOf(before) != "" {
+		at, tag = len(before), tag+lineEndOf(before)
+	}
+	return slices.Concat(page[:at], []byte(tag), page[at:])
+}
+
+var headTags = []string{"!doctype", "html", "head", "meta", "title", "link", "base", "style", "script", "noscript"}
+
+// endOfHead returns the offset of </head> or <body>, or of the first tag that cannot be
+// in a head. Failing those it returns the end of the last element of the head.
+func endOfHead(page []byte) (at int, beforeTag bool) {
+	inert := 0
+	for t := range htmltag.All(page) {
+		switch {
+		case t.Opens("template"):
+			inert++
+		case inert > 0:
+			if t.Is("template") {
+				inert--
+			}
+		case t.Closing && (t.Is("head") || t.Is("html")), !slices.ContainsFunc(headTags, t.Is):
+			return t.Start, true
+		case t.Closing || !slices.ContainsFunc([]string{"title", "style", "script", "noscript"}, t.Is):
+			if page[t.End-1] == '>' {
+				at = t.End
+			}
+		}
+	}
+	return at, false
+}
+
+func without(page []byte, lines []scriptLine) []byte {
+	for _, line := range slices.Backward(lines) {
+		page = slices.Concat(page[:line.start], page[line.end:])
+	}
+	return page
+}
+
+// sumWithout names a page's bytes apart from its script lines, and apart from the line
+// ends and byte-order mark, which differ from one checkout to another.
+func sumWithout(page []byte, lines []scriptLine) string {
+	sum, at := sha256.New(), len(page)-len(bytes.TrimPrefix(page, []byte("\xef\xbb\xbf")))
+	for _, line := range append(slices.Clip(lines), scriptLine{start: len(page)}) {
+		for part := range bytes.SplitSeq(page[at:line.start], []byte("\r")) {
+			sum.Write(part)
+		}
+		at = line.end
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:10])
+}

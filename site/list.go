@@ -1,0 +1,160 @@
+package site
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+// A workspace is one of the settings' with its scanner.
+type workspace struct {
+	config.Workspace
+	*blocks.Scanner
+}
+
+// A layout says which files under a site's root are pages, and whose.
+type layout struct {
+	workspaces []*workspace // the deepest folder first, so that it wins over one around it
+	own        []string     // gh-pages/ and local/, where the project folder lies in the site
+}
+
+func newLayout(cfg *config.Config, root string) (*layout, error) {
+	l := new(layout)
+	for _, w := range cfg.Workspaces {
+		scanner, err := blocks.NewScanner(blocks.Rules{
+			SiteURL: cfg.Site.URL, Name: w.Name, Dir: w.Dir, PageScoped: w.PageScoped, Blocks: w.Blocks, Ignore: w.Ignore, Dynamic: w.Dynamic,
+		})
+		if err != nil {
+			return nil, err
+		}
+		l.workspaces = append(l.workspaces, &workspace{w, scanner})
+	}
+	slices.SortStableFunc(l.workspaces, func(a, b *workspace) int { return len(b.prefix()) - len(a.prefix()) })
+	for _, root := range []string{root, cfg.Site.Root} {
+		if project, err := filepath.Rel(realPath(root), realPath(cfg.Dir)); err == nil && filepath.IsLocal(project) {
+			l.own = append(l.own, path.Join(project, "gh-pages"), path.Join(project, "local"))
+		}
+	}
+	return l, nil
+}
+
+func realPath(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
+// prefix is what the paths of the workspace's pages start with.
+func (w *workspace) prefix() string { return strings.TrimPrefix(w.Dir+"/", "./") }
+
+func isPageName(name string) bool {
+	ext := path.Ext(name)
+	return strings.EqualFold(ext, ".html") || strings.EqualFold(ext, ".htm")
+}
+
+// owner returns the workspace of a file or folder, or nil if cg leaves it alone.
+func (l *layout) owner(name string) *workspace {
+	for _, own := range l.own {
+		if name == own || strings.HasPrefix(name, own+"/") {
+			return nil
+		}
+	}
+	for _, w := range l.workspaces {
+		rest, ok := strings.CutPrefix(name+"/", w.prefix())
+		if !ok {
+			continue
+		}
+		if strings.Contains("/"+rest, "/.") || strings.Contains("/"+rest, "/node_modules/") || w.excludes(strings.TrimSuffix(rest, "/")) {
+			return nil
+		}
+		return w
+	}
+	return nil
+}
+
+// excludes takes a pattern as relative to the workspace or to the site's root, whichever fits.
+func (w *workspace) excludes(name string) bool {
+	return slices.ContainsFunc(w.Exclude, func(pattern string) bool {
+		for at := name; at != "." && at != ""; at = path.Dir(at) {
+			if pattern := strings.Trim(pattern, "/"); doublestar.MatchUnvalidated(pattern, at) || doublestar.MatchUnvalidated(pattern, w.prefix()+at) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// A listing is what a folder holds, before any page is read.
+type listing struct {
+	files  []*file // sorted by path
+	dirs   []string
+	faults diag.List
+}
+
+// list finds the pages. It follows no symbolic link: what one leads to is either found
+// under its own name, or is outside the site and not ours to write to.
+func (f folder) list() (*listing, error) {
+	l, err := newLayout(f.cfg, f.root)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(f.root); err != nil || !info.IsDir() {
+		return nil, diag.Errorf("the site's folder %s does not exist", diag.ShortPath(f.root)).Fixf("generate the site, or correct site.root in cg.toml")
+	}
+	found := new(listing)
+	for _, w := range l.workspaces {
+		err := fs.WalkDir(os.DirFS(f.root), w.Dir, func(name string, entry fs.DirEntry, err error) error {
+			full := filepath.Join(f.root, name)
+			switch {
+			case name == w.Dir && errors.Is(err, fs.ErrNotExist):
+				return err
+			case err != nil:
+				found.faults = append(found.faults, unreadable(full, err))
+			case !entry.IsDir() && !isPageName(name) && entry.Type()&fs.ModeSymlink == 0:
+			case name != w.Dir && l.owner(name) != w:
+				if entry.IsDir() {
+					return fs.SkipDir
+				}
+			case entry.IsDir():
+				found.dirs = append(found.dirs, full)
+			case entry.Type().IsRegular():
+				found.files = append(found.files, &file{path: name, workspace: w, stat: statOf(full)})
+			case leavesSite(full, f.root):
+				found.faults = append(found.faults, diag.Warnf("this symbolic link leads out of the site, and is not followed").
+					At(full, 0).Fixf("copy the pages into the site, or add the link to exclude in cg.toml"))
+			}
+			return nil
+		})
+		if err != nil && !f.partial {
+			found.faults = append(found.faults, diag.Errorf("the folder of the workspace %s does not exist", w.Name).
+				At(filepath.Join(f.root, w.Dir), 0).Fixf("correct its dir in cg.toml%s", f.hint))
+		}
+	}
+	slices.SortFunc(found.files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
+	return found, nil
+}
+
+func leavesSite(link, root string) bool {
+	info, err := os.Stat(link)
+	rel, _ := filepath.Rel(realPath(root), realPath(link))
+	return err == nil && (info.IsDir() || isPageName(link)) && !filepath.IsLocal(rel)
+}
+
+func unreadable(name string, err error) diag.Diagnostic {
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return diag.Errorf("cannot be read: %v", err).At(name, 0).Fixf("make it readable, or add it to exclude in cg.toml")
+}

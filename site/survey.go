@@ -1,0 +1,111 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+// counters are the ids that generators number through. They mean something else on the
+// next page or after the next edit, so they are page-scoped before they ever clash.
+var counters = []struct {
+	id      *regexp.Regexp
+	pattern string
+}{
+	{regexp.MustCompile(`^a0000\d{6}$`), "a0000*"},
+	{regexp.MustCompile(`^Thm\w+\d+$`), "Thm*"},
+	{regexp.MustCompile(`^\w[\w.]*\.Thm\w+\d+$`), "*.Thm*"},
+	{regexp.MustCompile(`autopage-\d+$`), "*autopage-*"},
+	{regexp.MustCompile(`unnamed-chunk-\d+$`), "*unnamed-chunk-*"},
+	{regexp.MustCompile(`unlabeled-div-\d+$`), "*unlabeled-div-*"},
+}
+
+// survey adjusts the workspaces until the build would pass, and says what it chose.
+// It tries the mildest remedy first: page-scoped ids, and only then leaving a page out.
+func survey(ctx context.Context, cfg *config.Config) (pages *Pages, choices []string, err error) {
+	for _, remedy := range []func(*Pages) []string{scopeCounters, scopeClashes, excludeFaulty, nil} {
+		if pages == nil {
+			if pages, err = (folder{cfg: cfg, root: cfg.Site.Root}).scan(ctx); err != nil {
+				return nil, nil, err
+			}
+		}
+		if remedy != nil {
+			if chosen := remedy(pages); chosen != nil {
+				choices, pages = append(choices, chosen...), nil
+			}
+		}
+	}
+	return pages, choices, nil
+}
+
+func (p *Pages) workspaceOf(page string) *config.Workspace {
+	name := p.files[page].workspace.Name
+	return &p.cfg.Workspaces[slices.IndexFunc(p.cfg.Workspaces, func(w config.Workspace) bool { return w.Name == name })]
+}
+
+func scopeCounters(p *Pages) (choices []string) {
+	for b := range p.All() {
+		for _, c := range counters {
+			if w := p.workspaceOf(b.Page); b.IsStatement() && !slices.Contains(w.PageScoped, c.pattern) && c.id.MatchString(b.ID) {
+				w.PageScoped = append(w.PageScoped, c.pattern)
+				choices = append(choices, fmt.Sprintf("ids like %s are a generator's counters, so they are page-scoped (%s)", b.ID, c.pattern))
+			}
+		}
+	}
+	return choices
+}
+
+func scopeClashes(p *Pages) (choices []string) {
+	added := map[*config.Workspace][]string{}
+	for _, c := range p.Clashes() {
+		w, id := p.workspaceOf(c.Second.Page), strings.ReplaceAll(c.Second.ID, "/", "-")
+		pattern := literalPattern(id)
+		if stem := strings.TrimRight(id, "0123456789"); stem != id {
+			pattern = literalPattern(stem) + "[0-9]*"
+		}
+		if c.First.Page != c.Second.Page && c.Second.HasWorkspaceKey() && !slices.Contains(added[w], pattern) {
+			added[w] = append(added[w], pattern)
+		}
+	}
+	for i := range p.cfg.Workspaces {
+		const mostPatterns = 8
+		switch w := &p.cfg.Workspaces[i]; {
+		case len(added[w]) > mostPatterns:
+			w.PageScoped = []string{"*"}
+			choices = append(choices, fmt.Sprintf("many ids of %s repeat from page to page, so all are page-scoped", w.Name))
+		case len(added[w]) > 0:
+			w.PageScoped = append(w.PageScoped, added[w]...)
+			choices = append(choices, fmt.Sprintf("some ids of %s repeat from page to page, so they are page-scoped (%s)", w.Name, strings.Join(added[w], ", ")))
+		}
+	}
+	return choices
+}
+
+func excludeFaulty(p *Pages) (choices []string) {
+	exclude := func(page, why string) {
+		w := p.workspaceOf(page)
+		if pattern := literalPattern(strings.TrimPrefix(page, path.Clean(w.Dir)+"/")); !slices.Contains(w.Exclude, pattern) {
+			w.Exclude = append(w.Exclude, pattern)
+			choices = append(choices, fmt.Sprintf("%s is excluded until you mend it: %s", page, why))
+		}
+	}
+	for _, c := range p.Clashes() {
+		exclude(c.Second.Page, c.Diagnostic(p.File).Message)
+	}
+	for _, f := range p.files {
+		if f.err != nil {
+			exclude(f.path, diag.From(f.err)[0].Message)
+		}
+	}
+	for i := range p.cfg.Workspaces {
+		slices.Sort(p.cfg.Workspaces[i].Exclude)
+	}
+	slices.Sort(choices)
+	return choices
+}

@@ -1,0 +1,92 @@
+package site
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/lock"
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+// Notes returns the working notes, placed under the blocks of the given pages.
+func Notes(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
+	_, list, err := loadNotes(cfg)
+	return notes.Place(pages.Index, list), err
+}
+
+// ConfirmNote pins a note to the text that its block has today in the working pages, or
+// to the block with the given key. which is an issue's number or a note's id.
+func ConfirmNote(ctx context.Context, cfg *config.Config, which, key string) (notes.Note, error) {
+	return editNote(ctx, cfg, which, func(list []notes.Note, i int) ([]notes.Note, error) {
+		pages, err := Working(ctx, cfg)
+		if err != nil {
+			return nil, err
+		}
+		if err := pages.sound(); err != nil {
+			return nil, err
+		}
+		b := list[i].Block(pages.Index)
+		if key != "" {
+			if b = pages.Lookup(key); b == nil {
+				return nil, diag.Errorf("there is no block %s", key).Fixf("`cg site blocks` lists the keys")
+			}
+		} else if b == nil {
+			return nil, diag.Errorf("the block of the note %s is gone", list[i]).
+				Fixf("give it another with `cg note confirm %s --block KEY`, or remove it with `cg note rm %s`", which, which)
+		}
+		list[i].Pin(pages.Index, b)
+		return list, nil
+	})
+}
+
+// RemoveNote takes a note out of the working file. which is an issue's number or a note's id.
+func RemoveNote(ctx context.Context, cfg *config.Config, which string) (notes.Note, error) {
+	return editNote(ctx, cfg, which, func(list []notes.Note, i int) ([]notes.Note, error) {
+		return slices.Concat(list[:i], list[i+1:]), nil
+	})
+}
+
+func editNote(ctx context.Context, cfg *config.Config, which string, change func([]notes.Note, int) ([]notes.Note, error)) (notes.Note, error) {
+	release, err := lock.Site(ctx, cfg.Dir)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	defer release()
+	_, before, err := loadNotes(cfg)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	i, err := findNote(before, which)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	after, err := change(before, i)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	return before[i], saveNotes(cfg, before, after)
+}
+
+func findNote(list []notes.Note, which string) (int, error) {
+	var found []int
+	var choices []string
+	for i, n := range list {
+		if n.ID == which {
+			return i, nil
+		}
+		if strconv.Itoa(n.Issue) == strings.TrimPrefix(which, "#") {
+			found, choices = append(found, i), append(choices, describe(n.ID+"  ", list[i:i+1])...)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return 0, diag.Errorf("there is no note %s here", which).Fixf("`cg note list` shows the notes, and `cg site deploy` fetches those on the branch")
+	case 1:
+		return found[0], nil
+	}
+	return 0, diag.Errorf("issue %s has %d notes:\n  %s", which, len(found), strings.Join(choices, "\n  ")).Fixf("name one by its id")
+}
