@@ -42,7 +42,7 @@ type Thread struct {
 // notes and the summary of the thread's author are looked up for it.
 type ReplyRequest struct {
 	Thread   Thread
-	Turn     int      // the index in Posts of the last post to answer; 0 is the last of a person's
+	Turn     int      // the index in Posts of the last post to answer
 	Others   []Thread // on the same block
 	MaxCalls int      // the model calls that may be made; 0 leaves it to the Composer
 }

@@ -1,0 +1,139 @@
+package compose
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+)
+
+const noTurn = -1
+
+func withheld(threads ...Thread) (posts []Post) {
+	for _, t := range threads {
+		for _, p := range t.Posts {
+			if p.Role == Withheld {
+				posts = append(posts, p)
+			}
+		}
+	}
+	return posts
+}
+
+// said returns what the model may read of a post. A post from before a summary can't have
+// copied it, though the summary may well echo the post.
+func said(p Post, withheld []Post) string {
+	var earlier []string
+	for _, w := range withheld {
+		if !w.Time.After(p.Time) {
+			earlier = append(earlier, w.Body)
+		}
+	}
+	return prose.Redact(prose.Without(prose.Unquoted(p.Body), earlier))
+}
+
+// transcript returns a thread as one part of at most room bytes. Where it is too long, posts
+// are kept in this order: the turn, the opening, the author's own and the rest, the latest first.
+func transcript(t Thread, turn int, withheld []Post, room int) part {
+	const titleBytes = 1_024
+	thread := part{name: "thread", facts: facts{"opened-by", t.Author, "block", clip(t.Key, leastBytes)}, text: "Title: " + clip(said(Post{Body: t.Title}, nil), titleBytes)}
+	if t.Number > 0 {
+		thread.facts = append(facts{"number", strconv.Itoa(t.Number)}, thread.facts...)
+	}
+
+	var order []int
+	for i, p := range t.Posts {
+		if p.Role != Withheld {
+			order = append(order, i)
+		}
+	}
+	shown := slices.Clone(order)
+	claim := func(i int) int {
+		return slices.Index([]bool{i == turn, i == 0, turn == noTurn && t.Posts[i].Author == t.Author, true}, true)
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(claim(a), claim(b)), cmp.Compare(b, a)) })
+
+	left := part{name: "fact", text: "Posts are left out here."}
+	room -= thread.size() + left.size()
+	kept := map[int]part{}
+	for n, i := range order {
+		p := t.Posts[i]
+		post := part{name: "post", facts: facts{"author", p.Author, "role", string(p.Role), "time", timeOf(p)}, text: said(p, withheld)}
+		most := room
+		switch {
+		case i == turn:
+			post.facts, most = append(post.facts, "answer", "this"), room-room/8
+		case n < len(order)-1:
+			most = max(room/2, min(room, 4*leastBytes)) // no one post crowds out the rest
+		}
+		if !post.fit(most - left.size()) {
+			break
+		}
+		kept[i] = post
+		room -= post.size() + left.size()
+	}
+	for n, i := range shown {
+		if post, ok := kept[i]; ok {
+			thread.inner = append(thread.inner, post)
+		} else if _, afterKept := kept[shown[max(0, n-1)]]; afterKept || n == 0 {
+			thread.inner = append(thread.inner, left)
+		}
+	}
+	return thread
+}
+
+func timeOf(p Post) string {
+	if p.Time.IsZero() {
+		return ""
+	}
+	return p.Time.UTC().Format(time.RFC3339)
+}
+
+func (m *material) addThread(t Thread, turn, most int) {
+	p := transcript(t, turn, withheld(t), most)
+	p.rank = conversation
+	m.add(p, most)
+}
+
+// addOthers adds the block's other threads.
+func (m *material) addOthers(t Thread, others []Thread) {
+	others = slices.DeleteFunc(slices.Clone(others), func(other Thread) bool { return other.Number == t.Number })
+	for _, p := range share(others, withheld(append(others, t)...), min(othersBytes, m.room)) {
+		p.rank, p.name = background, "other-thread"
+		m.add(p, othersBytes)
+	}
+}
+
+func (m *material) addThreadsOf(login string, threads []Thread) {
+	own := slices.DeleteFunc(slices.Clone(threads), func(t Thread) bool { return !strings.EqualFold(t.Author, login) })
+	for _, p := range share(own, withheld(own...), m.room) {
+		p.rank = conversation
+		m.add(p, totalBytes)
+	}
+}
+
+// share divides room among threads, and returns them from the oldest on. What a short one
+// doesn't need goes to the longer ones; where there are too many, the oldest are left out.
+func share(threads []Thread, withheld []Post, room int) []part {
+	const leastThreadBytes = 1_200
+	threads = slices.SortedFunc(slices.Values(threads), func(a, b Thread) int { return cmp.Compare(a.Number, b.Number) })
+	threads = threads[max(0, len(threads)-room/leastThreadBytes):]
+
+	lengths, order := make([]int, len(threads)), make([]int, len(threads))
+	for i, t := range threads {
+		order[i] = i
+		for _, p := range t.Posts {
+			lengths[i] += len(p.Body)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lengths[a], lengths[b]) })
+	parts := make([]part, len(threads))
+	for n, i := range order {
+		parts[i] = transcript(threads[i], noTurn, withheld, room/(len(order)-n))
+		room -= parts[i].size()
+	}
+	return parts
+}
