@@ -1,6 +1,6 @@
 // Package readers keeps what the bot remembers of each reader: one short summary, as
 // local/readers/LOGIN.md, in a git repository with no remote. It calls no model and no
-// server. Whoever writes holds lock.Bot.
+// server. Whoever calls Put holds lock.Bot.
 package readers
 
 import (
@@ -13,12 +13,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
+
+const lockPatience = 15 * time.Second
 
 // A Store is the summaries of one project. Logins are compared without regard to case.
 type Store struct {
@@ -50,6 +54,20 @@ func (s *Store) Forgotten(login string) bool {
 func (s *Store) Logins() ([]string, error) {
 	logins, err := s.stored()
 	return slices.DeleteFunc(logins, s.Forgotten), err
+}
+
+// All returns every reader's summary.
+func (s *Store) All() ([]Summary, error) {
+	logins, err := s.Logins()
+	var all []Summary
+	for _, login := range logins {
+		summary, err := s.Need(login)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, *summary)
+	}
+	return all, err
 }
 
 func (s *Store) stored() ([]string, error) {
@@ -102,14 +120,33 @@ func (s *Store) Get(login string) (*Summary, error) {
 	return &summary, nil
 }
 
+// Need is Get for a login that the user typed: where there is no summary, it says why.
+func (s *Store) Need(login string) (*Summary, error) {
+	if err := s.checkKept(login); err != nil {
+		return nil, err
+	}
+	summary, err := s.Get(login)
+	if summary == nil && err == nil {
+		err = diag.Errorf("there is no summary of %s", login).Fixf("check the login, or make one now with `cg reader rebuild %s`", login)
+	}
+	return summary, err
+}
+
+func (s *Store) checkKept(login string) error {
+	if s.Forgotten(login) {
+		return diag.Errorf("no summary is kept of %s", login).Fixf("to keep one again, take the login out of bot.forget in %s", config.FileName)
+	}
+	return checkLogin(login)
+}
+
 // Put replaces a reader's summary, and keeps the one before it in the history.
 func (s *Store) Put(ctx context.Context, summary Summary) error {
 	name, err := s.file(summary.Login)
 	if err != nil {
 		return err
 	}
-	if s.Forgotten(summary.Login) {
-		return diag.Errorf("no summary is kept of %s", summary.Login).Fixf("to keep one again, take the login out of bot.forget in %s", config.FileName)
+	if err := s.checkKept(summary.Login); err != nil {
+		return err
 	}
 	if err := s.prepare(ctx); err != nil {
 		return err
@@ -127,8 +164,17 @@ func (s *Store) Put(ctx context.Context, summary Summary) error {
 }
 
 // Forget removes a reader's summary with all its history, and adds the login to
-// bot.forget so that no other is made. After a failure it can be run again.
+// bot.forget so that no other is made. After a failure it can be run again. It takes
+// lock.Bot itself, so that a poll under way can't put the summary back.
 func (s *Store) Forget(ctx context.Context, login string) error {
+	if err := checkLogin(login); err != nil {
+		return err
+	}
+	release, err := lock.Bot(ctx, s.cfg.Dir, lockPatience)
+	if err != nil {
+		return err
+	}
+	defer release()
 	name, err := s.file(login)
 	if err != nil {
 		return err

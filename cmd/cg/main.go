@@ -70,7 +70,7 @@ func rootCommand(a *app) *cobra.Command {
 	root := group("cg", "Let readers comment on the definitions and proofs of a static site",
 		`  cg init ../site --repo example/comments --site-url https://example.github.io/site/
   cg site build && cg site deploy`,
-		initCommand(a), siteCommand(a), noteCommand(a), botCommand(a),
+		initCommand(a), siteCommand(a), noteCommand(a), botCommand(a), readerCommand(a),
 	)
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+func readerCommand(a *app) *cobra.Command {
+	return group("reader", "Look after what the bot remembers of each reader", "  cg reader show ada",
+		readerShowCommand(a),
+		readerHistoryCommand(a),
+		readerForgetCommand(a),
+	)
+}
+
+// login reads the argument LOGIN, with or without "@".
+func login(arg string) string { return strings.TrimPrefix(arg, "@") }
+
+func (a *app) printSummaries(list []readers.Summary, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(append([]readers.Summary{}, list...))
+	}
+	for i, summary := range list {
+		if i > 0 {
+			a.printf("")
+		}
+		a.printf("%s", strings.TrimSpace(summary.String()))
+	}
+	return nil
+}
+
+func readerShowCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "show [LOGIN]",
+		Short:   "Print a reader's summary, or everyone's",
+		Example: "  cg reader show ada\n  cg reader show --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: a.configured(func(_ *cobra.Command, cfg *config.Config, args []string) error {
+			store := readers.Open(cfg)
+			if len(args) == 0 {
+				all, err := store.All()
+				if err != nil {
+					return err
+				}
+				if len(all) == 0 {
+					a.notef("No reader has a summary yet. One is made when a thread of theirs closes.")
+				}
+				return a.printSummaries(all, asJSON)
+			}
+			summary, err := store.Need(login(args[0]))
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return a.printJSON(summary)
+			}
+			return a.printSummaries([]readers.Summary{*summary}, false)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func readerHistoryCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "history LOGIN",
+		Short:   "Print every summary that a reader has had, the newest first",
+		Example: "  cg reader history ada",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
+			store := readers.Open(cfg)
+			history, err := store.History(cmd.Context(), login(args[0]))
+			if err == nil && len(history) == 0 {
+				_, err = store.Need(login(args[0]))
+			}
+			if err != nil {
+				return err
+			}
+			return a.printSummaries(history, asJSON)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func readerForgetCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "forget LOGIN",
+		Short: "Delete a reader's summary with its history, and make no more",
+		Long: `Delete a reader's summary with all its history, and add the login to bot.forget in cg.toml.
+
+The bot still answers the reader. Their threads stay, on GitHub and in the mirror, and so does any summary
+that /summary has posted. To keep a summary again, take the login out of bot.forget.`,
+		Example: "  cg reader forget ada",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
+			if err := readers.Open(cfg).Forget(cmd.Context(), login(args[0])); err != nil {
+				return err
+			}
+			a.printf("No summary of %s is left on this machine, and bot.forget in %s stops new ones.", login(args[0]), diag.ShortPath(cfg.File))
+			return nil
+		}),
+	}
+}
