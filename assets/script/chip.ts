@@ -59,7 +59,8 @@ const blank = make("span", "cg-chip", make("a", "", "#"), toGitHub("comment"), t
 blank.role = "group";
 
 export function makeChip(index: Index, block: Block, element: Element): Chip {
-  const name = block.title || block.key;
+  // Every proof is called "Proof".
+  const name = /proof|step/.test(block.kind) ? `${block.title}, ${block.key}` : block.title || block.key;
   const box = blank.cloneNode(true) as HTMLElement;
   const anchor = box.firstChild as HTMLAnchorElement;
   const comment = anchor.nextSibling as HTMLAnchorElement;
