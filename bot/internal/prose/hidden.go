@@ -30,7 +30,7 @@ var concealments = []concealment{
 	{regexp.MustCompile(`(?s)<!-?-->|<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z][^>]*>`), ""},
 	{regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // left open, it hides all the rest
 	{regexp.MustCompile(`(?is)<(?:span|div|p)\s[^<>]*(?:\bhidden\b|display:\s*none)[^<>]*>.*?</(?:span|div|p)>`), ""},
-	{regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)|!` + linkText + `\[[^\[\]]*\]`), "[image]"},
+	{regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)`), "[image]"},
 	{regexp.MustCompile(`<([a-zA-Z][\w-]*)(?:` + attribute + `)*\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*')(?:` + attribute + `)*\s*/?>`), "<$1>"},
 	{regexp.MustCompile(`(\]\(\s*` + linkTarget + `)\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)`), "$1)"},
 	{regexp.MustCompile(`(\]\(\s*<?(?:https?:|#)\S*)\s+` + linkTitle + `\s*\)`), "$1)"},
@@ -38,8 +38,17 @@ var concealments = []concealment{
 	{regexp.MustCompile(`(?m)^([ >]*\[[^\]]+\]:\s*\S+)\s+` + linkTitle + ` *$`), "$1"},
 }
 
+// Without a definition to refer to, "n![k][l]" is no image.
+var (
+	referredImage = concealment{regexp.MustCompile(`!` + linkText + `(?:\[[^\[\]]*\])?([^(]|$)`), "[image]$1"}
+	definition    = regexp.MustCompile(`(?m)^[ >]*\[[^\]]+\]:`)
+)
+
 // visible returns Markdown without the text that its readers can't see.
 func visible(markdown string) string {
+	if definition.MatchString(markdown) {
+		markdown = replaceOutsideCode(markdown, referredImage)
+	}
 	for _, c := range concealments {
 		markdown = replaceOutsideCode(markdown, c)
 	}

@@ -95,13 +95,20 @@ func attribution(lines []string) int {
 			return 0
 		}
 		if strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：") {
-			if attributionVerb.MatchString(text) && (mailAddress.MatchString(text) || attributionDate.MatchString(text)) || addressEnd.MatchString(text) {
+			sure := mailAddress.MatchString(text) || attributionDate.MatchString(text) || quotesBot(lines[n+1:])
+			if sure && attributionVerb.MatchString(text) || addressEnd.MatchString(text) {
 				return n + 1
 			}
 			return 0
 		}
 	}
 	return 0
+}
+
+// quotesBot reports whether lines begin with a quote of a reply of cg's, from its first line on.
+func quotesBot(lines []string) bool {
+	i := slices.IndexFunc(lines, func(line string) bool { return !blank(line) })
+	return i >= 0 && quoted(lines[i]) && banner.MatchString(bare(lines[i])+"\n")
 }
 
 func mayBeginAttribution(line string) bool {
@@ -113,8 +120,10 @@ func mayBeginAttribution(line string) bool {
 func oldMessageFollows(lines []string) bool {
 	const headerLines = 6
 	first := strings.TrimSpace(lines[0])
-	return separator.MatchString(first) || footer.MatchString(first) ||
-		headerFrom.MatchString(first) && slices.ContainsFunc(lines[1:min(len(lines), headerLines)], headerMore.MatchString)
+	if headerFrom.MatchString(first) {
+		return mailAddress.MatchString(first) || slices.ContainsFunc(lines[1:min(len(lines), headerLines)], headerMore.MatchString)
+	}
+	return separator.MatchString(first) || footer.MatchString(first)
 }
 
 func withoutLastRule(lines []string) []string {

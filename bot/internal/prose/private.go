@@ -26,11 +26,15 @@ func withoutPrivateQuotes(lines []string) []string {
 // A token is a word, or one character of a script that has no spaces.
 var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{P}\p{S}\p{Z}\p{C}]+`)
 
-// copiedRun is the number of tokens in a row that two texts do not share by chance.
-const copiedRun = 8
+// The numbers of tokens in a row that two texts do not share by chance: anywhere, and as
+// a whole line, such as a mail program leaves unmarked when it wraps a quote.
+const (
+	copiedRun  = 8
+	copiedLine = 4
+)
 
 // Without returns text without what it has copied from the sources, however that was
-// wrapped or marked up: a quoted line that is a piece of one, and any long run of its words.
+// wrapped or marked up: a line that is a piece of one, and any long run of its words.
 func Without(text string, sources []string) string {
 	if len(sources) == 0 {
 		return text
@@ -47,7 +51,7 @@ func Without(text string, sources []string) string {
 
 	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
 		words, _ := tokens(line)
-		return quoted(line) && len(words) > 0 && strings.Contains(whole.String(), " "+strings.Join(words, " ")+" ")
+		return (quoted(line) && len(words) > 0 || len(words) >= copiedLine) && strings.Contains(whole.String(), " "+strings.Join(words, " ")+" ")
 	})
 	text = strings.Join(lines, "\n")
 
