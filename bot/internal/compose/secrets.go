@@ -36,7 +36,9 @@ func (c *Composer) checkSecrets(ctx context.Context, text string, req claude.Req
 	leaked := func(address string) bool { return strings.Contains(address, strings.ToLower(c.account.Email)) }
 	if c.account.Email == "" {
 		// Then any address may be the account's, unless cg itself gave it to the model.
-		leaked = func(address string) bool { return prose.Holds(text, address) && !prose.Holds(req.System+req.Prompt, address) }
+		leaked = func(address string) bool {
+			return prose.Holds(text, address) && !prose.Holds(req.System+req.Prompt, address)
+		}
 	}
 	if slices.ContainsFunc(addresses, leaked) {
 		return errors.New("it contains an e-mail address that may be the Claude account's")
