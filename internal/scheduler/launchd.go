@@ -111,7 +111,9 @@ func (l launchd) start(ctx context.Context) error {
 	}
 }
 
-func (l launchd) stop(ctx context.Context) error { return control(ctx, "launchctl", "bootout", l.service()) }
+func (l launchd) stop(ctx context.Context) error {
+	return control(ctx, "launchctl", "bootout", l.service())
+}
 
 func (l launchd) loaded(ctx context.Context) bool {
 	return control(ctx, "launchctl", "print", l.service()) == nil

@@ -64,7 +64,7 @@ func machine(t *testing.T, folder string) (home, project *cgtest.Folder) {
 	return home, project
 }
 
-func TestPlistParsesAndItsCommandRuns(t *testing.T) {
+func TestPlistParsesAndHoldsNoSecret(t *testing.T) {
 	for _, folder := range awkwardFolders {
 		home, project := machine(t, folder)
 		project.Env = append(project.Env, "GH_TOKEN=SECRET", "CLAUDE_CODE_OAUTH_TOKEN=SECRET", "HTTPS_PROXY=http://me:SECRET@127.0.0.1:1", "CLAUDE_CONFIG_DIR=/c")

@@ -135,7 +135,9 @@ func (s systemd) start(ctx context.Context) error {
 }
 
 // stop lets a poll that is under way finish.
-func (s systemd) stop(ctx context.Context) error { return systemctl(ctx, "disable", "--now", s.timer()) }
+func (s systemd) stop(ctx context.Context) error {
+	return systemctl(ctx, "disable", "--now", s.timer())
+}
 
 func (s systemd) loaded(ctx context.Context) bool {
 	return systemctl(ctx, "is-active", "--quiet", s.timer()) == nil
