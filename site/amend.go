@@ -22,6 +22,7 @@ type NewNote struct {
 	Text       string
 	Date       string // "" is today
 	WrittenFor string // the block's hash when the text was drafted; "" is its hash on the branch
+	Corrects   bool   // it takes the place of a note that has its ID and another text
 }
 
 // An Amendment is what the branch's second writer wants changed.
@@ -35,8 +36,8 @@ type Amendment struct {
 type Outcome struct {
 	Added     map[string]string // by note id, the URL of its block; also if it was there already
 	Refused   map[string]error  // by note id
-	Refreshed bool
-	Commit    string // "" if nothing was pushed
+	Refreshed bool              // in a dry run: a refresh is due
+	Commit    string            // "" if nothing was pushed
 	Warnings  diag.List
 }
 
@@ -77,6 +78,7 @@ func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, erro
 		return b.regenerate(a.Refresh, b.withNotes(site, a.Add, out), false)
 	})
 	if err != nil || a.DryRun {
+		out.Refreshed = err == nil && a.Refresh != nil
 		return out, err
 	}
 	out.Commit, out.Refreshed = e.commit, a.Refresh != nil && e.commit != ""
@@ -98,7 +100,7 @@ func (b *branch) addOnly(add []NewNote, out *Outcome) (*edit, error) {
 		return nil, err
 	}
 	list := b.withNotes(blocks.NewIndex(pages, b.cfg.Aliases), add, out)
-	if len(list) == len(b.notes) {
+	if slices.EqualFunc(list, b.notes, func(a, b notes.Note) bool { return a.Text == b.Text }) {
 		return &edit{from: b, notes: list}, nil
 	}
 	site, want := blocks.NewIndex(pages, nil), files{} // a new alias is undeployed work too
@@ -118,7 +120,8 @@ func (b *branch) withNotes(site *blocks.Index, add []NewNote, out *Outcome) []no
 	list := slices.Clone(b.notes)
 	for _, a := range add {
 		block := site.Find(a.Key, a.Hash)
-		if i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID }); i >= 0 {
+		i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID })
+		if i >= 0 && (!a.Corrects || list[i].Text == a.Text) {
 			block = cmp.Or(list[i].Block(site), &blocks.Block{Page: list[i].Page})
 			out.Added[a.ID] = b.cfg.Site.URL + block.Href()
 			continue
@@ -134,6 +137,9 @@ func (b *branch) withNotes(site *blocks.Index, add []NewNote, out *Outcome) []no
 		n := notes.Note{ID: a.ID, Issue: a.Issue, By: a.By, Kind: a.Kind, Text: a.Text, Date: cmp.Or(a.Date, today())}
 		n.Pin(site, block)
 		n.Hash = cmp.Or(a.WrittenFor, n.Hash)
+		if i >= 0 {
+			list = slices.Delete(list, i, i+1)
+		}
 		list, out.Added[a.ID] = append(list, n), b.cfg.Site.URL+block.Href()
 	}
 	return list
