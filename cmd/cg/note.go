@@ -10,7 +10,7 @@ import (
 
 func noteCommand(a *app) *cobra.Command {
 	return group("note", "Publish answers, and look after all notes", "  cg note publish 12\n  cg note list",
-		noteListCommand(a), noteConfirmCommand(a), noteRemoveCommand(a),
+		notePublishCommand(a), noteListCommand(a), noteConfirmCommand(a), noteRemoveCommand(a),
 	)
 }
 

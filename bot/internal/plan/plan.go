@@ -27,7 +27,7 @@ type World struct {
 // Kind is what an Action does.
 type Kind string
 
-// The kinds, in the order in which they are carried out on one thread.
+// The kinds.
 const (
 	Label       Kind = "label"        // add the block's label
 	Reopen      Kind = "reopen"       // open a closed thread that someone wrote in

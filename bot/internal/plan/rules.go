@@ -33,6 +33,8 @@ type planner struct {
 	t       *threads.Thread
 	e       *journal.Thread
 	actions []Action
+
+	replyFirst bool // the thread is reopened after its reply
 }
 
 // do adds an action. c, the comment that it deals with, may be nil.
@@ -69,6 +71,7 @@ func (p *planner) reopen() {
 	// Reopening erases GitHub's record of the closing. Where that alone shows that a turn
 	// waits, the reply goes first, or losing the journal would lose the turn.
 	if last := p.Last(); last != nil && p.e.Failures[last.ID] < MostFailures && Read(p.t, &journal.Thread{}).Waiting == nil {
+		p.replyFirst = true
 		return
 	}
 	p.do(Reopen, nil, later[0].Author.Login+" wrote after it was closed")
@@ -93,6 +96,9 @@ func (p *planner) reply() {
 		p.do(Reply, last, reason)
 	} else if !p.e.Reply().Fits(last.ID, Basis(p.t)) {
 		p.do(Draft, last, reason)
+	}
+	if p.replyFirst {
+		p.do(Reopen, nil, last.Author.Login+" wrote after it was closed")
 	}
 }
 

@@ -1,0 +1,217 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// An Answer asks for the author's answer to a thread to be put on the page.
+type Answer struct {
+	Thread int
+	Block  string // a key; "" is the thread's own block
+	Text   string // used unless Edit is set
+	// Edit lets the author change a file that holds their last comment in the thread.
+	Edit   func(path string) error
+	DryRun bool
+}
+
+// PublishAnswer puts the answer under its block, and closes the thread with a link to it.
+// The text stays in local/drafts/ until all that is done, and another call finishes the
+// job without a second note. As the maintainer's own act, it works in any mode.
+func PublishAnswer(ctx context.Context, cfg *config.Config, a Answer) (*Sent, error) {
+	return world.publishAnswer(ctx, cfg, a)
+}
+
+func (o outside) publishAnswer(ctx context.Context, cfg *config.Config, a Answer) (*Sent, error) {
+	w := &answering{session: o.session(cfg, a.DryRun), Answer: a, sent: Sent{Note: true}}
+	w.mode, w.Text = config.Publish, strings.TrimSpace(a.Text)
+	err := w.run(ctx)
+	if saved, _ := readDraft(cfg, a.Thread, answerFile); err != nil && saved != "" {
+		err = fmt.Errorf("%w; your text is kept in %s, and `cg note publish %d` takes it up again", err, draftPath(cfg, a.Thread, answerFile), a.Thread)
+	}
+	w.sent.Warnings = w.report.Warnings
+	return &w.sent, err
+}
+
+// answering is one run of PublishAnswer.
+type answering struct {
+	*session
+	Answer
+	pending journal.Answer
+	sent    Sent
+}
+
+func (w *answering) run(ctx context.Context) error {
+	if w.Edit == nil && !w.DryRun {
+		if err := notes.Check(w.Text); err != nil {
+			return err
+		}
+		if err := w.writeDraft(w.Thread, answerFile, w.Text); err != nil {
+			return err
+		}
+	}
+	err := w.locked(ctx, false, func() error {
+		if err := w.prepare(ctx); err != nil || w.Edit != nil || w.sent.Already {
+			return err
+		}
+		return w.publish(ctx)
+	})
+	if err != nil || w.Edit == nil || w.sent.Already {
+		return err
+	}
+	// Polls go on while the editor is open.
+	if err := w.edit(); err != nil {
+		return err
+	}
+	return w.locked(ctx, false, func() error { return w.publish(ctx) })
+}
+
+// prepare finds the block and the text to start from. It clears Edit if that text is final.
+func (w *answering) prepare(ctx context.Context) error {
+	t, e, err := w.reread(ctx, w.Thread)
+	if err != nil {
+		return err
+	}
+	// A run that only failed to hear of its success is over once the thread has gone on.
+	if a := e.Answer; a != nil && announced(t, a.ID) && plan.SpokenAfter(t, a.Through) != nil {
+		if e.Answer = nil; w.Edit != nil && !w.DryRun {
+			if err := w.writeDraft(w.Thread, answerFile, ""); err != nil {
+				return err
+			}
+		}
+	} else if a != nil {
+		w.pending = *a
+	}
+	w.pending.Through = cmp.Or(w.pending.Through, t.Last().ID)
+	if w.Edit != nil {
+		if w.Text, err = readDraft(w.cfg, w.Thread, answerFile); err != nil {
+			return err
+		}
+		if w.Text != "" && e.Answer != nil || w.DryRun {
+			w.Edit = nil
+		}
+		if w.Text == "" {
+			w.Text, w.sent.Already = lastWords(t)
+		}
+		if w.sent.Already {
+			return nil
+		}
+	}
+	if w.Block == "" && w.pending.Key != "" {
+		return nil
+	}
+	b := w.site.Lookup(cmp.Or(w.Block, t.Block.Key))
+	switch {
+	case b != nil:
+		w.pending.Key, w.pending.Hash = b.Key, b.Hash
+		return nil
+	case w.Block != "":
+		return diag.Errorf("there is no block %s", w.Block).Fixf("`cg site blocks` lists the keys")
+	}
+	return diag.Errorf("#%d names no block of the site", w.Thread).Fixf("name one with --block KEY")
+}
+
+// lastWords returns the maintainer's own last comment, and whether an answer has been
+// published since.
+func lastWords(t *threads.Thread) (text string, published bool) {
+	var withheld []string
+	for _, c := range t.Comments {
+		switch {
+		case c.Author.Maintainer && c.Spoken():
+			text, published = prose.Without(prose.Unquoted(c.Text()), withheld), false
+		case c.Marker.Type != "" && c.Marker.Type != threads.Reply:
+			withheld, published = append(withheld, c.Text()), published || c.Marker.Event == threads.Answered
+		}
+	}
+	return text, published
+}
+
+func (w *answering) edit() error {
+	saved, err := readDraft(w.cfg, w.Thread, answerFile)
+	path, offered := draftPath(w.cfg, w.Thread, answerFile), w.Text
+	if err == nil && saved == "" {
+		_, err = atomicfile.Write(path, []byte(strings.TrimLeft(offered+"\n", "\n")), 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	editing := w.Edit(path)
+	if w.Text, err = readDraft(w.cfg, w.Thread, answerFile); err != nil {
+		return err
+	}
+	if err = cmp.Or(editing, notes.Check(w.Text)); err != nil {
+		err = fmt.Errorf("nothing was published: %w", err)
+		if w.Text == "" || saved == "" && w.Text == offered { // it holds nothing of the author's
+			return errors.Join(err, w.writeDraft(w.Thread, answerFile, ""))
+		}
+	}
+	return err
+}
+
+func (w *answering) publish(ctx context.Context) error {
+	t, e, err := w.reread(ctx, w.Thread)
+	if err != nil {
+		return err
+	}
+	// The same text gives the same ID, whatever was lost. An unfinished run keeps its own,
+	// so that correcting the text corrects that note.
+	id := fmt.Sprintf("answer-%d-%.4x", t.Number, sha256.Sum256([]byte(w.pending.Key+"\n"+w.Text)))
+	w.pending.ID = cmp.Or(w.pending.ID, id)
+	if e.Answer = &w.pending; !w.DryRun {
+		if err := w.remember(); err != nil {
+			return err
+		}
+	}
+	w.sent.Text = w.Text
+	w.sent.URL, err = w.pushNote(ctx, site.NewNote{
+		ID: w.pending.ID, Key: w.pending.Key, Hash: w.pending.Hash, WrittenFor: w.pending.Hash, Corrects: w.pending.ID != id,
+		Issue: t.Number, By: w.cfg.Comments.Maintainer, Kind: notes.Answer, Text: w.Text,
+	})
+	if err != nil || w.DryRun {
+		return err
+	}
+	if err := w.announce(ctx, t, e); err != nil {
+		return unfinished(err, t.Number)
+	}
+	e.Answer, e.Closing, w.sent.Closed = nil, journal.Closing{}, t.Closed
+	return w.writeDraft(t.Number, answerFile, "")
+}
+
+func (w *answering) announce(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
+	if _, _, err := w.reread(ctx, t.Number); err != nil || announced(t, w.pending.ID) {
+		return err
+	}
+	m := threads.Marker{Type: threads.Notice, Event: threads.Answered, To: w.pending.Through, Note: w.pending.ID}
+	text := fmt.Sprintf("The author's answer is now on the page, [under its block](%s).", w.sent.URL)
+	if err := w.conclude(ctx, t, e, &m, &text); err != nil {
+		return err
+	}
+	return w.post(ctx, t, m, text)
+}
+
+func announced(t *threads.Thread, note string) bool {
+	return slices.ContainsFunc(t.Comments, func(c threads.Comment) bool { return c.Marker.Note == note })
+}
+
+// unfinished explains a failure that came after the push.
+func unfinished(err error, number int) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("the note is published, but #%d may not say so yet; run the command again to finish: %w", number, err)
+}

@@ -1,0 +1,153 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/textfile"
+)
+
+// The files of local/drafts/ hold bare text, which the maintainer may edit before it is sent.
+const (
+	replyFile  = "%d.md"
+	noteFile   = "%d.note.md"
+	answerFile = "%d.answer.md"
+)
+
+func draftPath(cfg *config.Config, number int, file string) string {
+	return cfg.Local("drafts", fmt.Sprintf(file, number))
+}
+
+// writeDraft saves a text, or removes the file for the empty one.
+func (s *session) writeDraft(number int, file, text string) error {
+	path := draftPath(s.cfg, number, file)
+	if text == "" {
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	if err := s.cfg.MakeLocal(); err != nil {
+		return err
+	}
+	_, err := atomicfile.WriteDurable(path, []byte(text+"\n"), 0o600)
+	return err
+}
+
+// readDraft returns "" if there is no such file.
+func readDraft(cfg *config.Config, number int, file string) (string, error) {
+	path := draftPath(cfg, number, file)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err == nil {
+		data, err = textfile.Decode(path, data)
+	}
+	return strings.TrimSpace(string(data)), err
+}
+
+// draftText returns the text of a thread's latest draft, with the maintainer's edits.
+func draftText(cfg *config.Config, number int, file string, d *journal.Draft) (string, error) {
+	text, err := readDraft(cfg, number, file)
+	if err == nil && text == "" {
+		text = d.Text
+	}
+	return text, err
+}
+
+// dropStaleDrafts forgets what can no longer be sent. Shadow drafts stay for as long as
+// their thread does, to be compared with what people answered.
+func (s *session) dropStaleDrafts() error {
+	var errs []error
+	for number, e := range s.journal.Threads {
+		t := s.mirror.Thread(number)
+		if t == nil {
+			delete(s.journal.Threads, number)
+			errs = append(errs, s.writeDraft(number, replyFile, ""), s.writeDraft(number, noteFile, ""))
+		}
+		if t == nil || t.Incomplete || e.Reply() == nil && e.Note == nil {
+			continue
+		}
+		talk := plan.Read(t, e)
+		if d := e.Reply(); d != nil && !d.Shadow && fittingReply(t, talk, e) == nil {
+			e.Replies = e.Replies[:len(e.Replies)-1]
+			errs = append(errs, s.writeDraft(number, replyFile, ""))
+		}
+		if e.Note != nil && heldNote(talk, e) == nil && !slices.Contains(talk.Commands, plan.Comment(t, e.Note.To)) {
+			e.Note = nil
+			errs = append(errs, s.writeDraft(number, noteFile, ""))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// A Draft is a text of the model's that has not been sent.
+type Draft struct {
+	Thread   int       `json:"thread"`
+	Title    string    `json:"title"`
+	Kind     string    `json:"kind"` // "reply" or "note"
+	Time     time.Time `json:"time"`
+	Text     string    `json:"text"` // "" if the model found no reply needed
+	Flagged  bool      `json:"needs_maintainer"`
+	Sendable bool      `json:"sendable"`
+	File     string    `json:"file,omitempty"` // in which a sendable draft can be edited
+	Question *Said     `json:"question,omitempty"`
+	Answer   *Said     `json:"answer,omitempty"` // what a person answered to the same comment
+}
+
+// Said is a comment, without quoted mail.
+type Said struct {
+	By   string `json:"by"`
+	Text string `json:"text"`
+}
+
+func said(c *threads.Comment) *Said { return &Said{c.Author.Login, prose.Unquoted(c.Text())} }
+
+// Drafts lists the replies that were not posted and the notes that are held, offline.
+func Drafts(cfg *config.Config) ([]Draft, error) {
+	mirror, j, err := openLocal(cfg)
+	if err != nil {
+		return nil, err
+	}
+	drafts := []Draft{}
+	for _, t := range mirror.All() {
+		e := j.Observe(t)
+		talk := plan.Read(t, e)
+		add := func(kind, file string, d *journal.Draft, latest, sendable bool) {
+			draft := Draft{Thread: t.Number, Title: t.Title, Kind: kind, Time: d.Time, Text: d.Text, Flagged: d.Flagged, Sendable: sendable}
+			if latest && err == nil {
+				draft.Text, err = draftText(cfg, t.Number, file, d)
+			}
+			if sendable {
+				draft.File = draftPath(cfg, t.Number, file)
+			}
+			if question := plan.Comment(t, d.To); question != nil && question.Spoken() {
+				draft.Question = said(question)
+				later := plan.SpokenAfter(t, d.To)
+				if i := slices.IndexFunc(later, func(c *threads.Comment) bool { return c.Author.ID != question.Author.ID }); i >= 0 {
+					draft.Answer = said(later[i])
+				}
+			}
+			drafts = append(drafts, draft)
+		}
+		for i := range e.Replies {
+			d := &e.Replies[i]
+			add("reply", replyFile, d, d == e.Reply(), d == fittingReply(t, talk, e))
+		}
+		if d := heldNote(talk, e); d != nil {
+			add("note", noteFile, d, true, true)
+		}
+	}
+	return drafts, err
+}

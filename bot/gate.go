@@ -1,0 +1,98 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// Every write to GitHub or the public branch is in this file, and checks the mode itself,
+// so that no mistake in the planner can make the bot do more than it was allowed.
+
+func (s *session) may(mode config.Mode, what string) error {
+	if s.dryRun {
+		return fmt.Errorf("a dry run may not %s", what)
+	} else if !s.mode.AtLeast(mode) {
+		return fmt.Errorf("the mode %q does not allow the bot to %s", s.mode, what)
+	}
+	return nil
+}
+
+// setLabel adds or removes a block's label, or needs-maintainer.
+func (s *session) setLabel(ctx context.Context, t *threads.Thread, label string, on bool) error {
+	mode, color, description := config.Mirror, "ededed", t.Block.Key
+	if label == journal.NeedsMaintainer {
+		mode, color, description = config.Live, "d93f0b", "Waits for the maintainer's own answer"
+	}
+	err := s.may(mode, "change the label "+label)
+	switch {
+	case err != nil, t.HasLabel(label) == on:
+		return err
+	case !on:
+		err = s.hub.RemoveLabel(ctx, t.Number, label)
+	default:
+		if !slices.ContainsFunc(s.mirror.All(), func(other *threads.Thread) bool { return other.HasLabel(label) }) {
+			err = s.hub.CreateLabel(ctx, label, color, description)
+		}
+		if err == nil || github.Refused(err) { // one who may not create labels may still add them
+			err = s.hub.AddLabel(ctx, t.Number, label)
+		}
+	}
+	if err == nil {
+		s.mirror.Labelled(t, label, on)
+	}
+	return err
+}
+
+// post comments on a thread, which the caller has just read again.
+func (s *session) post(ctx context.Context, t *threads.Thread, m threads.Marker, text string) error {
+	if err := s.may(config.Live, "comment"); err != nil {
+		return err
+	}
+	posted, err := s.hub.Post(ctx, t.Number, m.Body(text))
+	if err == nil {
+		s.mirror.Posted(t, posted)
+	}
+	return err
+}
+
+// setClosed closes or reopens a thread, and reads it again.
+func (s *session) setClosed(ctx context.Context, t *threads.Thread, closed bool) error {
+	err := s.may(config.Live, "close or reopen a thread")
+	if err == nil {
+		err = s.remember() // GitHub will not show who closed it, or that it was closed
+	}
+	if err == nil && closed {
+		err = s.hub.Close(ctx, t.Number)
+	} else if err == nil {
+		err = s.hub.Reopen(ctx, t.Number)
+	}
+	if err == nil {
+		_, _, err = s.reread(ctx, t.Number)
+	}
+	return err
+}
+
+// push amends the public branch. A refresh has its own setting, which the mode only defaults.
+func (s *session) push(ctx context.Context, add []site.NewNote, refresh bool) (*site.Outcome, error) {
+	if len(add) > 0 && !s.dryRun {
+		if err := s.may(config.Publish, "publish a note"); err != nil {
+			return nil, err
+		}
+	}
+	amendment := site.Amendment{Add: add, DryRun: s.dryRun}
+	if refresh && s.cfg.Bot.Refresh {
+		amendment.Refresh = s.site
+	}
+	outcome, err := s.amend(ctx, s.cfg, amendment)
+	if err == nil {
+		s.report.Warnings = append(s.report.Warnings, outcome.Warnings...)
+	}
+	return outcome, err
+}

@@ -1,0 +1,136 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
+	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/lock"
+	"github.com/cwlin4916/collaborative-generation/internal/notify"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// patience is how long a command of the maintainer's waits for a poll to end.
+const patience = 10 * time.Second
+
+// outside is whatever a session reaches beyond local/. The simulation has its own.
+type outside struct {
+	connect   func(context.Context, *config.Config) (*github.Client, error)
+	pages     func(context.Context, *config.Config) (*site.Pages, error)
+	amend     func(context.Context, *config.Config, site.Amendment) (*site.Outcome, error)
+	model     func(*config.Config, *site.Pages) model
+	summaries func(*config.Config) summaries
+	notify    func(ctx context.Context, title, text string)
+}
+
+var world = outside{
+	connect: github.Connect, pages: site.Published, amend: site.Amend, notify: notify.Send,
+	model:     func(cfg *config.Config, pages *site.Pages) model { return compose.New(cfg, pages) },
+	summaries: func(cfg *config.Config) summaries { return readers.Open(cfg) },
+}
+
+// A session is one run's hold on the mirror, the journal and GitHub.
+type session struct {
+	outside
+	cfg     *config.Config
+	mode    config.Mode // how much the gate lets through
+	dryRun  bool
+	hub     *github.Client
+	mirror  *threads.Mirror
+	journal *journal.Journal
+	site    *site.Pages
+	writer  model // made at the first call
+	calls   int
+	report  Report
+}
+
+func (o outside) session(cfg *config.Config, dryRun bool) *session {
+	return &session{outside: o, cfg: cfg, mode: cfg.Bot.Mode, dryRun: dryRun}
+}
+
+// locked takes the lock, then is synced.
+func (s *session) locked(ctx context.Context, full bool, work func() error) error {
+	release, err := lock.Bot(ctx, s.cfg.Dir, patience)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return s.synced(ctx, full, work)
+}
+
+// synced does work on a mirror that is up to date, and then saves what was learnt,
+// whether or not the work failed.
+func (s *session) synced(ctx context.Context, full bool, work func() error) (err error) {
+	if s.hub, err = s.connect(ctx, s.cfg); err != nil {
+		return err
+	}
+	if s.mirror, s.journal, err = openLocal(s.cfg); err != nil {
+		return err
+	}
+	if s.report.Warnings, err = s.mirror.Sync(ctx, s.hub, full); err != nil {
+		return err
+	}
+	// Without the pages, threads are still mirrored, but nothing is decided about them.
+	if s.site, err = s.pages(ctx, s.cfg); err == nil {
+		s.mirror.Place(s.site.Index)
+		s.report.Warnings = append(s.report.Warnings, s.site.Faults.Only(diag.Warning)...)
+		if faults := s.site.Faults.Only(diag.Error); len(faults) > 0 {
+			s.warnf("the pages have %s, which `cg site check` lists; the first: %v", diag.Count(len(faults), "fault"), faults[0])
+		}
+	}
+	all := s.mirror.All()
+	for _, t := range all {
+		s.journal.Observe(t)
+	}
+	if err == nil {
+		err = work()
+	}
+	s.report.Threads = len(all)
+	if s.dryRun {
+		return err
+	}
+	var saving error
+	if s.report.Changed, saving = s.mirror.Save(); saving == nil {
+		saving = s.remember()
+	}
+	if saving != nil {
+		return errors.Join(err, saving)
+	}
+	return err
+}
+
+// remember saves the journal.
+func (s *session) remember() error {
+	if err := s.cfg.MakeLocal(); err != nil {
+		return err
+	}
+	return s.journal.Save(s.cfg)
+}
+
+// reread returns a thread as GitHub has it now, and its entry in the journal.
+func (s *session) reread(ctx context.Context, number int) (*threads.Thread, *journal.Thread, error) {
+	t, err := s.mirror.Reread(ctx, s.hub, number)
+	if errors.Is(err, github.ErrGone) {
+		return nil, nil, fmt.Errorf("#%d: %w", number, err)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	return t, s.journal.Observe(t), nil
+}
+
+func (s *session) world() plan.World {
+	return plan.World{Now: s.hub.Now(), Settings: s.cfg.Bot, Journal: s.journal, Summary: s.hasSummary}
+}
+
+func (s *session) warnf(format string, args ...any) {
+	s.report.Warnings = append(s.report.Warnings, diag.Warnf(format, args...))
+}

@@ -1,0 +1,331 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
+	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/githubtest"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// TestSimulation runs weeks of traffic for each seed. The client, the mirror, the journal,
+// the planner and local/ are the real ones; the model, the public branch and the summaries'
+// git are in memory. A referee that shares no code with the planner judges every write.
+// CG_SOAK_SEEDS sets the number of seeds, and -run TestSimulation/N$ repeats one.
+func TestSimulation(t *testing.T) {
+	seeds, err := strconv.Atoi(cmp.Or(os.Getenv("CG_SOAK_SEEDS"), "12"))
+	cgtest.Must(t, err)
+	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "ws", Dir: "."})
+	cgtest.Must(t, err)
+	page, err := scanner.Scan("a.html", []byte(cgtest.Page(`<div id="def-a">One thing.</div><div id="def-b">Another.</div>`)))
+	cgtest.Must(t, err)
+	pages := &site.Pages{Index: blocks.NewIndex([]*blocks.Page{page}, nil)}
+	for seed := range seeds {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			t.Parallel()
+			synctest.Test(t, func(t *testing.T) { newSimulation(t, uint64(seed), pages).run() })
+		})
+	}
+}
+
+type simulation struct {
+	*referee
+	*rand.Rand
+	cfg      *config.Config
+	outside  outside
+	troubled bool // faults happen, and people act in the middle of polls
+	stored   map[string]readers.Summary
+}
+
+func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
+	s := &simulation{Rand: rand.New(rand.NewPCG(seed, 0)), troubled: true, stored: map[string]readers.Summary{}}
+	mode := []config.Mode{config.Publish, config.Publish, config.Live, config.Publish, config.Publish, config.Shadow}[seed%6]
+	s.referee = newReferee(t, mode)
+	s.cfg = &config.Config{
+		Dir:      t.TempDir(),
+		Comments: config.Comments{Repo: githubtest.Repo, Maintainer: githubtest.Owner, APIURL: s.hub.URL},
+		Bot: config.Bot{
+			Mode: mode, Since: githubtest.Start, CallsPerPoll: 4, CallsPerReader: 12,
+			ReplyAfter: config.Duration{Duration: replyAfter}, CloseAfter: config.Duration{Duration: closeAfter},
+		},
+	}
+	s.outside = outside{
+		connect: func(_ context.Context, cfg *config.Config) (*github.Client, error) {
+			return github.New(cfg, githubtest.Token, s)
+		},
+		pages:     func(context.Context, *config.Config) (*site.Pages, error) { return pages, nil },
+		amend:     s.amend,
+		model:     func(*config.Config, *site.Pages) model { return s },
+		summaries: func(*config.Config) summaries { return s },
+		notify:    func(context.Context, string, string) {},
+	}
+	return s
+}
+
+func (s *simulation) chance(p float64) bool { return s.Float64() < p }
+
+func pick[T any](s *simulation, among ...T) T { return among[s.IntN(len(among))] }
+
+func (s *simulation) pass(d time.Duration) {
+	time.Sleep(d)
+	s.hub.Advance(d)
+}
+
+func (s *simulation) run() {
+	defer time.Sleep(time.Hour) // for the timers of requests that were stopped
+	for range 70 {
+		for s.chance(0.55) {
+			s.act()
+		}
+		switch p := s.Float64(); {
+		case p < 0.04:
+			s.pass(time.Duration(8+s.IntN(8)) * 24 * time.Hour)
+		case p < 0.15:
+			s.pass(time.Duration(1+s.IntN(30)) * time.Hour)
+		default:
+			s.pass(time.Duration(2+s.IntN(20)) * time.Minute)
+		}
+		if s.chance(0.04) {
+			s.loseLocal()
+		}
+		if s.chance(0.08) && s.mode != config.Shadow {
+			s.maintain()
+		}
+		_ = s.poll()
+	}
+	s.troubled = false
+	for idle := 0; idle < 2; idle++ {
+		s.pass(25 * time.Hour)
+		report, err := s.outside.poll(s.t.Context(), s.cfg, false)
+		s.pushes = 0
+		if cgtest.Must(s.t, err); len(report.Steps) > 0 {
+			s.logf("draining: %v", report.Steps)
+			if idle = -1; len(s.log) > 5000 {
+				s.t.Fatal("the bot never comes to rest")
+			}
+		}
+	}
+	s.hub.Requests()
+	calls := s.calls
+	cgtest.Must(s.t, s.poll())
+	if requests := s.hub.Requests(); len(requests) > 3 || s.calls != calls {
+		s.t.Errorf("with nothing new: %d calls, and the requests %v", s.calls-calls, requests)
+	}
+	s.verdict()
+}
+
+func (s *simulation) poll() error {
+	s.pushes = 0
+	return s.killable(func() error {
+		report, err := s.outside.poll(s.t.Context(), s.cfg, false)
+		s.logf("poll: %v %v", report.Steps, err)
+		return err
+	})
+}
+
+var errKilled = errors.New("killed")
+
+func (s *simulation) killable(run func() error) (err error) {
+	defer func() {
+		if r := recover(); r == errKilled { //nolint:errorlint // it is the very value
+			s.logf("killed")
+			err = errKilled
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	return run()
+}
+
+// moment is any point at which cg waits for the outside, and the world goes on.
+func (s *simulation) moment() {
+	switch p := s.Float64(); {
+	case !s.troubled:
+	case p < 0.008:
+		panic(errKilled)
+	case p < 0.03:
+		s.act()
+	case p < 0.033:
+		if _, err := s.outside.poll(s.t.Context(), s.cfg, false); !diag.IsTryLater(err) {
+			s.t.Errorf("a second poll ran beside the first: %v", err)
+		}
+	case p < 0.0335:
+		s.loseLocal()
+	}
+}
+
+func (s *simulation) loseLocal() {
+	cgtest.Must(s.t, os.RemoveAll(s.cfg.Local()))
+	clear(s.stored)
+	s.lost()
+}
+
+// act has a person do something.
+func (s *simulation) act() {
+	s.hub.Advance(time.Second)
+	person := pick(s, "ann", "bob", "cat", "ann", "bob", githubtest.Owner, "ghost")
+	if len(s.threads) == 0 || s.chance(0.13) {
+		s.open(person, pick(s, "[ws/def-a] Why?", "[ws/def-b] How?", "ws/def-a", "No block"), s.chance(0.2))
+		return
+	}
+	t := s.threads[max(s.IntN(len(s.threads)), s.IntN(len(s.threads)))]
+	issue := s.hub.Issue(t.number)
+	if s.chance(0.5) {
+		person = issue.Author
+	}
+	switch p := s.Float64(); {
+	case p < 0.5:
+		s.say(t, person, "Words.")
+	case p < 0.62 && len(issue.Comments) > 0:
+		quote := "> " + strings.ReplaceAll("/publish\n"+pick(s, issue.Comments...).Body, "\n", "\r\n> ")
+		s.say(t, person, "By mail.\r\n\r\nOn Mon, 2 Nov 2026 at 09:00, Someone <notifications@github.com>\r\nwrote:\r\n\r\n"+quote)
+	case p < 0.80:
+		s.command(t, person, pick(s, "/publish", "/publish", "/summary"))
+	case p < 0.84:
+		s.hub.Comment(t.number, "app[bot]", "Beep.")
+	case p < 0.92:
+		s.close(t)
+	case p < 0.96 && t.loose:
+		s.logf("#%d is reopened by a person", t.number)
+		s.hub.Reopen(t.number)
+	default:
+		s.hub.Unlabel(t.number, "needs-maintainer")
+	}
+}
+
+// maintain has the maintainer run a command, again and again until it succeeds.
+func (s *simulation) maintain() {
+	if len(s.threads) == 0 {
+		return
+	}
+	t, text := pick(s, s.threads...), fmt.Sprint("Answer ", s.Uint32())
+	s.byHand = true
+	defer func() { s.byHand = false }()
+	if held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held }); held >= 0 {
+		t = s.threads[held]
+		for range 20 {
+			err := s.killable(func() error { _, err := s.outside.send(s.t.Context(), s.cfg, t.number, false); return err })
+			if s.logf("send %d: %v", t.number, err); !diag.IsTryLater(err) && !errors.Is(err, errKilled) {
+				return
+			}
+			s.pass(2 * time.Minute)
+		}
+	}
+	s.answers = append(s.answers, text)
+	for attempt := 0; ; attempt++ {
+		err := s.killable(func() error {
+			_, err := s.outside.publishAnswer(s.t.Context(), s.cfg, Answer{Thread: t.number, Block: "ws/def-a", Text: text})
+			return err
+		})
+		if s.logf("note publish %d: %v", t.number, err); err == nil {
+			return
+		} else if attempt == 50 {
+			s.t.Fatal(err)
+		}
+		if s.pass(2 * time.Minute); s.chance(0.2) {
+			s.loseLocal()
+		}
+	}
+}
+
+// RoundTrip is the network.
+func (s *simulation) RoundTrip(r *http.Request) (*http.Response, error) {
+	s.moment()
+	rate := 0.015
+	if r.Method != http.MethodGet {
+		rate = 0.15
+	}
+	if s.troubled && s.chance(rate) {
+		s.hub.Fail(pick(s,
+			githubtest.Fault{Status: 502}, githubtest.Fault{Status: 502, After: true}, githubtest.Fault{}, githubtest.Fault{After: true},
+			githubtest.Fault{Status: 429, Header: http.Header{"Retry-After": {"300"}}},
+			githubtest.Fault{Status: 403, Message: "secondary rate limit"},
+		))
+	}
+	resp, err := s.watch(r)
+	s.moment()
+	return resp, err
+}
+
+func (s *simulation) think(number int, text string) (compose.Result, error) {
+	s.moment()
+	s.called()
+	if s.troubled && s.chance(0.15) { // people write while the model does, or the lid is shut
+		s.act()
+		s.hub.Advance(pick(s, time.Minute, time.Minute, 3*time.Hour))
+	}
+	switch p := s.Float64(); {
+	case s.troubled && p < 0.03:
+		return compose.Result{}, &claude.Pause{Reason: "usage limit", Until: time.Now().Add(time.Hour)}
+	case s.troubled && p < 0.15:
+		if number != 0 {
+			s.threads[number-1].failures++
+		}
+		return compose.Result{Calls: 1}, errors.New("no answer")
+	}
+	return compose.Result{Text: text, NeedsMaintainer: number != 0 && s.chance(0.15), Calls: 1}, nil
+}
+
+func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.Result, error) {
+	if n := r.Thread.Number; s.threads[n-1].loose && s.chance(0.3) {
+		return s.think(n, "")
+	}
+	return s.think(r.Thread.Number, fmt.Sprintf("Reply in #%d.", r.Thread.Number))
+}
+
+func (s *simulation) Note(_ context.Context, r compose.NoteRequest) (compose.Result, error) {
+	return s.think(r.Thread.Number, fmt.Sprintf("Note from #%d.", r.Thread.Number))
+}
+
+func (s *simulation) Summary(_ context.Context, r compose.SummaryRequest) (compose.Result, error) {
+	return s.think(0, "Summary of "+r.Login+".")
+}
+
+func (s *simulation) Forgotten(login string) bool { return login == "cat" }
+
+func (s *simulation) Get(login string) (*readers.Summary, error) {
+	if summary, ok := s.stored[login]; ok {
+		return &summary, nil
+	}
+	return nil, nil
+}
+
+func (s *simulation) Put(_ context.Context, summary readers.Summary) error {
+	if s.Forgotten(summary.Login) || summary.Login == "ghost" {
+		s.t.Errorf("a summary was made of %s", summary.Login)
+	}
+	s.stored[summary.Login] = summary
+	s.moment()
+	return nil
+}
+
+func (s *simulation) amend(_ context.Context, _ *config.Config, a site.Amendment) (*site.Outcome, error) {
+	failure := diag.TryLater(errors.New("the push failed"))
+	if s.moment(); s.troubled && s.chance(0.15) {
+		return nil, failure
+	}
+	outcome := &site.Outcome{Added: s.pushed(a)}
+	if s.moment(); s.troubled && s.chance(0.15) {
+		return nil, failure
+	}
+	return outcome, nil
+}
