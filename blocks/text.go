@@ -58,7 +58,7 @@ type Text struct {
 	Source  string    // its HTML, as UTF-8
 	Skipped []Skipped // in the order of the page
 
-	blocks map[string][]span
+	blocks, own map[string][]span
 }
 
 // Text reads the page at path as Scan does. A fragment gives nil.
@@ -68,23 +68,36 @@ func (s *Scanner) Text(path string, data []byte) (*Text, error) {
 		return nil, err
 	}
 	defer w.canon.release()
-	t := &Text{Page: string(w.prose.out), Source: string(w.source), Skipped: w.skipped(), blocks: map[string][]span{}}
+	t := &Text{Page: string(w.prose.out), Source: string(w.source), Skipped: w.skipped(), blocks: map[string][]span{}, own: map[string][]span{}}
 	for _, c := range w.found {
 		if c.block != nil && t.blocks[c.block.Key] == nil {
-			rest := c.prose
-			for _, hole := range append(c.holes(func(c *candidate) span { return c.prose }), span{rest.end, rest.end}) {
-				t.blocks[c.block.Key] = append(t.blocks[c.block.Key], span{rest.start, hole.start})
-				rest.start = hole.end
-			}
+			t.blocks[c.block.Key] = without(c.prose, c.holes(proseSpan))
+			t.own[c.block.Key] = without(c.prose, c.stretches(proseSpan, func(inner *candidate) bool { return inner.block != nil }))
 		}
 	}
 	return t, nil
 }
 
+func proseSpan(c *candidate) span { return c.prose }
+
+// without returns what is left of a stretch around some within it, which are in order.
+func without(whole span, holes []span) (left []span) {
+	for _, hole := range append(holes, span{whole.end, whole.end}) {
+		left = append(left, span{whole.start, hole.start})
+		whole.start = hole.end
+	}
+	return left
+}
+
 // Block returns the text that a block's hash covers, or "" if the page's HTML has no such block.
-func (t *Text) Block(key string) string {
+func (t *Text) Block(key string) string { return t.join(t.blocks[key]) }
+
+// Own returns a block's text outside the blocks in it.
+func (t *Text) Own(key string) string { return t.join(t.own[key]) }
+
+func (t *Text) join(spans []span) string {
 	var text strings.Builder
-	for _, s := range t.blocks[key] {
+	for _, s := range spans {
 		text.WriteString(t.Page[s.start:s.end])
 	}
 	return strings.TrimSpace(text.String())
