@@ -1,0 +1,116 @@
+// Package worddiff shows how a text changed, in the notation of git diff --word-diff.
+// It knows nothing of blocks or pages.
+package worddiff
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// These bound what one text can add to a report.
+const (
+	contextWords = 6  // shown on each side of an edit
+	longestRun   = 60 // words shown of one deletion or insertion
+	mostEdits    = 12
+	longestWord  = 80 // in characters
+)
+
+// A word is a number, a TeX command, a run of letters or any one sign, so that a formula
+// without spaces still has parts. Scripts that have no spaces go by character.
+var word = regexp.MustCompile(`\pN+(?:\.\pN+)*|\\[A-Za-z]+|\\\S|[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Hangul}\pM]+|\S`)
+
+// Words splits a text into the units that Diff compares.
+func Words(text string) []string { return word.FindAllString(text, -1) }
+
+// Diff returns, on one line, the edits that turn before into after, as [-gone-]{+new+} with
+// a few words around each. It returns "" if the texts differ only in white space.
+func Diff(before, after string) string {
+	a, b := split(before), split(after)
+	edits := joinClose(lcs.DiffLines(a.words, b.words))
+	if len(edits) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	at := 0 // in after
+	for i, e := range edits[:min(len(edits), mostEdits)] {
+		head := contextWords
+		if i == 0 {
+			head = 0
+		}
+		out.WriteString(b.abridged(at, e.ReplStart, head, contextWords))
+		gone, added := a.abridged(e.Start, e.End, longestRun/2, longestRun/2), b.abridged(e.ReplStart, e.ReplEnd, longestRun/2, longestRun/2)
+		if strings.HasPrefix(gone, " ") || strings.HasPrefix(added, " ") {
+			out.WriteByte(' ')
+		}
+		if gone != "" {
+			out.WriteString("[-" + strings.TrimSpace(gone) + "-]")
+		}
+		if added != "" {
+			out.WriteString("{+" + strings.TrimSpace(added) + "+}")
+		}
+		at = e.ReplEnd
+	}
+	if len(edits) > mostEdits {
+		out.WriteString(" … and more edits")
+	} else {
+		out.WriteString(b.abridged(at, len(b.words), contextWords, 0))
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// joinClose makes one edit of those that only a word or two keep apart. In a rewritten
+// sentence those are chance matches, and splitting there leaves nothing readable.
+func joinClose(edits []lcs.Diff) (joined []lcs.Diff) {
+	const chance = 2
+	for _, e := range edits {
+		if last := len(joined) - 1; last >= 0 && e.Start-joined[last].End <= chance {
+			joined[last].End, joined[last].ReplEnd = e.End, e.ReplEnd
+		} else {
+			joined = append(joined, e)
+		}
+	}
+	return joined
+}
+
+type text struct {
+	words  []string
+	spaced []bool // white space comes before the word
+}
+
+func split(s string) (t text) {
+	end := 0
+	for _, at := range word.FindAllStringIndex(s, -1) {
+		t.words, t.spaced = append(t.words, s[at[0]:at[1]]), append(t.spaced, at[0] > end)
+		end = at[1]
+	}
+	return t
+}
+
+// abridged returns a range of words, or of a long one so many at its head and its tail.
+func (t text) abridged(from, to, head, tail int) string {
+	if to-from <= head+tail+2 {
+		return t.join(from, to)
+	}
+	short := t.join(from, from+head) + " …"
+	if tail > 0 {
+		short += " " + strings.TrimSpace(t.join(to-tail, to))
+	}
+	return short
+}
+
+func (t text) join(from, to int) string {
+	var out strings.Builder
+	for i := from; i < to; i++ {
+		if t.spaced[i] {
+			out.WriteByte(' ')
+		}
+		if runes := []rune(t.words[i]); len(runes) > longestWord {
+			out.WriteString(string(runes[:longestWord]) + "…")
+		} else {
+			out.WriteString(t.words[i])
+		}
+	}
+	return out.String()
+}
