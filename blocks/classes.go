@@ -122,7 +122,9 @@ func classTraits(classes string) (t traits) {
 		t.flags |= flags
 		kind := codeKinds[strings.ToLower(name)]
 		switch {
-		case flags.is(generated) && (kind == "" || strings.HasSuffix(class, "-like")):
+		case flags.is(generated) && strings.HasSuffix(class, "-like"): // after the class that says what it is
+			guess, t.class = strings.TrimSuffix(strings.Fields(classes)[0], "-like"), class
+		case flags.is(generated) && kind == "":
 			if guess == "" || name != "" {
 				guess, t.class = strings.ToLower(name), class
 			}

@@ -173,13 +173,19 @@ func findRemote(ctx context.Context, root string, site *config.Site) bool {
 var settingsTemplate string
 
 func settingsText(draft *config.Config) []byte {
-	// A JSON string or list of strings is TOML as well.
-	value := func(v any) (string, error) {
-		var out bytes.Buffer
-		enc := json.NewEncoder(&out)
-		enc.SetEscapeHTML(false)
-		err := enc.Encode(v)
-		return strings.TrimSpace(out.String()), err
+	quote := func(s string) string { // a JSON string is a TOML string too
+		data, _ := json.Marshal(s)
+		return string(data)
+	}
+	value := func(v any) string {
+		if list, ok := v.([]string); ok {
+			var items []string
+			for _, item := range list {
+				items = append(items, quote(item))
+			}
+			return "[" + strings.Join(items, ", ") + "]"
+		}
+		return quote(fmt.Sprint(v))
 	}
 	var out bytes.Buffer
 	if err := template.Must(template.New("").Funcs(template.FuncMap{"toml": value}).Parse(settingsTemplate)).Execute(&out, draft); err != nil {

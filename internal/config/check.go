@@ -38,6 +38,11 @@ type checker struct {
 
 func (c *Config) complete(at lines) error {
 	k := checker{Config: c, at: at}
+	for name := range at { // the decoder overlooks letter case
+		if lower := strings.ToLower(name); lower != name && !strings.HasPrefix(name, "aliases.") {
+			k.fail(name, "unknown setting "+name, "did you mean "+lower+"?")
+		}
+	}
 	k.site()
 	k.workspaces()
 	k.aliases()
@@ -153,9 +158,6 @@ func (k *checker) bot() {
 	} else if b.Mode != Mirror && b.Since.IsZero() {
 		k.fail("bot.mode", fmt.Sprintf("mode %q needs bot.since, so that the bot leaves older threads alone", b.Mode),
 			"add this line under [bot]: since = "+time.Now().UTC().Format(time.RFC3339))
-	}
-	if k.at["bot.refresh"] == 0 && b.Mode == Publish {
-		b.Refresh = true
 	}
 	if b.CloseAfter.Duration == 0 {
 		k.fail("bot.close_after", "bot.close_after cannot be zero", `write a time such as "14d"`)

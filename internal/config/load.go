@@ -63,7 +63,11 @@ func Parse(file string, data []byte) (*Config, error) {
 		CallsPerPoll: 5, CallsPerReader: 20,
 	}}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(c); err != nil {
-		return nil, explain(file, err)
+		return nil, explain(file, data, err)
+	}
+	var stated struct{ Bot struct{ Refresh *bool } }
+	if toml.Unmarshal(data, &stated) == nil && stated.Bot.Refresh == nil {
+		c.Bot.Refresh = c.Bot.Mode == Publish
 	}
 	if err := c.complete(locate(data)); err != nil {
 		return nil, err
@@ -71,10 +75,13 @@ func Parse(file string, data []byte) (*Config, error) {
 	return c, nil
 }
 
-var wrongType = regexp.MustCompile(`cannot (?:decode|store) TOML (.+?) into .*?(?:of type )?(\S+)$`)
+var (
+	wrongType    = regexp.MustCompile(`cannot (?:decode|store) TOML (.+?) into .*?(?:of type )?(\S+)$`)
+	notADuration = regexp.MustCompile(`^"(.*)" is not a length of time`)
+)
 
 // explain restates the decoder's errors without the names of Go types.
-func explain(file string, err error) error {
+func explain(file string, data []byte, err error) error {
 	var unknown *toml.StrictMissingError
 	if errors.As(err, &unknown) {
 		var list diag.List
@@ -93,6 +100,9 @@ func explain(file string, err error) error {
 	var syntax *toml.DecodeError
 	if errors.As(err, &syntax) {
 		d.Line, _ = syntax.Position()
+	} else if m := notADuration.FindStringSubmatch(d.Message); m != nil { // the decoder gives no place for a bare number
+		before, _, _ := bytes.Cut(data, regexp.MustCompile(`_after\s*=\s*`+regexp.QuoteMeta(m[1])).Find(data))
+		d.Line = 1 + bytes.Count(before, []byte("\n"))
 	}
 	if m := wrongType.FindStringSubmatch(d.Message); m != nil {
 		d.Message = "this setting cannot be a TOML " + m[1]

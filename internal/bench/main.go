@@ -1,0 +1,211 @@
+// Command bench times a cg binary on a generated site, and prints the table of
+// docs/performance.md. Each figure is the median of whole-process runs, and the kinds of run
+// take turns, so that a machine that slows down slows all of them alike.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"text/tabwriter"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/sync/errgroup"
+)
+
+var (
+	cg     = flag.String("cg", "bin/cg", "the binary to time")
+	pages  = flag.Int("pages", 1000, "the size of the site")
+	rounds = flag.Int("rounds", 9, "how often to run each")
+	keep   = flag.String("write", "", "only write the site into this `folder`, for profiling")
+	parse  = flag.String("parse", "", "only parse the pages in this `folder`: the yardstick")
+	sized  = flag.Bool("measure", false, "only run the arguments, and print their time and peak memory")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	var err error
+	switch {
+	case *parse != "":
+		err = parseAll(*parse)
+	case *keep != "":
+		err = writeSite(*keep, *pages)
+	case *sized:
+		err = measure(flag.Args())
+	default:
+		err = compare()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func parseAll(dir string) error {
+	names, err := filepath.Glob(filepath.Join(dir, "*", "*.html"))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, name := range names {
+		group.Go(func() error {
+			data, err := os.ReadFile(name)
+			if err == nil {
+				_, err = goquery.NewDocumentFromReader(bytes.NewReader(data))
+			}
+			return err
+		})
+	}
+	return errors.Join(err, group.Wait())
+}
+
+// measure is a small process of its own, because on Linux a child's peak memory starts at its parent's.
+func measure(args []string) error {
+	cmd, start := exec.Command(args[0], args[1:]...), time.Now()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	elapsed, peak := time.Since(start), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	fmt.Println(elapsed.Seconds(), peak/1e6)
+	return nil
+}
+
+// A bench is a generated site and what has been measured on it, by name.
+type bench struct {
+	dir, self string
+	samples   map[string][]float64
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err) // so that the deferred clean-up runs
+	}
+}
+
+func newBench(dir string, pages int) *bench {
+	self, err := os.Executable()
+	must(errors.Join(err, writeSite(dir, pages)))
+	b := &bench{dir: dir, self: self, samples: map[string][]float64{}}
+	b.run("", *cg, "site", "build")
+	return b
+}
+
+func (b *bench) run(name string, args ...string) {
+	cmd := exec.Command(b.self, append([]string{"-measure"}, args...)...)
+	cmd.Dir, cmd.Stderr = filepath.Join(b.dir, "project"), os.Stderr
+	out, err := cmd.Output()
+	must(err)
+	var seconds, megabytes float64
+	_, err = fmt.Sscan(string(out), &seconds, &megabytes)
+	must(err)
+	b.samples[name] = append(b.samples[name], seconds)
+	b.samples[name+" MB"] = append(b.samples[name+" MB"], megabytes)
+}
+
+func (b *bench) median(name string) float64 {
+	sorted := slices.Sorted(slices.Values(b.samples[name]))
+	return sorted[len(sorted)/2]
+}
+
+// chill removes the cache and all generated files, leaving the notes.
+func (b *bench) chill() {
+	names, err := filepath.Glob(filepath.Join(b.dir, "project", "gh-pages", "*"))
+	must(err)
+	for _, name := range append(names, filepath.Join(b.dir, "project", "local")) {
+		if filepath.Base(name) != "notes.json" {
+			must(os.RemoveAll(name))
+		}
+	}
+	syscall.Sync()
+}
+
+// edit changes a word of the first definition on a page in the middle of the site.
+func (b *bench) edit() {
+	name := filepath.Join(b.dir, "site", pagePath(*pages/2))
+	data, err := os.ReadFile(name)
+	must(errors.Join(err, os.WriteFile(name, bytes.Replace(data, []byte("</h4>\n<p>"), []byte("</h4>\n<p>not "), 1), 0o644)))
+	time.Sleep(50 * time.Millisecond) // nobody saves a page and builds within one tick of the clock
+}
+
+func (b *bench) output() map[string]string {
+	files := map[string]string{}
+	must(filepath.WalkDir(filepath.Join(b.dir, "project", "gh-pages"), func(name string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var data []byte
+			data, err = os.ReadFile(name)
+			files[name] = string(data)
+		}
+		return err
+	}))
+	return files
+}
+
+func compare() error {
+	dir, err := os.MkdirTemp("", "cg-bench")
+	must(err)
+	defer os.RemoveAll(dir)
+	*cg, err = filepath.Abs(*cg)
+	must(err)
+	b, large := newBench(filepath.Join(dir, "1"), *pages), newBench(filepath.Join(dir, "10"), 10**pages)
+	git := []string{"git", "-C", "../site", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "commit.gpgsign=false"}
+	for _, args := range [][]string{{"init"}, {"add", "--all"}, {"commit", "--no-verify", "--message", "Pages"}} {
+		b.run("", append(git, args...)...)
+	}
+
+	var warm map[string]string
+	for round := range *rounds {
+		b.chill()
+		b.run("parse", b.self, "-parse", "../site")
+		b.run("check", *cg, "site", "check")
+		b.run("cold", *cg, "site", "build")
+		if warm != nil && !maps.Equal(warm, b.output()) {
+			return errors.New("the build after an edit and the cold build differ")
+		}
+		b.run("same", *cg, "site", "build")
+		b.edit()
+		b.run("impact", *cg, "site", "impact")
+		b.edit()
+		b.run("edit", *cg, "site", "build")
+		warm = b.output()
+		if round%3 == 0 {
+			large.chill()
+			large.run("cold", *cg, "site", "build")
+		}
+	}
+	return report(b, large)
+}
+
+func report(b, large *bench) error {
+	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n", *pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, b.median("parse"))
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	row := func(work, time string, value, target float64, unit string) {
+		verdict := "met"
+		if value > target {
+			verdict = "MISSED"
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, time, value, unit, target, verdict)
+	}
+	ratio := func(work string, seconds float64, of string, target float64) {
+		row(work, fmt.Sprintf("%.3f s", seconds), seconds/b.median(of), target, "of "+of)
+	}
+	ratio("cold build", b.median("cold"), "parse", 1.6)
+	ratio("check", b.median("check"), "parse", 1.6)
+	ratio("nothing changed", b.median("same"), "cold", 0.1)
+	ratio("one page edited", b.median("edit"), "cold", 0.2)
+	ratio("impact of that edit", b.median("impact"), "cold", 1.0/3)
+	row("peak memory, cold", "", b.median("cold MB"), 120, "MB")
+	ratio("ten times the pages", large.median("cold"), "cold", 12)
+	row("its peak memory", "", large.median("cold MB"), 600, "MB")
+	return table.Flush()
+}

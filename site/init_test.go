@@ -1,0 +1,120 @@
+package site_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+func (p *project) init(args ...string) cgtest.Result {
+	p.T.Helper()
+	p.Remove("cg.toml")
+	return p.CG(append([]string{"init", "../site", "--repo", "example/comments", "--site-url", "https://example.github.io/My-Site"}, args...)...)
+}
+
+func (p *project) blocks() (list []blocks.Block) {
+	p.T.Helper()
+	cgtest.Must(p.T, json.Unmarshal([]byte(p.CG("site", "blocks", "--json").Stdout), &list))
+	return list
+}
+
+func TestInitChoosesSettingsWithWhichTheBuildPasses(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<p class="lemma" id="Thmlemma1">x</p><p id="case-1">x</p><p id="def-a">y</p>`))
+	p.site.Write("d.html", cgtest.Page(`<p id="case-1">x</p>`))
+	p.site.Write("twice [1].html", cgtest.Page(`<p id="lem-x">x</p><p id="lem-x">y</p>`))
+	p.site.Git("init")
+	p.site.Git("add", "--all")
+	p.site.Git("remote", "add", "origin", "https://me:secret@git.example.org/site.git")
+
+	cgtest.Contains(t, p.init("--public-repo", "example/notes").Stdout, "Thmlemma1 are a generator's counters", "twice [1].html is excluded")
+	cgtest.Contains(t, p.Read("cg.toml"), `name = "my-site"`, `page_scoped = ["Thm*", "def-a", "case-[0-9]*"]`,
+		`git = "https://git.example.org/site.git"`, `branch = "main"`, `url = "https://example.github.io/notes/"`)
+	p.build()
+
+	before := p.Read("cg.toml")
+	cgtest.Contains(t, p.Exits(1, "init", "../site", "--repo", "a/b", "--site-url", "https://example.org/").Stderr, "never overwrites")
+	if p.Read("cg.toml") != before {
+		t.Error("cg.toml was overwritten")
+	}
+}
+
+func TestInitWithWorkspaces(t *testing.T) {
+	p := newProject(t)
+	p.init("--workspace", "top=.", "--workspace", "sub=b")
+	if got := p.blocks(); len(got) != 3 || got[1].Key != "sub/thm-b" || got[1].Cites[0] != "top/def-a" {
+		t.Errorf("%+v", got)
+	}
+	p.Remove("cg.toml")
+	p.Exits(2, "init", "../site", "--repo", "comments", "--site-url", "https://example.org/")
+	p.Exits(1, "init", "../site", "--repo", "a/b", "--site-url", "https://example.org/", "--workspace", "x=missing")
+}
+
+func TestRealSitesBuildWithNoEditedSetting(t *testing.T) {
+	sites, _ := filepath.Glob(cgtest.Corpus(t, "pages", "*", "*"))
+	if len(sites) == 0 {
+		t.Fatal("the corpus has no sites")
+	}
+	for _, dir := range sites {
+		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
+			p := newProject(t)
+			p.top.Remove("site")
+			p.top.Copy(dir, "site")
+			before := p.site.Files()
+			said := p.init().Stderr
+			if strings.Contains(dir, "/tags/") || strings.Contains(dir, "/handwritten/") {
+				if cgtest.Contains(t, said, "no statement"); len(p.blocks()) == 0 {
+					return
+				}
+			}
+			p.build()
+			if r := p.build(); r.Parsed+r.Written+r.Injected != 0 {
+				t.Errorf("the second build: %+v", r)
+			}
+			p.CG("site", "eject")
+			wantFiles(t, before, p.site.Files())
+		})
+	}
+}
+
+func TestRealRevisionsMarkOnlyEditedBlocks(t *testing.T) {
+	// From the diffs of the two revisions, with numbers and counters left aside.
+	for generator, edited := range map[string]string{"leanblueprint": "C3 chp-dictionary/chp:dictionary chp-mainthm/a0000000010", "sphinx": ""} {
+		t.Run(generator, func(t *testing.T) {
+			p := newProject(t)
+			show := func(revision string) {
+				p.top.Remove("site")
+				p.top.Copy(cgtest.Corpus(t, "history", generator, revision), "site")
+			}
+			show("before")
+			p.init()
+			var list []notes.Note
+			for _, b := range p.blocks() {
+				list = append(list, notes.Note{ID: b.Key, Key: b.Key, Hash: b.Hash, Text: b.Title})
+			}
+			p.Write("gh-pages/notes.json", string(notes.Marshal(list)))
+			show("after")
+			p.build()
+			hashes := map[string]string{}
+			for _, b := range p.blocks() {
+				hashes[b.Key] = b.Hash
+			}
+			var marked []string
+			for _, n := range p.notes() {
+				if n.Stale != notes.Current {
+					marked = append(marked, strings.TrimPrefix(n.ID, "my-site/"))
+				} else if hashes[n.Key] != n.Hash {
+					t.Errorf("the note of %s is under other text, at %s", n.ID, n.Key)
+				}
+			}
+			if got := strings.Join(marked, " "); got != edited || len(list) < 10 {
+				t.Errorf("of %d notes, marked %q, want %q", len(list), got, edited)
+			}
+		})
+	}
+}
