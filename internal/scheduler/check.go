@@ -9,6 +9,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/self"
 )
 
 // Check says whether a job is installed, and what would keep it from polling this project.
@@ -28,7 +29,7 @@ func (s *Scheduler) Check(ctx context.Context) (installed bool, findings diag.Li
 	}
 
 	j := s.system.parse(string(data))
-	if !sameFile(j.settings, s.cfg.File) {
+	if !self.SameFile(j.settings, s.cfg.File) {
 		findings = append(findings, diag.Errorf("the job polls %s, not this project", j.settings).At(file, 0).Fixf("%s here", reinstall))
 	}
 	if !j.finds(j.program) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/self"
 )
 
 const shortestInterval = 30 * time.Second
@@ -46,7 +47,7 @@ func newJob(cfg *config.Config, every time.Duration) (job, error) {
 	if every < shortestInterval {
 		return job{}, diag.Usage(fmt.Errorf("polls must be at least %v apart", shortestInterval))
 	}
-	program, err := ownPath()
+	program, err := self.Path()
 	if err != nil {
 		return job{}, err
 	}
@@ -62,24 +63,6 @@ func newJob(cfg *config.Config, every time.Duration) (job, error) {
 		}
 	}
 	return j, nil
-}
-
-// ownPath prefers cg's name on the PATH, which may be a link that outlives this version.
-func ownPath() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	if link, err := exec.LookPath("cg"); err == nil && sameFile(link, self) {
-		return filepath.Abs(link)
-	}
-	return self, nil
-}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
 // searchPath keeps the folders of the user's PATH that hold a program which a poll runs, in

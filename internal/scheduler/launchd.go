@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/self"
 )
 
 const (
@@ -31,7 +32,7 @@ func (l launchd) rivals() []string {
 	entries, _ := os.ReadDir(l.dir)
 	for _, entry := range entries {
 		path := filepath.Join(l.dir, entry.Name())
-		if filepath.Ext(path) != ".plist" || sameFile(path, l.paths()[0]) {
+		if filepath.Ext(path) != ".plist" || self.SameFile(path, l.paths()[0]) {
 			continue
 		}
 		if data, _ := os.ReadFile(path); label.Match(data) {
