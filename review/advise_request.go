@@ -11,7 +11,7 @@ import (
 const (
 	adviceBudget   = 120_000 // bytes in one prompt, of which the edits get at most half
 	longestExcerpt = 8_000   // bytes of one block
-	neighbourhood  = 12      // blocks on each side of an edit
+	adviceReach    = 12      // blocks on each side of an edit
 )
 
 // An adviceRequest is all that the model sees: the author's pages, and no note or thread.
@@ -41,7 +41,7 @@ func (e adviceExcerpt) size() int {
 // adviceRequest fills the budget with the edits, and then with what is nearest to them.
 func (c *comparison) adviceRequest() *adviceRequest {
 	r := &adviceRequest{shown: map[string]*blocks.Block{}, Blocks: []adviceExcerpt{}}
-	var around [neighbourhood][]*blocks.Block // by distance
+	var around [adviceReach][]*blocks.Block // by distance
 	var cited []*blocks.Block
 	edit := func(role string, old, b *blocks.Block) {
 		if r.size >= adviceBudget/2 {
@@ -109,7 +109,7 @@ func eachNeighbour(page *blocks.Page, b *blocks.Block, visit func(distance int, 
 			break
 		}
 	}
-	for distance := range neighbourhood {
+	for distance := range adviceReach {
 		for _, i := range [...]int{at + 1 + distance, at - 1 - distance} {
 			if 0 <= i && i < len(page.Blocks) {
 				visit(distance, page.Blocks[i])

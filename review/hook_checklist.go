@@ -1,0 +1,111 @@
+package review
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gofrs/flock"
+
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+)
+
+const (
+	checklistFile    = "REVIEW_ME.md"
+	checklistOpening = "# To review\n\nAfter each commit to the site, cg adds below what it touched. Tick, write and delete as you like.\n"
+	checklistItems   = 50 // of one kind, for one commit
+)
+
+// addToChecklist only ever appends, so nothing that the author did to the file can be undone.
+func addToChecklist(ctx context.Context, cfg *config.Config, c commitHeader, impact *Impact) (findings int, err error) {
+	body, findings := checklistBody(c, impact)
+	if findings == 0 {
+		return 0, nil
+	}
+	// An amended commit has another hash, and is no news unless its findings differ.
+	sum := sha256.Sum256([]byte(c.parent + body))
+	marker := fmt.Sprintf("<!-- cg %x -->", sum[:8])
+
+	if err := cfg.MakeLocal(); err != nil {
+		return 0, err
+	}
+	// The lock is on the folder, since an editor replaces the file when it saves.
+	lock := flock.New(cfg.Local(), flock.SetFlag(os.O_RDONLY))
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return 0, err
+	}
+	defer func() { _ = lock.Unlock() }()
+	f, err := os.OpenFile(cfg.Local(checklistFile), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	before, err := io.ReadAll(f)
+	if err != nil || bytes.Contains(before, []byte(marker)) {
+		return 0, err
+	}
+	lead := ""
+	if len(before) == 0 {
+		lead = checklistOpening
+	} else if !bytes.HasSuffix(before, []byte("\n")) {
+		lead = "\n"
+	}
+	_, err = fmt.Fprintf(f, "%s\n## %s %.7s %s\n%s\n%s", lead, c.date, c.hash, codeSpan(c.subject), marker, body)
+	return findings, err
+}
+
+func checklistBody(c commitHeader, impact *Impact) (body string, findings int) {
+	var out strings.Builder
+	for _, list := range impact.Lists(checklistItems) {
+		findings += list.Total
+		fmt.Fprintf(&out, "\n### %s\n\n", list.Heading)
+		for _, f := range list.Items {
+			out.WriteString("- [ ] " + codeSpan(f.Name))
+			if f.Title != "" {
+				out.WriteString(" " + codeSpan(f.Title))
+			}
+			if f.Page != "" {
+				out.WriteString(" at " + codeSpan(fmt.Sprintf("%s:%d", f.Page, f.Line)))
+			}
+			if f.Detail != "" {
+				out.WriteString("\n  " + codeSpan(f.Detail))
+			}
+			out.WriteByte('\n')
+		}
+		if more := list.Total - len(list.Items); more > 0 {
+			fmt.Fprintf(&out, "- [ ] and %d more: `cg site impact %.7s --json` lists all\n", more, c.parent)
+		}
+	}
+	// Warnings, such as that of a faulty page, would come back with every commit.
+	for _, d := range impact.Diagnostics.Only(diag.Error) {
+		findings++
+		fmt.Fprintf(&out, "\n- [ ] This commit could not be compared: %s\n", codeSpan(d.Error()))
+	}
+	return out.String(), findings
+}
+
+// codeSpan keeps TeX, and a reader's title, from being read as Markdown or HTML.
+func codeSpan(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, singleLine(text))
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if fence != "`" || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
