@@ -179,7 +179,7 @@ func (w *answering) publish(ctx context.Context) error {
 	}
 	w.sent.Text = w.Text
 	w.sent.URL, err = w.pushNote(ctx, site.NewNote{
-		ID: w.pending.ID, Key: w.pending.Key, Hash: w.pending.Hash, WrittenFor: w.pending.Hash, Corrects: w.pending.ID != id,
+		ID: w.pending.ID, Key: w.pending.Key, Hash: w.pending.Hash, Corrects: w.pending.ID != id,
 		Issue: t.Number, By: w.cfg.Comments.Maintainer, Kind: notes.Answer, Text: w.Text,
 	})
 	if err != nil || w.DryRun {

@@ -22,8 +22,10 @@ const (
 	deadline = 14 * time.Minute
 	// lastCall is how long into a poll the model may still be asked, so that the deadline
 	// does not cut off an answer that is paid for.
-	lastCall   = 5 * time.Minute
-	mostLabels = 20 // threads in one poll
+	lastCall = 5 * time.Minute
+	// mostChores is how many threads one poll labels, or closes for silence. A backlog of
+	// either must not use up the writes that replies need.
+	mostChores = 20
 )
 
 // Pull brings the mirror up to date, and writes nothing to GitHub. With full it reads
@@ -77,11 +79,11 @@ func (p *poll) run(ctx context.Context) error {
 	if !p.hub.Now().Before(p.journal.Pause.Until) {
 		p.journal.Pause = journal.Pause{}
 	}
-	labels, tried := 0, map[int64]bool{}
+	chores, tried := 0, map[int64]bool{}
 	for _, a := range p.world().All(p.mirror.All()) {
-		if a.Kind == plan.Label {
-			if labels++; labels > mostLabels || p.hub.Busy() {
-				p.report.Unlabelled++
+		if a.Kind == plan.Label || a.Kind == plan.Close {
+			if chores++; chores > mostChores || p.hub.Busy() {
+				p.report.Backlog++
 				continue
 			}
 		}

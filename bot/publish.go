@@ -47,7 +47,7 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 	switch {
 	case a.Kind == plan.Refuse, !noteFits(t, e, a.To):
 		return errMovedOn
-	case e.Note.Text == "":
+	case e.Note.Text == "" && e.Note.URL == "":
 		a.Kind, a.Reason = plan.Refuse, "the thread holds nothing yet that would make a note"
 		return p.refuse(ctx, t, e, a.To, a.Reason, e.Note.Flagged)
 	case a.Kind == plan.Hold:
@@ -96,7 +96,7 @@ func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread,
 func (s *session) readerNote(t *threads.Thread, e *journal.Thread) (site.NewNote, error) {
 	text, err := draftText(s.cfg, t.Number, noteFile, e.Note)
 	return site.NewNote{
-		ID: readerNoteID(t, e.Note.To), Key: t.Block.Key, Hash: e.Note.Hash, WrittenFor: e.Note.Hash,
+		ID: readerNoteID(t, e.Note.To), Key: t.Block.Key, Hash: e.Note.Hash,
 		Issue: t.Number, By: t.Author().Login, Kind: notes.Reader, Text: text,
 	}, err
 }

@@ -61,8 +61,9 @@ type truth struct {
 	held     bool
 	failures int
 
-	read  position // when cg last read the thread's comments
-	fresh bool     // and it has not called the model since
+	read   position // when cg last read the thread's comments
+	unseen bool     // a person closed it after cg last read its state
+	fresh  bool     // and it has not called the model since
 
 	// What only the journal knows is lost with it: that no reply was needed, or that a
 	// reopened thread had been closed. Such a thread is held to "never twice, never early".
@@ -127,7 +128,7 @@ func (r *referee) close(t *truth) {
 	if !r.hub.Issue(t.number).Closed {
 		r.logf("#%d is closed by a person", t.number)
 		r.hub.Close(t.number)
-		t.speaker, t.waiting = "", nil
+		t.speaker, t.waiting, t.unseen = "", nil, true
 		t.closedSilently()
 	}
 }
@@ -171,7 +172,11 @@ func (r *referee) watch(req *http.Request) (*http.Response, error) {
 	after := r.hub.Issue(number)
 	switch {
 	case req.Method == http.MethodGet:
-		if m[2] != "" && err == nil && resp.StatusCode == http.StatusOK {
+		if err != nil || resp.StatusCode != http.StatusOK {
+			break
+		} else if m[2] == "" {
+			t.unseen = false
+		} else {
 			t.read, t.fresh = t.position, true
 		}
 	case r.mode == config.Shadow && (m[2] != "/labels" || slices.Contains(after.Labels, "needs-maintainer")):
@@ -219,7 +224,7 @@ func (r *referee) posted(t *truth, body string) {
 			r.foul(t, "%d is answered twice", to)
 		case r.hub.Now().Sub(t.speeches[i].at) < replyAfter:
 			r.foul(t, "%d is answered early", to)
-		case to != t.read.latest || !t.loose && t.read.waiting == nil:
+		case to != t.read.latest || !t.loose && !t.unseen && t.read.waiting == nil:
 			r.foul(t, "%d is answered, but did not wait", to)
 		}
 		t.replied = append(t.replied, to)

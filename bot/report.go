@@ -9,11 +9,11 @@ import (
 
 // A Report is what a pull or a poll did.
 type Report struct {
-	Threads    int       `json:"threads"`    // in the mirror
-	Changed    int       `json:"changed"`    // of those, and those that went
-	Unlabelled int       `json:"unlabelled"` // left for later polls
-	Steps      []Step    `json:"steps"`
-	Warnings   diag.List `json:"-"`
+	Threads  int       `json:"threads"` // in the mirror
+	Changed  int       `json:"changed"` // of those, and those that went
+	Backlog  int       `json:"backlog"` // threads that later polls will label or close
+	Steps    []Step    `json:"steps"`
+	Warnings diag.List `json:"-"`
 }
 
 // A Step is one action of a poll.
@@ -67,8 +67,8 @@ func (s Step) String() string {
 // Totals says in one line what the mirror holds.
 func (r *Report) Totals() string {
 	text := fmt.Sprintf("%s mirrored, %d changed", diag.Count(r.Threads, "thread"), r.Changed)
-	if r.Unlabelled > 0 {
-		text += fmt.Sprintf(", %d left for later polls to label", r.Unlabelled)
+	if r.Backlog > 0 {
+		text += fmt.Sprintf(", %d left for later polls", r.Backlog)
 	}
 	return text
 }

@@ -79,6 +79,7 @@ func (s *session) release(ctx context.Context, t *threads.Thread, e *journal.Thr
 	if err != nil {
 		return err
 	}
+	note.WrittenFor = e.Note.Hash // the block may have changed while the note was held
 	sent.Note, sent.Text = true, note.Text
 	if sent.URL, err = s.pushNote(ctx, note); err != nil || s.dryRun {
 		return err

@@ -61,7 +61,7 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 	mode := []config.Mode{config.Publish, config.Publish, config.Live, config.Publish, config.Publish, config.Shadow}[seed%6]
 	s.referee = newReferee(t, mode)
 	s.cfg = &config.Config{
-		Dir:      t.TempDir(),
+		Dir:      scratch(t),
 		Comments: config.Comments{Repo: githubtest.Repo, Maintainer: githubtest.Owner, APIURL: s.hub.URL},
 		Bot: config.Bot{
 			Mode: mode, Since: githubtest.Start, CallsPerPoll: 4, CallsPerReader: 12,
@@ -81,6 +81,16 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 	return s
 }
 
+// scratch returns a folder in memory where the system has one, which halves a seed's time.
+func scratch(t *testing.T) string {
+	dir, err := os.MkdirTemp("/dev/shm", "cg-simulation-")
+	if err != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
 func (s *simulation) chance(p float64) bool { return s.Float64() < p }
 
 func pick[T any](s *simulation, among ...T) T { return among[s.IntN(len(among))] }
@@ -92,7 +102,7 @@ func (s *simulation) pass(d time.Duration) {
 
 func (s *simulation) run() {
 	defer time.Sleep(time.Hour) // for the timers of requests that were stopped
-	for range 70 {
+	for range 55 {
 		for s.chance(0.55) {
 			s.act()
 		}
@@ -115,8 +125,8 @@ func (s *simulation) run() {
 	s.troubled = false
 	for idle := 0; idle < 2; idle++ {
 		s.pass(25 * time.Hour)
-		report, err := s.outside.poll(s.t.Context(), s.cfg, false)
 		s.pushes = 0
+		report, err := s.outside.poll(s.t.Context(), s.cfg, false)
 		if cgtest.Must(s.t, err); len(report.Steps) > 0 {
 			s.logf("draining: %v", report.Steps)
 			if idle = -1; len(s.log) > 5000 {

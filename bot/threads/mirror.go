@@ -1,9 +1,7 @@
 package threads
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/gob"
 	"errors"
 	"io/fs"
 	"maps"
@@ -17,14 +15,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 )
 
-// The mirror is one file, so that the threads and the point up to which they were read
-// can never disagree. It is a gob stream, a state and then each Thread, since every poll
-// reads all of it and JSON would take ten times as long.
-const (
-	mirrorFile    = "mirror.gob"
-	mirrorVersion = 1
-)
-
 // A Mirror is the threads in memory. Whoever changes it holds lock.Bot.
 type Mirror struct {
 	cfg     *config.Config
@@ -35,10 +25,9 @@ type Mirror struct {
 	changed map[int]bool // since the last Save; also those that went
 }
 
+// state is how far GitHub has been read.
 type state struct {
-	Version    int
 	Repo       string
-	Threads    int // how many follow
 	Maintainer github.User
 	Cursor     time.Time // every change before it has been read
 	Resynced   time.Time
@@ -56,25 +45,11 @@ func Open(cfg *config.Config) (*Mirror, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if !m.decode(gob.NewDecoder(bufio.NewReaderSize(f, 1<<18))) || !strings.EqualFold(m.state.Repo, cfg.Comments.Repo) {
+	if !m.decode(f) || !strings.EqualFold(m.state.Repo, cfg.Comments.Repo) {
 		m.state = state{}
 	}
 	m.saved = m.state
 	return m, nil
-}
-
-func (m *Mirror) decode(d *gob.Decoder) bool {
-	if d.Decode(&m.state) != nil || m.state.Version != mirrorVersion {
-		return false
-	}
-	for range m.state.Threads {
-		t := new(Thread)
-		if d.Decode(t) != nil || len(t.Comments) == 0 {
-			return false
-		}
-		m.threads[t.Number] = t
-	}
-	return true
 }
 
 // All returns the threads by number.
@@ -95,7 +70,7 @@ func (m *Mirror) Save() (int, error) {
 		return 0, err
 	}
 	changed := len(m.changed)
-	m.state.Version, m.state.Repo, m.state.Threads = mirrorVersion, m.cfg.Comments.Repo, len(m.threads)
+	m.state.Repo = m.cfg.Comments.Repo
 	if changed == 0 && m.state == m.saved {
 		return 0, nil
 	}
@@ -105,25 +80,6 @@ func (m *Mirror) Save() (int, error) {
 	m.saved = m.state
 	clear(m.changed)
 	return changed, nil
-}
-
-// encode streams, where atomicfile would hold a second copy of every comment. It does not
-// sync: a file cut short by a power cut fails to decode, and is pulled again.
-func (m *Mirror) encode() error {
-	f, err := os.OpenFile(m.cfg.Local(mirrorFile+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	w := bufio.NewWriter(f)
-	e := gob.NewEncoder(w)
-	err = e.Encode(m.state)
-	for _, t := range m.All() {
-		err = cmp.Or(err, e.Encode(t))
-	}
-	if err := errors.Join(err, w.Flush(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), m.cfg.Local(mirrorFile))
 }
 
 // Posted records a comment that cg has just posted, without waiting for the next Sync.

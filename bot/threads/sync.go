@@ -133,7 +133,8 @@ func (s *scan) readAll(ctx context.Context, hub *github.Client) error {
 }
 
 // takeComments reports whether the next page may hold news too.
-func (s *scan) takeComments(page []github.Comment) (more bool) {
+func (s *scan) takeComments(page []github.Comment) bool {
+	var rows progress
 	for _, from := range page {
 		c, known := s.comment(from), false
 		if t := s.threads[from.Issue()]; t != nil {
@@ -142,16 +143,17 @@ func (s *scan) takeComments(page []github.Comment) (more bool) {
 			}
 		}
 		s.comments[from.Issue()] = append(s.comments[from.Issue()], c)
-		more = !known || s.recent(c.Updated)
+		rows.add(!known, s.recent(c.Updated))
 	}
-	return more
+	return rows.more
 }
 
 // takeIssues reports whether the next page may hold news too.
-func (s *scan) takeIssues(page []github.Issue) (more bool) {
+func (s *scan) takeIssues(page []github.Issue) bool {
+	var rows progress
 	for _, issue := range page {
-		more = s.recent(issue.UpdatedAt)
-		if issue.PullRequest != nil || issue.Number < 1 {
+		if recent := s.recent(issue.UpdatedAt); issue.PullRequest != nil || issue.Number < 1 {
+			rows.add(recent, recent) // there is no copy to compare it with
 			continue
 		}
 		t, comments := s.takeIssue(issue), s.comments[issue.Number]
@@ -164,9 +166,18 @@ func (s *scan) takeIssues(page []github.Issue) (more bool) {
 		if len(t.Comments)-1 != issue.Comments-t.Hidden {
 			s.doubt(t)
 		}
-		more = more || s.changed[t.Number]
+		rows.add(s.changed[t.Number], s.recent(issue.UpdatedAt))
 	}
-	return more
+	return rows.more
+}
+
+// progress decides whether to read on after a page of the latest changes: if its last row
+// is news, or if it held any news and has not got back to the cursor.
+type progress struct{ news, more bool }
+
+func (p *progress) add(news, recent bool) {
+	p.news = p.news || news
+	p.more = news || recent && p.news
 }
 
 func (s *scan) recent(t time.Time) bool { return !t.Before(s.state.Cursor.Add(-overlap)) }

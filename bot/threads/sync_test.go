@@ -164,6 +164,22 @@ func TestNothingNewCostsThreeConditionalRequests(t *testing.T) {
 	}
 }
 
+func TestOneChangeInABusyRepositoryCostsFewRequests(t *testing.T) {
+	hub := githubtest.InProcess(t)
+	for range 450 {
+		hub.Comment(hub.Open("ann", "Why?", ""), "bob", "Because.")
+	}
+	l := newLaptop(t, hub)
+	l.pull()
+	hub.Advance(time.Second)
+	hub.Comment(1, "cat", "News.")
+	hub.Requests()
+	cgtest.Contains(t, l.pull()["1.md"], "News.")
+	if log := hub.Requests(); len(log) > 5 {
+		t.Errorf("requests: %+v", log)
+	}
+}
+
 func TestAChangeDuringTheScanIsNotMissed(t *testing.T) {
 	for at := range 9 {
 		hub, first := crowded(t)

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -90,7 +91,7 @@ type Draft struct {
 type Answer struct {
 	ID      string `json:"id"`
 	Key     string `json:"key"`
-	Hash    string `json:"hash,omitempty"` // of the block that the author had seen
+	Hash    string `json:"hash,omitempty"` // finds the block if the branch has it under another key
 	Through int64  `json:"through"`        // the last comment that the author had seen
 }
 
@@ -113,6 +114,8 @@ func Open(cfg *config.Config) (*Journal, error) {
 	if err != nil || j.Readers == nil || j.Threads == nil || !strings.EqualFold(j.Repo, cfg.Comments.Repo) {
 		j = New()
 	}
+	maps.DeleteFunc(j.Readers, func(_ int64, r *Reader) bool { return r == nil })
+	maps.DeleteFunc(j.Threads, func(_ int, t *Thread) bool { return t == nil })
 	return j, nil
 }
 

@@ -33,7 +33,7 @@ func (j *Journal) Observe(t *threads.Thread) *Thread {
 	switch {
 	case !t.Closed:
 		e.ClosedAt, e.Closing = time.Time{}, Closing{}
-	case !e.ClosedAt.Equal(t.ClosedAt):
+	case !e.ClosedAt.Equal(t.ClosedAt), len(e.Closes) == 0:
 		e.Closes, e.ClosedAt, e.Summarised = append(e.Closes, e.settled(t)), t.ClosedAt, false
 		if reader := j.Readers[t.Author().ID]; reader != nil {
 			reader.Failures = 0

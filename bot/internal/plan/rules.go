@@ -107,7 +107,7 @@ func (p *planner) commands() {
 	for _, c := range p.Commands {
 		switch refusal := p.refusal(c); {
 		case p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.URL != "":
-			p.do(Publish, c, "its note is on the page, and the thread has not been told")
+			p.do(Publish, c, c.Author.Login+" asked for a note, which is now on the page")
 			publishing = true
 		case refusal != "":
 			p.do(Refuse, c, refusal)

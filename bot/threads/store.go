@@ -1,0 +1,100 @@
+package threads
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/gob"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// The mirror is one file, so that the threads and the point up to which they were read can
+// never disagree. Every poll loads all of it, so it is no JSON: it holds a header in gob,
+// the text of all comments as one run of bytes, and a record in gob for each thread.
+// Loading makes one string of the text, of which each Body is a slice.
+const (
+	mirrorFile    = "mirror.bin"
+	mirrorVersion = 1
+)
+
+type header struct {
+	Version, Threads int
+	Text             int64 // its size
+	State            state
+}
+
+type record struct {
+	Thread *Thread // with empty bodies
+	Sizes  []int   // of those
+}
+
+// decode reports whether the file was whole.
+func (m *Mirror) decode(f *os.File) bool {
+	r := bufio.NewReaderSize(f, 1<<16)
+	d := gob.NewDecoder(r) // which, given a bufio.Reader, reads no further than it must
+	var h header
+	if info, err := f.Stat(); err != nil || d.Decode(&h) != nil || h.Version != mirrorVersion || h.Text < 0 || h.Text > info.Size() {
+		return false
+	}
+	var b strings.Builder
+	b.Grow(int(h.Text))
+	if _, err := io.CopyN(&b, r, h.Text); err != nil {
+		return false
+	}
+	text := b.String()
+	for range h.Threads {
+		var rec record
+		if d.Decode(&rec) != nil || rec.Thread == nil || len(rec.Sizes) == 0 || len(rec.Sizes) != len(rec.Thread.Comments) {
+			return false
+		}
+		for i, size := range rec.Sizes {
+			if size < 0 || size > len(text) {
+				return false
+			}
+			rec.Thread.Comments[i].Body, text = text[:size], text[size:]
+		}
+		m.threads[rec.Thread.Number] = rec.Thread
+	}
+	m.state = h.State
+	return true
+}
+
+// encode streams, where atomicfile would hold a second copy of every comment. It does not
+// sync: a file cut short by a power cut fails to decode, and is pulled again.
+func (m *Mirror) encode() error {
+	f, err := os.OpenFile(m.cfg.Local(mirrorFile+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	all := m.All()
+	h := header{Version: mirrorVersion, Threads: len(all), State: m.state}
+	for _, t := range all {
+		for _, c := range t.Comments {
+			h.Text += int64(len(c.Body))
+		}
+	}
+	w := bufio.NewWriterSize(f, 1<<16)
+	e := gob.NewEncoder(w)
+	err = e.Encode(h)
+	for _, t := range all {
+		for _, c := range t.Comments {
+			_, _ = w.WriteString(c.Body) // Flush reports a failure
+		}
+	}
+	for _, t := range all {
+		bare := *t
+		bare.Comments = slices.Clone(t.Comments)
+		rec := record{Thread: &bare}
+		for i, c := range t.Comments {
+			rec.Sizes, bare.Comments[i].Body = append(rec.Sizes, len(c.Body)), ""
+		}
+		err = cmp.Or(err, e.Encode(rec))
+	}
+	if err := errors.Join(err, w.Flush(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), m.cfg.Local(mirrorFile))
+}
