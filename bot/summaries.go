@@ -26,10 +26,10 @@ type summaries interface {
 // RebuildSummary pulls, and has the model describe a reader anew from all their threads.
 // As the maintainer's own request, it is subject to no mode, pause or cap.
 func RebuildSummary(ctx context.Context, cfg *config.Config, login string) error {
-	s := world.session(cfg, false)
-	if s.summaries(cfg).Forgotten(login) {
-		return diag.Errorf("no summary is kept of %s", login).Fixf("to keep one again, take the login out of bot.forget in %s", config.FileName)
+	if err := readers.Open(cfg).Keeps(login); err != nil {
+		return err
 	}
+	s := world.session(cfg, false)
 	return s.locked(ctx, false, func() error {
 		for _, t := range slices.Backward(s.mirror.All()) {
 			if reader := t.Author(); strings.EqualFold(reader.Login, login) && !reader.Deleted() && !reader.Bot {

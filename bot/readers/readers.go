@@ -122,7 +122,7 @@ func (s *Store) Get(login string) (*Summary, error) {
 
 // Need is Get for a login that the user typed: where there is no summary, it says why.
 func (s *Store) Need(login string) (*Summary, error) {
-	if err := s.checkKept(login); err != nil {
+	if err := s.Keeps(login); err != nil {
 		return nil, err
 	}
 	summary, err := s.Get(login)
@@ -132,7 +132,8 @@ func (s *Store) Need(login string) (*Summary, error) {
 	return summary, err
 }
 
-func (s *Store) checkKept(login string) error {
+// Keeps reports why no summary may be kept under a login, or nil.
+func (s *Store) Keeps(login string) error {
 	if s.Forgotten(login) {
 		return diag.Errorf("no summary is kept of %s", login).Fixf("to keep one again, take the login out of bot.forget in %s", config.FileName)
 	}
@@ -145,7 +146,7 @@ func (s *Store) Put(ctx context.Context, summary Summary) error {
 	if err != nil {
 		return err
 	}
-	if err := s.checkKept(summary.Login); err != nil {
+	if err := s.Keeps(summary.Login); err != nil {
 		return err
 	}
 	if err := s.prepare(ctx); err != nil {
@@ -175,10 +176,7 @@ func (s *Store) Forget(ctx context.Context, login string) error {
 		return err
 	}
 	defer release()
-	name, err := s.file(login)
-	if err != nil {
-		return err
-	}
+	name := login + ".md"
 	// The decision goes first: were it lost, the next poll would bring the summary back.
 	if !s.Forgotten(login) {
 		if err := addToForget(s.cfg.File, login); err != nil {
@@ -186,8 +184,18 @@ func (s *Store) Forget(ctx context.Context, login string) error {
 		}
 		s.cfg.Bot.Forget = append(s.cfg.Bot.Forget, login)
 	}
-	if err := os.RemoveAll(filepath.Join(s.dir, name)); err != nil {
+	// An editor's backup, or what a killed Put left, is a copy too.
+	copyOf := regexp.MustCompile(`(?i)^[.#]?` + regexp.QuoteMeta(name))
+	entries, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
+	}
+	for _, entry := range entries {
+		if copyOf.MatchString(entry.Name()) {
+			if err := os.Remove(filepath.Join(s.dir, entry.Name())); err != nil {
+				return err
+			}
+		}
 	}
 	return s.purge(ctx, name)
 }

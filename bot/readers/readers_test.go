@@ -134,6 +134,8 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 	put(t, s, "bob", "Second.")
 	put(t, s, "Alice", "Private three.")
 	store := f.In("local/readers")
+	store.Write("Alice.md~", "Private backup.")
+	store.Write(".Alice.md.cg-tmp", "Private half.")
 	store.Git("gc", "--quiet")
 	store.Git("tag", "kept-by-hand")
 

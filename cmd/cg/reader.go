@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -14,6 +15,7 @@ func readerCommand(a *app) *cobra.Command {
 	return group("reader", "Look after what the bot remembers of each reader", "  cg reader show ada",
 		readerShowCommand(a),
 		readerHistoryCommand(a),
+		readerRebuildCommand(a),
 		readerForgetCommand(a),
 	)
 }
@@ -90,6 +92,28 @@ func readerHistoryCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+func readerRebuildCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "rebuild LOGIN",
+		Short: "Have a reader's summary written anew from all their threads",
+		Long: `Pull the threads, have the model write a reader's summary anew, and print it.
+
+It works in every mode and writes nothing to GitHub. The summary before it stays in the history.`,
+		Example: "  cg reader rebuild ada",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
+			if err := bot.RebuildSummary(cmd.Context(), cfg, login(args[0])); err != nil {
+				return err
+			}
+			summary, err := readers.Open(cfg).Need(login(args[0]))
+			if err != nil {
+				return err
+			}
+			return a.printSummaries([]readers.Summary{*summary}, false)
+		}),
+	}
+}
+
 func readerForgetCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "forget LOGIN",
@@ -104,7 +128,7 @@ that /summary has posted. To keep a summary again, take the login out of bot.for
 			if err := readers.Open(cfg).Forget(cmd.Context(), login(args[0])); err != nil {
 				return err
 			}
-			a.printf("No summary of %s is left on this machine, and bot.forget in %s stops new ones.", login(args[0]), diag.ShortPath(cfg.File))
+			a.printf("The summary of %s and its history are gone, and bot.forget in %s stops new ones.", login(args[0]), diag.ShortPath(cfg.File))
 			return nil
 		}),
 	}
