@@ -84,13 +84,21 @@ func (c *canon) tex(source string) {
 	c.math = false
 }
 
+var alnum = func() (table [256]bool) {
+	for c := range table {
+		table[c] = isAlnum(byte(c))
+	}
+	return table
+}()
+
 func (c *canon) write(s string, verbatim bool) {
 	for i := 0; i < len(s); {
 		b := s[i]
 		switch {
-		case isAlnum(b):
+		case alnum[b]:
 			start := i
-			for i++; i < len(s) && isAlnum(s[i]); {
+			// Words with one space between them are canonical already, and are copied in one go.
+			for i++; i < len(s) && (alnum[s[i]] || s[i] == ' ' && !c.math && i+1 < len(s) && alnum[s[i+1]]); {
 				i++
 			}
 			c.word(s[start:i])
@@ -240,6 +248,9 @@ func h1(text []byte) string {
 
 func isASCII(s string) bool {
 	var all byte
+	for ; len(s) >= 8; s = s[8:] {
+		all |= s[0] | s[1] | s[2] | s[3] | s[4] | s[5] | s[6] | s[7]
+	}
 	for i := range len(s) {
 		all |= s[i]
 	}

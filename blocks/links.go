@@ -53,8 +53,8 @@ func (w *walker) resolve(href string) (path, id string, external bool) {
 	if address == "" && !w.hasBase {
 		return w.page.Path, fragment, false
 	}
-	if isPlainName(address) && !w.hasBase {
-		return w.page.Path[:strings.LastIndexByte(w.page.Path, '/')+1] + address, fragment, false
+	if path, ok := joinPlain(w.page.Path, address); ok && !w.hasBase {
+		return path, fragment, false
 	}
 	ref, err := url.Parse(address)
 	if err != nil {
@@ -71,12 +71,18 @@ func (w *walker) resolve(href string) (path, id string, external bool) {
 	return path, fragment, false
 }
 
-// isPlainName spares the commonest kind of link the cost of parsing a URL.
-func isPlainName(address string) bool {
+// joinPlain spares the commonest kind of link, such as ../a/b.html, the cost of parsing a URL.
+func joinPlain(page, address string) (path string, ok bool) {
+	dir := page[:strings.LastIndexByte(page, '/')+1]
+	for dir != "" && strings.HasPrefix(address, "../") {
+		dir, address = dir[:strings.LastIndexByte(dir[:len(dir)-1], '/')+1], address[len("../"):]
+	}
 	for i := range len(address) {
-		if c := address[i]; !isAlnum(c) && c != '-' && c != '_' && (c != '.' || i == 0) {
-			return false
+		if c := address[i]; !isNameByte(c) && (c != '.' && c != '/' || i == 0 || address[i-1] == '/') {
+			return "", false
 		}
 	}
-	return true
+	return dir + address, address != ""
 }
+
+func isNameByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }

@@ -21,7 +21,7 @@ func (w *walker) locate() {
 		if reachable && c.idNode == c.Node {
 			continue
 		}
-		c.block.at.Selector = selectorOf(c)
+		c.block.at.Selector = w.selectorOf(c)
 		if reachable && w.closest(c.idNode, c.block.at.Selector) == c.Node {
 			continue
 		}
@@ -31,7 +31,7 @@ func (w *walker) locate() {
 		return
 	}
 	for i, n := range w.elements {
-		for _, selector := range selectorsOf(readElement(n)) {
+		for _, selector := range w.selectorsOf(readElement(n)) {
 			if list, wanted := positions[selector]; wanted {
 				positions[selector] = append(list, i)
 			}
@@ -64,27 +64,40 @@ func (w *walker) origins() (origins []*foundID) {
 }
 
 func (w *walker) closest(n *html.Node, selector string) *html.Node {
-	for n != nil && (n.Type != html.ElementNode || !slices.Contains(selectorsOf(readElement(n)), selector)) {
+	for n != nil && (n.Type != html.ElementNode || !slices.Contains(w.selectorsOf(readElement(n)), selector)) {
 		n = n.Parent
 	}
 	return n
 }
 
-func selectorOf(c *candidate) string {
-	selectors := selectorsOf(c.element)
-	if preferred := c.Data + "." + c.class; slices.Contains(selectors, preferred) {
-		return preferred
-	}
-	return selectors[0]
+func (w *walker) selectorOf(c *candidate) string {
+	selectors := w.selectorsOf(c.element)
+	return selectors[max(0, slices.Index(selectors, c.Data+"."+c.class))]
 }
 
-// selectorsOf lists the selectors of ours that match an element, the narrowest first.
-func selectorsOf(e element) (selectors []string) {
-	tag := e.Data
+// selectorsOf remembers its answers, since the elements of a page are of a few sorts.
+func (w *walker) selectorsOf(e element) []string {
+	_, classed := lookupAttr(e.Node, "class")
+	_, keyed := lookupAttr(e.Node, "data-cg-key")
+	sort := elementSort{e.Data, e.class, classed, keyed}
+	if w.selectors[sort] == nil {
+		w.selectors[sort] = sort.selectors()
+	}
+	return w.selectors[sort]
+}
+
+type elementSort struct {
+	tag, class     string
+	classed, keyed bool
+}
+
+// selectors lists those of ours that match, the narrowest first.
+func (e elementSort) selectors() (selectors []string) {
+	tag := e.tag
 	if !isIdentifier(tag) {
 		tag = "*"
 	}
-	if _, ok := lookupAttr(e.Node, "data-cg-key"); ok {
+	if e.keyed {
 		selectors = append(selectors, "[data-cg-key]")
 	}
 	for class := range strings.FieldsSeq(e.class) {
@@ -92,12 +105,17 @@ func selectorsOf(e element) (selectors []string) {
 			selectors = append(selectors, tag+"."+class)
 		}
 	}
-	if _, ok := lookupAttr(e.Node, "class"); !ok {
+	if !e.classed {
 		selectors = append(selectors, tag+":not([class])")
 	}
 	return append(selectors, tag)
 }
 
 func isIdentifier(s string) bool {
-	return isLetter(s[0]) && isPlainName(s) && !strings.Contains(s, ".")
+	for i := range len(s) {
+		if !isNameByte(s[i]) {
+			return false
+		}
+	}
+	return isLetter(s[0])
 }

@@ -72,7 +72,7 @@ func (s *Scanner) walk(path string, data []byte, withText bool) (*walker, error)
 	if err != nil || !isWholePage(path, data) {
 		return nil, err
 	}
-	stamped := stampLines(data)
+	stamped := stampLines(data, s.blocks != nil) // a selector may pick any tag
 	defer buffers.Put(stamped)
 	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(*stamped))
 	if err != nil {

@@ -91,7 +91,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // stampLines returns a copy of the page, from buffers, in which each tag that may become
 // a block or a citation carries its line. Counting tags instead would go wrong wherever
 // the parser mends the page by adding, dropping or moving an element.
-func stampLines(data []byte) *[]byte {
+func stampLines(data []byte, all bool) *[]byte {
 	buffer := buffers.Get().(*[]byte)
 	out, copied, line := (*buffer)[:0], 0, 1
 	lineEnd := []byte("\n")
@@ -99,7 +99,7 @@ func stampLines(data []byte) *[]byte {
 		lineEnd = []byte("\r")
 	}
 	for t := range htmltag.All(data) {
-		if t.Closing || t.Name[0] == '!' || isInlineTag(t) && !t.Has("id", "href", "name", "data-cg-block", "data-cg-key") {
+		if t.Closing || t.Name[0] == '!' || !all && !needsLine(t, data) {
 			continue
 		}
 		name := t.Start + 1 + len(t.Name)
@@ -112,11 +112,22 @@ func stampLines(data []byte) *[]byte {
 	return buffer
 }
 
-// isInlineTag picks out, cheaply, the tags that make up most of a page and need no line.
-func isInlineTag(t htmltag.Tag) bool {
+// needsLine passes over the tags that make up most of a page, since each stamp costs the parser time.
+func needsLine(t htmltag.Tag, page []byte) bool {
+	tag := page[t.Start:t.End]
 	switch string(t.Name) {
+	case "a":
+		return bytes.IndexByte(tag, '#') >= 0 || isNamed(t, tag)
+	case "p", "li", "td": // such a one is a block by its attributes, or by a heading at its start
+		next := bytes.TrimLeft(page[t.End:], " \t\r\n")
+		return len(tag) > len(t.Name)+len("<>") || len(next) > 0 && next[0] == '<'
 	case "span", "em", "i", "b", "strong", "sub", "sup", "code", "br", "path", "use":
-		return true
+		return isNamed(t, tag)
 	}
-	return t.Name[0] == 'm' && !t.Is("meta") && !bytes.ContainsRune(t.Name, '-') // MathML
+	isMathML := t.Name[0] == 'm' && !t.Is("meta") && !bytes.ContainsRune(t.Name, '-')
+	return !isMathML || isNamed(t, tag)
+}
+
+func isNamed(t htmltag.Tag, tag []byte) bool {
+	return len(tag) > len(t.Name)+len("<>") && t.Has("id", "name", "data-cg-block", "data-cg-key")
 }

@@ -30,6 +30,7 @@ type walker struct {
 	last         *candidate // the statement that a proof here would prove
 	proved       map[*candidate]bool
 	classes      map[string]traits
+	selectors    map[elementSort][]string
 	elements     []*html.Node // all but inline ones, in order
 	ids          []foundID
 	links        []foundLink
@@ -73,7 +74,7 @@ func newWalker(s *Scanner, page *Page, withText bool) *walker {
 	base.Path, base.RawPath = base.Path+page.Path, ""
 	return &walker{
 		Scanner: s, page: page, base: &base, withText: withText, line: 1, canon: newCanon(),
-		proved: map[*candidate]bool{}, classes: map[string]traits{},
+		proved: map[*candidate]bool{}, classes: map[string]traits{}, selectors: map[elementSort][]string{},
 	}
 }
 

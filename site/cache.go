@@ -64,7 +64,6 @@ type cache struct {
 	cfg     *config.Config
 	name    string
 	entries map[string]string
-	size    int
 }
 
 func loadCache(cfg *config.Config, name string) *cache {
@@ -73,7 +72,6 @@ func loadCache(cfg *config.Config, name string) *cache {
 		return c
 	}
 	data := readSealed(cfg, name)
-	c.size = len(data)
 	// Nothing writes to data again, so the pages can share it in place of a copy.
 	for rest := unsafe.String(unsafe.SliceData(data), len(data)); rest != ""; {
 		var entry string
@@ -126,7 +124,14 @@ func (c *cache) save(files []*file) {
 	if c.name == "" || len(files) == len(c.entries) && !slices.ContainsFunc(files, func(f *file) bool { return f.parsed }) {
 		return
 	}
-	out := make([]byte, 0, c.size+c.size/16)
+	const perBlock = 320 // a generous guess: growing the buffer would double the memory
+	size := 0
+	for _, f := range files {
+		if size += len(f.cached) + perBlock; f.cached == "" && f.page != nil {
+			size += len(f.page.Blocks) * perBlock
+		}
+	}
+	out := make([]byte, 0, size)
 	var entry []byte
 	for _, f := range files {
 		entry = f.appendEntry(entry[:0])

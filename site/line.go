@@ -24,7 +24,7 @@ type scriptLine struct {
 }
 
 func scriptLines(page []byte) (lines []scriptLine) {
-	last := bytes.LastIndex(page, []byte(scriptFile))
+	mentions := bytes.Count(page, []byte(scriptFile)) // once all are found, the rest of the page need not be read
 	var open *scriptLine
 	inert := 0
 	for t := range htmltag.All(page) {
@@ -32,7 +32,7 @@ func scriptLines(page []byte) (lines []scriptLine) {
 		case open != nil: // the lexer has skipped to the end tag
 			open.start, open.end = wholeLine(page, open.start, t.End)
 			lines, open = append(lines, *open), nil
-		case t.Start > last:
+		case len(lines) >= mentions:
 			return lines
 		case t.Opens("template"):
 			inert++

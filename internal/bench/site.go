@@ -96,7 +96,7 @@ func page(random *rand.Rand, n int) string {
 func paragraph(random *rand.Rand, citation string) string {
 	text := "<p>"
 	for range 4 {
-		text += fmt.Sprintf("%s <span class=\"math\">\\(%s\\)</span>\n", words(random, 10), formulas[random.IntN(len(formulas))])
+		text += fmt.Sprintf("%s <span class=\"math\">\\(%s\\)</span>\n", words(random, 11), formulas[random.IntN(len(formulas))])
 	}
 	return text + fmt.Sprintf("<em>%s</em> by %s.</p>\n", words(random, 2), citation)
 }
