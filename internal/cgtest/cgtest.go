@@ -31,6 +31,11 @@ func Missing(t testing.TB, suite, want string) {
 	if os.Getenv("CG_NO_SKIP") != "" {
 		t.Fatalf("the %s tests need %s", suite, want)
 	}
+	skip(t, suite, want)
+}
+
+func skip(t testing.TB, suite, want string) {
+	t.Helper()
 	if f, err := os.OpenFile(os.Getenv("CG_SKIPPED"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
 		_, _ = fmt.Fprintf(f, "skipped: the %s tests, which need %s\n", suite, want)
 		_ = f.Close()
@@ -38,12 +43,13 @@ func Missing(t testing.TB, suite, want string) {
 	t.Skipf("the %s tests need %s", suite, want)
 }
 
-// Corpus returns a path in the folder of real pages that CG_CORPUS names.
+// Corpus returns a path in the folder of real pages that CG_CORPUS names. They are not
+// ours to ship and nothing can install them, so without them a test always skips.
 func Corpus(t testing.TB, elem ...string) string {
 	t.Helper()
 	dir := os.Getenv("CG_CORPUS")
 	if dir == "" {
-		Missing(t, "corpus", "CG_CORPUS to name a folder of real pages")
+		skip(t, "corpus", "CG_CORPUS to name a folder of real pages")
 	}
 	return filepath.Join(dir, filepath.Join(elem...))
 }

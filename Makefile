@@ -1,0 +1,59 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+PREFIX ?= $(HOME)/.local
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
+PLATFORMS = darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
+FUZZTIME ?= 20s
+
+.PHONY: build demo example test lint soak fuzz bench install dist clean
+
+build:
+	$(BUILD) -o bin/cg ./cmd/cg
+
+# Builds the example into gh-pages/.
+example: build
+	bin/cg site build
+
+demo: example
+	bin/cg site serve
+
+# Tests run the binary, which the test cache knows nothing of: hence -count=1.
+test:
+	@mkdir -p bin && rm -f bin/skipped
+	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -count=1 -timeout 45m $(TESTFLAGS) ./...
+	@if [ -s bin/skipped ]; then sort -u bin/skipped; else echo "No suite was skipped."; fi
+
+lint:
+	golangci-lint run
+	npm run --silent typecheck
+	npm run --silent lint
+
+soak:
+	CG_SOAK_SEEDS=1000 go test -count=1 -timeout 3h -run TestSimulation ./bot
+
+fuzz:
+	@for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit; \
+		done; \
+	done
+
+bench: build
+	go run ./internal/bench -cg bin/cg
+	go test -run '^$$' -bench . -benchtime 5x ./assets ./bot ./blocks
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/cg "$(DESTDIR)$(PREFIX)/bin/cg"
+	@case ":$$PATH:" in *":$(PREFIX)/bin:"*) ;; *) echo "Add $(PREFIX)/bin to your PATH.";; esac
+
+dist:
+	rm -rf dist
+	@for platform in $(PLATFORMS); do \
+		name=cg-$(VERSION)-$$platform; echo "dist/$$name.tar.gz"; \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/cg ./cmd/cg && \
+		cp -R README.md docs dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+
+clean:
+	rm -rf bin dist
