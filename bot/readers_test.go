@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -61,7 +62,7 @@ func TestTheDocumentedWorkflowPollsFromAnEmptyRunner(t *testing.T) {
 	run := func(send string) string {
 		p.hub.Advance(time.Hour)
 		cmd := exec.Command("sh", "-ec", step)
-		cmd.Dir, cmd.Env = p.Dir, append(p.Env, "SEND="+send)
+		cmd.Dir, cmd.Env = p.Dir, slices.Concat(p.Env, []string{"SEND=" + send})
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v\n%s", err, out)

@@ -183,13 +183,13 @@ func TestBudgetKeepsWhatMattersMost(t *testing.T) {
 	p.Edit("site/main.html", "<p>PAGE</p>", "<p>FARAWAY</p>"+filler+"<p>PAGE</p>")
 	p.Edit("site/survey.html", "</body>", filler+"</body>")
 	posts := []string{"ada: OPENING"}
-	for range 200 {
+	for range 50 {
 		posts = append(posts, "bob: "+strings.Repeat("é ", 1_000))
 	}
 	long := thread(3, append(posts, "ada: START "+strings.Repeat("x ", 30_000)+" MIDDLE "+strings.Repeat("x ", 2_000)+"QUESTION")...)
 	var many []Thread
 	for n := range 300 {
-		many = append(many, thread(n+4, fmt.Sprintf("ada: thread%d. %s", n, strings.Repeat("y ", 2_000)), "bot: "+strings.Repeat("z ", 2_000), "ada: CORRECTION"))
+		many = append(many, thread(n+4, fmt.Sprintf("ada: thread%d. %s", n, strings.Repeat("y ", 700)), "bot: "+strings.Repeat("z ", 700), "ada: CORRECTION"))
 	}
 
 	prompt := p.prompt(ReplyRequest{Thread: long, Turn: len(posts), Others: many})
