@@ -1,9 +1,13 @@
 package site
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"path/filepath"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
@@ -22,26 +26,25 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := repo.Tree(ctx, commit)
+	entries, differs, err := compareTree(ctx, repo, commit)
 	if err != nil {
 		return nil, err
 	}
-	// The plumbing command trusts no more than the stat, and may name a page too many.
-	out, err := repo.Run(ctx, "diff-index", "--name-only", "--relative", "--no-renames", "-z", commit, "--", ".")
-	if err != nil {
-		return nil, err
-	}
-	differs := map[string]bool{}
-	for name := range strings.SplitSeq(out, "\x00") {
-		differs[name] = true
-	}
-
-	entries = slices.DeleteFunc(entries, func(e git.Entry) bool { return !e.Regular() || !isPageName(e.Path) || l.owner(e.Path) == nil })
 	var files []*file
 	var needed []git.Entry
+	shared := make(map[string]git.Entry, len(entries))
 	for _, e := range entries {
-		files = append(files, &file{path: e.Path, workspace: l.owner(e.Path)})
-		if now := p.files[e.Path]; differs[e.Path] || now == nil || now.err != nil {
+		if !e.Regular() || !isPageName(e.Path) {
+			continue
+		}
+		w := l.owner(e.Path)
+		if w == nil {
+			continue
+		}
+		files = append(files, &file{path: e.Path, workspace: w})
+		if !differs[e.Path] && p.isAsScanned(e.Path) {
+			shared[e.Path] = e
+		} else {
 			needed = append(needed, e)
 		}
 	}
@@ -65,18 +68,49 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 		if data, ok := contents[path]; ok {
 			return data, nil
 		}
-		return p.read(path)
+		if data, err := p.read(path); err == nil && p.isAsScanned(path) {
+			return data, nil
+		}
+		late, err := repo.Read(ctx, []git.Entry{shared[path]})
+		return late[path], err
 	}
 	return then, nil
 }
 
+// compareTree returns a commit's files, and the paths of those that may be otherwise on disk.
+func compareTree(ctx context.Context, repo git.Repo, commit string) (entries []git.Entry, differs map[string]bool, err error) {
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		entries, err = repo.Tree(ctx, commit)
+		return err
+	})
+	// The plumbing command trusts no more than the stat, and may name a page too many.
+	out, err := repo.Run(ctx, "diff-index", "--name-only", "--relative", "--no-renames", "-z", commit, "--", ".")
+	differs = map[string]bool{}
+	for name := range strings.SplitSeq(out, "\x00") {
+		differs[name] = true
+	}
+	err = cmp.Or(group.Wait(), err)
+	return entries, differs, err
+}
+
+// isAsScanned reports whether a page on disk is still the one that was read. What git says
+// of it now holds for that one only then: the author may be saving or checking out meanwhile.
+func (p *Pages) isAsScanned(path string) bool {
+	f := p.files[path]
+	return f != nil && f.err == nil && f.stat.matches(statOf(filepath.Join(p.root, path)))
+}
+
 func (p *Pages) noRevision(ctx context.Context, repo git.Repo, rev string) error {
 	shallow, err := repo.Run(ctx, "rev-parse", "--is-shallow-repository")
+	var refused *git.Error
 	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
+	case err != nil && (!errors.As(err, &refused) || !strings.Contains(refused.Stderr, "not a git repository")):
+		return err // git is missing, or distrusts the folder's owner
 	case err != nil:
 		return diag.Errorf("%s is not in a git repository", p.File("")).Fixf("compare with an earlier copy of the site by --against DIR")
+	case rev == "HEAD":
+		return diag.Errorf("the site's repository has no commit on its HEAD yet").Fixf("commit the pages, or compare with an earlier copy of them by --against DIR")
 	case shallow == "true":
 		return diag.Errorf("the site's repository has no revision %q, and is a shallow clone", rev).Fixf("run `git fetch --unshallow` in it")
 	}
