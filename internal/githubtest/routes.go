@@ -212,8 +212,8 @@ func (s *Server) getPages(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "Not Found")
 		return
 	}
-	send(w, r, fmt.Sprintf(`{"status":"built","cname":null,"custom_404":false,"public":true,"html_url":"https://%s.github.io/%s/","source":{"branch":%s,"path":"/"}%s}`,
-		r.PathValue("owner"), r.PathValue("repo"), quote(s.setup.PagesBranch), links("url")))
+	send(w, r, fmt.Sprintf(`{"status":"built","cname":null,"custom_404":false,"public":true,"html_url":%s,"source":{"branch":%s,"path":"/"}%s}`,
+		quote(cmp.Or(s.setup.PagesURL, "https://"+r.PathValue("owner")+".github.io/"+r.PathValue("repo")+"/")), quote(s.setup.PagesBranch), links("url")))
 }
 
 func (s *Server) listCollaborators(w http.ResponseWriter, r *http.Request) {

@@ -55,6 +55,7 @@ type Server struct {
 type Setup struct {
 	Public, Unwatched, Organization bool
 	PagesBranch                     string   // "" if Pages is off
+	PagesURL                        string   // if the site has a domain of its own
 	Collaborators                   []string // besides the owner; all can push
 	PublicRepo                      string   // if set, a second repository without collaborators has the Pages
 }
