@@ -72,6 +72,7 @@ func rootCommand(a *app) *cobra.Command {
 		`  cg init ../site --repo example/comments --site-url https://example.github.io/site/
   cg site build && cg site deploy`,
 		initCommand(a), siteCommand(a), noteCommand(a), botCommand(a), readerCommand(a),
+		statusCommand(a), reportCommand(a), doctorCommand(a),
 	)
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -1,0 +1,180 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+const longestSubject = 120
+
+// Status is what waits for the maintainer, as of the last poll or pull.
+type Status struct {
+	Mode    config.Mode `json:"mode"`
+	Threads int         `json:"threads"`
+	Open    int         `json:"open"`
+	Notes   int         `json:"notes"`
+
+	Waiting   []WaitingThread `json:"waiting"` // held, flagged, unanswered; each with the longest wait first
+	Stale     []StaleNote     `json:"stale"`
+	DeployDue []string        `json:"deploy_due"` // the reasons
+
+	Polls    bot.Polls  `json:"polls"`
+	Pause    *bot.Pause `json:"pause"`
+	Warnings diag.List  `json:"warnings"` // of what could not be read
+}
+
+// A WaitingThread is a thread that needs somebody.
+type WaitingThread struct {
+	Issue   int       `json:"issue"`
+	Waits   bot.Wait  `json:"waits"`
+	Since   time.Time `json:"since"`
+	Key     string    `json:"key"`     // of its block; "" if it has none
+	Author  string    `json:"author"`  // who opened it
+	Subject string    `json:"subject"` // a reader's words, on one line
+	Drafted bool      `json:"drafted"` // `cg bot send` has something to send
+	URL     string    `json:"url"`
+}
+
+// A StaleNote is a note under which the mathematics has moved.
+type StaleNote struct {
+	ID      string      `json:"id"`
+	Issue   int         `json:"issue"`
+	Key     string      `json:"key"`
+	State   notes.State `json:"state"`
+	Why     string      `json:"why"`
+	Excerpt string      `json:"excerpt"`
+}
+
+// A snapshot is all that can be known without the network.
+type snapshot struct {
+	Status
+	threads []bot.Standing
+	index   *blocks.Index // of the published pages; empty if they cannot be read
+}
+
+// ReadStatus uses no network and takes no lock. Pages or notes that cannot be read are a
+// warning, since the threads still wait.
+func ReadStatus(ctx context.Context, cfg *config.Config) (*Status, error) {
+	s, err := takeSnapshot(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return &s.Status, nil
+}
+
+func takeSnapshot(ctx context.Context, cfg *config.Config) (*snapshot, error) {
+	o, err := bot.Inspect(cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{threads: o.Threads, index: blocks.NewIndex(nil, nil), Status: Status{
+		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls,
+		Waiting: []WaitingThread{}, Stale: []StaleNote{}, DeployDue: []string{}, Warnings: diag.List{},
+	}}
+	if cfg.Bot.Mode.AtLeast(config.Shadow) {
+		s.Pause = o.Pause
+	}
+	if err := s.readSite(ctx, cfg); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		s.warn(diag.From(err))
+	}
+	for _, t := range o.Threads {
+		if !t.Closed {
+			s.Open++
+		}
+		if t.Waits != "" {
+			s.Waiting = append(s.Waiting, WaitingThread{
+				Issue: t.Number, Waits: t.Waits, Since: t.Since, Key: s.keyOf(t.Thread), Author: cmp.Or(t.Author().Login, "ghost"),
+				Subject: subjectOf(t.Thread), Drafted: t.Drafted, URL: cfg.Comments.IssueURL(t.Number),
+			})
+		}
+	}
+	urgency := []bot.Wait{bot.HeldNote, bot.Flagged, bot.Unanswered}
+	slices.SortStableFunc(s.Waiting, func(a, b WaitingThread) int {
+		return cmp.Or(slices.Index(urgency, a.Waits)-slices.Index(urgency, b.Waits), a.Since.Compare(b.Since))
+	})
+	return s, nil
+}
+
+func (s *snapshot) readSite(ctx context.Context, cfg *config.Config) error {
+	published, err := site.LastPublished(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	s.index = published.Index
+	if faults := published.Faults.Only(diag.Error); len(faults) > 0 {
+		s.warn(diag.List{diag.Warnf("the pages have %s, so their notes may show as stale", diag.Count(len(faults), "fault")).Fixf("run `cg site check`")})
+	}
+	list, err := site.Notes(cfg, published)
+	if err != nil {
+		return err
+	}
+	s.Notes, s.DeployDue = len(list), append(s.DeployDue, site.DeployDue(cfg, published)...)
+
+	// With site.git the author's copy can be ahead of what readers see. It may also be absent.
+	var ahead []notes.Note
+	if cfg.Site.Git != "" {
+		if working, err := site.Working(ctx, cfg); err == nil && len(working.Pages()) > 0 {
+			ahead, _ = site.Notes(cfg, working)
+		}
+	}
+	for i, n := range list {
+		why := n.Why()
+		if n.Stale == notes.Current && i < len(ahead) && ahead[i].ID == n.ID {
+			n, why = ahead[i], ahead[i].Why()+", in your copy of the pages only"
+		}
+		if n.Stale != notes.Current {
+			s.Stale = append(s.Stale, StaleNote{ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(n.Excerpt(), longestSubject)})
+		}
+	}
+	order := []notes.State{notes.Orphaned, notes.Changed, notes.Upstream}
+	slices.SortStableFunc(s.Stale, func(a, b StaleNote) int {
+		return cmp.Or(slices.Index(order, a.State)-slices.Index(order, b.State), a.Issue-b.Issue)
+	})
+	return nil
+}
+
+func (s *snapshot) warn(list diag.List) {
+	for _, d := range list {
+		d.Severity = diag.Warning
+		s.Warnings = append(s.Warnings, d)
+	}
+}
+
+// keyOf returns today's key of a thread's block, or its last one if the block has gone since the poll.
+func (s *snapshot) keyOf(t *threads.Thread) string {
+	if t.Block.Key != "" {
+		if b := s.index.Find(t.Block.Key, t.Block.Seen); b != nil {
+			return b.Key
+		}
+	}
+	return t.Block.Key
+}
+
+// subjectOf returns the title without its key. Many readers leave it at the key, and then
+// their first own line stands in.
+func subjectOf(t *threads.Thread) string {
+	title := strings.TrimSpace(t.Title)
+	if key, rest, ok := strings.Cut(title, "]"); ok && strings.HasPrefix(key, "[") && strings.Contains(key, "/") {
+		title = rest
+	}
+	for line := range strings.Lines(title + "\n" + t.Comments[0].Text()) {
+		if line = phrase.Line(line, longestSubject); line != "" && line[0] != '>' {
+			return line
+		}
+	}
+	return ""
+}
