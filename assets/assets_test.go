@@ -9,7 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
 )
 
-var settings = assets.Settings{SiteURL: "https://example.github.io/proofs/", RepoURL: "https://github.com/example/collaborative-generation"}
+var settings = assets.Settings{SiteURL: siteURL, RepoURL: repoURL}
 
 func bundle(t testing.TB, s assets.Settings) []byte {
 	t.Helper()

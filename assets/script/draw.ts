@@ -26,9 +26,12 @@ export function draw({ box, element }: Chip, sticky: boolean, taken: number[]): 
 
   const block = element.getBoundingClientRect();
   const { x, y, width, height } = box.getBoundingClientRect();
-  const left = Math.max(GAP, Math.min(block.right, innerWidth) - width - 2 * GAP);
-  let top = block.top - height + DIP;
-  if (top < GAP) top = Math.min(GAP, (sticky ? extent(element).getBoundingClientRect() : block).bottom - height);
+  // A phone shows only a part of the window when it is zoomed in, or when a formula is wider than the screen.
+  const view = visualViewport;
+  if (!view) return 0;
+  const left = Math.max(view.offsetLeft + GAP, Math.min(block.right, view.offsetLeft + view.width) - width - 2 * GAP);
+  const bottom = (sticky ? extent(element).getBoundingClientRect() : block).bottom;
+  let top = Math.max(block.top - height + DIP, Math.min(view.offsetTop + GAP, bottom - height));
   for (const other of taken) {
     if (Math.abs(other - top) < height) top = other + height + GAP;
   }

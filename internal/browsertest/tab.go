@@ -211,7 +211,8 @@ func (tab *Tab) middle(selector string) (x, y float64) {
 		const element = document.querySelector($0);
 		element.scrollIntoViewIfNeeded();
 		const box = element.getBoundingClientRect();
-		[box.x + box.width / 2, (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2]`, selector)
+		const {offsetLeft, offsetTop, height} = visualViewport;
+		[box.x + box.width / 2 - offsetLeft, (Math.max(box.top - offsetTop, 0) + Math.min(box.bottom - offsetTop, height)) / 2]`, selector)
 	return point[0], point[1]
 }
 

@@ -1,0 +1,78 @@
+package assets_test
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/browsertest"
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+)
+
+// checkChips wants exactly one chip for each block of the site, drawn at the block's own element.
+func checkChips(r reader, all []block) {
+	r.t.Helper()
+	pages := map[string][]block{}
+	for _, b := range all {
+		pages[b.Page] = append(pages[b.Page], b)
+	}
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		r.visit(name)
+		var want []string
+		for _, b := range pages[name] {
+			want = append(want, b.Key)
+		}
+		equal(r.t, name, slices.Sorted(slices.Values(r.keys())), slices.Sorted(slices.Values(want)))
+
+		// A chip is within the element that has its id, or within one close around that.
+		// A proof's is within something that calls itself a proof, and after its statement's.
+		is(r, []string{}, `$0.filter(({Key, ID, Kind}) => {
+			const chip = chipOf(Key), named = document.getElementById(ID), statement = chipOf(Key.replace(/\.proof(-\d+)?$/, ""));
+			if (statement != chip) return !chip.closest("[class*=proof], proof") ||
+				statement && !(statement.compareDocumentPosition(chip) & Node.DOCUMENT_POSITION_FOLLOWING);
+			return !(named.textContent && Kind != "section" && named.localName != "span" ? named : named.parentElement.closest("div, section, article, body")).contains(chip);
+		}).map(b => b.Key)`, pages[name])
+	}
+}
+
+func TestEveryBlockOfTheCorpusHasItsChip(t *testing.T) {
+	dirs, err := filepath.Glob(cgtest.Corpus(t, "pages", "*", "*"))
+	cgtest.Must(t, err)
+	browser := browsertest.Start(t)
+	for _, dir := range dirs {
+		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
+			s := site{cgtest.NewFolder(t)}
+			s.Copy(dir, "site")
+			s.Try("init", "site", "--repo", "example/collaborative-generation", "--site-url", siteURL)
+			if result := s.Try("site", "build"); result.Status != 0 {
+				cgtest.Contains(t, result.Stderr, "no blocks")
+				return
+			}
+			r := s.reader(t, browser)
+			// The pages come without their own scripts and styles. Only ours has no excuse.
+			r.Tolerate(`^blocked|\(https://[^e]|\(http:|/proofs/|\(https://example.github.io/[^c]|/css/|\(\)$`)
+			checkChips(r, s.blocks())
+		})
+	}
+}
+
+func TestExample(t *testing.T) {
+	s := site{cgtest.NewFolder(t)}
+	s.Copy(filepath.Join(cgtest.Root(), "testdata"), "testdata")
+	s.Copy(filepath.Join(cgtest.Root(), "gh-pages"), "gh-pages")
+	s.Write("cg.toml", (&cgtest.Folder{T: t, Dir: cgtest.Root()}).Read("cg.toml"))
+	s.CG("site", "build")
+	r := s.reader(t, browsertest.Start(t))
+	r.Mount(siteURL, s.Path("testdata/site"))
+	checkChips(r, s.blocks())
+
+	seen := map[string]bool{}
+	for _, name := range []string{"spherical/spans", "spherical/reflections", "iwahori/group", "iwahori/generation"} {
+		r.visit(name)
+		for _, word := range browsertest.Eval[[]string](r.Tab, `[...document.querySelectorAll(".cg-note")].flatMap(n => [n.dataset.kind, n.dataset.stale ?? "current"])`) {
+			seen[word] = true
+		}
+	}
+	equal(t, "kinds and states", slices.Sorted(maps.Keys(seen)), []string{"answer", "changed", "current", "orphaned", "reader", "upstream"})
+}
