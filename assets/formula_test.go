@@ -121,6 +121,7 @@ func (m renderer) checkQuotes(r reader, hash string) {
 		r.Run(`getSelection().removeAllRanges()`)
 		drag := browsertest.Eval[[3]float64](r.Tab, `const b = $($0).getBoundingClientRect(); [b.left + 1, b.right - 300, b.y + b.height / 2]`, selector)
 		r.Do(chromedp.DragAndDropXY(drag[0], drag[2], drag[1], drag[2]))
+		r.Wait(`getSelection().type == "Range"`)
 		r.Click(commentLink)
 		cgtest.Contains(r.t, r.pressed().Get("body"), "> "+want+"\n\n")
 	}

@@ -17,6 +17,9 @@ export interface Chip {
 /** A chip inside these would be invalid, hidden, or taken for part of a formula or a listing. */
 const SEALED = `a,button,script,style,pre,code,svg,[aria-hidden],[class*=math i],${FORMULA}`;
 
+/** NodeFilter.SHOW_TEXT, which the bundler can't shorten. */
+const SHOW_TEXT = 4;
+
 /** These may hold a chip, but not as a child. */
 const STRICT = /^([oud]l|table|thead|tbody|tr)$/;
 
@@ -26,9 +29,9 @@ const STRICT = /^([oud]l|table|thead|tbody|tr)$/;
  * the author's rules for :first-child, :last-child and neighbours.
  */
 export function perch(block: Element, blocks: Map<Element, Block>): Element | undefined {
-  if (!(block instanceof HTMLElement) || block.matches("a,img")) return undefined;
+  if (block.matches("a,img,svg,svg *")) return undefined;
   const shown = block.checkVisibility(); // in a block that is folded away, nothing is
-  const words = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+  const words = document.createTreeWalker(block, SHOW_TEXT);
   let first;
   do first = words.nextNode();
   while (first && !first.nodeValue?.trim());

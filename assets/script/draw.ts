@@ -22,6 +22,7 @@ export function draw({ box, element }: Chip, sticky: boolean, taken: number[]): 
   // In the top layer nothing of the page's can clip it, cover it or fade it.
   box.popover = "manual";
   box.togglePopover(true);
+  box.style.cssText = "";
   paint(box, element);
 
   const block = element.getBoundingClientRect();
@@ -37,8 +38,7 @@ export function draw({ box, element }: Chip, sticky: boolean, taken: number[]): 
   }
 
   // A transform moves it from wherever it lies, and is no layout shift.
-  const { e, f } = new DOMMatrix(box.style.transform);
-  box.style.transform = `translate(${Math.round(e + left - x)}px,${Math.round(f + top - y)}px)`;
+  box.style.transform = `translate(${Math.round(left - x)}px,${Math.round(top - y)}px)`;
   return top;
 }
 

@@ -7,8 +7,8 @@ export const FORMULA = ".katex,mjx-container,[id^=MathJax-Element-][id$=-Frame],
 
 /** Returns the formula between dollar signs, as GitHub wants it. */
 export function texOf(formula: Element): string {
-  const script = document.getElementById(formula.id.replace(/-Frame$/, ""));
-  const source = script instanceof HTMLScriptElement ? script.text : mathItem(formula)?.math;
+  const script = document.getElementById(/^(MathJax.*)-Frame/.exec(formula.id)?.[1] ?? ""); // MathJax 2
+  const source = script?.textContent ?? mathItem(formula)?.math;
   // MathJax also takes MathML as its source.
   const tex = source && !source.includes("<math") ? source : annotation(source ? parse(source) : formula);
   if (!tex) return (formula.querySelector("math") ?? formula).textContent;

@@ -4,6 +4,7 @@
 import type { Chip } from "./chip";
 import { conceal, draw } from "./draw";
 import { covering } from "./extent";
+import { FORMULA } from "./formulas";
 import { commentURL } from "./links";
 import { chips } from "./place";
 import { quote } from "./quote";
@@ -17,12 +18,16 @@ const REDRAW = 200;
 /** Milliseconds for which a selection outlives the tap or key press that clears it on the way to a chip. */
 const GRACE = 700;
 
+/** Pixels that tell a drag from a click. */
+const DRAG = 9;
+
 let attended: Chip | undefined;
 let selection: Range | undefined;
 let selected: Chip | undefined;
 let quoting: Chip[] = [];
 let shown: Chip[] = [];
 let keepUntil = 0;
+let pressedAt = 0;
 let attendTimer = 0;
 let redrawTimer = 0;
 
@@ -38,9 +43,11 @@ export function followReader(): void {
   on("pointerup", (event) => {
     // Not at once, or the tap that shows a chip could also press it.
     if (event.pointerType === "touch") attend(chipAt(event.target), 50);
+    else if (Math.abs(event.x - pressedAt) > DRAG) selectFormulaAt((event.x + pressedAt) / 2, event.y);
   });
   on("pointerdown", (event) => {
     keepUntil = 0;
+    pressedAt = event.x;
     if (!boxAt(event.target)) return;
     requote();
     if (event.pointerType === "touch") keepUntil = Date.now() + GRACE;
@@ -58,6 +65,14 @@ export function followReader(): void {
   });
   on("selectionchange", requote);
   on("scroll", redraw);
+}
+
+/** A drag across a formula alone often selects nothing: SVG has no text, and MathJax 4 clears the selection. */
+function selectFormulaAt(x: number, y: number): void {
+  const formula = document.elementFromPoint(x, y)?.closest(FORMULA + ",[class$=_Display]"); // MathJax 2's line
+  setTimeout(() => {
+    if (formula && getSelection()?.type !== "Range") getSelection()?.selectAllChildren(formula);
+  });
 }
 
 function boxAt(target: EventTarget | null): Element | null {
@@ -84,9 +99,7 @@ function attend(chip: Chip | undefined, delay: number): void {
 }
 
 function requote(): void {
-  const now = getSelection();
-  const range = now?.rangeCount ? now.getRangeAt(0) : undefined;
-  if (range && !range.collapsed) selection = range.cloneRange();
+  if (getSelection()?.type === "Range") selection = getSelection()?.getRangeAt(0).cloneRange();
   else if (Date.now() < keepUntil) return;
   else selection = undefined;
 
