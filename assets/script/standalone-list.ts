@@ -16,11 +16,11 @@ async function prune(): Promise<void> {
   const notes = Object.values(file).flat();
   const texts = new Map(notes.map((note) => [note.id, String(note.text)]));
   for (const article of document.querySelectorAll("article")) {
-    const text = texts.get(article.dataset["id"]);
+    const text = texts.get(article.dataset.id);
     const body = article.lastElementChild;
     if (text === undefined) {
       article.remove();
-    } else if (body && checksum(text) !== article.dataset["for"]) {
+    } else if (body && checksum(text) !== article.dataset.for) {
       body.textContent = text;
       body.classList.add("plain");
     }

@@ -25,7 +25,7 @@ function listen(): void {
   events.onmessage = (event: MessageEvent<string>): void => {
     const status = JSON.parse(event.data) as Status;
     banner.remove();
-    if (status.build !== script.dataset["build"]) {
+    if (status.build !== script.dataset.build) {
       location.reload();
     } else if (status.error) {
       banner.textContent = `${status.error}\n\nChips and notes are those of the last good build.`;
