@@ -14,7 +14,6 @@ type candidate struct {
 	class     string     // the class that gave the kind
 	head      *html.Node // holds the title
 	generated bool       // found by a generator's convention
-	byName    bool       // found by its id or its first word only
 
 	element
 	line     int
@@ -69,7 +68,7 @@ func (w *walker) open(c *candidate, e element) bool {
 	if c.id = e.id; e.id != "" {
 		c.idNode = e.Node
 	}
-	if c.rank = headingRank(e.Node); c.rank > 0 {
+	if c.rank = reachRank(e.Node); c.rank > 0 {
 		c.within = e.Parent
 	}
 	c.canon.start, c.body, c.prose.start = w.canon.len(), w.canon.len(), w.prose.len()
@@ -153,6 +152,7 @@ func (w *walker) offerID(e element, inHead bool) {
 	atStart := c.body == w.canon.len() && c.kind != Section
 	// Pandoc leaves an empty span wherever the \label stood.
 	isLabel := e.DataAtom == atom.Span && c.id == "" && c.kind != Section && (attr(e.Node, "label") != "" || idKind(e.id) != "")
+	inHead = inHead || atStart && c.head != nil && c.head.Parent == e.Node
 	if inHead && !strings.HasPrefix(e.id, "fn") && e.DataAtom != atom.Math || isBlank(e.Node) && (atStart || isLabel) {
 		c.id, c.idNode = e.id, e.Node
 	}

@@ -38,7 +38,7 @@ var classFlags = func() map[string]flags {
 			"ltx_TOC ltx_page_navbar ltx_page_header ltx_page_footer toctree-wrapper sphinxsidebar bd-sidebar bd-sidebar-primary " +
 			"bd-sidebar-secondary onlyprint ptx-sidebar ptx-navbar dep-modal-container",
 		furniture: "thm_header_extras thm_header_hidden_extras expand-proof modal modal-container autopermalink headerlink " +
-			"anchor-section anchorjs-link permalink tooltip tooltiptext popover sr-only visually-hidden icon used-by footnote-back " +
+			"anchor-section anchorjs-link permalink tooltiptext tooltip-text sr-only visually-hidden icon used-by footnote-back " +
 			"MathJax_Preview eqno eqn-num equation_label equation-number eq-number ltx_tag_equation ltx_note_mark ptx-footnote__number",
 		hidden:   "hidden d-none",
 		usesList: "uses",

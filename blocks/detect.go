@@ -34,7 +34,7 @@ func (w *walker) detect(e element, t traits, ctx context) *candidate {
 		return nil
 	}
 	if isInline(e.Node) { // <dfn id="def-thick">, in running text
-		if kind := idKind(e.id); kind != "" && !isBlank(e.Node) && e.DataAtom != atom.A && ctx.head == nil && w.innermost() == nil && !ctx.margin {
+		if kind := cmp.Or(t.kind, idKind(e.id)); kind != "" && e.id != "" && !isBlank(e.Node) && e.DataAtom != atom.A && ctx.head == nil && w.innermost() == nil && !ctx.margin {
 			return &candidate{kind: kind}
 		}
 		return nil
@@ -115,10 +115,17 @@ func (w *walker) byName(e element, t traits) *candidate {
 		head, isSection = nil, t.is(sectionClass) && e.id != ""
 	}
 	around := w.innermost()
-	// A generator's sections and statements are what it says they are, whatever their titles.
-	if (around == nil || !around.generated) && !(isSection && (t.is(sectionClass) || hasPermalinkClass(head))) {
+	// A generator's sections and statements are what it says they are, whatever their titles,
+	// unless the author chose an id such as def-thick.
+	prefix, _ := cutWord(e.id)
+	chosen := idKind(e.id) != "" && idKind(e.id) != prefix
+	generatedSection := isSection && !chosen && (t.is(sectionClass) || hasPermalinkClass(head))
+	if !generatedSection && (around == nil || !around.generated) {
 		if kind := w.namedKind(e, head, around); kind != "" {
-			return &candidate{kind: kind, head: head, byName: true}
+			return &candidate{kind: kind, head: head}
+		}
+		if around != nil && around.kind == Proof && e.DataAtom == atom.Li && e.Parent.DataAtom == atom.Ol && e.id != "" {
+			return &candidate{kind: Step}
 		}
 	}
 	if isSection {

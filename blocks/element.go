@@ -78,6 +78,14 @@ func headingRank(n *html.Node) int {
 	return 0
 }
 
+// reachRank is headingRank, but takes a term for a heading of its descriptions.
+func reachRank(n *html.Node) int {
+	if n.DataAtom == atom.Dt {
+		return 7
+	}
+	return headingRank(n)
+}
+
 // isInline reports whether an element runs on within a word or a sentence.
 func isInline(n *html.Node) bool {
 	switch n.DataAtom {

@@ -68,6 +68,8 @@ func TestWhatAHashCovers(t *testing.T) {
 		"MathML under alttext":   {`<math alttext="2"><mn>2</mn></math>`, `<math alttext="2"><mn>3</mn></math>`},
 		"KaTeX without its TeX":  {katex("vlist-t"), katex("vlist-t vlist-t2")},
 		"MathJax 2's source":     {`<script type="math/tex">x^2</script>`, `<script type="math/tex">x^3</script>`},
+		"a word with a tooltip":  {`<span class="tooltip">a<span class="tooltiptext">t</span></span>`, `<span class="tooltip">b<span class="tooltiptext">t</span></span>`},
+		"a term's description":   {`<div><dl><dt id="def-a">A</dt><dd>x</dd></dl></div>`, `<div><dl><dt id="def-a">A</dt><dd>y</dd></dl></div>`},
 		"a folded part":          {`x<div hidden>y</div>`, `x<div hidden>z</div>`},
 		"a subsection":           {`<h2 id="s">A</h2><h3>B</h3><p>x</p>`, `<h2 id="s">A</h2><h3>B</h3><p>y</p>`},
 		"text after a wrapper":   {`<div><h2 id="s">A</h2></div><p>x</p>`, `<div><h2 id="s">A</h2></div><p>y</p>`},

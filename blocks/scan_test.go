@@ -62,6 +62,8 @@ func TestDetection(t *testing.T) {
 		{"id prefixes", `<p id="def-a">x</p><li id="step-1">y</li><div id="case-1">z</div><div id="default">no</div><div id="properties">no</div>`, "definition def-a, step p/step-1, case case-1"},
 		{"parts of a block", `<div id="thm-a">x<div id="thm-a-title">y</div><div id="thm-a-2">y</div></div><div id="thm-a-proof">z<div id="proof-content">z</div></div>`, "theorem thm-a, proof thm-a-proof"},
 		{"the heading's first word", `<div id="a"><h3>Hypothesis H3</h3><p>x</p></div><p id="b"><b>Lemme 2.</b> y</p><p><i>Proof.</i> z</p><p id="c">Corollary 3. x</p>`, "hypothesis a, lemma b, proof b.proof, corollary c"},
+		{"older ways", `<p><a name="one"><b>Theorem 1.</b></a> x</p><div class="proof"><ol><li id="first">y</li></ol></div>
+			<p>A <span class="definition" id="fat">fat set</span>.</p><div class="section" id="def-a"><h2>Thin sets</h2>z</div>`, "theorem one, proof one.proof, step p/first, definition fat, definition def-a"},
 		{"a bare heading", `<h2 id="intro">Introduction</h2><h3 id="thick">Definition of thick sets</h3><p>x</p><h3 id="definition-lists">Definition lists</h3>`, "section p/intro, definition thick, section p/definition-lists"},
 		{"a wrapper of several", `<div id="all"><h3 id="a">Lemma 1</h3><p>x</p><h3 id="b">Lemma 2</h3><p>y</p></div>`, "lemma a, lemma b"},
 		{"an anchor before", `<a name="old"></a><h2>Old style</h2><a id="a"></a><div class="lemma">x</div>`, "section p/old, lemma a"},

@@ -114,7 +114,7 @@ func (w *walker) element(n *html.Node, ctx context) {
 	}
 	awaited := w.top() != nil && w.top().head == n // the title of the open block, and no block itself
 	if ctx.muted == "" && ctx.head == nil && !awaited {
-		w.closeHeadings(headingRank(n))
+		w.closeHeadings(reachRank(n))
 	}
 
 	depth, opened := len(w.stack), false
@@ -143,7 +143,7 @@ func (w *walker) element(n *html.Node, ctx context) {
 	if isHead {
 		top.title, top.body = w.prose.title(title), w.canon.len()
 	}
-	if opened && headingRank(n) == 0 {
+	if opened && reachRank(n) == 0 {
 		w.closeDownTo(depth)
 	} else if !inline {
 		w.leave(n)

@@ -74,6 +74,7 @@ func rootCommand(a *app) *cobra.Command {
 		initCommand(a), siteCommand(a), noteCommand(a), botCommand(a), readerCommand(a),
 		statusCommand(a), reportCommand(a), doctorCommand(a),
 	)
+	root.AddCommand(completionCommand(a))
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().StringVar(&a.configFile, "config", "", "the settings `file` (default: cg.toml here or in a folder above)")

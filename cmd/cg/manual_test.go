@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+)
+
+// manual returns the README and the pages of docs/, by their path from the top of the tree.
+func manual(t *testing.T) map[string]string {
+	top := &cgtest.Folder{T: t, Dir: cgtest.Root()}
+	pages := map[string]string{"README.md": top.Read("README.md")}
+	names, _ := filepath.Glob(top.Path("docs/*.md"))
+	for _, name := range names {
+		pages["docs/"+filepath.Base(name)] = top.Read("docs/" + filepath.Base(name))
+	}
+	return pages
+}
+
+func commands(cmd *cobra.Command) []*cobra.Command {
+	list := []*cobra.Command{cmd}
+	for _, sub := range cmd.Commands() {
+		list = append(list, commands(sub)...)
+	}
+	return list
+}
+
+func TestEveryCommandHasAnExampleAndOneRowInTheManual(t *testing.T) {
+	page := manual(t)["docs/commands.md"]
+	for _, cmd := range commands(rootCommand(new(app))) {
+		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
+			t.Errorf("%s has no example", cmd.CommandPath())
+		}
+		if cmd.HasSubCommands() {
+			continue
+		}
+		rows := regexp.MustCompile("(?m)^\\| `"+cmd.CommandPath()+"[ `].*").FindAllString(page, -1)
+		if len(rows) != 1 {
+			t.Errorf("%s has %d rows in docs/commands.md", cmd.CommandPath(), len(rows))
+			continue
+		}
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { cgtest.Contains(t, rows[0], "--"+f.Name) })
+	}
+}
+
+func TestEveryCommandThatTheManualNamesExists(t *testing.T) {
+	mention := regexp.MustCompile("(?m)(?:^ *|`|&& )cg ((?:[a-z]+|--[a-z-]+)(?: [^`#&|>\\\\\n]*)?)")
+	for name, page := range manual(t) {
+		for _, m := range mention.FindAllStringSubmatch(page, -1) {
+			root := rootCommand(new(app))
+			root.InitDefaultVersionFlag()
+			cmd, rest, _ := root.Find(strings.Fields(m[1]))
+			for i, word := range rest {
+				flag, isFlag := strings.CutPrefix(word, "--")
+				if isFlag && flag != "help" && cmd.Flag(flag) == nil || i == 0 && !isFlag && cmd.HasSubCommands() && word == strings.ToLower(word) {
+					t.Errorf("%s names `cg %s`", name, m[1])
+				}
+			}
+		}
+	}
+}
+
+func TestEverySettingHasOneRowInTheManual(t *testing.T) {
+	page := manual(t)["docs/settings.md"]
+	for _, name := range config.Settings() {
+		if rows := strings.Count(page, "\n| `"+name+"` |"); strings.Contains(name, ".") && rows != 1 {
+			t.Errorf("%s has %d rows in docs/settings.md", name, rows)
+		}
+	}
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages := manual(t)
+	link, code := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile("(?s)```.*?```")
+	for name, page := range pages {
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
+			target := name
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(name), m[1])
+			}
+			heading := regexp.MustCompile("(?im)^#+ `?" + strings.ReplaceAll(m[2], "-", "[ `,:-]+") + "`?$")
+			if _, err := os.Stat(filepath.Join(cgtest.Root(), target)); err != nil || m[2] != "" && !heading.MatchString(pages[target]) {
+				t.Errorf("%s links to %s", name, m[0])
+			}
+		}
+		if name != "README.md" && !strings.Contains(pages["README.md"], "("+name+")") {
+			t.Errorf("the README does not lead to %s", name)
+		}
+	}
+}
+
+func TestTheManualsWorkflowsPassActionlint(t *testing.T) {
+	actionlint, err := exec.LookPath("actionlint")
+	if err != nil {
+		cgtest.Missing(t, "workflow", "actionlint on the PATH")
+	}
+	f, count := cgtest.NewFolder(t), 0
+	for name, page := range manual(t) {
+		for _, m := range regexp.MustCompile("(?s)```yaml\n(name:.*?)```").FindAllStringSubmatch(page, -1) {
+			count++
+			f.Write(fmt.Sprint(count, ".yml"), m[1])
+			if out, err := exec.Command(actionlint, f.Path(fmt.Sprint(count, ".yml"))).CombinedOutput(); err != nil {
+				t.Errorf("%s: %v\n%s", name, err, out)
+			}
+		}
+	}
+	if count < 2 {
+		t.Errorf("found %d workflows, and there are one for the check and one for the bot", count)
+	}
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	const module = "github.com/cwlin4916/collaborative-generation/"
+	layers := []string{"cmd", "review", "bot", "site", "assets", "notes", "blocks", "internal"}
+	layer := func(pkg string) int {
+		return slices.Index(layers, strings.Split(strings.TrimPrefix(pkg, module), "/")[0])
+	}
+	out, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
+	cgtest.Must(t, err)
+	for line := range strings.Lines(string(out)) {
+		packages := strings.Fields(line)
+		if !strings.HasPrefix(packages[0], module) {
+			continue
+		}
+		if strings.HasSuffix(packages[0], "test") {
+			t.Errorf("%s is in the binary", packages[0])
+		}
+		for _, imported := range packages[1:] {
+			if strings.HasPrefix(imported, module) && layer(imported) < layer(packages[0]) {
+				t.Errorf("%s imports %s", packages[0], imported)
+			}
+		}
+	}
+}
+
+func TestVersionAndCompletion(t *testing.T) {
+	f := cgtest.NewFolder(t)
+	cgtest.Contains(t, f.CG("--version").Stdout, "cg version ")
+	for _, shell := range []string{"bash", "zsh", "fish"} {
+		cgtest.Contains(t, f.CG("completion", shell).Stdout, "__complete")
+	}
+	cgtest.Contains(t, f.CG("__complete", "site", "de").Stdout, "deploy")
+}
