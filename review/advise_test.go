@@ -30,7 +30,7 @@ func TestAdviceIsChecked(t *testing.T) {
 	a := newAuthor(t)
 	model := a.withModel()
 	a.writeNotes("spherical/def-span")
-	a.removeBlock(spansPage, "def-span")
+	a.removeBlock("def-span")
 	model.Handle(func(claudetest.Call) claudetest.Answer {
 		return advises(
 			observed("spherical/thm-main.proof", "and its\n span", 0.7),

@@ -38,10 +38,13 @@ func AfterCommit(ctx context.Context, cfg *config.Config, record func(commit str
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // if it failed, it has said why
+		close(done)
+	}()
 	select {
-	case <-done: // if it failed, it has said why
+	case <-done:
 		return strings.TrimSpace(out.String()), nil
 	case <-time.After(hookPatience):
 	case <-ctx.Done():

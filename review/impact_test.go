@@ -48,9 +48,9 @@ func (a author) commit(message string) {
 	a.site.Git("commit", "-q", "--allow-empty", "-m", message)
 }
 
-func (a author) removeBlock(page, id string) {
+func (a author) removeBlock(id string) {
 	block := regexp.MustCompile(`(?s)<div class="\w+" id="` + id + `">.*?</div>`)
-	a.site.Edit(page, block.FindString(a.site.Read(page)), "")
+	a.site.Edit(spansPage, block.FindString(a.site.Read(spansPage)), "")
 }
 
 func impactOf(f *cgtest.Folder, args ...string) (im review.Impact) {
@@ -111,7 +111,7 @@ func TestImpactOfRemovingADefinition(t *testing.T) {
 	a := newAuthor(t)
 	a.site.Edit(spansPage, "Every proper", `<a href="#never-was">Every</a> proper`)
 	a.commit("A link that is dead already")
-	a.removeBlock(spansPage, "def-span")
+	a.removeBlock("def-span")
 	wantFindings(a.Folder, map[string][]string{"removed": {"spherical/def-span"}, "affected": usersOfSpan, "dangling": {"spherical/thm-main"}})
 	cgtest.Contains(t, a.Exits(1, "site", "impact", "--strict").Stdout, "links to spherical/spans.html#def-span, which led to spherical/def-span")
 }
@@ -201,7 +201,7 @@ func TestImpactOnNotesAndThreads(t *testing.T) {
 	a.CG("bot", "pull")
 	hub.Requests() // empties the log
 	a.site.Edit(spansPage, wordOfSpan, "sums")
-	a.removeBlock(spansPage, "ex-plane")
+	a.removeBlock("ex-plane")
 
 	touched := func() (list []string) {
 		im := impactOf(a.Folder)
@@ -240,7 +240,7 @@ func TestImpactOnNotesAndThreads(t *testing.T) {
 func TestImpactWithNothingToCompare(t *testing.T) {
 	a := newAuthor(t)
 	a.writeNotes("spherical/def-span")
-	a.removeBlock(spansPage, "def-span")
+	a.removeBlock("def-span")
 	fails := func(cause string, args ...string) {
 		t.Helper()
 		r := a.Exits(1, append([]string{"site", "impact"}, args...)...)

@@ -41,6 +41,11 @@ func Compare(then, now Version, unknown func(page string) bool) *Delta {
 	}
 	d.olds = d.differing(then, now, unknown)
 	d.news = d.differing(now, then, unknown)
+	if len(d.differs) == 0 {
+		return d
+	}
+	users := make(chan map[*blocks.Block][]*blocks.Block)
+	go func() { users <- usersIn(now.Index) }() // a pass over the whole site, as is Find's first look for a text
 	d.match()
 	for _, b := range d.olds {
 		if d.toNow[b] == nil {
@@ -65,7 +70,7 @@ func Compare(then, now Version, unknown func(page string) bool) *Delta {
 			d.Redrawn = append(d.Redrawn, p.Path)
 		}
 	}
-	d.spread()
+	d.spread(<-users)
 	return d
 }
 

@@ -41,10 +41,7 @@ func (a *Dependant) Chain(limit int) []string {
 }
 
 // spread finds the dependants, breadth first from all the causes at once.
-func (d *Delta) spread() {
-	if len(d.differs) == 0 {
-		return
-	}
+func (d *Delta) spread(users map[*blocks.Block][]*blocks.Block) {
 	d.reached = map[*blocks.Block]*Dependant{}
 	listed := map[*blocks.Block]bool{}
 	for _, b := range d.Added {
@@ -60,9 +57,8 @@ func (d *Delta) spread() {
 		}
 	}
 
-	users := d.users()
 	for _, p := range d.Changed {
-		for _, user := range users(p.Now) {
+		for _, user := range users[p.Now] {
 			reach(&Dependant{Block: user, Cause: p.Now, Reason: Edited, Depth: 1})
 		}
 	}
@@ -71,26 +67,21 @@ func (d *Delta) spread() {
 	}
 	for i := 0; i < len(d.Affected); i++ {
 		a := d.Affected[i]
-		for _, user := range users(a.Block) {
+		for _, user := range users[a.Block] {
 			reach(&Dependant{Block: user, Cause: a.Cause, Reason: a.Reason, Depth: a.Depth + 1, next: a})
 		}
 	}
 }
 
-// users returns the inverse of Index.RestsOn, which it works out when it is first asked.
-func (d *Delta) users() func(*blocks.Block) []*blocks.Block {
-	var users map[*blocks.Block][]*blocks.Block
-	return func(of *blocks.Block) []*blocks.Block {
-		if users == nil {
-			users = make(map[*blocks.Block][]*blocks.Block, d.now.Len()/2)
-			for b := range d.now.All() {
-				for _, cited := range d.now.RestsOn(b) {
-					users[cited] = append(users[cited], b)
-				}
-			}
+// usersIn returns the inverse of Index.RestsOn.
+func usersIn(x *blocks.Index) map[*blocks.Block][]*blocks.Block {
+	users := make(map[*blocks.Block][]*blocks.Block, x.Len()/2)
+	for b := range x.All() {
+		for _, cited := range x.RestsOn(b) {
+			users[cited] = append(users[cited], b)
 		}
-		return users[of]
 	}
+	return users
 }
 
 // rewired returns the blocks that rest on others than they did. No hash shows that, since it
