@@ -26,14 +26,8 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 		if _, err := p.allowance(a.Reader); err != nil && !noteFits(t, e, a.To) {
 			return err // rather than fetch the branch at every poll of a pause
 		}
-		if url, err := p.findNote(ctx, t, a.To); err != nil {
+		if url, err := p.finishPushed(ctx, t, e, a.To); url != "" || err != nil {
 			return err
-		} else if url != "" {
-			e.Note, a.Kind = &journal.Draft{To: a.To, URL: url}, plan.Publish
-			if _, _, err := p.reread(ctx, t.Number); err != nil {
-				return err
-			}
-			return p.announceNote(ctx, t, e)
 		}
 	}
 	if !noteFits(t, e, a.To) {
@@ -58,17 +52,23 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 	return errQueued
 }
 
-// findNote returns the address of a command's note if a run that left no record pushed it.
-// It asks by offering the note without a text, which is refused unless it is there.
-func (p *poll) findNote(ctx context.Context, t *threads.Thread, to int64) (string, error) {
+// finishPushed announces a command's note, and returns its address, if a run that left no
+// record has pushed it. It asks by offering the note without a text, which is refused
+// unless it is there.
+func (s *session) finishPushed(ctx context.Context, t *threads.Thread, e *journal.Thread, to int64) (url string, err error) {
 	id := readerNoteID(t, to)
-	outcome, err := p.amend(ctx, p.cfg, site.Amendment{Add: []site.NewNote{{ID: id}}, DryRun: true})
-	if err == nil {
-		return outcome.Added[id], nil
-	} else if diag.IsTryLater(err) {
+	outcome, err := s.amend(ctx, s.cfg, site.Amendment{Add: []site.NewNote{{ID: id}}, DryRun: true})
+	if diag.IsTryLater(err) {
 		return "", err
+	} else if err != nil || outcome.Added[id] == "" {
+		return "", nil // a push will say what is wrong with the branch
 	}
-	return "", nil // the push will say what is wrong with the branch
+	url = outcome.Added[id]
+	e.Note = &journal.Draft{To: to, URL: url}
+	if _, _, err := s.reread(ctx, t.Number); err != nil {
+		return url, err
+	}
+	return url, s.announceNote(ctx, t, e)
 }
 
 func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) error {

@@ -172,11 +172,9 @@ func (r *referee) watch(req *http.Request) (*http.Response, error) {
 	after := r.hub.Issue(number)
 	switch {
 	case req.Method == http.MethodGet:
-		if err != nil || resp.StatusCode != http.StatusOK {
-			break
-		} else if m[2] == "" {
+		if ok := err == nil && resp.StatusCode == http.StatusOK; ok && m[2] == "" {
 			t.unseen = false
-		} else {
+		} else if ok {
 			t.read, t.fresh = t.position, true
 		}
 	case r.mode == config.Shadow && (m[2] != "/labels" || slices.Contains(after.Labels, "needs-maintainer")):

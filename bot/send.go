@@ -40,6 +40,12 @@ func (o outside) send(ctx context.Context, cfg *config.Config, number int, dryRu
 			return err
 		}
 		talk := plan.Read(t, e)
+		if talk.Held != nil && heldNote(talk, e) == nil && !dryRun {
+			if url, err := s.finishPushed(ctx, t, e, talk.Held.ID); url != "" || err != nil {
+				sent.Note, sent.URL, sent.Closed = true, url, t.Closed
+				return err
+			}
+		}
 		reply := fittingReply(t, talk, e)
 		switch last := lastOwn(t); {
 		case heldNote(talk, e) != nil:

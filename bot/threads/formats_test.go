@@ -3,6 +3,8 @@ package threads
 import (
 	"strings"
 	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/github"
 )
 
 const link = "[ws/def-a](https://example.org/ws/a.html#def-a) · rev 2026-10-16 · h1:9f2c41d07a3b"
@@ -55,6 +57,15 @@ func TestAMarkerCountsOnlyAtTheHead(t *testing.T) {
 	}
 	if got, _ := readMarker("<!-- cg:reply to=12 later=field -->\n\nChecked, and the banner removed."); got != (Marker{Type: Reply, To: 12}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAReplyWithoutItsMarkerIsStillNotTheAuthors(t *testing.T) {
+	m := Mirror{state: state{Maintainer: github.User{ID: 1}}}
+	for id, spoken := range map[int64]bool{1: false, 2: true} {
+		if c := m.comment(github.Comment{User: github.User{ID: id, Login: "a"}, Body: banner + "\r\n\r\nBecause."}); c.Spoken() != spoken {
+			t.Errorf("got %+v", c)
+		}
 	}
 }
 

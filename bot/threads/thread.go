@@ -103,6 +103,10 @@ func (m *Mirror) comment(from github.Comment) Comment {
 	c := Comment{ID: from.ID, Author: m.person(from.User), Body: plainLines(from.Body), Created: from.CreatedAt.UTC(), Updated: from.UpdatedAt.UTC()}
 	if c.Author.Maintainer {
 		c.Marker, _ = readMarker(c.Body)
+		// Any collaborator can edit the marker out. That must not make a model's words the author's.
+		if c.Marker.Type == "" && strings.HasPrefix(c.Body, banner+"\n") {
+			c.Marker = Marker{Type: Reply, To: c.ID}
+		}
 	}
 	if c.Marker.Type == "" && !c.Author.Bot {
 		c.Command = prose.Command(c.Body)

@@ -4,7 +4,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +72,7 @@ type request struct {
 	method, path string
 	etag         string
 	body, into   any
-	want         int // the status of success; 200 if zero
+	want         int // the status of success; any 2xx if zero
 }
 
 func (c *Client) get(ctx context.Context, path string, into any) error {
@@ -110,7 +109,7 @@ func (c *Client) do(ctx context.Context, r request) (http.Header, error) {
 	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
 		c.date = date.UTC()
 	}
-	failure := refusal(resp, cmp.Or(r.want, http.StatusOK))
+	failure := refusal(resp, r.want)
 	if err := c.limits.learn(resp, failure, c.Now()); err != nil {
 		return nil, err
 	}

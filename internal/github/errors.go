@@ -59,7 +59,7 @@ func Halts(err error) bool { return errors.As(err, new(halt)) }
 
 // refusal returns nil if resp has the wanted status.
 func refusal(resp *http.Response, want int) *Error {
-	if resp.StatusCode == want || resp.StatusCode == http.StatusNoContent && resp.Request.Method == http.MethodDelete {
+	if resp.StatusCode == want || want == 0 && resp.StatusCode/100 == 2 {
 		return nil
 	}
 	e := &Error{Request: resp.Request.Method + " " + resp.Request.URL.Path, Status: resp.StatusCode}

@@ -95,6 +95,8 @@ var table = []struct {
 	{"closing it is no way round that", config.Publish, "ann, cg flags 1, close, summarised, 1m, ann /publish", "hold 3"},
 	{"a held note keeps its thread open, and only send releases it", config.Publish, "ann, bob, ann /publish, noted 3, cg held 3, author, 15d", ""},
 	{"one whose text was lost is drafted again", config.Publish, "ann, bob, ann /publish, noted 3, cg held 3, journal lost", "redraft 3"},
+	{"also if its reader closed the thread with the command", config.Publish, "ann, bob, ann /publish, close, summarised, cg held 3", "redraft 3"},
+	{"closing the thread later turns it down", config.Publish, "ann, bob, ann /publish, cg held 3, close, summarised", ""},
 	{"a command that keeps failing is refused", config.Publish, "ann, bob, ann /publish, fails 3, fails 3, fails 3", "flag 3, refuse 3"},
 
 	{"/summary makes a summary first if there is none", config.Live, "ann, ann /summary", "summarise ann, send-summary 2"},

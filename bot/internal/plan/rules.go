@@ -161,9 +161,6 @@ func (p *planner) redraft() {
 	}
 }
 
-// Pending reports whether a note is held, and was not turned down by closing its thread.
-func (k *Talk) Pending() bool { return k.Held != nil && k.Held.ID > k.settled }
-
 func (p *planner) close() {
 	if p.t.Closed {
 		if c := p.e.Closing; c.Quiet && p.t.Last().ID <= c.Through {

@@ -18,7 +18,8 @@ type Talk struct {
 	Answer   *threads.Comment   // the first answer that the thread got
 
 	settled   int64            // the last comment that any closing settled
-	published *threads.Comment // the last /publish that made a note
+	heldAt    int64            // the notice that told of Held
+	published *threads.Comment // the notice of the last reader's note
 	speaker   int64            // whose turn it is; 0 once that has been settled
 }
 
@@ -103,7 +104,7 @@ func (k *Talk) own(t *threads.Thread, c *threads.Comment) {
 	case m.Event == threads.Held:
 		// A reader who deletes or rewrites the command has withdrawn it.
 		if command := Comment(t, m.To); command != nil && command.Command == publish {
-			k.Held = command
+			k.Held, k.heldAt = command, c.ID
 		}
 	case m.Event == threads.Published:
 		if k.Held != nil {
@@ -133,6 +134,9 @@ func (k *Talk) settle(through int64) {
 		k.Waiting, k.speaker = nil, 0
 	}
 }
+
+// Pending reports whether a note is held, and was not then turned down by closing its thread.
+func (k *Talk) Pending() bool { return k.Held != nil && k.heldAt > k.settled }
 
 // Last returns the last comment of the turn that waits, or nil.
 func (k *Talk) Last() *threads.Comment {

@@ -1,0 +1,129 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
+	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/githubtest"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// What the simulation puts in place of the outside.
+
+// RoundTrip is the network.
+func (s *simulation) RoundTrip(r *http.Request) (*http.Response, error) {
+	s.moment()
+	rate := 0.015
+	if r.Method != http.MethodGet {
+		rate = 0.15
+	}
+	if s.troubled && s.chance(rate) {
+		s.hub.Fail(pick(s,
+			githubtest.Fault{Status: 502}, githubtest.Fault{Status: 502, After: true}, githubtest.Fault{}, githubtest.Fault{After: true},
+			githubtest.Fault{Status: 429, Header: http.Header{"Retry-After": {"300"}}},
+			githubtest.Fault{Status: 403, Message: "secondary rate limit"},
+		))
+	}
+	resp, err := s.watch(r)
+	s.moment()
+	return resp, err
+}
+
+func (s *simulation) think(number int, text string) (compose.Result, error) {
+	s.moment()
+	s.called()
+	if s.troubled && s.chance(0.15) { // people write while the model does, or the lid is shut
+		s.act()
+		s.hub.Advance(pick(s, time.Minute, time.Minute, 3*time.Hour))
+	}
+	switch p := s.Float64(); {
+	case s.troubled && p < 0.03:
+		return compose.Result{}, &claude.Pause{Reason: "usage limit", Until: time.Now().Add(time.Hour)}
+	case s.troubled && p < 0.15:
+		if number != 0 {
+			s.threads[number-1].failures++
+		}
+		return compose.Result{Calls: 1}, errors.New("no answer")
+	}
+	return compose.Result{Text: text, NeedsMaintainer: number != 0 && s.chance(0.15), Calls: 1}, nil
+}
+
+func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.Result, error) {
+	if n := r.Thread.Number; s.threads[n-1].loose && s.chance(0.3) {
+		return s.think(n, "")
+	}
+	return s.think(r.Thread.Number, fmt.Sprintf("Reply in #%d.", r.Thread.Number))
+}
+
+func (s *simulation) Note(_ context.Context, r compose.NoteRequest) (compose.Result, error) {
+	return s.think(r.Thread.Number, fmt.Sprintf("Note from #%d.", r.Thread.Number))
+}
+
+func (s *simulation) Summary(_ context.Context, r compose.SummaryRequest) (compose.Result, error) {
+	return s.think(0, "Summary of "+r.Login+".")
+}
+
+func (s *simulation) Forgotten(login string) bool { return login == "cat" }
+
+func (s *simulation) Get(login string) (*readers.Summary, error) {
+	if summary, ok := s.stored[login]; ok {
+		return &summary, nil
+	}
+	return nil, nil
+}
+
+func (s *simulation) Put(_ context.Context, summary readers.Summary) error {
+	if s.Forgotten(summary.Login) || summary.Login == "ghost" {
+		s.t.Errorf("a summary was made of %s", summary.Login)
+	}
+	s.stored[summary.Login] = summary
+	s.moment()
+	return nil
+}
+
+func (s *simulation) amend(_ context.Context, _ *config.Config, a site.Amendment) (*site.Outcome, error) {
+	failure := diag.TryLater(errors.New("the push failed"))
+	if s.moment(); s.troubled && s.chance(0.15) {
+		return nil, failure
+	}
+	outcome := &site.Outcome{Added: s.pushed(a)}
+	if s.moment(); s.troubled && s.chance(0.15) {
+		return nil, failure
+	}
+	return outcome, nil
+}
+
+// hanging is a model that never answers.
+type hanging struct{ model }
+
+func (hanging) Reply(ctx context.Context, _ compose.ReplyRequest) (compose.Result, error) {
+	<-ctx.Done()
+	return compose.Result{Calls: 1}, ctx.Err()
+}
+
+func TestAPollThatHangsEndsAtItsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSimulation(t, 0, &site.Pages{Index: blocks.NewIndex(nil, nil)})
+		s.troubled, s.outside.model = false, func(*config.Config, *site.Pages) model { return hanging{} }
+		s.open("ann", "Why?", false)
+		s.open("bob", "How?", false)
+		s.pass(time.Hour)
+		start := time.Now()
+		if err := s.poll(); !diag.IsTryLater(err) || time.Since(start) != deadline {
+			t.Errorf("after %v: %v", time.Since(start), err)
+		}
+		cgtest.Contains(t, readPolls(s.cfg).Failure, "stopped after 14 minutes")
+	})
+}
