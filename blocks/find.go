@@ -71,7 +71,12 @@ func (x *Index) PageNamed(name string) *Page {
 // OnPage settles a key from before cg that fits several blocks, such as workspace/step-1,
 // by the page that was written down with it. It returns nil if that page has no such id.
 func (x *Index) OnPage(page, key string) *Block {
-	if p := x.PageNamed(page); p != nil {
+	workspace, _ := splitKey(key)
+	for _, name := range [...]string{page, workspace + "/" + strings.TrimPrefix(page, "./")} { // two workspaces may have a page of that name
+		p := x.PageNamed(name)
+		if p == nil {
+			continue
+		}
 		for _, b := range p.Blocks {
 			if key == p.Workspace+"/"+b.ID {
 				return b

@@ -225,3 +225,24 @@ func TestMovingToTwoRepositoriesAndToAnotherLaptop(t *testing.T) {
 	}
 	cgtest.Lacks(t, l.status(), "Stale", "deploy is due")
 }
+
+func TestTakeoverInAnotherOrderMarksNoNote(t *testing.T) {
+	t.Parallel()
+	l, trees := prototype(t)
+	// With this, only the workspace of its key says which page a note's "group.html" is.
+	trees.Write(spherical+"group.html", cgtest.Page(`<h2 id="groups">Groups</h2><p>Text.</p>`))
+	l.Write("cg.toml", fmt.Sprintf(`site = {root = "../Trees", url = %q}
+workspace = [{name = "spherical", dir = %q}, {name = "iwahori", dir = %q}]
+comments = {repo = %q, api_url = %q}
+public = {url = %q}
+`, treesURL, spherical, iwahori, githubtest.Repo, l.hub.URL, l.public.URL))
+	l.In("pages").Git("commit", "--quiet", "-am", "The last note")
+	l.In("pages").Git("push", "--quiet", "origin", "gh-pages")
+
+	l.CG("site", "build") // dates every page today
+	l.CG("site", "deploy", "--adopt")
+	aliases := regexp.MustCompile(`(?m)^".*" = ".*"$`).FindAllString(l.findings(0)["keys"], -1)
+	l.Write("cg.toml", l.Read("cg.toml")+"[aliases]\n"+strings.Join(aliases, "\n")+"\n")
+	l.deploy()
+	checkNotes(t, l.remote)
+}

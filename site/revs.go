@@ -62,8 +62,12 @@ func storedRevs(site *blocks.Index, read func(name string) []byte) revStore {
 func revsOfNotes(site *blocks.Index, list []notes.Note) revStore {
 	revs := map[string]string{}
 	for _, n := range list {
-		if b := n.Block(site); b != nil && n.Hash == "" {
-			revs[b.Page] = max(revs[b.Page], asDate(n.Rev))
+		page := site.PageNamed(n.Page) // an orphan counts too, since an alias may yet give it its block
+		if b := n.Block(site); b != nil {
+			page = site.Page(b.Page)
+		}
+		if page != nil && n.Hash == "" {
+			revs[page.Path] = max(revs[page.Path], asDate(n.Rev))
 		}
 	}
 	return func(p *blocks.Page) string { return revs[p.Path] }
