@@ -7,6 +7,7 @@ package blocks
 import (
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
@@ -85,6 +86,15 @@ type Page struct {
 	scope   string   // what a page-scoped key starts with
 	anchors []anchor // every id on the page, sorted
 	links   []link
+}
+
+// Day returns the date that a rev starts with, as in 2026-10-16, or "" if it is no date.
+func Day(rev string) string {
+	rev = rev[:min(len(rev), len(time.DateOnly))]
+	if _, err := time.Parse(time.DateOnly, rev); err != nil {
+		return ""
+	}
+	return rev
 }
 
 // Href returns the page's address relative to the site's root.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
-	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -289,11 +288,8 @@ func (w *walker) metadata(e element) {
 		}
 	case strings.EqualFold(attr(e.Node, "name"), "cg-rev"):
 		rev := strings.TrimSpace(attr(e.Node, "content"))
-		day, _, _ := strings.Cut(rev, "T")
-		if _, err := time.Parse(time.DateOnly, day); err != nil {
+		if w.page.StatedRev = Day(rev); w.page.StatedRev == "" {
 			w.warn(diag.Warnf("cg-rev is %q, which is no date, so it is ignored", rev).Fixf("write it as 2026-10-16"), w.line)
-		} else {
-			w.page.StatedRev = day
 		}
 	}
 }

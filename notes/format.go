@@ -143,13 +143,16 @@ func (n *Note) set(name string, value json.RawMessage) (want string) {
 	texts := map[string]*string{
 		"by": &n.By, "page": &n.Page, "rev": &n.Rev, "date": &n.Date, "text": &n.Text, "id": &n.ID, "kind": (*string)(&n.Kind), "hash": &n.Hash,
 	}
+	if name == "text" && string(value) == "null" {
+		return "text in quotes"
+	}
 	if field := texts[name]; field != nil {
 		return into(field, "text in quotes")
 	}
 	switch name {
 	case "issue":
 		var err error // a shell script may have written the number in quotes
-		if n.Issue, err = strconv.Atoi(strings.Trim(string(value), `"#`)); (err != nil || n.Issue < 0) && string(value) != "null" {
+		if n.Issue, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(value), `"#`), ".0")); (err != nil || n.Issue < 0) && string(value) != "null" {
 			return "the number of an issue"
 		}
 	case "rests_on":

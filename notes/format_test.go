@@ -43,6 +43,7 @@ func TestAHandWrittenFileOpensWhole(t *testing.T) {
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "notes.json:1: the file is empty",
+		`{"k": [{"text": null}]}`:              `"text" must be text`,
 		"[]":                                   "notes.json:1: the file must be one object",
 		"{\"k\": [\n{\"text\": \"a\"},\n\n]}":  "notes.json:2: a comma stands after the last entry",
 		"{\n<<<<<<< HEAD\n}":                   "notes.json:2: git's conflict markers",

@@ -3,7 +3,6 @@ package notes
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 )
@@ -41,7 +40,7 @@ func (n *Note) place(site *blocks.Index) {
 	n.Key, n.Page, n.Under = b.Key, b.Page, ""
 	switch {
 	case n.Hash == "":
-		if isLater(site.Page(b.Page).Rev, n.Rev) {
+		if !n.Unpinned() && site.Page(b.Page).Rev > blocks.Day(n.Rev) {
 			n.Stale = Changed
 		}
 	case n.Hash != b.Hash:
@@ -100,14 +99,8 @@ func (n *Note) causes(site *blocks.Index, b *blocks.Block) (list []Cause) {
 	return list
 }
 
-func isLater(rev, than string) bool {
-	day := func(s string) (time.Time, error) {
-		return time.Parse(time.DateOnly, s[:min(len(s), len(time.DateOnly))])
-	}
-	a, errA := day(rev)
-	b, errB := day(than)
-	return errA == nil && errB == nil && a.After(b)
-}
+// Unpinned reports whether a note has neither a hash nor a date for a rev, so that no edit can mark it.
+func (n Note) Unpinned() bool { return n.Hash == "" && blocks.Day(n.Rev) == "" }
 
 // Why says in a few words what a note's state means.
 func (n Note) Why() string {

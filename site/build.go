@@ -105,7 +105,7 @@ func build(ctx context.Context, cfg *config.Config, opts BuildOptions, branch re
 		return nil, err
 	}
 	report.Written += written
-	report.Counts, report.Warnings = count(pages, after), pages.summary()
+	report.Counts, report.Warnings = count(pages, after), append(pages.summary(), unpinned(cfg, after)...)
 	m.Inputs, m.Report = inputs(cfg, found, !opts.NoInject), Report{Counts: report.Counts, Warnings: report.Warnings}
 	m.save()
 	report.Moves = moves(before, after)

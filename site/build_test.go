@@ -178,6 +178,7 @@ func TestARevStaysWhileThePageDoes(t *testing.T) {
 func TestTheBuildSaysWhichNotesChangedState(t *testing.T) {
 	p := newProject(t)
 	p.addNotes(1, 2)
+	cgtest.Contains(t, p.CG("site", "build").Stderr, "can never be marked stale: #1 on w/def-a, #2")
 	p.CG("note", "confirm", "1")
 	p.CG("note", "confirm", "2", "--block", "w/thm-b")
 	p.site.Edit("a.html", "every", "some")

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -54,6 +55,20 @@ func count(pages *Pages, list []notes.Note) Counts {
 		}
 	}
 	return c
+}
+
+func unpinned(cfg *config.Config, list []notes.Note) diag.List {
+	var names []string
+	for _, n := range list {
+		if n.Unpinned() {
+			names = append(names, n.String())
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return diag.List{diag.Warnf("with no hash, and no rev such as 2026-10-16, these notes can never be marked stale: %s", some(names)).
+		At(cfg.Output(notesFile), 0).Fixf("pin each with `cg note confirm N`")}
 }
 
 // summary returns the pages' warnings in a few lines. Check lists them one by one.

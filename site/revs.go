@@ -40,7 +40,7 @@ func storedRevs(site *blocks.Index, read func(name string) []byte) revStore {
 		revs := map[string]string{}
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			if p := site.PageNamed(name); p != nil {
-				revs[p.Path] = asDate(byName[name])
+				revs[p.Path] = blocks.Day(byName[name])
 			}
 		}
 		return revs
@@ -51,7 +51,7 @@ func storedRevs(site *blocks.Index, read func(name string) []byte) revStore {
 			return listed()[p.Path]
 		}
 		if rev, sum := blocks.IndexedRev(index); sum == p.Sum {
-			return asDate(rev)
+			return blocks.Day(rev)
 		}
 		return ""
 	}
@@ -67,16 +67,8 @@ func revsOfNotes(site *blocks.Index, list []notes.Note) revStore {
 			page = site.Page(b.Page)
 		}
 		if page != nil && n.Hash == "" {
-			revs[page.Path] = max(revs[page.Path], asDate(n.Rev))
+			revs[page.Path] = max(revs[page.Path], blocks.Day(n.Rev))
 		}
 	}
 	return func(p *blocks.Page) string { return revs[p.Path] }
-}
-
-func asDate(s string) string {
-	s = s[:min(len(s), len(time.DateOnly))]
-	if _, err := time.Parse(time.DateOnly, s); err != nil {
-		return ""
-	}
-	return s
 }

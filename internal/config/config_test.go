@@ -48,6 +48,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"mode = \"live\"":                                 "cg.toml:9: unknown setting comments.mode; did you mean bot.mode?",
 		"[bot]\nMode = \"mirror\"":                        "cg.toml:10: unknown setting bot.Mode",
 		"[bot]\nmode = \"live\"":                          "cg.toml:10: mode \"live\" needs bot.since, so that the bot leaves older threads alone; add this line under [bot]: since = 20",
+		"[bot]\nmode = “live”":                            "curly quotes",
 		"[bot]\nmode = live":                              "cg.toml:10: ",
 		"[bot]\nforget = \"reader\"":                      "cg.toml:10: this setting cannot be a TOML string; write a list",
 		"[bot]\nreply_after = \"soon\"":                   "cg.toml:10: \"soon\" is not a length of time",

@@ -104,6 +104,9 @@ func explain(file string, data []byte, err error) error {
 		before, _, _ := bytes.Cut(data, regexp.MustCompile(`_after\s*=\s*`+regexp.QuoteMeta(m[1])).Find(data))
 		d.Line = 1 + bytes.Count(before, []byte("\n"))
 	}
+	if lines := strings.Split(string(data), "\n"); d.Line > 0 && d.Line <= len(lines) && strings.ContainsAny(lines[d.Line-1], "\u00a0“”‘’") {
+		d.Fix = "type the line's quotes and spaces again: it has curly quotes or a no-break space, as copied text does"
+	}
 	if m := wrongType.FindStringSubmatch(d.Message); m != nil {
 		d.Message = "this setting cannot be a TOML " + m[1]
 		d.Fix = map[string]string{
