@@ -90,7 +90,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 				target = filepath.Join(filepath.Dir(name), m[1])
 			}
 			heading := regexp.MustCompile("(?im)^#+ `?" + strings.ReplaceAll(m[2], "-", "[ `,:-]+") + "`?$")
-			if _, err := os.Stat(filepath.Join(cgtest.Root(), target)); err != nil || m[2] != "" && !heading.MatchString(pages[target]) {
+			if _, err := os.Stat(filepath.Join(cgtest.Root(), target)); err != nil || m[2] != "" && !heading.MatchString(strings.ReplaceAll(pages[target], "'", "")) {
 				t.Errorf("%s links to %s", name, m[0])
 			}
 		}
