@@ -45,7 +45,9 @@ func (c *codec) page(p *Page) {
 			b = &storage[i]
 			b.Page, p.Blocks[i] = p.Path, b
 		}
-		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Label, &b.Anchor, &b.Statement, &b.OwnHash, &b.at.Selector, &b.at.After)
+		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.at.Selector, &b.at.After)
+		c.usually(&b.Label, b.Key)
+		c.usually(&b.Anchor, b.ID)
 		c.ints(&b.Line, &b.parent, &b.at.N)
 		c.bool(&b.stock)
 		c.bool(&b.at.fromTop)
@@ -56,7 +58,8 @@ func (c *codec) page(p *Page) {
 	}
 	for i := range sized(c, &p.links) {
 		l := &p.links[i]
-		c.strings(&l.path, &l.id)
+		c.usually(&l.path, p.Path)
+		c.strings(&l.id)
 		c.ints(&l.line, &l.block)
 	}
 	c.diagnostics(&p.Unnamed)
@@ -98,10 +101,24 @@ func (c *codec) strings(list ...*string) {
 	}
 }
 
+// usually codes a string that is most often the same as one coded before.
+func (c *codec) usually(s *string, same string) {
+	differs := *s != same
+	if c.bool(&differs); differs {
+		c.strings(s)
+	} else if c.reading {
+		*s = same
+	}
+}
+
 func (c *codec) ints(list ...*int) {
 	for _, n := range list {
 		if !c.reading {
 			c.out = binary.AppendVarint(c.out, int64(*n))
+			continue
+		}
+		if c.in != "" && c.in[0] < 0x80 && c.in[0]&1 == 0 { // 0 to 63, as most are
+			*n, c.in = int(c.in[0]>>1), c.in[1:]
 			continue
 		}
 		value, size := binary.Varint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))

@@ -33,6 +33,7 @@ type candidate struct {
 	children   []*candidate
 	statement  *candidate // what a proof or a step rests on
 	lastBefore *candidate // the walker's last statement when this one opened
+	proved     bool       // a proof of it has ended
 	proofs     int        // how many proofs have taken their key from this one
 	block      *Block
 	index      int // of block in the page, or of the nearest block around it; or -1
@@ -96,7 +97,7 @@ func (w *walker) statementFor(c *candidate) *candidate {
 			return around
 		}
 		return around.statement
-	case last != nil && last.kind == "remark" && last.lastBefore != nil && last.lastBefore.kind != "remark" && !w.proved[last.lastBefore]:
+	case last != nil && last.kind == "remark" && last.lastBefore != nil && last.lastBefore.kind != "remark" && !last.lastBefore.proved:
 		return last.lastBefore // a remark between a theorem and its proof
 	case last != nil && last.id == "" && last.around != nil && isStatement(last.around.kind):
 		return last.around // the box around the words of a statement that has the id
@@ -119,7 +120,7 @@ func (w *walker) closeDownTo(depth int) {
 		default:
 			w.last = c.lastBefore
 			if c.kind == Proof && c.statement != nil {
-				w.proved[c.statement] = true
+				c.statement.proved = true
 			}
 		}
 	}

@@ -15,12 +15,11 @@ import (
 // stays. A block's hash is that of its stretch of the canon, so every rule in this file
 // is part of the stored format h1.
 type canon struct {
-	buffer *[]byte
-	out    []byte
-	space  bool // white space was met since the last character
-	joins  bool // the last character would run together with a letter or digit
-	math   bool // in TeX, where white space only ends a command
-	lead   lead
+	out   []byte
+	space bool // white space was met since the last character
+	joins bool // the last character would run together with a letter or digit
+	math  bool // in TeX, where white space only ends a command
+	lead  lead
 }
 
 // The marks stand for what is not text. A page's own control characters are dropped.
@@ -34,16 +33,6 @@ const (
 	markReference
 	markEnd
 )
-
-func newCanon() canon {
-	buffer := buffers.Get().(*[]byte)
-	return canon{buffer: buffer, out: (*buffer)[:0]}
-}
-
-func (c *canon) release() {
-	*c.buffer = c.out
-	buffers.Put(c.buffer)
-}
 
 func (c *canon) len() int { return len(c.out) }
 

@@ -19,7 +19,13 @@ func (s *Scanner) scope(page string) string {
 
 // spell writes a name so that a key can stand in an issue's title and in a Markdown link.
 func spell(name string) string {
-	unsafe := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]\"\\<>|`", r) }
+	unsafe := func(r rune) bool {
+		switch r {
+		case '[', ']', '"', '\\', '<', '>', '|', '`':
+			return true
+		}
+		return unicode.IsSpace(r)
+	}
 	if !strings.ContainsFunc(name, unsafe) {
 		return name
 	}

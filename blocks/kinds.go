@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -70,7 +71,14 @@ func set(words string) map[string]bool {
 
 // cutWord splits s after its leading letters, and returns them in lower case.
 func cutWord(s string) (word, rest string) {
-	end := strings.IndexFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != softHyphen })
+	end := 0
+	for end < len(s) && isLetter(s[end]) {
+		end++
+	}
+	if end == len(s) || s[end] < utf8.RuneSelf {
+		return strings.ToLower(s[:end]), s[end:]
+	}
+	end = strings.IndexFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) && r != softHyphen })
 	if end < 0 {
 		end = len(s)
 	}
@@ -90,14 +98,13 @@ func cutNumber(s string) (number, rest string) {
 	if end == 0 || next == '-' || unicode.Is(unicode.Latin, next) { // "2-transitive", "Lösung"
 		return "", s
 	}
-	letters := strings.TrimLeft(number, "IVX")
-	count := len(letters) - len(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return -1
+	afterRoman, letters := strings.TrimLeft(number, "IVX"), 0
+	for i := range len(afterRoman) {
+		if isLetter(afterRoman[i]) {
+			letters++
 		}
-		return r
-	}, letters))
-	if hasDigit(number) && count <= 2 || letters == "" || len(number) == 1 && number[0] <= 'Z' {
+	}
+	if letters <= 2 && hasDigit(number) || afterRoman == "" || len(number) == 1 && number[0] <= 'Z' {
 		return number, rest
 	}
 	return "", s
@@ -144,7 +151,7 @@ func idKind(id string) string {
 }
 
 func trimSpace(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }
-func hasDigit(s string) bool    { return strings.ContainsAny(s, "0123456789") }
+func hasDigit(s string) bool    { return slices.ContainsFunc([]byte(s), isDigit) }
 func isDigit(c byte) bool       { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool      { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isAlnum(c byte) bool       { return isDigit(c) || isLetter(c) }

@@ -22,7 +22,7 @@ func (w *walker) link(e element, ctx context) {
 		w.children(e.Node, ctx)
 		return
 	}
-	if path != "" {
+	if path != "" && (id != "" || w.top() != nil) { // a menu's link to a page can neither cite nor dangle
 		w.links = append(w.links, foundLink{link{path: path, id: id, line: w.line}, w.top()})
 	}
 	if c := ctx.head; c != nil && c.kind == Proof && ctx.muted == "" && id != c.id && c.proves == "" {

@@ -80,10 +80,12 @@ func (w *walker) selectorsOf(e element) []string {
 	_, classed := lookupAttr(e.Node, "class")
 	_, keyed := lookupAttr(e.Node, "data-cg-key")
 	sort := elementSort{e.Data, e.class, classed, keyed}
-	if w.selectors[sort] == nil {
-		w.selectors[sort] = sort.selectors()
+	selectors := w.selectors[sort]
+	if selectors == nil {
+		selectors = sort.selectors()
+		w.selectors[sort] = selectors
 	}
-	return w.selectors[sort]
+	return selectors
 }
 
 type elementSort struct {

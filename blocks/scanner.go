@@ -62,7 +62,7 @@ func (s *Scanner) Scan(path string, data []byte) (*Page, error) {
 	if w == nil {
 		return nil, err
 	}
-	defer w.canon.release()
+	defer w.release()
 	return w.page, nil
 }
 

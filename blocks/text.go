@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // prose is a page's text as a person or a model would read it, with formulas as TeX.
@@ -16,9 +17,9 @@ func (p *prose) len() int { return len(p.out) }
 func (p *prose) write(s string) {
 	for _, r := range s {
 		switch {
-		case unicode.Is(unicode.Cf, r):
+		case r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
 		case !unicode.IsSpace(r):
-			p.out = append(p.out, string(r)...)
+			p.out = utf8.AppendRune(p.out, r)
 		case len(p.out) > 0 && p.out[len(p.out)-1] > ' ':
 			p.out = append(p.out, ' ')
 		}
@@ -67,7 +68,7 @@ func (s *Scanner) Text(path string, data []byte) (*Text, error) {
 	if w == nil {
 		return nil, err
 	}
-	defer w.canon.release()
+	defer w.release()
 	t := &Text{Page: string(w.prose.out), Source: string(w.source), Skipped: w.skipped(), blocks: map[string][]span{}, own: map[string][]span{}}
 	for _, c := range w.found {
 		if c.block != nil && t.blocks[c.block.Key] == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -27,7 +28,6 @@ type walker struct {
 
 	stack, found []*candidate
 	last         *candidate // the statement that a proof here would prove
-	proved       map[*candidate]bool
 	classes      map[string]traits
 	selectors    map[elementSort][]string
 	elements     []*html.Node // all but inline ones, in order
@@ -68,13 +68,32 @@ const (
 	inIgnored    = "it matches the workspace's ignore"
 )
 
+// walkers keeps the lists and tables of one page's walk for the next, which spares making them again.
+var walkers = sync.Pool{New: func() any { return new(walker) }}
+
 func newWalker(s *Scanner, page *Page, withText bool) *walker {
+	w := walkers.Get().(*walker)
 	base := *s.site
 	base.Path, base.RawPath = base.Path+page.Path, ""
-	return &walker{
-		Scanner: s, page: page, base: &base, withText: withText, line: 1, canon: newCanon(),
-		proved: map[*candidate]bool{}, classes: map[string]traits{}, selectors: map[elementSort][]string{},
+	w.Scanner, w.page, w.base, w.withText, w.line = s, page, &base, withText, 1
+	const mostRemembered = 1000 // some generators make up a class for each element
+	if w.classes == nil || len(w.classes)+len(w.selectors) > mostRemembered {
+		w.classes, w.selectors = map[string]traits{}, map[elementSort][]string{}
 	}
+	return w
+}
+
+func (w *walker) release() {
+	*w = walker{
+		canon: canon{out: w.canon.out[:0]}, prose: prose{w.prose.out[:0]}, classes: w.classes, selectors: w.selectors,
+		found: emptied(w.found), elements: emptied(w.elements), ids: emptied(w.ids), links: emptied(w.links),
+	}
+	walkers.Put(w)
+}
+
+func emptied[T any](list []T) []T {
+	clear(list) // or it would keep the page's nodes alive
+	return list[:0]
 }
 
 func (w *walker) children(parent *html.Node, ctx context) {

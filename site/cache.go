@@ -82,41 +82,37 @@ func loadCache(cfg *config.Config, name string) *cache {
 	return c
 }
 
-// restore fills in a file that has not changed since it was cached.
-func (c *cache) restore(f *file) bool {
+// entry returns a file's entry, or "" if the file has changed since it was cached.
+func (c *cache) entry(f *file) string {
 	entry := c.entries[f.path]
 	_, rest := cutField(entry)
 	if was, _ := cutField(rest); f.stat == (stat{}) || was != string(f.stat.appendTo(nil)) {
-		return false
+		return ""
 	}
-	return f.restore(entry)
+	return entry
 }
 
-func (f *file) restore(entry string) bool {
-	_, rest := cutField(entry)
-	_, rest = cutField(rest)
-	scripts, page := cutField(rest)
-	if page != "" {
-		var err error
-		if f.page, err = blocks.ReadCached(page); err != nil {
-			return false
-		}
-	}
-	if f.cached = entry; scripts != "" {
-		f.scripts = strings.Split(scripts, "\x00")
-	}
-	return true
-}
-
-func (f *file) appendEntry(out []byte) []byte {
-	if f.cached != "" {
-		return append(out, f.cached...)
-	}
-	out = appendField(appendField(appendField(out, f.path), f.stat.appendTo(nil)), strings.Join(f.scripts, "\x00"))
+// pack turns what a parse found into the file's entry. Until unpack, a page is then one
+// string in place of hundreds of pointers, which the collector would trace over and over.
+func (f *file) pack(scratch []byte) {
+	out := appendField(appendField(appendField(scratch, f.path), f.stat.appendTo(nil)), strings.Join(f.scripts, "\x00"))
 	if f.page != nil {
 		out = f.page.AppendCached(out)
 	}
-	return out
+	f.cached, f.page, f.scripts = string(out), nil, nil
+}
+
+func (f *file) unpack() (err error) {
+	_, rest := cutField(f.cached)
+	_, rest = cutField(rest)
+	scripts, page := cutField(rest)
+	if page != "" {
+		f.page, err = blocks.ReadCached(page)
+	}
+	if scripts != "" && err == nil {
+		f.scripts = strings.Split(scripts, "\x00")
+	}
+	return err
 }
 
 func (c *cache) save(files []*file) {
@@ -124,18 +120,13 @@ func (c *cache) save(files []*file) {
 	if c.name == "" || len(files) == len(c.entries) && !slices.ContainsFunc(files, func(f *file) bool { return f.parsed }) {
 		return
 	}
-	const perBlock = 320 // a generous guess: growing the buffer would double the memory
-	size := 0
+	size := len(seal(c.cfg, nil)) // growing the buffer would double the memory
 	for _, f := range files {
-		if size += len(f.cached) + perBlock; f.cached == "" && f.page != nil {
-			size += len(f.page.Blocks) * perBlock
-		}
+		size += lengthSize + len(f.cached)
 	}
 	out := make([]byte, 0, size)
-	var entry []byte
 	for _, f := range files {
-		entry = f.appendEntry(entry[:0])
-		out = appendField(out, entry)
+		out = appendField(out, f.cached)
 	}
 	writeSealed(c.cfg, c.name, out)
 }
@@ -147,14 +138,16 @@ func (s stat) appendTo(out []byte) []byte {
 	return out
 }
 
+const lengthSize = 4
+
 func appendField[T string | []byte](out []byte, field T) []byte {
 	return append(binary.BigEndian.AppendUint32(out, uint32(len(field))), field...)
 }
 
 func cutField(s string) (field, rest string) {
-	if len(s) < 4 {
+	if len(s) < lengthSize {
 		return "", ""
 	}
-	end := min(len(s), 4+int(binary.BigEndian.Uint32([]byte(s[:4]))))
-	return s[4:end], s[end:]
+	end := min(len(s), lengthSize+int(binary.BigEndian.Uint32([]byte(s[:lengthSize]))))
+	return s[lengthSize:end], s[end:]
 }

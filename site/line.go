@@ -24,7 +24,7 @@ type scriptLine struct {
 }
 
 func scriptLines(page []byte) (lines []scriptLine) {
-	mentions := bytes.Count(page, []byte(scriptFile)) // once all are found, the rest of the page need not be read
+	mentions := countMentions(page) // once all are found, the rest of the page need not be read
 	var open *scriptLine
 	inert := 0
 	for t := range htmltag.All(page) {
@@ -47,6 +47,20 @@ func scriptLines(page []byte) (lines []scriptLine) {
 		}
 	}
 	return lines
+}
+
+// countMentions counts the script's name in a page. It looks for the rare "js" first,
+// which is several times faster than stopping at every "c".
+func countMentions(page []byte) (n int) {
+	for at := 0; ; {
+		i := bytes.Index(page[at:], []byte("js"))
+		if i < 0 {
+			return n
+		}
+		if at += i + len("js"); bytes.HasSuffix(page[:at], []byte(scriptFile)) {
+			n++
+		}
+	}
 }
 
 // wholeLine widens a span to its line, if nothing else is on it.

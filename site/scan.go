@@ -41,7 +41,7 @@ type file struct {
 	scripts []string     // the address of each comments.js that it loads
 	err     error
 	parsed  bool
-	cached  string // its entry in the cache, if that still holds
+	cached  string // its entry in the cache
 }
 
 func (f folder) scan(ctx context.Context) (*Pages, error) {
@@ -61,7 +61,7 @@ func (f folder) read(ctx context.Context, found *listing) (pages *Pages, saveCac
 	cache := loadCache(f.cfg, f.cache)
 	var done atomic.Int64
 	err = inParallel(ctx, found.files, func(file *file) error {
-		if !cache.restore(file) {
+		if file.cached = cache.entry(file); file.cached == "" {
 			file.load(filepath.Join(f.root, file.path))
 		}
 		if f.progress != nil {
@@ -69,6 +69,15 @@ func (f folder) read(ctx context.Context, found *listing) (pages *Pages, saveCac
 		}
 		return nil
 	})
+	if err == nil {
+		err = inParallel(ctx, found.files, func(file *file) error {
+			if file.unpack() == nil {
+				return nil
+			}
+			file.load(filepath.Join(f.root, file.path)) // the cache is damaged under its seal
+			return file.unpack()
+		})
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +87,7 @@ func (f folder) read(ctx context.Context, found *listing) (pages *Pages, saveCac
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (f *file) load(name string) {
-	f.stat = f.stat.settled()
+	f.stat, f.cached = f.stat.settled(), ""
 	buffer := readBuffers.Get().(*bytes.Buffer)
 	defer readBuffers.Put(buffer)
 	buffer.Reset()
@@ -91,7 +100,9 @@ func (f *file) load(name string) {
 		f.err = unreadable(f.path, err)
 		return
 	}
-	f.parse(buffer.Bytes())
+	if f.parse(buffer.Bytes()); f.err == nil {
+		f.pack(buffer.Bytes()[:0])
+	}
 }
 
 func (f *file) parse(data []byte) {

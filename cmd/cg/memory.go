@@ -2,22 +2,26 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
-// paceCollector gives the heap a fixed headroom in place of a proportional one. Parsing
-// makes garbage fast while little is live, so at first Go's default would collect every
-// few pages; and on a very large site it would double the memory for nothing.
+// The heap may grow by the headroom and by a share of itself between collections.
+const headroomMB, growthPercent = 40, 40
+
+// ballast counts as live heap, and takes no memory since nothing touches it. It is in
+// pieces because the runtime clears the whole of one that overlaps memory used before.
+var ballast [headroomMB * 100 / growthPercent]*[1 << 20]byte
+
+// paceCollector is for parsing, which makes garbage fast while little is live: at first Go's
+// default would collect every few pages, and on a very large site it would double the
+// memory for nothing. A memory limit is no cure, since no one figure suits every site.
 func paceCollector() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const headroom, smallestHeap = 44 << 20, 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(50, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
-	// The cleanup of an object that is garbage at once runs after the next collection.
-	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
+	debug.SetGCPercent(-1)
+	for i := range ballast {
+		ballast[i] = new([1 << 20]byte)
+	}
+	debug.SetGCPercent(growthPercent)
 }
