@@ -56,7 +56,7 @@ func build(ctx context.Context, cfg *config.Config, opts BuildOptions, branch re
 	var reading errgroup.Group
 	reading.Go(func() (err error) {
 		s, before, err = loadNotes(cfg)
-		notes.Render(before)
+		m.render(before)
 		return err
 	})
 	pages, saveCache, err := f.read(ctx, found)
@@ -142,10 +142,11 @@ func writeOutput(ctx context.Context, pages *Pages, list []notes.Note, m *memory
 		return writeAll(out)
 	})
 	group.Go(func() error {
-		out, err := siteFiles(cfg, pages.Index)
+		out, err := siteFiles(cfg, pages.Index, m.Script)
 		if err != nil {
 			return err
 		}
+		m.Script = out[scriptFile]
 		for _, name := range strayIndexes(pages) {
 			if err := os.Remove(cfg.Output(name)); err != nil {
 				return err

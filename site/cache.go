@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -40,21 +41,30 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // another cg or under other settings. A cache can always be done without.
 func readSealed(cfg *config.Config, name string) []byte {
 	data, err := os.ReadFile(cfg.Local("cache", name))
-	if body := len(data) - len(seal(cfg, nil)); err == nil && body >= 0 && program() != (stat{}) && string(data[body:]) == seal(cfg, data[:body]) {
+	if body := len(data) - len(seal(cfg, 0)); err == nil && body >= 0 && program() != (stat{}) &&
+		string(data[body:]) == seal(cfg, crc32.Checksum(data[:body], castagnoli)) {
 		return data[:body]
 	}
 	return nil
 }
 
 // writeSealed gives up quietly, as in a project folder that is read-only.
-func writeSealed(cfg *config.Config, name string, body []byte) {
-	if cfg.MakeLocal() == nil {
-		_, _ = atomicfile.Write(cfg.Local("cache", name), append(body, seal(cfg, body)...), 0o600)
+func writeSealed(cfg *config.Config, name string, body func(io.Writer) error) {
+	if cfg.MakeLocal() != nil {
+		return
 	}
+	_ = atomicfile.Stream(cfg.Local("cache", name), 0o600, func(out io.Writer) error {
+		sum := crc32.New(castagnoli)
+		if err := body(io.MultiWriter(out, sum)); err != nil {
+			return err
+		}
+		_, err := io.WriteString(out, seal(cfg, sum.Sum32()))
+		return err
+	})
 }
 
-func seal(cfg *config.Config, body []byte) string {
-	return digest(program(), outputSettings(cfg), crc32.Checksum(body, castagnoli))
+func seal(cfg *config.Config, checksum uint32) string {
+	return digest(program(), outputSettings(cfg), checksum)
 }
 
 // A cache holds what the last scan of a folder found in each file.
@@ -120,15 +130,16 @@ func (c *cache) save(files []*file) {
 	if c.name == "" || len(files) == len(c.entries) && !slices.ContainsFunc(files, func(f *file) bool { return f.parsed }) {
 		return
 	}
-	size := len(seal(c.cfg, nil)) // growing the buffer would double the memory
-	for _, f := range files {
-		size += lengthSize + len(f.cached)
-	}
-	out := make([]byte, 0, size)
-	for _, f := range files {
-		out = appendField(out, f.cached)
-	}
-	writeSealed(c.cfg, c.name, out)
+	writeSealed(c.cfg, c.name, func(out io.Writer) error {
+		var field []byte
+		for _, f := range files {
+			field = appendField(field[:0], f.cached)
+			if _, err := out.Write(field); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (s stat) appendTo(out []byte) []byte {

@@ -35,7 +35,7 @@ type files map[string][]byte
 // generate returns every generated file, and notes.json. The notes must be placed and
 // rendered, and the pages dated.
 func generate(cfg *config.Config, site *blocks.Index, list []notes.Note) (files, error) {
-	out, err := siteFiles(cfg, site)
+	out, err := siteFiles(cfg, site, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +48,13 @@ func generate(cfg *config.Config, site *blocks.Index, list []notes.Note) (files,
 	return out, out.addNotes(cfg, site, list)
 }
 
-// siteFiles returns the files that depend on neither one page nor the notes.
-func siteFiles(cfg *config.Config, site *blocks.Index) (files, error) {
-	script, err := assets.Bundle(assets.Settings{SiteURL: cfg.Site.URL, RepoURL: cfg.Comments.WebURL})
-	if err != nil {
-		return nil, err
+// siteFiles returns the files that depend on neither one page nor the notes. It bundles the
+// script unless it is given one.
+func siteFiles(cfg *config.Config, site *blocks.Index, script []byte) (_ files, err error) {
+	if script == nil {
+		if script, err = assets.Bundle(assets.Settings{SiteURL: cfg.Site.URL, RepoURL: cfg.Comments.WebURL}); err != nil {
+			return nil, err
+		}
 	}
 	paths := make([]string, len(site.Pages()))
 	for i, p := range site.Pages() {

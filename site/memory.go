@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"hash/fnv"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,19 +12,24 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // memory is what the last build knew. It lets the next one skip all its work if nothing
-// changed, and else each index that would come out the same. It is only a cache: each
-// part counts while the file that it describes has the same stat.
+// changed, and else what would come out the same. It is only a cache: a part that
+// describes a file counts while that file has the same stat.
 type memory struct {
-	Inputs  string
-	Report  Report
-	Indexes map[string]builtIndex // by page
+	Inputs   string
+	Report   Report
+	Indexes  map[string]builtIndex // by page
+	Rendered map[string]rendering  // by a note's text
+	Script   []byte
 
 	cfg *config.Config
 	mu  sync.Mutex
 }
+
+type rendering struct{ HTML, For string }
 
 type builtIndex struct {
 	Stat     stat
@@ -40,9 +46,21 @@ func loadMemory(cfg *config.Config) *memory {
 }
 
 func (m *memory) save() {
-	var out bytes.Buffer
-	if gob.NewEncoder(&out).Encode(m) == nil {
-		writeSealed(m.cfg, "build", out.Bytes())
+	writeSealed(m.cfg, "build", func(out io.Writer) error { return gob.NewEncoder(out).Encode(m) })
+}
+
+// render is notes.Render for the texts that the last build did not have.
+func (m *memory) render(list []notes.Note) {
+	known := m.Rendered
+	m.Rendered = make(map[string]rendering, len(list))
+	for i := range list {
+		n := &list[i]
+		if r, ok := known[n.Text]; ok {
+			n.HTML, n.HTMLFor = r.HTML, r.For
+		} else {
+			notes.Render(list[i : i+1])
+		}
+		m.Rendered[n.Text] = rendering{n.HTML, n.HTMLFor}
 	}
 }
 

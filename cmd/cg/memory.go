@@ -6,7 +6,7 @@ import (
 )
 
 // The heap may grow by the headroom and by a share of itself between collections.
-const headroomMB, growthPercent = 40, 40
+const headroomMB, growthPercent = 42, 30
 
 // ballast counts as live heap, and takes no memory since nothing touches it. It is in
 // pieces because the runtime clears the whole of one that overlaps memory used before.

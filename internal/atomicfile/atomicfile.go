@@ -3,8 +3,10 @@
 package atomicfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,44 +23,72 @@ func WriteDurable(path string, data []byte, perm fs.FileMode) (changed bool, err
 	return write(path, data, perm, true)
 }
 
-// write does its own renaming because renameio always syncs, which a thousand
-// generated files cannot afford.
+// Stream is Write for a file that is too large to put together in memory, and is known to differ.
+func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
+	path, old, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	return replace(path, old, perm, func(tmp *os.File) error {
+		out := bufio.NewWriterSize(tmp, 1<<18)
+		return errors.Join(fill(out), out.Flush())
+	})
+}
+
 func write(path string, data []byte, perm fs.FileMode, durable bool) (bool, error) {
-	info, err := os.Lstat(path)
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return false, err
-		}
-		info, err = os.Stat(path)
-	}
-	exists := err == nil
-	if exists {
-		if info.Size() == int64(len(data)) {
-			if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
-				return false, nil
-			}
-		}
-		perm = info.Mode().Perm()
-	}
-	tmp, err := createBeside(path, perm)
+	path, old, err := resolve(path)
 	if err != nil {
 		return false, err
 	}
-	_, err = tmp.Write(data)
-	if err == nil && exists {
+	if old != nil && old.Size() == int64(len(data)) {
+		if was, err := os.ReadFile(path); err == nil && bytes.Equal(was, data) {
+			return false, nil
+		}
+	}
+	err = replace(path, old, perm, func(tmp *os.File) error {
+		if _, err := tmp.Write(data); err != nil || !durable {
+			return err
+		}
+		return tmp.Sync()
+	})
+	return err == nil, err
+}
+
+// resolve follows a symbolic link, so that it stays one. The info is nil if there is no file yet.
+func resolve(path string) (string, fs.FileInfo, error) {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return path, info, nil
+	}
+	if path, err = filepath.EvalSymlinks(path); err == nil {
+		info, err = os.Stat(path)
+	}
+	return path, info, err
+}
+
+// replace does its own renaming because renameio always syncs, which a thousand
+// generated files cannot afford.
+func replace(path string, old fs.FileInfo, perm fs.FileMode, fill func(*os.File) error) error {
+	if old != nil {
+		perm = old.Mode().Perm()
+	}
+	tmp, err := createBeside(path, perm)
+	if err != nil {
+		return err
+	}
+	if old != nil {
 		err = tmp.Chmod(perm) // the umask narrowed it
 	}
-	if err == nil && durable {
-		err = tmp.Sync()
+	if err == nil {
+		err = fill(tmp)
 	}
 	if err = errors.Join(err, tmp.Close()); err == nil {
 		err = os.Rename(tmp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())
-		return false, err
 	}
-	return true, nil
+	return err
 }
 
 // createBeside opens the temporary file for path. Its name is fixed, so that the next

@@ -118,13 +118,16 @@ func (b *bench) median(name string) float64 {
 	return sorted[len(sorted)/2]
 }
 
-// chill removes the cache and all generated files, leaving the notes.
+// chill takes away the cache and all generated files, leaving the notes. It moves them aside,
+// since a file system is slow to make files just after thousands were deleted.
 func (b *bench) chill() {
+	aside, err := os.MkdirTemp(b.dir, "aside")
+	must(err)
 	names, err := filepath.Glob(filepath.Join(b.dir, "project", "gh-pages", "*"))
 	must(err)
 	for _, name := range append(names, filepath.Join(b.dir, "project", "local")) {
 		if filepath.Base(name) != "notes.json" {
-			must(os.RemoveAll(name))
+			must(os.Rename(name, filepath.Join(aside, filepath.Base(name))))
 		}
 	}
 	syscall.Sync()
@@ -178,7 +181,7 @@ func compare() error {
 		b.edit()
 		b.run("edit", *cg, "site", "build")
 		warm = b.output()
-		if round%3 == 0 {
+		if round%2 == 0 {
 			large.chill()
 			large.run("cold", *cg, "site", "build")
 		}
