@@ -40,7 +40,7 @@ fuzz:
 
 bench: build
 	go run ./internal/bench -cg bin/cg
-	go test -run '^$$' -bench . -benchtime 5x ./assets ./bot ./blocks
+	go test -p 1 -run '^$$' -bench . -benchtime 15x ./assets ./bot ./blocks
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

@@ -20,15 +20,19 @@ func bundle(t testing.TB, s assets.Settings) []byte {
 
 func TestBundleFitsIn8kB(t *testing.T) {
 	script := bundle(t, settings)
+	if size := gzipped(t, script); size > 8000 {
+		t.Errorf("comments.js is %d bytes gzipped, want at most 8000", size)
+	}
+}
+
+func gzipped(t testing.TB, script []byte) int {
+	t.Helper()
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	_, err := w.Write(script)
 	cgtest.Must(t, err)
 	cgtest.Must(t, w.Close())
-	t.Logf("%d bytes, %d gzipped", len(script), packed.Len())
-	if packed.Len() > 8000 {
-		t.Errorf("comments.js is %d bytes gzipped, want at most 8000", packed.Len())
-	}
+	return packed.Len()
 }
 
 func TestBundleIsTheSameFromAnyFolder(t *testing.T) {
@@ -53,4 +57,5 @@ func BenchmarkBundle(b *testing.B) {
 	for b.Loop() {
 		bundle(b, settings)
 	}
+	b.ReportMetric(float64(gzipped(b, bundle(b, settings))), "gzipped-bytes")
 }

@@ -30,15 +30,16 @@ const STRICT = /^([oud]l|table|thead|tbody|tr)$/;
  */
 export function perch(block: Element, blocks: Map<Element, Block>): Element | undefined {
   if (block.matches("a,img,svg,svg *")) return undefined;
-  const shown = block.checkVisibility(); // in a block that is folded away, nothing is
   const words = document.createTreeWalker(block, SHOW_TEXT);
   let first;
   do first = words.nextNode();
   while (first && !first.nodeValue?.trim());
 
   let best: Element | undefined;
-  for (let element = first?.parentElement; element && element !== block; element = element.parentElement) {
-    if (blocks.has(element) || element.matches(SEALED) || element.checkVisibility() !== shown) best = undefined;
+  let element = first?.parentElement;
+  const folded = !element?.checkVisibility(); // then the block itself may be too
+  for (; element && element !== block; element = element.parentElement) {
+    if (blocks.has(element) || element.matches(SEALED) || (folded && element.checkVisibility() !== block.checkVisibility())) best = undefined;
     else if (!STRICT.test(element.localName)) best ??= element;
   }
   return best ?? (STRICT.test(block.localName) ? undefined : block);
@@ -59,9 +60,9 @@ const toGitHub = (text: string) => Object.assign(make("a", "", text), { target: 
 
 /** Copying a chip is much quicker than making one. */
 const blank = make("span", "cg-chip", make("a", "", "#"), toGitHub("comment"), toGitHub("threads"));
-blank.role = "group";
 
-export function makeChip(index: Index, block: Block, element: Element): Chip {
+/** `here` is the page's address, since a bare fragment would be resolved against <base>. */
+export function makeChip(index: Index, block: Block, element: Element, here: string): Chip {
   // Every proof is called "Proof".
   const name = /proof|step/.test(block.kind) ? `${block.title}, ${block.key}` : block.title || block.key;
   const box = blank.cloneNode(true) as HTMLElement;
@@ -69,11 +70,10 @@ export function makeChip(index: Index, block: Block, element: Element): Chip {
   const comment = anchor.nextSibling as HTMLAnchorElement;
   const threads = comment.nextSibling as HTMLAnchorElement;
   const id = fragment(block);
-  box.ariaLabel = name;
   anchor.ariaLabel = `Link to ${name}`;
   comment.ariaLabel = `Comment on ${name} (collaborators only)`;
   threads.ariaLabel = `Threads on ${name} (collaborators only)`;
-  anchor.href = document.URL.replace(/#.*/, "") + id; // a bare fragment would be resolved against <base>
+  anchor.href = here + id;
   comment.href = commentURL(index, block);
   threads.href = threadsURL(index, block);
   if (!id) anchor.remove();

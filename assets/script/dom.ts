@@ -5,7 +5,7 @@ export const OURS = ".cg-chip,.cg-note,.cg-orphans";
 
 export function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   const element = document.createElement(tag);
-  element.className = className;
+  if (className) element.className = className;
   element.append(...children);
   return element;
 }

@@ -7,7 +7,7 @@ const MAX_URL = 1990;
 
 /** The browser would lengthen an apostrophe after we have measured. */
 function encode(text: string): string {
-  return encodeURIComponent(text).replaceAll("'", "%27");
+  return encodeURIComponent(text).replace(/'/g, "%27");
 }
 
 /** Parentheses would end a Markdown link. */
@@ -22,8 +22,8 @@ export function fragment(block: Block): string {
 }
 
 export function threadsURL(index: Index, { key, label = key }: Block): string {
-  const labels = [label, ...(index.aliases?.[key] ?? [])];
-  return `${REPO_URL}/issues?q=${encode(`is:issue label:"${labels.join('","')}"`)}`;
+  const former = index.aliases?.[key];
+  return `${REPO_URL}/issues?q=is%3Aissue%20label%3A%22${encode(former ? [label, ...former].join('","') : label)}%22`;
 }
 
 /** The new-issue form. Only the quote is ever cut to fit. */

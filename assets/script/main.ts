@@ -16,6 +16,10 @@ let loadedFor: string | undefined;
 let started = false;
 let timer = 0;
 
+function watch(): void {
+  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["id"] });
+}
+
 function schedule(): void {
   timer ||= setTimeout(() => void update(), GATHER);
 }
@@ -35,8 +39,9 @@ async function update(): Promise<void> {
   timer = 0;
   if (!page || document.readyState === "loading") return;
   if (!started) start();
+  observer.disconnect(); // for our own changes
   place(page);
-  observer.takeRecords(); // our own changes
+  watch();
   typesetNotes();
 }
 
@@ -53,7 +58,7 @@ function start(): void {
 const running = "cgRunning";
 if (!(running in window)) {
   Object.assign(window, { [running]: true });
-  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["id"] });
+  watch();
   document.addEventListener("DOMContentLoaded", schedule);
   document.addEventListener("load", typesetNotes, true); // it may be the renderer that has loaded
   void update();
