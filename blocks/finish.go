@@ -109,7 +109,7 @@ func (w *walker) admit(c *candidate) {
 	case c.kind == Section && repeated && !reachable && !c.rare:
 		w.warn(diag.Warnf("this section has the id %q, which line %d has too, so it gets no chip", c.id, first.line).Fixf("give it an id of its own"), c.line)
 		return
-	case c.kind == Proof && c.statement == nil && !(c.remote && key != ""):
+	case c.kind == Proof && c.statement == nil && (!c.remote || key == ""):
 		w.warn(diag.Warnf("this proof has no statement before it in its section").
 			Fixf(`name the statement in its heading, as in "Proof of Theorem 2", with a link`), c.line)
 	case key == "" && c.kind == Proof: // the warning about its statement covers it

@@ -76,7 +76,7 @@ func TestFind(t *testing.T) {
 
 func TestLookupTakesWhatPeopleType(t *testing.T) {
 	x := site(t, map[string]string{"w/old": "w/def-a"}, "p.html", `<p id="def-a">x</p><p class="lemma" id="H3">y</p><p class="lemma" id="h3">z</p>`)
-	for text, want := range map[string]string{" W/Def-A ": "w/def-a", "W/OLD": "w/def-a", blocks.Label("w/H3"): "w/H3", "w/h3": "w/h3", "W/H3": "", "../def-a": ""} {
+	for text, want := range map[string]string{"\tW/Def-A\n": "w/def-a", "W/OLD": "w/def-a", blocks.Label("w/H3"): "w/H3", "w/h3": "w/h3", "W/H3": "", "../def-a": ""} {
 		if b := x.Lookup(text); b == nil && want != "" || b != nil && b.Key != want {
 			t.Errorf("%q gives %v, want %q", text, b, want)
 		}

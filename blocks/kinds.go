@@ -12,6 +12,8 @@ import (
 
 // kindNames gives each kind its names: first those that classes and ids use as well,
 // then, after the bar, those that count only as the first word of a heading.
+//
+//nolint:misspell // other languages
 var kindNames = map[string]string{
 	"theorem":      "thm theo | satz théorème teorema теорема twierdzenie stelling věta tétel 定理 정리",
 	"lemma":        "lem lmm | hilfssatz lemme lema лемма lemat 補題 引理 보조정리",

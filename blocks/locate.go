@@ -17,7 +17,7 @@ func (w *walker) locate() {
 			continue
 		}
 		first, repeated := w.withID(c.id)
-		reachable := first != nil && first.Node == c.idNode && attr(c.idNode, "id") != "" && !(repeated && c.kind == Proof)
+		reachable := first != nil && first.Node == c.idNode && attr(c.idNode, "id") != "" && (!repeated || c.kind != Proof)
 		if reachable && c.idNode == c.Node {
 			continue
 		}

@@ -108,7 +108,8 @@ func stampLines(data []byte, all bool) *[]byte {
 		out = append(strconv.AppendInt(out, int64(line), 10), '"')
 		copied = name
 	}
-	*buffer = append(out, data[copied:]...)
+	out = append(out, data[copied:]...)
+	*buffer = out
 	return buffer
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -163,7 +164,7 @@ func TestARevStaysWhileThePageDoes(t *testing.T) {
 	p.site.Edit("b/index.html", "<title>", `<meta name="cg-rev" content="2020-02-02"><title>`)
 	p.build("--no-inject")
 	index := p.Read("gh-pages/blocks/a.html.json")
-	today := index[strings.Index(index, `"rev":`):][:len(`"rev":"2026-01-01"`)]
+	today := regexp.MustCompile(`"rev":"[\d-]+"`).FindString(index)
 	p.Edit("gh-pages/blocks/a.html.json", today, `"rev":"2021-01-01"`)
 
 	p.site.Write("a.html", strings.ReplaceAll(p.site.Read("a.html"), "\n", "\r\n"))

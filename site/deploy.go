@@ -75,7 +75,7 @@ func Deploy(ctx context.Context, cfg *config.Config, opts DeployOptions) (*Deplo
 		return nil, err
 	}
 	d := e.deployment(local)
-	d.Warnings = append(warnings, s.foreignScript(e)...)
+	d.Warnings = slices.Concat(warnings, s.foreignScript(e))
 	if opts.DryRun {
 		return d, nil
 	}

@@ -83,7 +83,7 @@ func Serve(ctx context.Context, cfg *config.Config, opts ServeOptions) error {
 			if p.matters(event) {
 				due = time.After(quiet)
 			}
-		case <-watcher.Errors: // events were lost
+		case <-watcher.Errors: //nolint:errcheck // whichever it is, events were lost
 			due = time.After(quiet)
 		case <-due:
 			err := p.rebuild(ctx, cfg.File)

@@ -27,13 +27,12 @@ export function addNotes(page: Page, block: Block, element: Element): Element[] 
 
 export function addOrphans(page: Page, lastBlock: Element | undefined): Element | undefined {
   const { index } = page;
-  const known = new Set(index.blocks?.map((block) => block.key));
-  const notes = Object.keys(fields(page.notes)).flatMap((key) => {
-    const gone = !known.has(key) && !(index.dynamic && key.startsWith(index.scope + "/"));
-    return notesOf(page, key)
-      .filter((note) => note.page === index.page && (gone || note.stale === "orphaned"))
-      .map((note) => renderNote(note, page, key));
-  });
+  const known = (key: string) => index.blocks?.some((block) => block.key === key) || (index.dynamic && key.startsWith(index.scope + "/"));
+  const notes = Object.keys(fields(page.notes)).flatMap((key) =>
+    notesOf(page, key)
+      .filter((note) => note.page === index.page && (note.stale === "orphaned" || !known(key)))
+      .map((note) => renderNote(note, page, key)),
+  );
   if (!notes.length) return undefined;
   // The column of text. The body may also hold sidebars, or be wider than what is read.
   const column = lastBlock?.parentElement?.closest("main,[role=main],div:has(h1)") ?? document.querySelector("main");
