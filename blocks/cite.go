@@ -33,13 +33,18 @@ func (x *Index) cite(p *Page) {
 		}
 		// A link counts for each block whose text it is in. A statement's text leaves out its proof.
 		inProof := false
+		inTarget := page == p && !target.IsStatement() && p.holds(target, p.Blocks[l.block])
+		aroundTarget := target.parent // climbs in step with i
 		for i := l.block; i >= 0; i = p.Blocks[i].parent {
 			b := p.Blocks[i]
-			own := page == p && (p.holds(b, target) || target.Statement == b.Key || !target.IsStatement() && p.holds(target, b))
+			for page == p && aroundTarget > i {
+				aroundTarget = p.Blocks[aroundTarget].parent
+			}
+			own := page == p && (b == target || i == aroundTarget || inTarget || target.Statement == b.Key)
 			if !own && (!inProof || !b.IsStatement()) {
 				b.Cites = append(b.Cites, target.Key)
 			}
-			inProof = inProof || b.Kind == Proof
+			inProof, inTarget = inProof || b.Kind == Proof, inTarget && b != target
 		}
 	}
 	for _, b := range p.Blocks {

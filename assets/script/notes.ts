@@ -27,7 +27,7 @@ export function addNotes(page: Page, block: Block, element: Element): Element[] 
 
 export function addOrphans(page: Page, lastBlock: Element | undefined): Element | undefined {
   const { index } = page;
-  const known = (key: string) => index.blocks?.some((block) => block.key === key) || (index.dynamic && key.startsWith(index.scope + "/"));
+  const known = (key: string) => (!!index.dynamic && key.startsWith(index.scope + "/")) || index.blocks?.some((block) => block.key === key);
   const notes = Object.keys(fields(page.notes)).flatMap((key) =>
     notesOf(page, key)
       .filter((note) => note.page === index.page && (note.stale === "orphaned" || !known(key)))

@@ -1,7 +1,7 @@
 // Keeps what we have added in step with the blocks that are on the page.
 
 import { makeChip, perch, slipsOut, type Chip } from "./chip";
-import type { Block, Page } from "./data";
+import type { Page } from "./data";
 import { OURS, outermost } from "./dom";
 import { findBlocks } from "./find";
 import { addNotes, addOrphans } from "./notes";
@@ -33,10 +33,9 @@ export function place(page: Page): void {
   // Each pass only reads or only writes, so that the page is laid out at most once.
   const known = new Map<Element, boolean>();
   const here = document.URL.replace(/#.*/, "");
-  const fresh = [...blocks.keys()]
-    .filter((element) => !chips.has(element))
-    .map((element) => {
-      const block = blocks.get(element) as Block;
+  const fresh = [...blocks]
+    .filter(([element]) => !chips.has(element))
+    .map(([element, block]) => {
       const chip = makeChip(page.index, block, element, here);
       const parent = perch(element, blocks);
       const last = parent?.lastElementChild;
