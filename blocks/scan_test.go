@@ -110,12 +110,13 @@ func TestTitlesAndLines(t *testing.T) {
 <table><div class="lemma" id="a"><h3>Lemma <span>2</span> (On \(x^2\)). <a href="#a">¶</a></h3>x</div></table>
 <b><p
   class="proof">y</b></p>
-<p class="exercise" id="b"><em>Every</em> word.</p>`)
+<p class="exercise" id="b"><em>Every</em> word.</p>
+<ol><li id="step-2">Add.</li><li id="step-last">Halve.</li></ol>`)
 	var got []string
 	for _, b := range page.Blocks {
 		got = append(got, fmt.Sprint(b.Line, " ", b.Title))
 	}
-	if diff := cmp.Diff([]string{`10 Lemma 2 (On \(x^2\))`, "11 Proof", "13 Exercise"}, got); diff != "" {
+	if diff := cmp.Diff([]string{`10 Lemma 2 (On \(x^2\))`, "11 Proof", "13 Exercise", "14 Step 2", "14 Step"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -13,16 +13,16 @@ import (
 	mdtext "github.com/yuin/goldmark/text"
 )
 
-// MaxText is the size in bytes of the longest note: what a GitHub comment of plain letters can hold.
-const MaxText = 65_536
+// maxText is the size in bytes of the longest note: what a GitHub comment of plain letters can hold.
+const maxText = 65_536
 
 // Check reports why text cannot be a note.
 func Check(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
 		return errors.New("the note is empty")
-	case len(text) > MaxText:
-		return fmt.Errorf("the note has %d bytes, and the limit is %d", len(text), MaxText)
+	case len(text) > maxText:
+		return fmt.Errorf("the note has %d bytes, and the limit is %d", len(text), maxText)
 	}
 	return nil
 }

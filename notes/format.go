@@ -123,8 +123,8 @@ func (p *parser) note(key string) (Note, error) {
 	switch {
 	case !slices.Contains(seen, "text"):
 		return n, p.fail(start, `the note has no "text"`, "add it, or delete the whole entry")
-	case len(n.Text) > MaxText:
-		return n, p.fail(start, fmt.Sprintf("the note's text has %d bytes, and the limit is %d", len(n.Text), MaxText), "shorten it")
+	case len(n.Text) > maxText:
+		return n, p.fail(start, fmt.Sprintf("the note's text has %d bytes, and the limit is %d", len(n.Text), maxText), "shorten it")
 	case n.ID != "" && p.lines[n.ID] != 0:
 		return n, p.fail(start, fmt.Sprintf("the note at line %d has the id %q too", p.lines[n.ID], n.ID), `delete the copy, or its "id" to make it a new note`)
 	}

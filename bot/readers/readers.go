@@ -50,17 +50,11 @@ func (s *Store) Forgotten(login string) bool {
 	})
 }
 
-// Logins lists the readers who have a summary.
-func (s *Store) Logins() ([]string, error) {
-	logins, err := s.stored()
-	return slices.DeleteFunc(logins, s.Forgotten), err
-}
-
 // All returns every reader's summary.
 func (s *Store) All() ([]Summary, error) {
-	logins, err := s.Logins()
+	logins, err := s.stored()
 	var all []Summary
-	for _, login := range logins {
+	for _, login := range slices.DeleteFunc(logins, s.Forgotten) {
 		summary, err := s.Need(login)
 		if err != nil {
 			return nil, err

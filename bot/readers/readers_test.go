@@ -73,8 +73,8 @@ func TestSummaryAndHistory(t *testing.T) {
 		t.Error(diff)
 	}
 	wantHistory(t, s, "alice", "One.", "Two.", "One.")
-	if logins, _ := s.Logins(); !slices.Equal(logins, []string{"Alice", "alice-b"}) {
-		t.Errorf("logins: %q", logins)
+	if all, _ := s.All(); len(all) != 2 || all[0].Login != "Alice" || all[1].Login != "alice-b" {
+		t.Errorf("summaries: %v", all)
 	}
 }
 

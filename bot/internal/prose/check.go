@@ -27,7 +27,7 @@ const (
 
 // CheckReply checks a comment for GitHub.
 func CheckReply(text string) (string, error) {
-	text = Disarm(normal(text))
+	text = disarm(normal(text))
 	if n := utf8.RuneCountInString(text); n > longestReply {
 		return "", fmt.Errorf("it is too long: %d characters, and the limit is %d", n, longestReply)
 	}
@@ -38,7 +38,7 @@ var summaryHeading = regexp.MustCompile(`^# .*\n+`)
 
 // CheckSummary checks a reader's summary, which /summary posts on GitHub.
 func CheckSummary(text string) (string, error) {
-	text = Disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself
+	text = disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself
 	return passed(text, checkWords(text, summaryWords), checkForm(text), checkRendered(text))
 }
 
@@ -88,7 +88,7 @@ var (
 	mention        = regexp.MustCompile(`(?:^|[^a-zA-Z0-9_])@[a-zA-Z0-9]`)
 )
 
-// checkRendered looks at the comment as GitHub does, as HTML. It is what makes Disarm safe
+// checkRendered looks at the comment as GitHub does, as HTML. It is what makes disarm safe
 // to trust: whatever spelling that one misses is refused here.
 func checkRendered(markdown string) error {
 	var rendered bytes.Buffer

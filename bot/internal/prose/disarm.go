@@ -18,10 +18,10 @@ var trigger = regexp.MustCompile(`(?i)\]\([^\s)]*\)|<https?://[^\s>]*>|&#x?[0-9a
 
 var spelledAt = regexp.MustCompile(`(?i)&#0*64;|&#x0*40;`)
 
-// Disarm returns Markdown that says the same on GitHub, but notifies nobody and marks no
+// disarm returns Markdown that says the same on GitHub, but notifies nobody and marks no
 // other thread: mentions and references are put into code spans. Formulas get the
 // delimiters that GitHub knows.
-func Disarm(markdown string) string { return rewrite(markdown, formulaForGitHub) }
+func disarm(markdown string) string { return rewrite(markdown, formulaForGitHub) }
 
 // rewrite disarms the prose, and has spell write each formula.
 func rewrite(markdown string, spell func(notes.Segment) string) string {
@@ -81,7 +81,7 @@ func isCode(formula notes.Segment) bool {
 	return strings.HasPrefix(formula.Source, "$`") || formula.Source[0] == '`' || formula.Source[0] == '~'
 }
 
-// disarmNote is Disarm for the site, where GitHub's own forms of a formula become the
+// disarmNote is disarm for the site, where GitHub's own forms of a formula become the
 // usual ones: a page shows a note's text as it stands whenever its HTML is out of date.
 func disarmNote(markdown string) string {
 	usual := rewrite(markdown, func(s notes.Segment) string {
