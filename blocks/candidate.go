@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -106,8 +107,31 @@ func (w *walker) statementFor(c *candidate) *candidate {
 	}
 }
 
+// closeOrReach ends the candidate at a depth with its element, unless it goes on after that.
+func (w *walker) closeOrReach(depth int, ctx context) {
+	w.closeDownTo(depth + 1)
+	if len(w.stack) > depth {
+		ctx.head = nil
+		if last := w.reach(w.top(), ctx); last != nil {
+			w.reaching = append(w.reaching, reaching{depth, last})
+			return
+		}
+	}
+	w.closeDownTo(depth)
+}
+
+// passed ends the candidates that reach as far as n, and any within them.
+func (w *walker) passed(n *html.Node) {
+	if i := slices.IndexFunc(w.reaching, func(r reaching) bool { return r.last == n }); i >= 0 {
+		w.closeDownTo(w.reaching[i].depth)
+	}
+}
+
 // closeDownTo ends the open candidates until depth are left.
 func (w *walker) closeDownTo(depth int) {
+	for len(w.reaching) > 0 && w.reaching[len(w.reaching)-1].depth >= depth {
+		w.reaching = w.reaching[:len(w.reaching)-1]
+	}
 	for len(w.stack) > depth {
 		c := w.top()
 		w.stack = w.stack[:len(w.stack)-1]
@@ -162,10 +186,10 @@ func (w *walker) offerID(e element, inHead bool) {
 // precedingAnchor returns the empty anchor that stands just before n, as in
 // <a name="intro"></a><h2>.
 func precedingAnchor(n *html.Node) (element, bool) {
-	for n = n.PrevSibling; n != nil && isBlank(n); n = n.PrevSibling {
+	for n = n.PrevSibling; n != nil && (isBlank(n) || n.DataAtom == atom.Div && shown(n.FirstChild) == nil); n = n.PrevSibling {
 		if n.Type == html.ElementNode {
 			e := readElement(n)
-			return e, e.id != "" && !isCounter(e.id)
+			return e, e.id != "" && !isCounter(e.id) && (isInline(n) || idKind(e.id) != "" && e.class == "" && !e.rare)
 		}
 	}
 	return element{}, false

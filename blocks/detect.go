@@ -35,6 +35,9 @@ func (w *walker) detect(e element, t traits, ctx context) *candidate {
 	}
 	if isInline(e.Node) { // <dfn id="def-thick">, in running text
 		if kind := cmp.Or(t.kind, idKind(e.id)); kind != "" && e.id != "" && !isBlank(e.Node) && e.DataAtom != atom.A && ctx.head == nil && w.innermost() == nil && !ctx.margin {
+			if _, certain := headingKind(opening(e.Node)); certain && isRunIn(e) { // <b id="thm-a">Theorem 1.</b>, in no paragraph
+				return &candidate{kind: kind, head: e.Node}
+			}
 			return &candidate{kind: kind}
 		}
 		return nil
@@ -151,7 +154,7 @@ func (w *walker) namedKind(e element, head *html.Node, around *candidate) string
 			kind = ""
 		}
 	}
-	if byID := idKind(e.id); byID != "" && !isPartOf(around, e.id, byID) {
+	if byID := idKind(e.id); byID != "" && !isPartOf(around, e.id, byID) && saysSomething(e.Node) {
 		if certain && isStatement(kind) && isStatement(byID) {
 			return cmp.Or(kind, byID) // ex-3 may be an example or an exercise
 		}
@@ -161,6 +164,26 @@ func (w *walker) namedKind(e element, head *html.Node, around *candidate) string
 		return "" // "Step 1." in a proof, with nothing to link to
 	}
 	return kind
+}
+
+// saysSomething tells a block from a place that a script fills, or a drawing with its buttons.
+func saysSomething(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Img, atom.Math, atom.Object:
+		return true
+	case atom.Svg:
+		return n.Parent.Data == "mjx-container"
+	case atom.Button, atom.Style, atom.Select:
+		return false
+	case atom.Script:
+		return strings.HasPrefix(attr(n, "type"), "math/tex")
+	}
+	for c := range n.ChildNodes() {
+		if saysSomething(c) {
+			return true
+		}
+	}
+	return n.Type == html.TextNode && !isBlank(n) || reachRank(n) > 0
 }
 
 // isPartOf reports whether an id that looks like a block's names a piece of the block around it.

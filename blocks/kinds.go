@@ -61,6 +61,10 @@ var (
 		"figure fig table listing item page note activity abschnitt kapitel chapitre capítulo sección глава раздел")
 	// leadWords may stand before the kind in a heading: "Main Theorem 2", "Proof of Lemma 3".
 	leadWords = set("main key of the de du von des")
+	// beforeProof may stand beside "proof" in a heading: "Sketch of the proof", "Show proof".
+	beforeProof = set("sketch idea outline show hide second another alternative")
+	// interfaceWords end the ids of a page's controls: def-popup, step-nav.
+	interfaceWords = set("popup popover tooltip nav navigation menu toolbar controls buttons counter template")
 )
 
 func set(words string) map[string]bool {
@@ -121,19 +125,26 @@ func endsLead(rest string) bool {
 // headingKind reads the kind from a heading's first word. It is certain when a number or
 // punctuation follows ("Lemma 2", "Proof."), and not for "Definition lists".
 func headingKind(text string) (kind string, certain bool) {
-	if number, rest := cutNumber(text); hasDigit(number) {
-		text = strings.TrimLeft(trimSpace(rest), ". ")
+	if number, rest := cutNumber(strings.TrimPrefix(text, "(")); hasDigit(number) {
+		text = strings.TrimLeft(trimSpace(rest), ".) ")
 	}
 	word, rest := cutWord(text)
 	if word == "main" || word == "key" {
 		word, rest = cutWord(trimSpace(rest))
+	} else if beforeProof[word] {
+		for beforeProof[word] || leadWords[word] {
+			word, rest = cutWord(strings.TrimLeft(trimSpace(rest), "/ "))
+		}
+		if word != Proof {
+			return "", false
+		}
 	}
 	if kind = wordKinds[word]; kind == "" {
 		return "", false
 	}
 	next, _ := cutWord(trimSpace(rest))
 	number, _ := cutNumber(trimSpace(rest))
-	return kind, number != "" || endsLead(rest) || kind == Proof && (leadWords[next] || next == "sketch")
+	return kind, number != "" || endsLead(rest) || kind == Proof && (leadWords[next] || beforeProof[next])
 }
 
 // idKind reads the kind from an id's prefix: def-thick, thm:main, step1. The proof or
@@ -146,6 +157,9 @@ func idKind(id string) string {
 	}
 	stem := strings.TrimRight(rest, "-_0123456789")
 	last := stem[strings.LastIndexAny(stem, "-_:.")+1:]
+	if interfaceWords[last] && len(stem) == len(last)+1 {
+		return ""
+	}
 	if last == Proof && len(stem) > len("-proof") || last == Step && stem != rest {
 		return last
 	}

@@ -34,7 +34,7 @@ func (l *lead) withoutNumber(s string, inHead bool) (before, after string) {
 		word, after := cutWord(rest)
 		first, _ := utf8.DecodeRuneInString(rest)
 		known := wordKinds[word] != "" || numberedWords[word]
-		l.named = known || l.anyWord && l.words == 0 && word != "" && !unicode.IsLower(first)
+		l.named = known || l.anyWord && l.words == 0 && word != "" && !unicode.IsLower(first) && !isNotation(rest[:len(rest)-len(after)], after)
 		const longestLead = 4 // "Proof of the Main Theorem"
 		if !l.named && !leadWords[word] || l.words > longestLead {
 			l.active = false
@@ -47,9 +47,16 @@ func (l *lead) withoutNumber(s string, inHead bool) (before, after string) {
 	}
 }
 
+// isNotation reports whether a capitalised word is a symbol, as in "GL 2" or "Sp(4)", and no kind.
+func isNotation(word, after string) bool {
+	return strings.HasPrefix(after, "(") || len(word) <= 3 && word == strings.ToUpper(word) && isASCII(word)
+}
+
 func (l *lead) isNumbering(number, after string, inHead bool) bool {
 	if l.words == 0 {
-		return l.bare && endsLead(after) || inHead && hasDigit(number)
+		next, _ := utf8.DecodeRuneInString(trimSpace(after))
+		counts := !strings.Contains(number, ".") && unicode.IsLower(next) // "2 is prime", "3 dimensions"
+		return l.bare && endsLead(after) || inHead && hasDigit(number) && !counts
 	}
 	return l.named && (endsLead(after) || hasDigit(number) && (inHead || l.bare))
 }

@@ -74,6 +74,9 @@ func TestDetection(t *testing.T) {
 		{"odd ids", `<p class="lemma" id="a b[1]">x</p><p class="lemma" id="定理:Ä.1">y</p>`, "lemma a-b-1-, lemma 定理:Ä.1"},
 		{"furniture", `<header><h1 id="title">Site</h1></header><nav><p class="lemma" id="a">x</p></nav><div hidden><p class="lemma" id="b">x</p></div>
 			<template><p class="lemma" id="c">x</p></template><p class="lemma" id="d" style="display: none">x</p><a class="theorem" id="thm-link" href="#d">x</a>`, ""},
+		{"controls with a block's prefix", `<div id="def-popup">Close</div><div id="proof-graph"><svg><text>A</text></svg></div><div id="thm-box"><button>Go</button></div>
+			<div id="step-nav">1 of 3</div><div id="def-graph">A graph is a pair.</div>`, "definition def-graph"},
+		{"an empty box for an anchor", `<div id="thm-a"></div><p><b>Theorem 1.</b> x</p><div id="figure"></div><p><b>Lemma 2.</b> x</p>`, "theorem thm-a"},
 		{"a folded proof", `<p class="lemma" id="a">x</p><div class="proof" style="display:none"><p id="step-1">y</p></div>`, "lemma a, proof a.proof, step p/step-1"},
 
 		{"a claim within a proof", `<p class="theorem" id="t">x</p><div class="proof">y<p class="claim" id="c">x</p><p class="proof">y</p></div><p class="proof">z</p>`,

@@ -73,7 +73,7 @@ func isWholePage(path string, data []byte) bool {
 	// PreTeXt's knowls are fragments in the wrapping of a page, but have no title.
 	knowl := slices.Contains(strings.Split(path, "/"), "knowl")
 	for t := range htmltag.All(data) {
-		if !knowl && (t.Is("!doctype") || t.Opens("html") || t.Opens("head") || t.Opens("body")) || t.Opens("title") {
+		if !knowl && (t.Is("!doctype") || t.Opens("html") || t.Opens("head") || t.Opens("body") || t.Opens("meta") && t.Has("charset")) || t.Opens("title") {
 			return true
 		}
 		if t.Opens("svg") || t.Opens("body") { // a picture has a title of its own

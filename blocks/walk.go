@@ -27,6 +27,7 @@ type walker struct {
 	line  int
 
 	stack, found []*candidate
+	reaching     []reaching // those on the stack that go on after their element
 	last         *candidate // the statement that a proof here would prove
 	classes      map[string]traits
 	selectors    map[elementSort][]string
@@ -34,6 +35,11 @@ type walker struct {
 	ids          []foundID
 	links        []foundLink
 	scripts      scripts
+}
+
+type reaching struct {
+	depth int // in the stack
+	last  *html.Node
 }
 
 type foundID struct {
@@ -105,6 +111,9 @@ func (w *walker) children(parent *html.Node, ctx context) {
 			w.canon.text(n.Data, ctx.head != nil, ctx.verbatim)
 			w.say(n.Data, ctx)
 		}
+		if len(w.reaching) > 0 {
+			w.passed(n)
+		}
 	}
 }
 
@@ -162,7 +171,7 @@ func (w *walker) element(n *html.Node, ctx context) {
 		top.title, top.body = w.prose.title(title), w.canon.len()
 	}
 	if opened && reachRank(n) == 0 {
-		w.closeDownTo(depth)
+		w.closeOrReach(depth, ctx)
 	} else if !inline {
 		w.leave(n)
 	}
@@ -262,6 +271,9 @@ func (w *walker) content(e element, t traits, ctx context) {
 	if mark == 0 {
 		w.children(e.Node, ctx)
 		return
+	}
+	if (mark == markSub || mark == markSup) && w.canon.lead.words > 0 { // an index, as in Sp₄; alone it is a footnote's number
+		w.canon.lead.active = false
 	}
 	w.canon.mark(mark)
 	w.say(open, ctx)
