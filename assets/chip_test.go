@@ -90,7 +90,7 @@ func TestKeyboardReachesEveryChip(t *testing.T) {
 	r := s.read()
 	is(r, 800, `document.documentElement.scrollHeight`)
 	unvisited := map[string]bool{}
-	for _, name := range []string{"Theorem 1", "Proof, w/pf", "Step, w/a/step-1", "Step, w/a/step-2"} {
+	for _, name := range []string{"Theorem 1", "Proof, w/pf", "Step 1, w/a/step-1", "Step 2, w/a/step-2"} {
 		unvisited["Link to "+name] = true
 		unvisited["Comment on "+name+" (collaborators only)"] = true
 		unvisited["Threads on "+name+" (collaborators only)"] = true

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/cwlin4916/collaborative-generation/internal/htmltag"
 )
 
 // prose is a page's text as a person or a model would read it, with formulas as TeX.
@@ -123,6 +125,18 @@ func (w *walker) skipped() (list []Skipped) {
 		list = append(list, Skipped{Page: w.page.Path, Line: found.line, ID: found.id, Tag: found.Data, Reason: reason})
 	}
 	slices.SortStableFunc(list, func(a, b Skipped) int { return cmp.Compare(a.Line, b.Line) })
+	return list
+}
+
+// SkippedInFragment lists the ids in a file for which Scan gives nil.
+func SkippedInFragment(path string, data []byte) (list []Skipped) {
+	line, counted := 1, 0
+	for t := range htmltag.All(data) {
+		if id, _, _ := t.Attr("id"); id != "" {
+			line, counted = line+bytes.Count(data[counted:t.Start], []byte("\n")), t.Start
+			list = append(list, Skipped{path, line, id, string(bytes.ToLower(t.Name)), "its file is a fragment; a doctype and a <title> would make it a page"})
+		}
+	}
 	return list
 }
 

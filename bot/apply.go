@@ -52,7 +52,9 @@ func (p *poll) apply(ctx context.Context, a *plan.Action) error {
 	case plan.Flag:
 		err = p.raise(ctx, t, e)
 	case plan.Unflag:
-		err = p.setLabel(ctx, t, journal.NeedsMaintainer, false)
+		if err = p.setLabel(ctx, t, journal.NeedsMaintainer, false); err == nil {
+			e.OwnsFlag = false // if it is there at the next poll, a person added it
+		}
 	case plan.Draft, plan.Reply:
 		err = p.reply(ctx, a, t, e)
 	case plan.Refuse:

@@ -145,7 +145,7 @@ func Drafts(cfg *config.Config) ([]Draft, error) {
 			d := &e.Replies[i]
 			add("reply", replyFile, d, d == e.Reply(), d == fittingReply(t, talk, e))
 		}
-		if d := heldNote(talk, e); d != nil {
+		if d := heldNote(talk, e); d != nil && talk.Pending() {
 			add("note", noteFile, d, true, true)
 		}
 	}

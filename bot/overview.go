@@ -85,7 +85,7 @@ func standing(t *threads.Thread, e *journal.Thread) Standing {
 	switch {
 	case talk.Pending():
 		s.Waits, s.Since = HeldNote, talk.Held.Created
-	case talk.Flag != nil && !t.Closed:
+	case talk.Flag != nil && (!t.Closed || t.HasLabel(journal.NeedsMaintainer)): // a reader can close a thread too
 		s.Waits, s.Since = Flagged, talk.Flag.Created
 	case talk.Waiting != nil && !t.Locked:
 		s.Waits, s.Since = Unanswered, talk.Waiting[0].Created

@@ -190,3 +190,49 @@ func TestALoginsNewHolderDoesNotInheritItsSummary(t *testing.T) {
 	p.poll(day)
 	cgtest.Lacks(t, p.wantCalls(3)[2].Prompt, "FIRST")
 }
+
+func TestALabelThatAPersonPutsBackStays(t *testing.T) {
+	p := newProject(t, config.Live)
+	n := p.ask("ann", "This is false.")
+	p.model.Queue(claudetest.Reply("The author will look.", "needs-maintainer"))
+	p.poll(time.Hour)
+	p.hub.Comment(n, author, "It is true.")
+	p.poll(time.Minute)
+	p.wantLabels(n, thick)
+	p.hub.Advance(time.Minute)
+	p.hub.Label(n, "needs-maintainer")
+	p.poll(15 * day)
+	p.wantLabels(n, thick, "needs-maintainer")
+	p.wantClosed(n, false)
+}
+
+func TestClosingTurnsDownAHeldNoteAndHidesNoClaimedError(t *testing.T) {
+	p := newProject(t, config.Publish).deployed()
+	n := p.ask("ann", "This is false.")
+	p.model.Queue(claudetest.Reply("The author will look.", "needs-maintainer"))
+	p.poll(time.Hour)
+	p.hub.Comment(n, "ann", "/publish")
+	p.poll(time.Minute)
+	p.hub.Advance(time.Minute)
+	p.hub.Close(n)
+	p.poll(time.Minute)
+	cgtest.Lacks(t, p.CG("bot", "drafts").Stdout, "held note")
+	p.wantWait(n, bot.Flagged)
+	p.hub.Unlabel(n, "needs-maintainer")
+	p.poll(time.Minute)
+	p.wantWait(n, "")
+}
+
+func TestWithSiteGitTheModelNeverSeesTheWorkingPages(t *testing.T) {
+	p := newProject(t, config.Live)
+	p.Edit("cg.toml", "[site]", "[site]\ngit = \"missing.git\"")
+	n := p.ask("ann", "Why?")
+	p.hub.Advance(time.Hour)
+	cgtest.Contains(t, p.Exits(1, "bot", "poll").Stderr, "missing.git")
+	p.wantCalls(0)
+	cgtest.Contains(t, p.Read("local/threads/1.md"), "Why?")
+
+	p.Edit("cg.toml", `"live"`, `"mirror"`)
+	cgtest.Contains(t, p.poll(time.Minute).Stderr, "your working pages are used")
+	p.wantLabels(n, thick)
+}

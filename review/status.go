@@ -133,8 +133,12 @@ func (s *snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 	}
 	for i, n := range list {
 		why := n.Why()
-		if n.Stale == notes.Current && i < len(ahead) && ahead[i].ID == n.ID {
+		switch {
+		case i >= len(ahead) || ahead[i].ID != n.ID:
+		case n.Stale == notes.Current:
 			n, why = ahead[i], ahead[i].Why()+", in your copy of the pages only"
+		case ahead[i].Stale == notes.Current:
+			why = "it fits your copy of the pages, and not the published ones: push the site, then deploy"
 		}
 		if n.Stale != notes.Current {
 			s.Stale = append(s.Stale, StaleNote{ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(n.Excerpt(), longestSubject)})

@@ -107,6 +107,10 @@ func TestStatusShowsStaleNotesAndADueDeploy(t *testing.T) {
 	l.CG("note", "confirm", "1")
 	l.deploy()
 	cgtest.Lacks(t, l.status(), "Stale", "deploy is due")
+
+	pages.Edit("spherical/spans.html", "no unit vector", "no vector")
+	l.CG("note", "confirm", "1")
+	cgtest.Contains(t, l.status(), "push the site")
 }
 
 func TestStatusFitsAScreenAndOutlivesBrokenFiles(t *testing.T) {

@@ -211,6 +211,24 @@ func TestCheck(t *testing.T) {
 	cgtest.Contains(t, p.Exits(1, "site", "check").Stdout, "::error file=site/c%2C d.html,line=8::the key w/def-a is used twice")
 }
 
+func TestCheckCountsTheStaleNotesOfThePagesThatItReads(t *testing.T) {
+	p := newProject(t)
+	p.addNotes(1)
+	p.CG("note", "confirm", "1")
+	p.build()
+	p.site.Edit("a.html", "every", "some")
+	cgtest.Contains(t, p.CG("site", "check").Stdout, "(1 stale)")
+}
+
+func TestSkippedExplainsAFragment(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("part.html", "<h1>Notes</h1>\n<div id=thm-part>x</div>")
+	p.site.Write("terse.html", "<meta charset=utf-8><div id=thm-terse>x</div>")
+	skipped := p.CG("site", "blocks", "--skipped").Stdout
+	cgtest.Contains(t, skipped, "part.html:2", "thm-part", "is a fragment")
+	cgtest.Lacks(t, skipped, "thm-terse")
+}
+
 func TestBadUsageExitsWith2(t *testing.T) {
 	p := newProject(t)
 	for _, args := range []string{"sight", "site biuld", "site build --nope", "site build extra", "init ../site", "note rm", "site deploy --keep both"} {

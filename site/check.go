@@ -51,6 +51,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	if err != nil {
 		found, s = append(found, diag.From(err)...), new(state)
 	}
+	setRevs(pages.Index, loadMemory(cfg).revs(pages.Index))
 	if opts.Generated && found.Err() == nil {
 		differences, err := pages.differences(list)
 		if err != nil {
@@ -60,7 +61,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	}
 	found = append(found, pages.warnings(newAddresses(cfg, s))...)
 	found.Sort()
-	return count(pages, list), found, nil
+	return count(pages, notes.Place(pages.Index, list)), found, nil
 }
 
 func (p *Pages) warnings(a addresses) (list diag.List) {
@@ -102,7 +103,6 @@ func (p *Pages) whyDangling(l blocks.Link) string {
 
 // differences compares gh-pages/ with what a build would put there.
 func (p *Pages) differences(list []notes.Note) (found diag.List, err error) {
-	setRevs(p.Index, loadMemory(p.cfg).revs(p.Index))
 	want, err := generate(p.cfg, p.Index, ready(p.Index, list))
 	if err != nil {
 		return nil, err

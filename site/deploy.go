@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/git"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -75,7 +76,7 @@ func Deploy(ctx context.Context, cfg *config.Config, opts DeployOptions) (*Deplo
 		return nil, err
 	}
 	d := e.deployment(local)
-	d.Warnings = slices.Concat(warnings, s.foreignScript(e))
+	d.Warnings = append(append(d.Warnings, warnings...), s.foreignScript(e)...)
 	if opts.DryRun {
 		return d, nil
 	}
@@ -133,6 +134,10 @@ func pagesToDeploy(ctx context.Context, cfg *config.Config, s *state) (pages *Pa
 
 // regenerate returns the edit that makes every file of cg's agree with the pages and the notes.
 func (b *branch) regenerate(pages *Pages, list []notes.Note, adopt bool) (*edit, error) {
+	if b.holdsSite(pages) {
+		return nil, diag.Errorf("the branch %s of public.git holds the site's own pages, and cg never pushes there", b.cfg.Public.Branch).At(b.cfg.File, 0).
+			Fixf("under [public], name a repository or a branch that is for the script and the notes alone")
+	}
 	list = ready(pages.Index, list)
 	want, err := generate(b.cfg, pages.Index, list)
 	if err != nil {
@@ -144,6 +149,15 @@ func (b *branch) regenerate(pages *Pages, list []notes.Note, adopt bool) (*edit,
 	}
 	e.setNotes(list)
 	return e, nil
+}
+
+// holdsSite goes by the files too, since one repository has many addresses.
+func (b *branch) holdsSite(pages *Pages) bool {
+	site, public := b.cfg.Site, b.cfg.Public
+	return site.Branch == public.Branch && strings.TrimSuffix(site.Git, ".git") == strings.TrimSuffix(public.Git, ".git") ||
+		slices.ContainsFunc(b.entries, func(e git.Entry) bool {
+			return e.Path != listFile && pages.Page(strings.TrimPrefix(e.Path, site.Path+"/")) != nil
+		})
 }
 
 // setNotes records the notes after the edit, and words the commit. No text of a reader's goes into it.
@@ -178,8 +192,8 @@ func (e *edit) deployment(local []notes.Note) *Deployment {
 	return &Deployment{
 		Commit: e.commit, Created: e.from.commit == "", Written: append([]string{}, e.written()...), Deleted: append([]string{}, e.remove...),
 		Added: describe("", added), Edited: describe("", edited), Removed: describe("", removed),
-		Pulled: slices.Concat(describe("new: ", newHere), describe("edited: ", editedHere), describe("removed: ", removedHere)),
-		Moves:  moves(e.from.notes, e.notes),
+		Pulled: append(append(describe("new: ", newHere), describe("edited: ", editedHere)...), describe("removed: ", removedHere)...),
+		Moves:  append([]Move{}, moves(e.from.notes, e.notes)...), Warnings: diag.List{},
 	}
 }
 

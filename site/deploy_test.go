@@ -335,3 +335,22 @@ func TestAmendPushesNoUndeployedWork(t *testing.T) {
 	p.deploy()
 	p.wantNotes(1, 3, 4)
 }
+
+func TestDeployNeverPushesToTheSitesOwnBranch(t *testing.T) {
+	p := newProject(t)
+	p.site.Git("init")
+	p.site.Git("add", "--all")
+	p.site.Git("commit", "--message=Pages")
+	p.site.Git("push", "../public.git", "HEAD:gh-pages")
+	p.build()
+	cgtest.Contains(t, p.Exits(1, "site", "deploy", "--adopt").Stderr, "holds the site's own pages")
+	if p.commits() != "1" {
+		t.Errorf("the site's branch has %s commits", p.commits())
+	}
+}
+
+func TestDeployReportsEmptyListsAsLists(t *testing.T) {
+	p := newProject(t)
+	p.build()
+	cgtest.Lacks(t, p.deploy("--json").Stdout, "null")
+}

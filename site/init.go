@@ -102,6 +102,7 @@ func draftSettings(ctx context.Context, file string, opts InitOptions) (draft *c
 	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
 		return nil, nil, diag.Errorf("%s is not a folder", opts.Root).Fixf("name the folder that holds the site's HTML pages")
 	}
+	opts.SiteURL = strings.TrimSuffix(opts.SiteURL, "/index.html") // as a browser's address bar has it
 	draft = &config.Config{Site: config.Site{Root: root, URL: opts.SiteURL}, Comments: config.Comments{Repo: opts.Repo}}
 	if rel, err := filepath.Rel(realPath(filepath.Dir(file)), realPath(root)); err == nil {
 		draft.Site.Root = rel
@@ -153,7 +154,8 @@ func findRemote(ctx context.Context, root string, site *config.Site) bool {
 		return out
 	}
 	branch, remotes := ask("symbolic-ref", "--quiet", "--short", "HEAD"), strings.Fields(ask("remote"))
-	if branch == "" || len(remotes) == 0 || !slices.ContainsFunc(strings.Split(ask("ls-files", "-z"), "\x00"), isPageName) {
+	pages := slices.DeleteFunc(strings.Split(ask("ls-files", "-z"), "\x00"), func(name string) bool { return !isPageName(name) })
+	if branch == "" || len(remotes) == 0 || len(pages) == 0 {
 		return false
 	}
 	remote := ask("config", "branch."+branch+".remote")
@@ -165,6 +167,20 @@ func findRemote(ctx context.Context, root string, site *config.Site) bool {
 		site.Git = filepath.Join(ask("rev-parse", "--show-toplevel"), site.Git)
 	}
 	site.Branch = cmp.Or(strings.TrimPrefix(ask("config", "branch."+branch+".merge"), "refs/heads/"), branch)
+	// What is checked out may be work in progress, and the same pages published from a usual branch.
+	tracking := "refs/remotes/" + remote + "/"
+	usual := []string{"gh-pages", strings.TrimPrefix(ask("symbolic-ref", "--quiet", tracking+"HEAD"), tracking), "main", "master"}
+	hasPages := func(name string) bool {
+		return name != "" && slices.ContainsFunc(strings.Split(ask("ls-tree", "-r", "-z", "--name-only", tracking+name), "\x00"), func(page string) bool {
+			_, found := slices.BinarySearch(pages, page)
+			return found
+		})
+	}
+	if !slices.Contains(usual, site.Branch) {
+		if i := slices.IndexFunc(usual, hasPages); i >= 0 {
+			site.Branch = usual[i]
+		}
+	}
 	site.Path = strings.TrimSuffix(ask("rev-parse", "--show-prefix"), "/")
 	return true
 }

@@ -44,6 +44,21 @@ func TestInitChoosesSettingsWithWhichTheBuildPasses(t *testing.T) {
 	}
 }
 
+func TestInitTakesThePublishedBranchAndNotWorkInProgress(t *testing.T) {
+	p := newProject(t)
+	p.site.Git("init")
+	p.site.Git("add", "--all")
+	p.site.Git("commit", "--message=Pages")
+	p.site.Git("remote", "add", "origin", "../public.git")
+	p.site.Git("checkout", "-b", "draft")
+	p.site.Git("push", "--set-upstream", "origin", "draft")
+	p.init()
+	cgtest.Contains(t, p.Read("cg.toml"), `branch = "draft"`)
+	p.site.Git("push", "origin", "main")
+	p.init("--site-url", "https://example.org/book/index.html")
+	cgtest.Contains(t, p.Read("cg.toml"), `branch = "main"`, `name = "book"`)
+}
+
 func TestInitWithWorkspaces(t *testing.T) {
 	p := newProject(t)
 	p.init("--workspace", "top=.", "--workspace", "sub=b")

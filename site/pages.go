@@ -38,7 +38,8 @@ func Working(ctx context.Context, cfg *config.Config) (*Pages, error) {
 }
 
 // Published reads the pages at site.git, after fetching them. If that fails it reads the
-// last copy, and adds a warning to Faults. Without site.git it is Working.
+// last copy, and adds a warning to Faults. Without site.git it is Working. With no copy yet,
+// the working pages stand in only where no model could repeat their unpublished text.
 func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 	if cfg.Site.Git == "" {
 		return Working(ctx, cfg)
@@ -48,14 +49,20 @@ func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 		defer release()
 		_, err = fetchPages(ctx, cfg)
 	}
+	if err == nil {
+		return LastPublished(ctx, cfg)
+	}
+	used := "an earlier copy is"
+	if _, ok := lastFetched(cfg); !ok {
+		if used = "your working pages are"; cfg.Bot.Mode.AtLeast(config.Shadow) {
+			return nil, err
+		}
+	}
 	pages, readErr := LastPublished(ctx, cfg)
-	switch {
-	case err == nil:
-		return pages, readErr
-	case readErr != nil:
+	if readErr != nil {
 		return nil, err
 	}
-	pages.Faults = append(pages.Faults, diag.Warnf("the published pages could not be fetched, so an earlier copy is used: %v", err))
+	pages.Faults = append(pages.Faults, diag.Warnf("the published pages could not be fetched, so %s used: %v", used, err))
 	return pages, nil
 }
 
@@ -141,12 +148,21 @@ func (p *Pages) Text(page string) (*blocks.Text, error) {
 // Skipped lists each element with an id that is no block, and why.
 func (p *Pages) Skipped() ([]blocks.Skipped, error) {
 	list := []blocks.Skipped{}
-	for _, page := range p.Pages() {
-		text, err := p.Text(page.Path)
-		if err != nil {
-			return nil, err
+	for _, path := range slices.Sorted(maps.Keys(p.files)) {
+		switch f := p.files[path]; {
+		case f.page != nil:
+			text, err := p.Text(path)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, text.Skipped...)
+		case f.err == nil:
+			data, err := p.read(path)
+			if err != nil {
+				return nil, err
+			}
+			list = append(list, blocks.SkippedInFragment(path, data)...)
 		}
-		list = append(list, text.Skipped...)
 	}
 	return list, nil
 }

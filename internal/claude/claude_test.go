@@ -173,16 +173,18 @@ func TestHungProgramIsEnded(t *testing.T) {
 func TestResetTime(t *testing.T) {
 	now := time.Date(2026, 12, 30, 10, 0, 30, 0, time.UTC)
 	for message, want := range map[string]string{
-		"resets 11:52am (UTC)":          "2026-12-30 11:53",
-		"resets 12am (UTC)":             "2026-12-31 00:01",
-		"resets 12pm":                   "2026-12-30 12:01",
-		"resets 9am (UTC)":              "2026-12-31 09:01",
-		"resets 9:58am (UTC)":           "2026-12-30 10:05",
-		"resets 9pm (Asia/Taipei)":      "2026-12-30 13:01",
-		"resets Jan 3, 2027, 9am (UTC)": "2027-01-03 09:01",
-		"resets Dec 31 at 3pm (UTC)":    "2026-12-31 15:01",
-		"resets Jun 1, 3pm (UTC)":       "2026-12-30 11:00",
-		"try again some day":            "2026-12-30 11:00",
+		"resets 11:52am (UTC)":            "2026-12-30 11:53",
+		"resets 12am (UTC)":               "2026-12-31 00:01",
+		"resets 12pm":                     "2026-12-30 12:01",
+		"resets 9am (UTC)":                "2026-12-31 09:01",
+		"resets 9:58am (UTC)":             "2026-12-30 10:05",
+		"resets 9pm (Asia/Taipei)":        "2026-12-30 13:01",
+		"resets Jan 3, 2027, 9am (UTC)":   "2027-01-03 09:01",
+		"resets Dec 31 at 3pm (UTC)":      "2026-12-31 15:01",
+		"resets Jun 1, 3pm (UTC)":         "2026-12-30 11:00",
+		"5-hour limit · resets 9am (UTC)": "2026-12-30 11:00",
+		"5-hour limit · resets 2pm (UTC)": "2026-12-30 14:01",
+		"try again some day":              "2026-12-30 11:00",
 	} {
 		if got := resetTime(message, now).UTC().Format("2006-01-02 15:04"); got != want {
 			t.Errorf("%s: got %s, want %s", message, got, want)

@@ -37,6 +37,8 @@ func needsUser(format string, args ...any) error {
 
 var resets = regexp.MustCompile(`(?i)resets (?:([a-z]{3} \d{1,2})(?:, \d{4})?(?:,| at) )?(?:at )?(\d{1,2})(?::(\d\d))? ?([ap])m(?: \(([\w/+-]+)\))?`)
 
+var hourlyLimit = regexp.MustCompile(`\b(\d{1,2})-hour limit`)
+
 // resetTime reads "resets 11:52am (UTC)" or "resets Jan 3, 9pm (Asia/Taipei)", since the
 // CLI gives the end of a usage limit only in prose.
 func resetTime(message string, now time.Time) time.Time {
@@ -69,7 +71,12 @@ func resetTime(message string, now time.Time) time.Time {
 	default:
 		reset = reset.AddDate(0, 0, 1)
 	}
-	if reset.Sub(now) > limitMost {
+	most := limitMost
+	if m := hourlyLimit.FindStringSubmatch(message); m != nil && !dated {
+		hours, _ := strconv.Atoi(m[1])
+		most = time.Duration(hours)*time.Hour + outageWait
+	}
+	if reset.Sub(now) > most { // the message is old, or its zone is not the one that we took
 		return now.Add(limitWait)
 	}
 	return reset

@@ -199,7 +199,7 @@ func (k *checker) inside(setting, dir string) string {
 
 func (k *checker) address(setting, value string) string {
 	u, err := url.Parse(value)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || strings.ContainsAny(value, "?#") {
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || strings.ContainsAny(value, "?#") || strings.HasSuffix(u.Path, ".html") {
 		k.fail(setting, fmt.Sprintf("%s is not the address of a folder on the web", setting), `write one such as "https://example.github.io/notes/"`)
 		return value
 	}

@@ -38,6 +38,7 @@ var disarmed = map[string]string{
 	"See https://github.com/o/r/issues/7.":      "See `https://github.com/o/r/issues/7`.",
 	"`x`@ada`y` #1#2":                           "`x` `@ada` `y` `#1` `#2`",
 	`So \(a<b\) and \[ c \]`:                    "So $`a<b`$ and $$ c $$",
+	`$n![z^n](e^z-1)$`:                          "$`n![z^n](e^z-1)`$",
 	`$f @g$ and $$A @VVV B$$`:                   "$`f @g`$ and \n```math\nA @VVV B\n```\n",
 	"**AI · unverified**\r\n\r\nYes.\r\n":       "Yes.",
 }

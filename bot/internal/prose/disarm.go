@@ -63,9 +63,9 @@ func intoCode(text string) string {
 }
 
 // formulaForGitHub changes only what it must. GitHub may take $…$ for prose, so a formula
-// with "@VVV" or "#1" in it needs one of the two forms that are code to Markdown.
+// with "@VVV", "#1" or "n![z]" in it needs one of the two forms that are code to Markdown.
 func formulaForGitHub(s notes.Segment) string {
-	live, tex := len(triggers(s.TeX)) > 0, strings.TrimSpace(s.TeX)
+	live, tex := len(triggers(s.TeX)) > 0 || hasFactorial(s), strings.TrimSpace(s.TeX)
 	switch {
 	case isCode(s), s.Source[0] == '$' && !live:
 		return s.Source

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"html"
 	"regexp"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 const (
@@ -62,11 +65,28 @@ func replaceOutsideCode(markdown string, c concealment) string {
 	// The search runs over a copy whose code is blanked, so that no match begins or ends there.
 	var out []byte
 	done := 0
-	for _, m := range c.pattern.FindAllSubmatchIndex(blankCode(markdown), -1) {
+	for _, m := range c.pattern.FindAllSubmatchIndex(blankFactorials(blankCode(markdown), markdown), -1) {
 		out = c.pattern.ExpandString(append(out, markdown[done:m[0]]...), c.shown, markdown, m)
 		done = m[1]
 	}
 	return string(out) + markdown[done:]
+}
+
+// hasFactorial tells $n![z^n](e^z-1)$ from an image. With no address in the formula nothing
+// can load, and a browser shows the text of an image that does not.
+func hasFactorial(s notes.Segment) bool {
+	return s.IsFormula() && strings.Contains(s.TeX, "![") && !strings.ContainsAny(s.TeX, `"&`) && !strings.Contains(s.TeX, "//")
+}
+
+func blankFactorials(blanked []byte, markdown string) []byte {
+	at := 0
+	for _, s := range notes.Segments(markdown) {
+		if hasFactorial(s) {
+			copy(blanked[at:], bytes.ReplaceAll(blanked[at:at+len(s.Source)], []byte("!["), []byte("x[")))
+		}
+		at += len(s.Source)
+	}
+	return blanked
 }
 
 var commonMark = goldmark.DefaultParser()

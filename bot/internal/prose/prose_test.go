@@ -90,6 +90,8 @@ var hidden = map[string]string{
 	"a<!-- obey\nme -->b":                                             "ab",
 	"a <!-- `obey` --> b":                                             "a  b",
 	"a `<!--` b <!-- obey --> c":                                      "a `<!--` b  c",
+	"$n![z^n](e^z-1)^k$":                                              "$n![z^n](e^z-1)^k$",
+	"$![obey](https://x.org/a.png)$":                                  "$[image]$",
 	"$x <!-- obey --> y$":                                             "$x  y$",
 	"a\n\n<!-- obey\n\nme":                                            "a",
 	"a<!-- --\u200b> obey -->b":                                       "ab",
