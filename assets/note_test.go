@@ -16,18 +16,23 @@ func TestNotesGoWhereHTMLAllows(t *testing.T) {
 		<dl><dt class="definition" id="def-term">Term</dt><dd>Its meaning.</dd></dl>
 		<details class="lemma" id="lem-closed"><summary>Lemma 2</summary>Folded.</details>
 		<details open><summary>Aside</summary><p class="lemma" id="lem-inside">Inside.</p></details>
+		<p id="thm-list"><b>Theorem 2.</b> If</p><ol id="list"><li>this.</li></ol><p>Prose.</p>
+		<h3 id="thm-headed">Theorem 3</h3><p>Let.</p><p id="then">Then.</p><p><b>Proof.</b> Add.</p><p id="end">Halve.</p><h2>Next</h2>
 		<p id="host">So <span class="lemma" id="lem-inline">this holds</span> too.</p></main><footer>End</footer>`)
 	places := map[string]string{
-		"w/a/part":     "#part > h2 + .cg-note",
-		"w/a/more":     "#more + .cg-note",
-		"w/thm-a":      "#thm-a + .cg-note",
-		"w/a/step-1":   "#step-1 > .cg-note",
-		"w/lem-cell":   "#lem-cell > .cg-note",
-		"w/def-term":   "dd > .cg-note",
-		"w/lem-closed": "#lem-closed + .cg-note",
-		"w/lem-inside": "details > #lem-inside + .cg-note",
-		"w/lem-inline": "#host + .cg-note",
-		"w/lem-gone":   "main > .cg-orphans:last-child > .cg-note",
+		"w/a/part":           "#part > h2 + .cg-note",
+		"w/a/more":           "#more + .cg-note",
+		"w/thm-a":            "#thm-a + .cg-note",
+		"w/a/step-1":         "#step-1 > .cg-note",
+		"w/lem-cell":         "#lem-cell > .cg-note",
+		"w/def-term":         "dd > .cg-note",
+		"w/lem-closed":       "#lem-closed + .cg-note",
+		"w/lem-inside":       "details > #lem-inside + .cg-note",
+		"w/thm-list":         "#list + .cg-note",
+		"w/thm-headed":       "#then + .cg-note",
+		"w/thm-headed.proof": "#end + .cg-note",
+		"w/lem-inline":       "#host + .cg-note",
+		"w/lem-gone":         "main > .cg-orphans:last-child > .cg-note",
 	}
 	notes := map[string][]note{"w/lem-elsewhere": {answer("Of another page.").with("page", "b.html")}}
 	for key := range places {

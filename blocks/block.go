@@ -37,6 +37,7 @@ type Block struct {
 	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
 
 	at     locator
+	more   int  // how many elements after its own are part of it, so that its notes go after those
 	stock  bool // the text, such as "Omitted.", tells nothing about which block this is
 	parent int  // the innermost block around it that is no section, by position; or -1
 }

@@ -48,7 +48,7 @@ func (c *codec) page(p *Page) {
 		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.at.Selector, &b.at.After)
 		c.usually(&b.Label, b.Key)
 		c.usually(&b.Anchor, b.ID)
-		c.ints(&b.Line, &b.parent, &b.at.N)
+		c.ints(&b.Line, &b.parent, &b.more, &b.at.N)
 		c.bool(&b.stock)
 		c.bool(&b.at.fromTop)
 	}

@@ -2,7 +2,6 @@ package blocks
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -27,6 +26,9 @@ type candidate struct {
 
 	rank       int        // of a heading that stands for what follows it; else 0
 	within     *html.Node // the element with which such a heading's reach ends
+	siblings   int        // the elements after its own that it has met
+	more       int        // how many of those hold its text, up to a proof of it
+	inProof    bool       // such a proof has started
 	canon      span
 	prose      span
 	body       int // where in the canon the text after the head starts
@@ -76,6 +78,7 @@ func (w *walker) open(c *candidate, e element) bool {
 	c.canon.start, c.body, c.prose.start = w.canon.len(), w.canon.len(), w.prose.len()
 	if c.around != nil {
 		c.around.children = append(c.around.children, c)
+		c.around.inProof = c.around.inProof || c.kind == Proof && isStatement(c.around.kind)
 	}
 	c.statement, c.lastBefore = w.statementFor(c), w.last
 	if c.kind == Section || c.kind == Proof {
@@ -107,26 +110,6 @@ func (w *walker) statementFor(c *candidate) *candidate {
 	}
 }
 
-// closeOrReach ends the candidate at a depth with its element, unless it goes on after that.
-func (w *walker) closeOrReach(depth int, ctx context) {
-	w.closeDownTo(depth + 1)
-	if len(w.stack) > depth {
-		ctx.head = nil
-		if last := w.reach(w.top(), ctx); last != nil {
-			w.reaching = append(w.reaching, reaching{depth, last})
-			return
-		}
-	}
-	w.closeDownTo(depth)
-}
-
-// passed ends the candidates that reach as far as n, and any within them.
-func (w *walker) passed(n *html.Node) {
-	if i := slices.IndexFunc(w.reaching, func(r reaching) bool { return r.last == n }); i >= 0 {
-		w.closeDownTo(w.reaching[i].depth)
-	}
-}
-
 // closeDownTo ends the open candidates until depth are left.
 func (w *walker) closeDownTo(depth int) {
 	for len(w.reaching) > 0 && w.reaching[len(w.reaching)-1].depth >= depth {
@@ -153,6 +136,13 @@ func (w *walker) closeDownTo(depth int) {
 // closeHeadings ends the reach of the headings that one of the given rank succeeds.
 func (w *walker) closeHeadings(rank int) {
 	for c := w.top(); c != nil && rank > 0 && c.rank >= rank; c = w.top() {
+		w.closeDownTo(len(w.stack) - 1)
+	}
+}
+
+// closeAtFooter keeps a page's "last updated" out of its last section.
+func (w *walker) closeAtFooter(footer *html.Node) {
+	for c := w.top(); c != nil && c.within == footer.Parent; c = w.top() {
 		w.closeDownTo(len(w.stack) - 1)
 	}
 }

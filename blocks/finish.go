@@ -120,7 +120,7 @@ func (w *walker) admit(c *candidate) {
 	if key == "" {
 		return
 	}
-	b := &Block{Key: key, ID: c.id, Page: w.page.Path, Line: c.line, Kind: c.kind, Title: c.title, Label: Label(key), parent: -1}
+	b := &Block{Key: key, ID: c.id, Page: w.page.Path, Line: c.line, Kind: c.kind, Title: c.title, Label: Label(key), more: c.more, parent: -1}
 	if number, rest := cutNumber(b.Title); b.Title == "" || hasDigit(number) && rest == "" {
 		if n, ok := strings.CutPrefix(c.id, c.kind+"-"); ok && number == "" && isStep(c.kind) { // a list shows the number, and the id repeats it
 			number, _ = cutNumber(n)

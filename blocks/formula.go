@@ -107,7 +107,7 @@ func nextElement(n *html.Node) *html.Node {
 // geometry lists the attributes that draw an SVG picture.
 var geometry = [...]string{"d", "points", "x", "y", "x1", "y1", "x2", "y2", "cx", "cy", "r", "rx", "ry", "transform"}
 
-// picture adds what identifies an image.
+// picture adds what identifies an image, or a formula that the page's script will draw.
 func (w *walker) picture(e element, ctx context) {
 	switch {
 	case e.Namespace == "svg":
@@ -126,5 +126,10 @@ func (w *walker) picture(e element, ctx context) {
 		// Without its leading dots the address survives a move of the page to another folder.
 		w.canon.reference(strings.TrimLeft(strings.TrimSpace(cmp.Or(attr(e.Node, "src"), attr(e.Node, "data"))), "./"))
 		w.say(strings.TrimSuffix("[image: "+alt, ": ")+"]", ctx)
+	case e.FirstChild == nil:
+		if tex := cmp.Or(attr(e.Node, "data-tex"), attr(e.Node, "data-latex")); tex != "" {
+			w.canon.tex(tex)
+			w.say(`\(`+tex+`\)`, ctx)
+		}
 	}
 }

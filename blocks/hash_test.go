@@ -39,6 +39,7 @@ func TestWhatAHashLeavesOut(t *testing.T) {
 		"a number in brackets":   {"<b>(1.2) Theorem.</b> x", "<b>(1.3) Theorem.</b> x"},
 		"a footnote's number":    {`x<a href="#f"><sup>1</sup></a>`, `x<a href="#g"><sup>2</sup></a>`},
 		"a proof by other names": {`x<details><summary>Show proof</summary>y</details><p><b>Sketch of the proof.</b> z</p>`, `x`},
+		"the page's footer":      {`<h2 id="s">A</h2><p>x</p><footer>1 May</footer>`, `<h2 id="s">A</h2><p>x</p><footer>2 May</footer>`},
 		"the next section":       {`<h2 id="s">A</h2><p>x</p><h2>B</h2><p>y</p>`, `<h2 id="s">A</h2><p>x</p><h1>C</h1>`},
 	} {
 		if hashOf(t, pair[0]) != hashOf(t, pair[1]) {
@@ -58,6 +59,7 @@ func TestWhatAHashCovers(t *testing.T) {
 		"a digit after a title":  {"<h3>Theorem</h3><p>2 is prime</p>", "<h3>Theorem</h3><p>4 is prime</p>"},
 		"a digit in the title":   {"<b>Theorem 1 (Genus 2).</b>", "<b>Theorem 1 (Genus 3).</b>"},
 		"a digit in a link":      {`<a href="#b">dimension 2</a> <a href="#b">2-transitive</a>`, `<a href="#b">dimension 3</a> <a href="#b">2-transitive</a>`},
+		"TeX in an attribute":    {`<span data-tex="x^2"></span>`, `<span data-tex="x^3"></span>`},
 		"a linked index":         {`<a href="#b">Sp<sub>2</sub></a>`, `<a href="#b">Sp<sub>4</sub></a>`},
 		"a linked argument":      {`<a href="#b">Spin(7)</a>`, `<a href="#b">Spin(8)</a>`},
 		"a linked symbol":        {`<a href="#b">GL 2</a>`, `<a href="#b">GL 3</a>`},

@@ -43,6 +43,7 @@ type indexedBlock struct {
 	Label     string   `json:"label,omitempty"`  // if it is not the key
 	Anchor    string   `json:"anchor,omitempty"` // if it is not the id
 	At        locator  `json:"at,omitzero"`
+	More      int      `json:"more,omitempty"`
 	Cites     []string `json:"cites,omitempty"`
 	Statement string   `json:"statement,omitempty"`
 	Stock     bool     `json:"stock,omitempty"`
@@ -63,7 +64,7 @@ func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
 			id = "" // or the script would look around it
 		}
 		index.Blocks[i] = indexedBlock{
-			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), b.at, b.Cites, b.Statement, b.stock,
+			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), b.at, b.more, b.Cites, b.Statement, b.stock,
 		}
 	}
 	return json.Marshal(index)
@@ -96,7 +97,7 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	for _, b := range index.Blocks {
 		p.Blocks = append(p.Blocks, &Block{
 			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
-			Anchor: cmp.Or(b.Anchor, b.ID), at: b.At, Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
+			Anchor: cmp.Or(b.Anchor, b.ID), at: b.At, more: b.More, Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
 		})
 	}
 	return p, nil

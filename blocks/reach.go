@@ -14,6 +14,45 @@ import (
 // A paragraph cannot hold a list, a display or a second paragraph, so a block that is one
 // goes on after its element ends. How far is part of the h1 format.
 
+type reaching struct {
+	depth int // in the stack
+	last  *html.Node
+}
+
+// closeOrReach ends the candidate at a depth with its element, unless it goes on after that.
+func (w *walker) closeOrReach(depth int, ctx context) {
+	w.closeDownTo(depth + 1)
+	if len(w.stack) > depth {
+		ctx.head = nil
+		if last := w.reach(w.top(), ctx); last != nil {
+			w.reaching = append(w.reaching, reaching{depth, last})
+			return
+		}
+	}
+	w.closeDownTo(depth)
+}
+
+// passed ends the candidates that reach as far as n, and any within them.
+func (w *walker) passed(n *html.Node) {
+	if i := slices.IndexFunc(w.reaching, func(r reaching) bool { return r.last == n }); i >= 0 {
+		w.closeDownTo(w.reaching[i].depth)
+	}
+}
+
+// countSibling notes that the candidates which stand for what follows them have met n.
+func (w *walker) countSibling(n *html.Node, hasText bool) {
+	for _, c := range slices.Backward(w.stack) {
+		if c.Parent != n.Parent {
+			return
+		}
+		if c.Node != n && c.kind != Section {
+			if c.siblings++; hasText && !c.inProof {
+				c.more = c.siblings
+			}
+		}
+	}
+}
+
 // reach returns the last of the later siblings that belong to the open block c, or nil.
 func (w *walker) reach(c *candidate, ctx context) (last *html.Node) {
 	runIn := c.head == c.Node && isRunIn(c.element)
@@ -24,13 +63,14 @@ func (w *walker) reach(c *candidate, ctx context) (last *html.Node) {
 	takesAll := open && c.around.orAround() != nil && isStatement(c.around.orAround().kind) // the rest of its statement
 	runsOn, inParagraph, previous := true, !runIn, c.Node
 	for n := shown(c.NextSibling); n != nil; previous, n = n, shown(n.NextSibling) {
-		interrupts, isStep := w.interrupts(n, ctx)
-		if interrupts || isStep && !open {
+		kind := w.starts(n, ctx)
+		if kind != "" && (!open || !isStep(kind)) {
 			break
 		}
-		runsOn = runsOn && (continues(n, previous) || previous == c.Node && isOnlyTitle(c)) || isStep || inParagraph && isStrayEnd(n)
+		runsOn = runsOn && (continues(n, previous) || previous == c.Node && isOnlyTitle(c))
+		runsOn = runsOn || isStep(kind) || inParagraph && isStrayEnd(n)
 		inParagraph = inParagraph && n.DataAtom != atom.P
-		takesAll = takesAll || isStep && headingRank(n) > 0
+		takesAll = takesAll || isStep(kind) && headingRank(n) > 0
 		switch {
 		case open && endsProof(n):
 			return n
@@ -43,42 +83,43 @@ func (w *walker) reach(c *candidate, ctx context) (last *html.Node) {
 	return last
 }
 
-// interrupts reports whether n starts something new, and else whether it is a step.
-func (w *walker) interrupts(n *html.Node, ctx context) (interrupts, step bool) {
+// starts returns the kind of what n starts, or "" if that is nothing new. Steps within n do not count.
+func (w *walker) starts(n *html.Node, ctx context) string {
 	if n.Type != html.ElementNode {
-		return false, false
-	}
-	kindOf := func(n *html.Node) string {
-		e := readElement(n)
-		if isRunIn(e) && n.Parent.DataAtom != atom.P {
-			if kind, certain := headingKind(opening(n)); certain {
-				return kind
-			}
-		}
-		if isInline(n) && !e.rare {
-			return ""
-		} else if c := w.detect(e, w.traitsOf(e), ctx); c != nil {
-			return c.kind
-		} else if headingRank(n) > 0 {
-			return Section
-		}
 		return ""
 	}
-	if kind := kindOf(n); kind != "" {
-		return !isStep(kind), isStep(kind)
-	}
-	if slices.Contains([]atom.Atom{atom.Hr, atom.Section, atom.Article, atom.Footer, atom.Main}, n.DataAtom) || w.traitsOf(readElement(n)).is(navigation) {
-		return true, false
+	if kind := w.kindAhead(readElement(n), ctx); kind != "" {
+		return kind
 	}
 	for d := range n.Descendants() {
-		if d.Type == html.ElementNode && !isInline(d) {
-			kind := kindOf(d)
-			if kind != "" && !isStep(kind) {
-				return true, false
-			}
+		if d.Type != html.ElementNode || isInline(d) {
+			continue
+		}
+		if kind := w.kindAhead(readElement(d), ctx); kind != "" && !isStep(kind) {
+			return kind
 		}
 	}
-	return false, false
+	return ""
+}
+
+// kindAhead is detect for an element that the walk has not reached. All that parts the text counts as a section.
+func (w *walker) kindAhead(e element, ctx context) string {
+	if isRunIn(e) {
+		if kind, certain := headingKind(opening(e.Node)); certain {
+			return kind
+		}
+	}
+	if isInline(e.Node) && !e.rare {
+		return ""
+	}
+	t := w.traitsOf(e)
+	if c := w.detect(e, t, ctx); c != nil {
+		return c.kind
+	}
+	if headingRank(e.Node) > 0 || t.is(navigation) || slices.Contains([]atom.Atom{atom.Hr, atom.Section, atom.Article, atom.Footer, atom.Main}, e.DataAtom) {
+		return Section
+	}
+	return ""
 }
 
 // continues reports whether n goes on with the sentence before it.

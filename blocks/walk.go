@@ -37,11 +37,6 @@ type walker struct {
 	scripts      scripts
 }
 
-type reaching struct {
-	depth int // in the stack
-	last  *html.Node
-}
-
 type foundID struct {
 	element
 	line, position int
@@ -106,7 +101,9 @@ func (w *walker) children(parent *html.Node, ctx context) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		switch {
 		case n.Type == html.ElementNode:
+			before := w.canon.len()
 			w.element(n, ctx)
+			w.countSibling(n, w.canon.len() > before)
 		case n.Type == html.TextNode && ctx.muted == "":
 			w.canon.text(n.Data, ctx.head != nil, ctx.verbatim)
 			w.say(n.Data, ctx)
@@ -134,6 +131,9 @@ func (w *walker) element(n *html.Node, ctx context) {
 	inline := isInline(n)
 	if !inline || e.rare {
 		w.elements = append(w.elements, n)
+	}
+	if n.DataAtom == atom.Footer && ctx.head == nil {
+		w.closeAtFooter(n)
 	}
 	ctx = w.narrow(e, t, ctx)
 	if !inline && ctx.muted == "" {

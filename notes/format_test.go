@@ -55,7 +55,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"{\"k\": [{\"text\": \"a\",\n\"text\": \"b\"}]}":                         `notes.json:2: the note has "text" twice`,
 		"{\"k\": [{\"id\":\"a\",\"text\":\"\"},\n{\"id\":\"a\",\"text\":\"\"}]}": "notes.json:2: the note at line 1 has the id",
 		"{\"k\": [{\"text\": \"\xe9\"}]}":                                        "notes.json:1: this is not UTF-8",
-		`{"k": [{"text": "` + strings.Repeat("x", 65_537) + `"}]}`:      "the limit is 65536",
+		`{"k": [{"text": "` + strings.Repeat("x", 65_537) + `"}]}`:               "the limit is 65536",
 	} {
 		_, err := notes.Parse("notes.json", []byte(text))
 		cgtest.Contains(t, fmt.Sprint(err), want)

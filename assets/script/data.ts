@@ -12,6 +12,8 @@ export interface Block {
   anchor?: string;
   /** How to find the element, where the id isn't on it. */
   at?: { sel: string; after?: string; n?: number };
+  /** How many elements after its own are part of it. */
+  more?: number;
 }
 
 export interface Index {

@@ -18,7 +18,7 @@ export function addNotes(page: Page, block: Block, element: Element): Element[] 
 
   let spot = (block.kind === "section" ? element.querySelector(HEADINGS) : null) ?? element;
   spot = outermost(spot, `svg,p,summary,hgroup,${HEADINGS}`) ?? spot;
-  if (spot.matches("dt")) spot = spot.nextElementSibling ?? spot;
+  for (let n = block.more ?? 0; n--; ) spot = spot.nextElementSibling ?? spot;
   if (spot.matches("tr,dl>div")) spot = spot.lastElementChild ?? spot;
   if (spot.matches("li,dt,dd,td,th")) spot.append(...notes);
   else spot.after(...notes);
