@@ -51,12 +51,22 @@ func isCounter(id string) bool {
 	return id != "" && isDigit(id[len(id)-1]) && counterID.MatchString(id)
 }
 
-// open starts a candidate, unless it is the block around it over again, as in
-// <div id="thm-a"><div class="theorem">.
+// repeats reports whether c is the open block over again: a box in its box, as in
+// <div id="thm-a"><div class="theorem">, or the body under a title that folds it.
+func (w *walker) repeats(c *candidate, e element) bool {
+	switch around := w.top(); {
+	case around == nil, around.kind == Section, e.rare && attr(e.Node, "data-cg-key") != "":
+		return false
+	case around.canon.start == w.canon.len():
+		return (c.kind == around.kind || isStatement(c.kind) && isStatement(around.kind)) && (e.id == "" || around.id == "")
+	default:
+		return around.body == w.canon.len() && e.id == "" && c.class != "" && c.class == around.class && (c.head == nil || isRunIn(readElement(c.head)))
+	}
+}
+
+// open starts a candidate, unless it repeats the block around it.
 func (w *walker) open(c *candidate, e element) bool {
-	if around := w.top(); around != nil && around.kind != Section && around.canon.start == w.canon.len() &&
-		(c.kind == around.kind || isStatement(c.kind) && isStatement(around.kind)) && (e.id == "" || around.id == "") &&
-		(!e.rare || attr(e.Node, "data-cg-key") == "") {
+	if around := w.top(); w.repeats(c, e) {
 		if around.head == nil {
 			around.head = c.head
 		}

@@ -55,6 +55,9 @@ func (w *walker) countSibling(n *html.Node, hasText bool) {
 
 // reach returns the last of the later siblings that belong to the open block c, or nil.
 func (w *walker) reach(c *candidate, ctx context) (last *html.Node) {
+	if next := shown(c.NextSibling); c.generated && next != nil && attr(next, "id") == "hk-"+c.id {
+		return next // where PreTeXt used to put the text of a folded block
+	}
 	runIn := c.head == c.Node && isRunIn(c.element)
 	if c.DataAtom != atom.P && !runIn || c.kind == Section || c.kind == Proof && endsProof(c.Node) {
 		return nil

@@ -22,6 +22,13 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 		"without any paragraph":       {`<b id="thm-a">Theorem 1.</b> v1 <i>v2</i><br><b id="lem-b">Lemma 2.</b> v3 <b>Proof.</b> v4`, "thm-a v1 v2, lem-b v3"},
 		"not into a menu or a block":  {theorem + `<ul class="menu"><li>v2</li></ul><p id="def-a">v3</p><ul><li id="def-b">v4</li></ul>`, "t v1, def-a v3, def-b v4"},
 
+		"PreTeXt's folded blocks": {`<details id="a" class="example example-like"><summary><h4 class="heading">Example 1</h4></summary><article class="example example-like">v1</article></details>
+			<details id="s-2" class="hiddenproof"><summary><h4 class="heading">Proof.</h4></summary><article class="hiddenproof">v2</article></details>`, "a v1, a.proof v2"},
+		"PreTeXt's older folded blocks": {`<article class="example example-like" id="a"><a href="" data-refid="hk-a"><h6 class="heading">Example 1</h6></a></article>
+			<div class="hidden-content" id="hk-a"><article class="example example-like">v1</article></div><p>v2</p>
+			<article class="hiddenproof" id="proof-7"><a href=""><h6 class="heading">Proof.</h6></a></article>
+			<div class="hidden-content" id="hk-proof-7"><article class="hiddenproof">v3</article></div>`, "a v1, a.proof v3"},
+
 		"a proof, to its tombstone":    {theorem + `<p><i>Proof.</i> v2</p><p>So v3</p><p>So v4 $\square$</p><p>Next v5</p>`, "t v1, t.proof v2 v3 v4"},
 		"a proof that has ended":       {theorem + `<p><i>Proof.</i> v2 <span class="qed"></span></p><ul><li>v3</li></ul><p>So v4 ∎</p>`, "t v1, t.proof v2"},
 		"a proof without an end":       {theorem + `<p><i>Proof.</i> v2</p><p>Next v3</p><p id="l"><b>Lemma 2.</b> v4 ∎</p>`, "t v1, t.proof v2, l v4"},
