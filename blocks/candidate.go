@@ -59,8 +59,10 @@ func (w *walker) repeats(c *candidate, e element) bool {
 		return false
 	case around.canon.start == w.canon.len():
 		return (c.kind == around.kind || isStatement(c.kind) && isStatement(around.kind)) && (e.id == "" || around.id == "")
+	case around.body != w.canon.len(), e.id != "":
+		return false
 	default:
-		return around.body == w.canon.len() && e.id == "" && c.class != "" && c.class == around.class && (c.head == nil || isRunIn(readElement(c.head)))
+		return c.kind == Proof && around.kind == Proof || c.class != "" && c.class == around.class && (c.head == nil || isRunIn(readElement(c.head)))
 	}
 }
 

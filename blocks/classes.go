@@ -142,6 +142,8 @@ func classTraits(classes string) (t traits) {
 	return t
 }
 
+var pretextFamilies = set("project computation openproblem assemblage")
+
 // generatorClass reads one class by the conventions of the generators. It returns the
 // name that the class gives to a kind, which is the class itself if it follows none.
 func generatorClass(class string) (name string, f flags) {
@@ -151,7 +153,7 @@ func generatorClass(class string) (name string, f flags) {
 	if name, ok := strings.CutPrefix(class, "ltx_theorem_"); ok { // LaTeXML
 		return name, generated | namedByHead
 	}
-	if name, ok := strings.CutSuffix(class, "-like"); ok && (codeKinds[name] != "" || name == "project") { // PreTeXt
+	if name, ok := strings.CutSuffix(class, "-like"); ok && (codeKinds[name] != "" || pretextFamilies[name]) { // PreTeXt
 		return name, generated
 	}
 	if name, ok := strings.CutPrefix(class, "env-"); ok && codeKinds[name] != "" { // Gerby

@@ -228,7 +228,7 @@ func (w *walker) findHead(e element, known bool) *html.Node {
 		child := readElement(n)
 		t := w.traitsOf(child)
 		switch {
-		case t.is(furniture|navigation) || isPermalink(child):
+		case t.is(furniture|navigation) || isPermalink(child) || known && !isInline(n) && !saysSomething(n):
 			n = shown(n.NextSibling)
 			continue
 		case t.kind != "" && !isInline(n):

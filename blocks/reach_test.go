@@ -2,8 +2,11 @@ package blocks_test
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/cgtest"
@@ -54,6 +57,30 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 			}
 		})
 	}
+}
+
+// However blocks run into one another, the text that is shown for one is the text that its hash covers.
+func TestAHashCoversItsBlocksText(t *testing.T) {
+	pieces := rapid.SampledFrom(strings.Split(`<p id="thm-#"><b>Theorem 1.</b>|<p><i>Proof.</i>|<p id="step-#">|<p>|</p>|<p>$$|∎|<ol><li>|</ol>|<div>|</div>|`+
+		`<div class="lemma" id="l#">|<div class="proof">|<h3 id="cor-#">Corollary</h3>|<h4 id="step-#">Step 1</h4>|<h2 id="s#">S</h2>|`+
+		`<b id="def-#">Definition 1.</b>|<footer>|</footer>|<hr>|<dl><dt id="def-#">|<dd>|word|word|word`, "|"))
+	scanner, err := blocks.NewScanner(plainRules)
+	cgtest.Must(t, err)
+	rapid.Check(t, func(r *rapid.T) {
+		var body strings.Builder
+		for i, piece := range rapid.SliceOfN(pieces, 1, 25).Draw(r, "pieces") {
+			body.WriteString(strings.ReplaceAll(piece, "#", strconv.Itoa(i)) + " ")
+		}
+		before := strings.Replace(body.String(), "word", "wordA", 1)
+		text, err := scanner.Text("p.html", []byte(cgtest.Page(before)))
+		cgtest.Must(t, err)
+		after := scan(t, "p.html", strings.Replace(before, "wordA", "wordB", 1))
+		for i, b := range scan(t, "p.html", before).Blocks {
+			if shown, covered := strings.Contains(text.Block(b.Key), "wordA"), b.Hash != after.Blocks[i].Hash; shown != covered {
+				r.Fatalf("%s in %s: shown %v, covered %v", b.Key, before, shown, covered)
+			}
+		}
+	})
 }
 
 func TestALinkInAParagraphsListIsItsCitation(t *testing.T) {

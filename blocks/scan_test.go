@@ -49,6 +49,9 @@ func TestDetection(t *testing.T) {
 			<details class="activity project-like" id="go"><summary>Activity 1</summary>z</details>`, "identity thm_a, proof thm_a.proof, activity go"},
 		{"Quarto", `<section id="example-one" class="level2"><h2>Example: one</h2><div id="cor-a" class="theorem corollary">x</div><div class="proof">y</div>
 			<div id="sol-a" class="proof solution">z</div></section>`, "section p/example-one, corollary cor-a, proof cor-a.proof, solution sol-a"},
+		{"Quarto's callouts", `<div id="thm-a" class="callout theorem"><div><div><i class="callout-icon"></i></div><div><p><span class="theorem-title"><b>Theorem 2</b></span> x</p></div></div></div>
+			<div class="callout"><div class="callout-header">Proof</div><div class="collapse"><div class="proof"><p><span class="proof-title"><em>Proof</em>. </span>y</p></div></div></div>`, "theorem thm-a, proof thm-a.proof"},
+		{"PreTeXt's other families", `<article class="computation computation-like" id="a"><h3 class="heading">Computation 1</h3>x</article>`, "computation a"},
 		{"bookdown", `<div class="lemma"><p><span id="lem:a" class="lemma"><strong>Lemma 1 </strong></span>x</p></div>
 			<div class="proof"><p><span id="unlabeled-div-2" class="proof"><em>Proof</em>. </span>y</p></div>`, "lemma lem:a, proof lem:a.proof"},
 		{"sphinx-proof", `<div class="proof axiom admonition" id="a"><p class="admonition-title">Axiom 1</p><section id="proof-content">x</section></div>

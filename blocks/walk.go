@@ -268,7 +268,7 @@ func (w *walker) content(e element, t traits, ctx context) {
 	w.picture(e, ctx)
 	w.scripts.noteMount(e)
 	mark, open, shut := styleMarks(e.DataAtom)
-	if mark == 0 {
+	if mark == 0 || e.FirstChild == nil { // an empty <i> is an icon
 		w.children(e.Node, ctx)
 		return
 	}
