@@ -3,6 +3,8 @@ PREFIX ?= $(HOME)/.local
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
 PLATFORMS = darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 FUZZTIME ?= 20s
+# The seed of the property tests; 0 draws a new one.
+export RAPID_SEED ?= 1
 
 .PHONY: build demo example test lint soak fuzz bench install dist clean
 
@@ -39,8 +41,8 @@ fuzz:
 	done
 
 bench: build
-	go run ./internal/bench -cg bin/cg
 	go test -p 1 -run '^$$' -bench . -benchtime 15x ./assets ./bot ./blocks
+	go run ./internal/bench -cg bin/cg
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
