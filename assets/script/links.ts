@@ -5,7 +5,7 @@ import type { Block, Index } from "./data";
 /** GitHub's login page encodes the link once more, and fails on long ones. */
 const MAX_URL = 1990;
 
-/** The browser would lengthen an apostrophe after we have measured. */
+/** The browser would lengthen an apostrophe after we have measured. What is not measured skips this, for speed. */
 function encode(text: string): string {
   return encodeURIComponent(text).replace(/'/g, "%27");
 }
@@ -22,16 +22,16 @@ export function fragment(block: Block): string {
 }
 
 export function threadsURL(index: Index, { key, label = key }: Block): string {
-  const former = index.aliases?.[key];
-  return `${REPO_URL}/issues?q=is%3Aissue%20label%3A%22${encode(former ? [label, ...former].join('","') : label)}%22`;
+  const labels = [label].concat(index.aliases?.[key] ?? []);
+  return `${REPO_URL}/issues?q=${encodeURIComponent(`is:issue label:"${labels.join('","')}"`)}`;
 }
 
 /** The new-issue form. Only the quote is ever cut to fit. */
 export function commentURL(index: Index, block: Block, quote = ""): string {
   const link = SITE_URL + encodePath(index.page) + fragment(block);
-  const head = `${REPO_URL}/issues/new?title=${encode(`[${block.key}] `)}&body=`;
-  const footer = encode(`\n\n---\n[${block.key}](${link}) · rev ${index.rev} · ${block.hash}`);
-  return head + (quote && fit(quote.replace(/^/gm, "> "), MAX_URL - head.length - footer.length)) + footer;
+  const head = `${REPO_URL}/issues/new?title=${encodeURIComponent(`[${block.key}] `)}&body=`;
+  const footer = encodeURIComponent(`\n\n---\n[${block.key}](${link}) · rev ${index.rev} · ${block.hash}`);
+  return head + (quote && fit(quote.replace(/^/gm, "> "), MAX_URL - new URL(head + footer).href.length)) + footer;
 }
 
 /** Encodes as much of a text as there is room for, cut between characters. */

@@ -14,7 +14,6 @@ export function addNotes(page: Page, block: Block, element: Element): Element[] 
   const notes = notesOf(page, block.key)
     .filter((note) => note.stale !== "orphaned")
     .map((note) => renderNote(note, page, block));
-  if (!notes.length) return notes;
 
   let spot = (block.kind === "section" ? element.querySelector(HEADINGS) : null) ?? element;
   spot = outermost(spot, `svg,p,summary,hgroup,${HEADINGS}`) ?? spot;

@@ -4,6 +4,7 @@ import { makeChip, perch, slipsOut, type Chip } from "./chip";
 import type { Page } from "./data";
 import { OURS, outermost } from "./dom";
 import { findBlocks } from "./find";
+import { fields } from "./note";
 import { addNotes, addOrphans } from "./notes";
 
 /** The chips on the page, by their block's element. */
@@ -49,7 +50,7 @@ export function place(page: Page): void {
   // If the author's style minds that something else is now the last child, the chip goes first.
   for (const { chip, parent } of fresh.filter(({ last, before }) => ending(last) !== before)) parent?.prepend(chip.box);
   for (const { chip } of fresh) {
-    chip.notes = addNotes(page, chip.block, chip.element);
+    if (chip.block.key in fields(page.notes)) chip.notes = addNotes(page, chip.block, chip.element);
     chips.set(chip.element, chip);
   }
   if (!orphans?.isConnected) orphans = addOrphans(page, [...blocks.keys()].pop());
