@@ -126,6 +126,7 @@ func BenchmarkChips(b *testing.B) {
 		is(r, 500, `document.querySelectorAll(".cg-chip").length`)
 		times = append(times, spent.Seconds()*1000)
 		shifts = append(shifts, browsertest.Eval[float64](r.Tab, `shift`))
+		r.Close() // or each load would share the machine with all earlier ones
 	}
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")

@@ -22,6 +22,8 @@ import (
 
 // A Tab shows one page at a time, in a window of 1100 by 800 with a light system theme.
 type Tab struct {
+	Close func() // before the test ends
+
 	t   testing.TB
 	ctx context.Context
 
@@ -36,7 +38,7 @@ type Tab struct {
 func (b *Browser) Tab(t testing.TB) *Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewWindow(true))
-	tab := &Tab{t: t, ctx: ctx}
+	tab := &Tab{t: t, ctx: ctx, Close: closeTab}
 	t.Cleanup(func() {
 		tab.reportComplaints()
 		closeTab()
