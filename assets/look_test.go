@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/browsertest"
 )
@@ -119,6 +120,7 @@ func BenchmarkChips(b *testing.B) {
 		r := s.reader(b, browser)
 		r.Prepare(watchShifts)
 		r.Open(siteURL + "empty") // for the process to exist before it is traced
+		time.Sleep(time.Second)   // Chromium starts a spare process now, which would slow this one
 		spent := r.ScriptTime(func() {
 			r.visit("a.html")
 			r.Run(twoFrames)

@@ -7,11 +7,12 @@ const MAX_URL = 1990;
 
 /** The browser would lengthen an apostrophe after we have measured. What is not measured skips this, for speed. */
 function encode(text: string): string {
-  return encodeURIComponent(text).replace(/'/g, "%27");
+  return encodeURIComponent(text).replaceAll("'", "%27");
 }
 
-/** Parentheses would end a Markdown link. */
+/** Parentheses would end a Markdown link. Most paths are plain, and the test is much the quicker. */
 export function encodePath(path: string): string {
+  if (!/[^\w/:.-]+/.test(path)) return path;
   return path.replace(/[^\w/:.-]+/g, (run) => encode(run).replaceAll("(", "%28").replaceAll(")", "%29"));
 }
 
