@@ -1,6 +1,6 @@
 // Command bench times a cg binary on a generated site, and prints the table of
-// docs/performance.md. Each figure is the median of whole-process runs, and the kinds of run
-// take turns, so that a machine that slows down slows all of them alike.
+// docs/performance.md. It times whole processes, in rounds. A ratio is taken within each
+// round and then its median, so that a machine that slows down slows both sides alike.
 package main
 
 import (
@@ -26,7 +26,7 @@ import (
 var (
 	cg     = flag.String("cg", "bin/cg", "the binary to time")
 	pages  = flag.Int("pages", 1000, "the size of the site")
-	rounds = flag.Int("rounds", 9, "how often to run each")
+	rounds = flag.Int("rounds", 21, "how often to run each")
 	keep   = flag.String("write", "", "only write the site into this `folder`, for profiling")
 	parse  = flag.String("parse", "", "only parse the pages in this `folder`: the yardstick")
 	sized  = flag.Bool("measure", false, "only run the arguments, and print their time and peak memory")
@@ -113,8 +113,8 @@ func (b *bench) run(name string, args ...string) {
 	b.samples[name+" MB"] = append(b.samples[name+" MB"], megabytes)
 }
 
-func (b *bench) median(name string) float64 {
-	sorted := slices.Sorted(slices.Values(b.samples[name]))
+func median(samples []float64) float64 {
+	sorted := slices.Sorted(slices.Values(samples))
 	return sorted[len(sorted)/2]
 }
 
@@ -154,6 +154,8 @@ func (b *bench) output() map[string]string {
 	return files
 }
 
+const largeEvery = 3 // rounds
+
 func compare() error {
 	dir, err := os.MkdirTemp("", "cg-bench")
 	must(err)
@@ -169,8 +171,8 @@ func compare() error {
 	var warm map[string]string
 	for round := range *rounds {
 		b.chill()
-		b.run("parse", b.self, "-parse", "../site")
 		b.run("check", *cg, "site", "check")
+		b.run("parse", b.self, "-parse", "../site")
 		b.run("cold", *cg, "site", "build")
 		if warm != nil && !maps.Equal(warm, b.output()) {
 			return errors.New("the build after an edit and the cold build differ")
@@ -181,7 +183,7 @@ func compare() error {
 		b.edit()
 		b.run("edit", *cg, "site", "build")
 		warm = b.output()
-		if round%2 == 0 {
+		if round%largeEvery == 0 {
 			large.chill()
 			large.run("cold", *cg, "site", "build")
 		}
@@ -190,7 +192,7 @@ func compare() error {
 }
 
 func report(b, large *bench) error {
-	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n", *pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, b.median("parse"))
+	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n", *pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, median(b.samples["parse"]))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	row := func(work, time string, value, target float64, unit string) {
 		verdict := "met"
@@ -199,16 +201,20 @@ func report(b, large *bench) error {
 		}
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, time, value, unit, target, verdict)
 	}
-	ratio := func(work string, seconds float64, of string, target float64) {
-		row(work, fmt.Sprintf("%.3f s", seconds), seconds/b.median(of), target, "of "+of)
+	ratio := func(work string, seconds []float64, every int, of string, target float64) {
+		ratios := make([]float64, len(seconds))
+		for i := range seconds {
+			ratios[i] = seconds[i] / b.samples[of][i*every]
+		}
+		row(work, fmt.Sprintf("%.3f s", median(seconds)), median(ratios), target, "of "+of)
 	}
-	ratio("cold build", b.median("cold"), "parse", 1.6)
-	ratio("check", b.median("check"), "parse", 1.6)
-	ratio("nothing changed", b.median("same"), "cold", 0.1)
-	ratio("one page edited", b.median("edit"), "cold", 0.2)
-	ratio("impact of that edit", b.median("impact"), "cold", 1.0/3)
-	row("peak memory, cold", "", b.median("cold MB"), 120, "MB")
-	ratio("ten times the pages", large.median("cold"), "cold", 12)
-	row("its peak memory", "", large.median("cold MB"), 600, "MB")
+	ratio("cold build", b.samples["cold"], 1, "parse", 1.6)
+	ratio("check", b.samples["check"], 1, "parse", 1.6)
+	ratio("nothing changed", b.samples["same"], 1, "cold", 0.1)
+	ratio("one page edited", b.samples["edit"], 1, "cold", 0.2)
+	ratio("impact of that edit", b.samples["impact"], 1, "cold", 1.0/3)
+	row("peak memory, cold", "", median(b.samples["cold MB"]), 120, "MB")
+	ratio("ten times the pages", large.samples["cold"], largeEvery, "cold", 12)
+	row("its peak memory", "", median(large.samples["cold MB"]), 600, "MB")
 	return table.Flush()
 }
