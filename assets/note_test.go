@@ -18,6 +18,7 @@ func TestNotesGoWhereHTMLAllows(t *testing.T) {
 		<details open><summary>Aside</summary><p class="lemma" id="lem-inside">Inside.</p></details>
 		<p id="thm-list"><b>Theorem 2.</b> If</p><ol id="list"><li>this.</li></ol><p>Prose.</p>
 		<h3 id="thm-headed">Theorem 3</h3><p>Let.</p><p id="then">Then.</p><p><b>Proof.</b> Add.</p><p id="end">Halve.</p><h2>Next</h2>
+		<p id="midway">And so <b id="lem-midway">Lemma 4.</b> It is <i>even</i>.</p><p>Prose.</p>
 		<p id="host">So <span class="lemma" id="lem-inline">this holds</span> too.</p></main><footer>End</footer>`)
 	places := map[string]string{
 		"w/a/part":           "#part > h2 + .cg-note",
@@ -31,6 +32,7 @@ func TestNotesGoWhereHTMLAllows(t *testing.T) {
 		"w/thm-list":         "#list + .cg-note",
 		"w/thm-headed":       "#then + .cg-note",
 		"w/thm-headed.proof": "#end + .cg-note",
+		"w/lem-midway":       "#midway + .cg-note",
 		"w/lem-inline":       "#host + .cg-note",
 		"w/lem-gone":         "main > .cg-orphans:last-child > .cg-note",
 	}

@@ -16,8 +16,8 @@ export function addNotes(page: Page, block: Block, element: Element): Element[] 
     .map((note) => renderNote(note, page, block));
 
   let spot = (block.kind === "section" ? element.querySelector(HEADINGS) : null) ?? element;
-  spot = outermost(spot, `svg,p,summary,hgroup,${HEADINGS}`) ?? spot;
   for (let n = block.more ?? 0; n--; ) spot = spot.nextElementSibling ?? spot;
+  spot = outermost(spot, `svg,p,summary,hgroup,${HEADINGS}`) ?? spot;
   if (spot.matches("tr,dl>div")) spot = spot.lastElementChild ?? spot;
   if (spot.matches("li,dt,dd,td,th")) spot.append(...notes);
   else spot.after(...notes);
