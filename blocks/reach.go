@@ -62,8 +62,9 @@ func (w *walker) reach(c *candidate, ctx context) (last *html.Node) {
 	if c.DataAtom != atom.P && !runIn || c.kind == Section || c.kind == Proof && endsProof(c.Node) {
 		return nil
 	}
-	open := c.kind == Proof && c.class == ""                                                // only a word starts it, so nothing says where it ends
-	takesAll := open && c.around.orAround() != nil && isStatement(c.around.orAround().kind) // the rest of its statement
+	around := c.around.orAround()
+	open := c.kind == Proof && c.class == ""                      // only a word starts it, so nothing says where it ends
+	takesAll := open && around != nil && isStatement(around.kind) // the rest of its statement
 	runsOn, inParagraph, previous := true, !runIn, c.Node
 	for n := shown(c.NextSibling); n != nil; previous, n = n, shown(n.NextSibling) {
 		kind := w.starts(n, ctx)

@@ -140,27 +140,16 @@ func (n *Note) set(name string, value json.RawMessage) (want string) {
 		}
 		return ""
 	}
-	const text = "text in quotes"
+	texts := map[string]*string{
+		"by": &n.By, "page": &n.Page, "rev": &n.Rev, "date": &n.Date, "text": &n.Text, "id": &n.ID, "kind": (*string)(&n.Kind), "hash": &n.Hash,
+	}
+	if name == "text" && string(value) == "null" {
+		return "text in quotes"
+	}
+	if field := texts[name]; field != nil {
+		return into(field, "text in quotes")
+	}
 	switch name {
-	case "text":
-		if string(value) == "null" {
-			return text
-		}
-		return into(&n.Text, text)
-	case "by":
-		return into(&n.By, text)
-	case "page":
-		return into(&n.Page, text)
-	case "rev":
-		return into(&n.Rev, text)
-	case "date":
-		return into(&n.Date, text)
-	case "id":
-		return into(&n.ID, text)
-	case "kind":
-		return into(&n.Kind, text)
-	case "hash":
-		return into(&n.Hash, text)
 	case "issue":
 		var err error // a shell script may have written the number in quotes
 		if n.Issue, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(value), `"#`), ".0")); (err != nil || n.Issue < 0) && string(value) != "null" {

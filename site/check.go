@@ -39,7 +39,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 		}
 	}
 	f.readOnly = true
-	pages, err := f.scan(ctx)
+	pages, err := f.dated(ctx)
 	if err != nil {
 		return Counts{}, nil, err
 	}
@@ -51,7 +51,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	if err != nil {
 		found, s = append(found, diag.From(err)...), new(state)
 	}
-	setRevs(pages.Index, loadMemory(cfg).revs(pages.Index))
+	list = notes.Place(pages.Index, list)
 	if opts.Generated && found.Err() == nil {
 		differences, err := pages.differences(list)
 		if err != nil {
@@ -61,7 +61,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	}
 	found = append(found, pages.warnings(newAddresses(cfg, s))...)
 	found.Sort()
-	return count(pages, notes.Place(pages.Index, list)), found, nil
+	return count(pages, list), found, nil
 }
 
 func (p *Pages) warnings(a addresses) (list diag.List) {
@@ -101,9 +101,10 @@ func (p *Pages) whyDangling(l blocks.Link) string {
 	return "the page has no such id"
 }
 
-// differences compares gh-pages/ with what a build would put there.
+// differences compares gh-pages/ with what a build would put there. The notes must be placed.
 func (p *Pages) differences(list []notes.Note) (found diag.List, err error) {
-	want, err := generate(p.cfg, p.Index, ready(p.Index, list))
+	notes.Render(list)
+	want, err := generate(p.cfg, p.Index, list)
 	if err != nil {
 		return nil, err
 	}

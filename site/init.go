@@ -171,8 +171,9 @@ func findRemote(ctx context.Context, root string, site *config.Site) bool {
 	tracking := "refs/remotes/" + remote + "/"
 	usual := []string{"gh-pages", strings.TrimPrefix(ask("symbolic-ref", "--quiet", tracking+"HEAD"), tracking), "main", "master"}
 	hasPages := func(name string) bool {
-		return name != "" && slices.ContainsFunc(strings.Split(ask("ls-tree", "-r", "-z", "--name-only", tracking+name), "\x00"), func(page string) bool {
-			_, found := slices.BinarySearch(pages, page)
+		entries, _ := git.Repo{Dir: root}.Tree(ctx, tracking+name) // none, if the remote has no such branch
+		return slices.ContainsFunc(entries, func(e git.Entry) bool {
+			_, found := slices.BinarySearch(pages, e.Path)
 			return found
 		})
 	}

@@ -54,9 +54,10 @@ func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 	}
 	used := "an earlier copy is"
 	if _, ok := lastFetched(cfg); !ok {
-		if used = "your working pages are"; cfg.Bot.Mode.AtLeast(config.Shadow) {
+		if cfg.Bot.Mode.AtLeast(config.Shadow) {
 			return nil, err
 		}
+		used = "your working pages are"
 	}
 	pages, readErr := LastPublished(ctx, cfg)
 	if readErr != nil {
