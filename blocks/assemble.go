@@ -43,7 +43,8 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	}
 	a.collectAnchors()
 	a.collectLinks()
-	page.facts, page.noTerms = depend.Read(o, o.Doc.Addresses(s.settings.Site), a.holder), s.rules.NoTerms
+	facts, mentions := depend.Read(o, o.Doc.Addresses(s.settings.Site), a.holder)
+	page.facts, page.mentions, page.noTerms = facts, pack(mentions, codeMention), s.rules.NoTerms
 	a.sealPage()
 	page.Warnings = o.Doc.Warnings
 	page.Warnings.Sort()
@@ -192,12 +193,13 @@ func (a *assembly) collectAnchors() {
 }
 
 func (a *assembly) collectLinks() {
-	a.page.links = make([]link, 0, len(a.outline.Links))
+	links := make([]link, 0, len(a.outline.Links))
 	for _, l := range a.outline.Links {
 		if l.ID != "" || a.outline.Innermost(l.Node) != nil { // a menu's link to a page can neither cite nor dangle
-			a.page.links = append(a.page.links, link{path: l.Path, id: l.ID, line: l.Node.Line, block: a.holder(l.Node), blockInH1: a.holderInH1(l.Node)})
+			links = append(links, link{path: l.Path, id: l.ID, line: l.Node.Line, block: a.holder(l.Node), blockInH1: a.holderInH1(l.Node)})
 		}
 	}
+	a.page.links = pack(links, a.page.codeLink)
 }
 
 // readMetadata reads the page's title and its stated rev.

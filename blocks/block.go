@@ -95,13 +95,14 @@ type Page struct {
 	AlsoAt     []string // the paths that lead to it through a symbolic link
 	static     *Page    // what its file alone holds, if it was drawn
 
-	grown   bool     // it has blocks that h1 does not see, or sees otherwise
-	scope   string   // what a page-scoped key starts with
-	anchors []anchor // every id on the page, sorted
-	links   []link
-	mounts  []mount
-	facts   depend.Facts
-	noTerms bool // its blocks do not rest on the definitions of their terms
+	grown    bool     // it has blocks that h1 does not see, or sees otherwise
+	scope    string   // what a page-scoped key starts with
+	anchors  []anchor // every id on the page, sorted
+	links    packed   // see allLinks
+	mounts   []mount
+	facts    depend.Facts
+	mentions packed // see allMentions
+	noTerms  bool   // its blocks do not rest on the definitions of their terms
 }
 
 // Day returns the date that a rev starts with, as in 2026-10-16, or "" if it is no date.

@@ -44,7 +44,7 @@ func (c *codec) page(p *Page) {
 	}
 	var storage []Block
 	if sized(c, &p.Blocks); c.reading {
-		storage = make([]Block, len(p.Blocks))
+		storage = touched(make([]Block, len(p.Blocks)))
 	}
 	for i, b := range p.Blocks {
 		if c.reading {
@@ -68,12 +68,7 @@ func (c *codec) page(p *Page) {
 		c.strings(&p.anchors[i].id)
 		c.ints(&p.anchors[i].block, &p.anchors[i].blockInH1)
 	}
-	for i := range sized(c, &p.links) {
-		l := &p.links[i]
-		c.usually(&l.path, p.Path)
-		c.strings(&l.id)
-		c.ints(&l.line, &l.block, &l.blockInH1)
-	}
+	c.strings((*string)(&p.links), (*string)(&p.mentions))
 	c.facts(&p.facts)
 	c.bool(&p.noTerms)
 	c.diagnostics(&p.Warnings)
@@ -91,11 +86,6 @@ func (c *codec) facts(f *depend.Facts) {
 		c.strings(&e.Name, &e.TeX, &e.Number)
 		c.ints(&e.Row, &e.Block, &e.After)
 		c.bool(&e.IsID)
-	}
-	for i := range sized(c, &f.Mentions) {
-		m := &f.Mentions[i]
-		c.strings(&m.Name, &m.Path)
-		c.ints(&m.Block, (*int)(&m.Kind))
 	}
 }
 
@@ -119,9 +109,16 @@ func (c *codec) diagnostics(list *diag.List) {
 func sized[T any](c *codec, list *[]T) int {
 	n := c.length(len(*list))
 	if c.reading {
-		*list = make([]T, n)
+		*list = touched(make([]T, n))
 	}
 	return n
+}
+
+// touched writes to new memory before the codec can read it. If it is read first, the system
+// maps it twice, as zeros and then as a copy, and interrupts the other cores each time.
+func touched[T any](list []T) []T {
+	clear(list)
+	return list
 }
 
 func (c *codec) length(n int) int {

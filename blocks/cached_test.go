@@ -47,6 +47,20 @@ func fill(t *testing.T, v reflect.Value, next *int) {
 	}
 }
 
+func keepsEveryField[T comparable](t *testing.T, code func(*codec, *T)) {
+	var list []T
+	fill(t, reflect.ValueOf(&list).Elem(), new(int))
+	list = append(list, *new(T)) // which must keep nothing of the one before
+	if again := slices.Collect(unpack(pack(list, code), code)); !slices.Equal(list, again) {
+		t.Errorf("packed %+v, and got back %+v", list, again)
+	}
+}
+
+func TestPackedListsKeepEveryField(t *testing.T) {
+	keepsEveryField(t, new(Page).codeLink)
+	keepsEveryField(t, codeMention)
+}
+
 func TestTheCacheKeepsEveryField(t *testing.T) {
 	var page *Page
 	fill(t, reflect.ValueOf(&page).Elem(), new(int))

@@ -38,7 +38,7 @@ func (x *Index) cite(p *Page) {
 // citesOf returns the keys that each block of a page cites, and whether they may be others in h1.
 func (x *Index) citesOf(p *Page, v view) (cites [][]string, grown bool) {
 	cites, grown = make([][]string, len(p.Blocks)), p.grown
-	for _, l := range p.links {
+	for l := range p.allLinks() {
 		from := v.pick(l.block, l.blockInH1)
 		if from < 0 {
 			continue
@@ -184,6 +184,9 @@ func (p *Page) holderIn(v view, id string) *Block {
 
 func (p *Page) export(l link) Link {
 	out := Link{Page: p.Path, Line: l.line, ToPath: l.path, ToID: l.id}
+	if p.Drawing != "" {
+		out.Line = 0 // a line of the drawing is none of the file's
+	}
 	if l.block >= 0 {
 		out.From = p.Blocks[l.block]
 	}
@@ -193,7 +196,7 @@ func (p *Page) export(l link) Link {
 // Links returns the links in a block, also those to sections and whole pages, in order.
 func (x *Index) Links(b *Block) (links []Link) {
 	p := x.byPath[b.Page]
-	for _, l := range p.links {
+	for l := range p.allLinks() {
 		if l.block >= 0 && p.holds(b, p.Blocks[l.block]) {
 			links = append(links, p.export(l))
 		}
@@ -205,7 +208,7 @@ func (x *Index) Links(b *Block) (links []Link) {
 // that the index lacks, which may yet be a file of the site.
 func (x *Index) Dangling() (links []Link) {
 	for _, p := range x.pages {
-		for _, l := range p.links {
+		for l := range p.allLinks() {
 			// Browsers, text fragments, routers and MathJax give these a meaning.
 			if l.id == "" || l.id == "top" || strings.ContainsRune(":!/", rune(l.id[0])) || strings.HasPrefix(l.id, "mjx-") {
 				continue

@@ -16,7 +16,7 @@ func groundKeys(statement string, cites []string) []string {
 
 func (x *Index) blocksWith(keys []string) (list []*Block) {
 	for _, key := range keys {
-		if b := x.byKey[key]; b != nil {
+		if b := x.Block(key); b != nil {
 			list = append(list, b)
 		}
 	}

@@ -55,9 +55,6 @@ func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
 			b.former = p.scope + "/" + spell(b.ID) // as the script keys it where no build has seen it
 		}
 	}
-	for i := range drawn.links {
-		drawn.links[i].line = 0
-	}
 	for i := range drawn.Warnings {
 		drawn.Warnings[i].Line = 0
 	}
@@ -123,7 +120,7 @@ func (x *Index) withoutDrawings() *Index {
 // AsDrawn returns the block that one of Undrawn's is once its page is drawn, or nil.
 // A counter may have passed to a block that was drawn before it.
 func (x *Index) AsDrawn(undrawn *Block) *Block {
-	p, sameKey := x.byPath[undrawn.Page], x.byKey[undrawn.Key]
+	p, sameKey := x.byPath[undrawn.Page], x.Block(undrawn.Key)
 	if sameKey != nil && sameKey.Page != p.Path {
 		sameKey = nil
 	}

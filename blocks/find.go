@@ -148,7 +148,7 @@ func (x *Index) FormerLabels() map[string][]string {
 
 // keyed returns the block with a key. Any key under a dynamic page is one, with the page's hash.
 func (x *Index) keyed(key string) *Block {
-	if b := x.byKey[key]; b != nil {
+	if b := x.Block(key); b != nil {
 		return b
 	}
 	i := strings.LastIndexByte(key, '/')

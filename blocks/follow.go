@@ -78,11 +78,11 @@ func (x *Index) Shared(b *Block) bool {
 func (x *Index) Holds(hash string) bool { return x.matcher().Holds(hash) }
 
 // has is false for the block of a dynamic page, and for the second of two with one key.
-func (x *Index) has(b *Block) bool { return x.byKey[b.Key] == b }
+func (x *Index) has(b *Block) bool { return x.Block(b.Key) == b }
 
 // todaysKey follows the author's aliases, and turns a key from before cg into today's.
 func (x *Index) todaysKey(key string) string {
-	if key = x.alias(key); x.byKey[key] != nil {
+	if key = x.alias(key); x.Block(key) != nil {
 		return key
 	}
 	if b := x.withID(key); b != nil && !x.isCounted(b) {
@@ -106,25 +106,21 @@ func (m *matcher) block(position int) *Block {
 }
 
 func (x *Index) newMatcher() *matcher {
-	m, plain := &matcher{blocks: make([]*Block, 0, x.Len()), series: sync.OnceValue(x.countSeries)}, make([]match.Block, 0, x.Len())
-	for _, p := range x.pages {
-		for _, b := range p.Blocks {
-			if len(x.clashes) > 0 && !x.has(b) {
-				continue
-			}
-			m.blocks = append(m.blocks, b)
-			plain = append(plain, match.Block{
-				Key: b.Key, Workspace: p.Workspace, Page: b.Page, Title: b.Title, Role: b.role(),
-				Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash), Sketch: &b.sketch, Statement: b.Statement, Stock: b.stock,
-			})
-		}
-	}
-	m.Site = match.NewSite(plain, match.Details{
-		Text:    func(i int) string { return x.TextOf(m.blocks[i]) },
-		Cites:   func(i int) []string { return x.citedDigests(m.blocks[i]) },
-		Counted: func(i int) bool { return x.isCounted(m.blocks[i]) },
+	site := match.NewSite(x.positions, match.Source{
+		Block:   func(i int) match.Block { return x.blocks[i].toMatch() },
+		Text:    func(i int) string { return x.TextOf(x.blocks[i]) },
+		Cites:   func(i int) []string { return x.citedDigests(x.blocks[i]) },
+		Counted: func(i int) bool { return x.isCounted(x.blocks[i]) },
 	})
-	return m
+	return &matcher{site, x.blocks, sync.OnceValue(x.countSeries)}
+}
+
+func (b *Block) toMatch() match.Block {
+	workspace, _ := splitKey(b.Key)
+	return match.Block{
+		Key: b.Key, Workspace: workspace, Page: b.Page, Title: b.Title, Role: b.role(),
+		Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash), Sketch: &b.sketch, Statement: b.Statement, Stock: b.stock,
+	}
 }
 
 func (b *Block) role() match.Role {
@@ -149,7 +145,7 @@ func (x *Index) citedDigests(b *Block) (digests []string) {
 
 // isCounted reports whether a block's key may pass to another block when one is put in before it.
 func (x *Index) isCounted(b *Block) bool {
-	switch statement, name := x.byKey[b.Statement], path.Base(b.Key); {
+	switch statement, name := x.Block(b.Statement), path.Base(b.Key); {
 	case statement != nil && b.Key == b.Statement+".proof":
 		return x.isCounted(statement)
 	case statement != nil && strings.HasPrefix(b.Key, b.Statement+".proof"):

@@ -36,7 +36,7 @@ func (x *Index) Grounds(b *Block) (list []Ground) {
 	add(-1, append(x.citations(b, hashOf), x.Uses(b)...))
 	for i := 0; i < len(list) && len(list) < mostGrounds; i++ {
 		if list[i].Kind == Citation {
-			cited := x.byKey[list[i].Key]
+			cited := x.Block(list[i].Key)
 			add(i, append(x.citations(cited, hashOf), x.Notation(cited)...))
 		}
 	}

@@ -91,7 +91,7 @@ func (x *Index) prepareH1() {
 func (x *Index) aliasFormerKeys() {
 	aliases := map[string]string{}
 	for b := range x.All() {
-		if b.former != "" && x.byKey[b.former] == nil {
+		if b.former != "" && x.Block(b.former) == nil {
 			aliases[b.former] = b.Key
 		}
 	}

@@ -1,12 +1,14 @@
 package blocks
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // An Index is the blocks of a whole site. It may be read by several goroutines.
@@ -14,7 +16,8 @@ type Index struct {
 	pages          []*Page
 	byPath         map[string]*Page
 	byComposedPath map[string]*Page // those whose path has an accent as a character of its own
-	byKey          map[string]*Block
+	blocks         []*Block         // without the second of two with one key
+	positions      map[string]int   // in blocks, by key
 	aliases        map[string]string
 	clashes        []Clash
 	drawings       bool // some page is from a browser
@@ -43,19 +46,8 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 		x.drawings, x.unread = x.drawings || p.Drawing != "", x.unread || p.Unread
 	}
 	var keyed sync.WaitGroup
-	keyed.Go(func() {
-		x.byKey = make(map[string]*Block, count)
-		for b := range x.All() {
-			if first := x.byKey[b.Key]; first != nil {
-				x.clashes = append(x.clashes, Clash{first, b})
-			} else {
-				x.byKey[b.Key] = b
-			}
-		}
-	})
-	for _, p := range x.pages {
-		x.cite(p)
-	}
+	keyed.Go(func() { x.collectKeys(count) })
+	_ = parallel.Each(context.Background(), x.pages, func(p *Page) error { x.cite(p); return nil })
 	keyed.Wait()
 	x.aliasFormerKeys()
 	x.matcher = sync.OnceValue(x.newMatcher)
@@ -68,8 +60,19 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	return x
 }
 
+func (x *Index) collectKeys(count int) {
+	x.blocks, x.positions = make([]*Block, 0, count), make(map[string]int, count)
+	for b := range x.All() {
+		if first := x.Block(b.Key); first != nil {
+			x.clashes = append(x.clashes, Clash{first, b})
+		} else {
+			x.positions[b.Key], x.blocks = len(x.blocks), append(x.blocks, b)
+		}
+	}
+}
+
 func (x *Index) groupBy(keys func(*Block) []string) map[string][]*Block {
-	groups := make(map[string][]*Block, len(x.byKey))
+	groups := make(map[string][]*Block, len(x.blocks))
 	for b := range x.All() {
 		for _, key := range keys(b) {
 			groups[key] = append(groups[key], b)
@@ -85,7 +88,7 @@ func (x *Index) Pages() []*Page { return x.pages }
 func (x *Index) Page(path string) *Page { return x.byPath[path] }
 
 // Len returns the number of keys.
-func (x *Index) Len() int { return len(x.byKey) }
+func (x *Index) Len() int { return len(x.blocks) }
 
 // All yields the blocks, page by page and in the order of each page.
 func (x *Index) All() iter.Seq[*Block] {
@@ -101,4 +104,9 @@ func (x *Index) All() iter.Seq[*Block] {
 }
 
 // Block returns the block in the pages' HTML that has exactly this key, or nil.
-func (x *Index) Block(key string) *Block { return x.byKey[key] }
+func (x *Index) Block(key string) *Block {
+	if i, ok := x.positions[key]; ok {
+		return x.blocks[i]
+	}
+	return nil
+}

@@ -41,7 +41,7 @@ func (x *Index) contents() map[*Page]int {
 		if !strings.HasPrefix(path.Base(p.Path), "index.") {
 			return
 		}
-		for _, l := range p.links {
+		for l := range p.allLinks() {
 			// The index of a folder speaks for that folder alone. Its other links are citations.
 			if to, _ := x.Target(l.path, ""); to != nil && strings.HasPrefix(to.Path, p.Path[:strings.LastIndex(p.Path, "/")+1]) {
 				visit(to)

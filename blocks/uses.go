@@ -93,7 +93,7 @@ func (x *Index) Notation(b *Block) (list []Use) {
 // UseText returns what a use stands for: an equation's TeX, a macro's definition, a figure's
 // file, or the text of the block that defines a term.
 func (x *Index) UseText(u Use) string {
-	if b := x.byKey[u.Key]; b != nil && u.text == "" {
+	if b := x.Block(u.Key); b != nil && u.text == "" {
 		return x.TextOf(b)
 	}
 	return u.text
@@ -114,10 +114,15 @@ func (x *Index) Figures(b *Block) (paths []string) {
 func (x *Index) Checks(b *Block) []string { return x.mentioned(b, depend.Check) }
 
 // HasChecks reports whether a block of the page asks for a check.
-func (p *Page) HasChecks() bool { return p.mentions(depend.Check) }
+func (p *Page) HasChecks() bool { return p.hasMention(depend.Check) }
 
-func (p *Page) mentions(kind depend.MentionKind) bool {
-	return slices.ContainsFunc(p.facts.Mentions, func(m depend.Mention) bool { return m.Kind == kind })
+func (p *Page) hasMention(kind depend.MentionKind) bool {
+	for m := range p.allMentions() {
+		if m.Kind == kind {
+			return true
+		}
+	}
+	return false
 }
 
 // mentioned returns the distinct names of a block's mentions of one kind.
@@ -155,7 +160,7 @@ func (x *Index) sortMentions(p *Page) pageMentions {
 	for i, b := range p.Blocks {
 		sorted.positions[b] = i
 	}
-	for _, m := range slices.Concat(p.facts.Mentions, x.equationLinks(p)) {
+	for _, m := range append(slices.Collect(p.allMentions()), x.equationLinks(p)...) {
 		// It counts for each block whose text it is in. A statement's text leaves out its proof.
 		inProof := false
 		for i := m.Block; i >= 0; i = p.Blocks[i].parent {
@@ -172,7 +177,7 @@ func (x *Index) sortMentions(p *Page) pageMentions {
 
 // equationLinks returns a page's links to equations, as references that name their page.
 func (x *Index) equationLinks(p *Page) (list []depend.Mention) {
-	for _, l := range p.links {
+	for l := range p.allLinks() {
 		if to, _ := x.Target(l.path, ""); to != nil && to.facts.Equation(l.id) != nil {
 			list = append(list, depend.Mention{Block: l.block, Kind: depend.Reference, Name: l.id, Path: to.Path})
 		}
@@ -268,7 +273,7 @@ func (x *Index) HasNotation() bool { return x.usage.hasAny() }
 
 func (x *Index) hasNotation() bool {
 	return slices.ContainsFunc(x.pages, func(p *Page) bool {
-		return len(p.facts.Equations) > 0 || p.mentions(depend.Figure) || len(x.Macros(p.Path)) > 0
+		return len(p.facts.Equations) > 0 || p.hasMention(depend.Figure) || len(x.Macros(p.Path)) > 0
 	})
 }
 

@@ -24,7 +24,7 @@ func (c Change) Before() string { return c.Was.text }
 
 // BrokenPins returns the pins of a block that do not hold. The block itself must be as it was.
 func (x *Index) BrokenPins(b *Block, pins Pins) []Change {
-	var then []Use
+	then := make([]Use, 0, len(pins))
 	for _, name := range slices.Sorted(maps.Keys(pins)) {
 		then = append(then, pinned(name, pins[name]))
 	}
@@ -55,7 +55,10 @@ func (x *Index) changesOf(b *Block, then []Use, citationDigest func(*Block) stri
 			}
 		}
 	}
-	for _, was := range ofKind(then, Term) {
+	for _, was := range then {
+		if was.Kind != Term {
+			continue
+		}
 		if c, holds := x.redefinition(b, was); !holds {
 			list = append(list, c)
 		}
@@ -63,8 +66,13 @@ func (x *Index) changesOf(b *Block, then []Use, citationDigest func(*Block) stri
 	return list
 }
 
-func ofKind(list []Use, kind UseKind) []Use {
-	return slices.DeleteFunc(slices.Clone(list), func(u Use) bool { return u.Kind != kind })
+func ofKind(list []Use, kind UseKind) (found []Use) {
+	for _, u := range list {
+		if u.Kind == kind {
+			found = append(found, u)
+		}
+	}
+	return found
 }
 
 func withoutDigestsOf(list, others []Use) []Use {
@@ -81,7 +89,7 @@ func (x *Index) replacement(lost, fresh []Use, n int) Change {
 	case Macro:
 		c.Undefined = at < 0
 	case Citation:
-		if labelled := at >= 0 && !x.isCounted(x.byKey[c.Was.Key]); !labelled && x.Holds(c.Was.digest) {
+		if labelled := at >= 0 && !x.isCounted(x.Block(c.Was.Key)); !labelled && x.Holds(c.Was.digest) {
 			if c.Relinked, at = true, -1; len(fresh) == 1 {
 				at = 0
 			}
@@ -92,7 +100,7 @@ func (x *Index) replacement(lost, fresh []Use, n int) Change {
 			keys = append(keys, u.Key)
 		}
 		edited := x.among(keys, c.Was)
-		at = slices.IndexFunc(keys, func(key string) bool { return x.byKey[key] == edited })
+		at = slices.IndexFunc(keys, func(key string) bool { return x.Block(key) == edited })
 	default:
 		if len(lost) == len(fresh) { // the block's text is as it was, so they come in the same order
 			at = n
@@ -127,7 +135,7 @@ func (x *Index) isInUse(b *Block, macro Use) bool {
 // redefinition reports whether a term's definition says what it said, and else what became of it.
 func (x *Index) redefinition(b *Block, was Use) (c Change, holds bool) {
 	hash, wording, _ := strings.Cut(was.digest, " ")
-	p, atKey := x.byPath[b.Page], x.byKey[x.alias(was.Key)]
+	p, atKey := x.byPath[b.Page], x.Block(x.alias(was.Key))
 	if p.noTerms || atKey != nil && atKey.Hash == hash {
 		return c, true
 	}

@@ -37,7 +37,7 @@ func pinned(pinName, digest string) Use {
 
 // UseDigest returns what pins a use of the index.
 func (x *Index) UseDigest(u Use) string {
-	if d := x.byKey[u.Key]; u.Kind == Term && d != nil {
+	if d := x.Block(u.Key); u.Kind == Term && d != nil {
 		return d.Hash + " " + x.Wording(d)
 	}
 	return u.digest

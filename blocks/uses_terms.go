@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -9,6 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/terms"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 type (
@@ -25,9 +27,9 @@ func (x *Index) collectTerms() glossary {
 		if g[p.Workspace] == nil {
 			g[p.Workspace] = new(terms.Lexicon[depend.Place])
 		}
-		for _, m := range p.facts.Mentions {
+		for m := range p.allMentions() {
 			if m.Kind == depend.Term {
-				g[p.Workspace].Add(p.language(), m.Name, depend.Place{Page: p.Path, Position: m.Block})
+				g[p.Workspace].Add(p.language(), m.Name, x.usage.order().Place(p.Path, m.Block))
 			}
 		}
 	}
@@ -63,16 +65,16 @@ func (x *Index) term(p *Page, name string) *term {
 
 func (x *Index) placeOf(b *Block) depend.Place {
 	_, position, _ := x.mentionsOf(b)
-	return depend.Place{Page: b.Page, Position: position}
+	return x.usage.order().Place(b.Page, position)
 }
 
 func (x *Index) blockAt(place depend.Place) *Block {
-	return x.byPath[place.Page].Blocks[place.Position]
+	return x.byPath[place.Page.Path].Blocks[place.Position]
 }
 
 // definition returns the one of a term that a reader would take at a place, or nil.
 func (x *Index) definition(t *term, at depend.Place) *Block {
-	if i := x.usage.order().Nearest(t.Defined, at); i >= 0 {
+	if i := depend.Nearest(t.Defined, at); i >= 0 {
 		return x.blockAt(t.Defined[i])
 	}
 	return nil
@@ -169,7 +171,7 @@ func (x *Index) TermsIn(text string, from *Block) (list []Use) {
 
 // anyDefinition returns the one that a reader would take, or else one on the same page, or else the first.
 func (x *Index) anyDefinition(t *term, at depend.Place) *Block {
-	if at.Page != "" {
+	if at.Page != nil {
 		if d := x.definition(t, at); d != nil {
 			return d
 		}
@@ -239,21 +241,35 @@ func (x *Index) TermUsers(definitions []*Block) map[*Block][]Use {
 			}
 		}
 	}
+	var mu sync.Mutex
 	users := map[*Block][]Use{}
-	for _, p := range x.pages {
+	_ = parallel.Each(context.Background(), x.pages, func(p *Page) error {
 		if !x.mayTake(p, defined, wanted) {
-			continue
+			return nil
 		}
 		for _, b := range p.Blocks {
-			if uses := slices.DeleteFunc(x.termsOf(b), func(u Use) bool { return !wanted[u.Key] }); len(uses) > 0 {
-				for i := range uses {
-					uses[i].digest, uses[i].text = x.UseDigest(uses[i]), x.UseText(uses[i])
-				}
+			if uses := x.usesOfTerms(b, defined, wanted); len(uses) > 0 {
+				mu.Lock()
 				users[b] = uses
+				mu.Unlock()
 			}
 		}
-	}
+		return nil
+	})
 	return users
+}
+
+// usesOfTerms returns a block's uses of the wanted definitions, with their digests and texts.
+func (x *Index) usesOfTerms(b *Block, defined map[*term]string, wanted map[string]bool) []Use {
+	said := x.termsOn(x.byPath[b.Page], func() string { return x.OwnText(b) })
+	if !slices.ContainsFunc(said, func(t *term) bool { return defined[t] != "" }) {
+		return nil // without asking which definition each of its other terms has
+	}
+	uses := slices.DeleteFunc(x.termsOf(b), func(u Use) bool { return !wanted[u.Key] })
+	for i := range uses {
+		uses[i].digest, uses[i].text = x.UseDigest(uses[i]), x.UseText(uses[i])
+	}
+	return uses
 }
 
 // mayTake reports whether a page has a wanted definition, or starts with one in force for one of the terms.
@@ -262,7 +278,7 @@ func (x *Index) mayTake(p *Page, defined map[*term]string, wanted map[string]boo
 		if workspace != p.Workspace || t.Everyday {
 			continue
 		}
-		if d := x.definition(t, depend.Place{Page: p.Path, Position: -1}); d != nil && wanted[d.Key] {
+		if d := x.definition(t, x.usage.order().Place(p.Path, -1)); d != nil && wanted[d.Key] {
 			return true
 		}
 	}

@@ -23,6 +23,9 @@ func (n *Note) Block(site *blocks.Index) *blocks.Block {
 	if n.standsAsPlaced(site) && n.Stale == Orphaned {
 		return nil
 	}
+	if b := n.unmoved(site); b != nil {
+		return b
+	}
 	return n.follow(site, n.memories())
 }
 

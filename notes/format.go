@@ -3,7 +3,6 @@ package notes
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,20 +10,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+	json "github.com/go-json-experiment/json/v1" // as encoding/json, in a third of the time
+
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
 
 // Parse reads a notes.json, and gives an id to each entry that lacks one. An error is a
-// diagnostic in the named file. It walks the tokens because encoding/json would silently
+// diagnostic in the named file. It walks the tokens because Unmarshal would silently
 // keep only the last of two equal keys, and so lose notes.
 func Parse(file string, data []byte) ([]Note, error) {
 	data, err := textfile.Decode(file, data)
 	if err != nil {
 		return nil, err
 	}
-	p := parser{file: file, data: data, Decoder: json.NewDecoder(bytes.NewReader(data)), lines: map[string]int{}}
+	p := parser{file: file, data: data, Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), json.DefaultOptionsV1()), lines: map[string]int{}}
 	if !json.Valid(data) {
 		return nil, p.syntaxError()
 	}
@@ -32,19 +34,19 @@ func Parse(file string, data []byte) ([]Note, error) {
 		return nil, err
 	}
 	var list []Note
-	for p.More() {
-		key, _ := p.Token()
+	for p.PeekKind() != '}' {
+		key := p.name()
 		if err := p.expect('[', fmt.Sprintf("%q must hold a list of notes in [ ]", key)); err != nil {
 			return nil, err
 		}
-		for p.More() {
-			n, err := p.note(key.(string))
+		for p.PeekKind() != ']' {
+			n, err := p.note(key)
 			if err != nil {
 				return nil, err
 			}
 			list = append(list, n)
 		}
-		_, _ = p.Token()
+		_, _ = p.ReadToken()
 	}
 	for i := range list {
 		for twin := 0; list[i].ID == ""; twin++ {
@@ -58,7 +60,7 @@ func Parse(file string, data []byte) ([]Note, error) {
 
 // parser reads JSON that is known to be valid, so only its shape can be wrong.
 type parser struct {
-	*json.Decoder
+	*jsontext.Decoder
 	file          string
 	data          []byte
 	lines         map[string]int // of each id
@@ -94,11 +96,16 @@ func (p *parser) syntaxError() error {
 	}
 }
 
-func (p *parser) expect(delim json.Delim, message string) error {
-	if token, _ := p.Token(); token != delim {
+func (p *parser) expect(delim jsontext.Kind, message string) error {
+	if token, _ := p.ReadToken(); token.Kind() != delim {
 		return p.fail(p.lineAt(p.InputOffset()), message, "docs/notes.md shows the format")
 	}
 	return nil
+}
+
+func (p *parser) name() string {
+	token, _ := p.ReadToken()
+	return token.String()
 }
 
 func (p *parser) note(key string) (Note, error) {
@@ -107,12 +114,10 @@ func (p *parser) note(key string) (Note, error) {
 		return n, err
 	}
 	start := p.lineAt(p.InputOffset())
-	var seen []string
-	for p.More() {
-		token, _ := p.Token()
-		name, line := token.(string), p.lineAt(p.InputOffset())
-		var value json.RawMessage
-		_ = p.Decode(&value)
+	seen := make([]string, 0, 32)
+	for p.PeekKind() != '}' {
+		name, line := p.name(), p.lineAt(p.InputOffset())
+		value, _ := p.ReadValue()
 		if slices.Contains(seen, name) {
 			return n, p.fail(line, fmt.Sprintf("the note has %q twice", name), "delete one")
 		}
@@ -121,7 +126,7 @@ func (p *parser) note(key string) (Note, error) {
 			return n, p.fail(line, fmt.Sprintf("%q must be %s", name, want), "docs/notes.md shows the format")
 		}
 	}
-	_, _ = p.Token()
+	_, _ = p.ReadToken()
 	switch {
 	case !slices.Contains(seen, "text"):
 		return n, p.fail(start, `the note has no "text"`, "add it, or delete the whole entry")

@@ -2,8 +2,9 @@ package notes
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // A Conflict is a note that both sides changed. A side that deleted it is nil.

@@ -4,9 +4,10 @@ package notes
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/kept"

@@ -127,8 +127,12 @@ func (n *Note) changedCitations(site *blocks.Index, b *blocks.Block) (list []blo
 	if len(n.RestsOn) == 0 {
 		return nil
 	}
-	today, pinned := site.GroundDigests(b), slices.Collect(maps.Values(n.RestsOn))
+	today := site.GroundDigests(b)
 	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(n.RestsOn)), func(key string) bool { return today[n.RestsOn[key]] })
+	if len(lost) == 0 {
+		return nil
+	}
+	pinned := slices.Collect(maps.Values(n.RestsOn))
 	fresh := slices.DeleteFunc(site.RestsOn(b), func(cited *blocks.Block) bool { return slices.Contains(pinned, site.Digest(cited)) })
 	for _, key := range lost {
 		c := blocks.Change{Was: blocks.Use{Kind: blocks.Citation, Key: key, Title: "something that it cites"}}

@@ -38,7 +38,7 @@ func Build(ctx context.Context, cfg *config.Config, opts BuildOptions) (*Report,
 		return nil, err
 	}
 	b.listing.Tidy()
-	if last := cache.Load[lastBuild](cfg, "build"); last.Stamp != "" && last.Stamp == b.stamp() && b.listing.Unchanged(last.Loaded) {
+	if last := cache.Load[lastBuild](cfg, "build"); b.isAsAfter(last) {
 		return &last.Report, nil
 	}
 	for _, step := range []func(context.Context) error{b.read, b.addLines, b.write} {
@@ -52,9 +52,9 @@ func Build(ctx context.Context, cfg *config.Config, opts BuildOptions) (*Report,
 
 // lastBuild is cached so that the next can stop at once if no file has changed.
 type lastBuild struct {
-	Stamp  string
-	Loaded source.Loaded
-	Report Report
+	Input, Output string // stamps
+	Loaded        source.Loaded
+	Report        Report
 }
 
 // A build is what the steps of Build hand on to each other.
@@ -77,11 +77,15 @@ func (b *build) list() (err error) {
 	return err
 }
 
-// stamp names everything that a build reads, its own output included.
-func (b *build) stamp() string {
+// isAsAfter reports whether all that a build reads, its own output included, is as the last one left it.
+func (b *build) isAsAfter(last lastBuild) bool {
+	known := last.Input != "" && last.Output != ""
+	return known && last.Input == b.inputStamp() && last.Output == output.Stamp(b.cfg) && b.listing.Unchanged(last.Loaded)
+}
+
+func (b *build) inputStamp() string {
 	var stamp cache.Stamp
 	b.listing.AddTo(&stamp)
-	output.AddTo(&stamp, b.cfg)
 	return stamp.With(b.cfg.Site.Root, b.listing.Faults(), b.opts.NoInject, b.cfg.Checks, checks.Digests(b.cfg))
 }
 
@@ -161,8 +165,8 @@ func (b *build) remember() {
 		busy = b.pages.Bare(b.addresses())
 	}
 	loaded, final := b.pages.Loaded()
-	if stamp := b.stamp(); final && busy == nil && b.book.IsAsSaved() {
-		cache.Save(b.cfg, "build", lastBuild{stamp, loaded, Report{Counts: b.report.Counts, Warnings: b.report.Warnings}})
+	if written := output.Stamp(b.cfg); final && busy == nil && b.book.IsAsSaved() {
+		cache.Save(b.cfg, "build", lastBuild{b.inputStamp(), written, loaded, Report{Counts: b.report.Counts, Warnings: b.report.Warnings}})
 	}
 	b.report.Warnings = append(b.report.Warnings, b.edits.Warnings()...)
 	if busy != nil {

@@ -8,9 +8,10 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1" // as encoding/json, in a third of the time
 )
 
 // Dir is the folder of the files, beside notes.json and in local/.

@@ -15,14 +15,13 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
-// Facts are what a page defines and mentions beside its links. A scan only collects them:
+// Facts are what a page defines beside its blocks. A scan only collects them:
 // what they mean takes the whole site, and is worked out for the blocks that are asked about.
 type Facts struct {
 	Language  string // as the page states it
 	Next      string // the page that its navigation leads on to
 	Preambles []Preamble
 	Equations []Equation // sorted by name
-	Mentions  []Mention  // in the order of the page
 }
 
 // A Mention is something that a block names or defines.
@@ -46,8 +45,8 @@ const (
 	Check                        // the name of a check that it asks for
 )
 
-// Read collects the facts of a page. holder gives the position of the innermost block around a node, or -1.
-func Read(page *outline.Page, addresses *dom.Addresses, holder func(*dom.Node) int) Facts {
+// Read collects the facts of a page, and what its blocks mention. holder gives the position of the innermost block around a node, or -1.
+func Read(page *outline.Page, addresses *dom.Addresses, holder func(*dom.Node) int) (Facts, []Mention) {
 	r := reader{Page: page, addresses: addresses, holder: holder}
 	for i := range page.Doc.Nodes {
 		r.node(&page.Doc.Nodes[i])
@@ -55,7 +54,7 @@ func Read(page *outline.Page, addresses *dom.Addresses, holder func(*dom.Node) i
 	r.flushCommands()
 	r.readTerms()
 	slices.SortStableFunc(r.Equations, func(a, b Equation) int { return strings.Compare(a.Name, b.Name) })
-	return r.Facts
+	return r.Facts, r.mentions
 }
 
 type reader struct {
@@ -63,6 +62,7 @@ type reader struct {
 	Facts
 	addresses *dom.Addresses
 	holder    func(*dom.Node) int
+	mentions  []Mention
 
 	commands   []string // those that commandsIn has had since another block had any
 	commandsIn int
@@ -156,14 +156,14 @@ func (r *reader) command(block int, name string) {
 
 func (r *reader) flushCommands() {
 	if len(r.commands) > 0 {
-		r.Mentions = append(r.Mentions, Mention{Block: r.commandsIn, Kind: Commands, Name: `\` + strings.Join(r.commands, `\`)})
+		r.mentions = append(r.mentions, Mention{Block: r.commandsIn, Kind: Commands, Name: `\` + strings.Join(r.commands, `\`)})
 		r.commands = r.commands[:0]
 	}
 }
 
 func (r *reader) mention(n *dom.Node, m Mention) {
 	if m.Block = r.holder(n); m.Block >= 0 {
-		r.Mentions = append(r.Mentions, m)
+		r.mentions = append(r.mentions, m)
 	}
 }
 

@@ -20,13 +20,15 @@ func leadsOn(n *dom.Node) bool {
 
 // An Order is that in which a reader meets the pages of a site, as far as it can be told.
 type Order struct {
-	Paths  []string
-	places map[string]place
+	Paths []string
+	pages map[string]*Page
 }
 
-type place struct {
+// A Page is one in an Order.
+type Page struct {
+	Path string
 	rank int
-	book string // the first of the pages whose links lead on to it
+	book *Page // the first of the pages whose links lead on to it
 }
 
 // NewOrder follows each page's link to the next, and else goes by the paths, with 2 before 10.
@@ -38,28 +40,28 @@ func NewOrder(next map[string]string) *Order {
 	}
 	slices.Sort(paths)
 	collate.New(language.Und, collate.Numeric).SortStrings(paths)
-	o := &Order{places: make(map[string]place, len(next))}
+	o := &Order{pages: make(map[string]*Page, len(next))}
 	for _, inRing := range [...]bool{false, true} {
 		for _, first := range paths {
-			for path := first; path != "" && follows[first] == inRing && !o.has(path); path = next[path] {
-				o.places[path], o.Paths = place{len(o.Paths), first}, append(o.Paths, path)
+			for path := first; path != "" && follows[first] == inRing && o.pages[path] == nil; path = next[path] {
+				o.pages[path], o.Paths = &Page{Path: path, rank: len(o.Paths)}, append(o.Paths, path)
+				o.pages[path].book = o.pages[first]
 			}
 		}
 	}
 	return o
 }
 
-func (o *Order) has(path string) bool {
-	_, ok := o.places[path]
-	return ok
-}
-
 // isKnown reports whether the order of two pages is the author's, and not just the alphabet's.
-func (o *Order) isKnown(a, b string) bool {
-	if o.places[a].book == o.places[b].book {
+func isKnown(p, q *Page) bool {
+	if p.book == q.book {
 		return true
 	}
-	number := len(strings.TrimRight(a[:sharedStart(a, b)], "0123456789"))
+	a, b := p.Path, q.Path
+	number := sharedStart(a, b)
+	for number > 0 && words.IsDigit(a[number-1]) {
+		number--
+	}
 	return number < min(len(a), len(b)) && words.IsDigit(a[number]) && words.IsDigit(b[number])
 }
 
@@ -72,13 +74,16 @@ func sharedStart(a, b string) (n int) {
 
 // A Place is where a block stands.
 type Place struct {
-	Page     string
+	Page     *Page
 	Position int
 }
 
+// Place returns that of a position on one of the order's pages.
+func (o *Order) Place(path string, position int) Place { return Place{o.pages[path], position} }
+
 // Nearest returns which of a term's definitions a reader would take at a place, or -1: the nearest
 // before it. Where the pages have no order, as in a glossary, that is the only one.
-func (o *Order) Nearest(definitions []Place, at Place) int {
+func Nearest(definitions []Place, at Place) int {
 	best, unordered, definedBelow := -1, []int(nil), false
 	for i, d := range definitions {
 		switch {
@@ -86,35 +91,37 @@ func (o *Order) Nearest(definitions []Place, at Place) int {
 			return -1
 		case d.Page == at.Page && d.Position > at.Position:
 			definedBelow = true
-		case d.Page != at.Page && !o.isKnown(d.Page, at.Page):
+		case d.Page != at.Page && !isKnown(d.Page, at.Page):
 			unordered = append(unordered, i)
-		case o.compare(d, at) < 0 && (best < 0 || o.compare(d, definitions[best]) > 0):
+		case compare(d, at) < 0 && (best < 0 || compare(d, definitions[best]) > 0):
 			best = i
 		}
 	}
 	if best >= 0 || definedBelow {
 		return best
 	}
-	return o.likeliest(definitions, unordered, at)
+	return likeliest(definitions, unordered, at)
 }
 
 // likeliest picks among definitions on pages in no known order: from the nearest folder, the only one or the last before.
-func (o *Order) likeliest(definitions []Place, candidates []int, at Place) int {
-	closeness := func(i int) int { return strings.Count(at.Page[:sharedStart(at.Page, definitions[i].Page)], "/") }
+func likeliest(definitions []Place, candidates []int, at Place) int {
+	closeness := func(i int) int {
+		return strings.Count(at.Page.Path[:sharedStart(at.Page.Path, definitions[i].Page.Path)], "/")
+	}
 	if len(candidates) == 0 {
 		return -1
 	}
 	closest := closeness(slices.MaxFunc(candidates, func(a, b int) int { return closeness(a) - closeness(b) }))
 	candidates = slices.DeleteFunc(candidates, func(i int) bool { return closeness(i) < closest })
 	if len(candidates) > 1 {
-		candidates = slices.DeleteFunc(candidates, func(i int) bool { return o.compare(definitions[i], at) > 0 })
+		candidates = slices.DeleteFunc(candidates, func(i int) bool { return compare(definitions[i], at) > 0 })
 	}
 	if len(candidates) == 0 {
 		return -1
 	}
-	return slices.MaxFunc(candidates, func(a, b int) int { return o.compare(definitions[a], definitions[b]) })
+	return slices.MaxFunc(candidates, func(a, b int) int { return compare(definitions[a], definitions[b]) })
 }
 
-func (o *Order) compare(a, b Place) int {
-	return cmp.Or(o.places[a.Page].rank-o.places[b.Page].rank, a.Position-b.Position)
+func compare(a, b Place) int {
+	return cmp.Or(a.Page.rank-b.Page.rank, a.Position-b.Position)
 }

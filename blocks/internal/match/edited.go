@@ -37,7 +37,7 @@ func (q *search) byLikeness() int {
 	frame := frameOf(rivals, q.m.Hash)
 	var list, named []candidate
 	for _, i := range q.unknown() {
-		if q.blocks[i].Role != q.m.Role || !q.convinces(i, frame) || q.claimed(i, rivals) {
+		if q.Block(i).Role != q.m.Role || !q.convinces(i, frame) || q.claimed(i, rivals) {
 			continue
 		}
 		c := candidate{i, q.words().likeness(q.bag(i)), fitOf(q.m.Trace, q.place(i))}
@@ -55,7 +55,7 @@ func (q *search) byLikeness() int {
 // recast finds a text that has come to play another role, as when a paragraph under a heading is made a definition.
 func (q *search) recast() int {
 	i := only(q.unknown(), func(i int) bool { return q.words().likeness(q.bag(i)) >= nearlySame })
-	if i == None || len(q.words()) < telling || q.blocks[i].Role == q.m.Role || q.blocks[i].Statement != "" {
+	if i == None || len(q.words()) < telling || q.Block(i).Role == q.m.Role || q.Block(i).Statement != "" {
 		return None
 	}
 	return i
@@ -64,13 +64,13 @@ func (q *search) recast() int {
 // unknown returns the blocks that could be the remembered one, and whose texts it did not know as those of others.
 func (q *search) unknown() []int {
 	found := slices.Concat(q.resembling(&q.m.Sketch, fewResembling), q.namesakes(q.workspace, namesOf(q.m.Trace, q.m.Role)))
-	return filter(union(q.near(), found), func(i int) bool { return q.blocks[i].Workspace == q.workspace && !q.hasText(i) && !q.wasAnother(i) })
+	return filter(union(q.near(), found), func(i int) bool { return q.Block(i).Workspace == q.workspace && !q.hasText(i) && !q.wasAnother(i) })
 }
 
 // convinces reports whether block i would do, if no other came near it. The frame that the
 // statements around it were written to, such as "Let G be a group. Then", is no evidence.
 func (q *search) convinces(i int, frame bag) bool {
-	b, whole := &q.blocks[i], q.words().likeness(q.bag(i))
+	b, whole := q.Block(i), q.words().likeness(q.bag(i))
 	asClose := 0 // the rivals that were as like the text as this is, in the same way
 	for _, r := range q.rivals() {
 		if r.Hash != q.m.Hash && r.likeness >= whole && !q.words().sidesWith(q.bag(i), r.words) {
@@ -108,7 +108,7 @@ func (q *search) convinces(i int, frame bag) bool {
 // inPlace reports whether block i has a nearest neighbour that the remembered block had, or has its page to itself as that one did.
 func (q *search) inPlace(i int) bool {
 	sameNearest := func(was, is []string) bool { return len(was) > 0 && len(is) > 0 && was[0] == is[0] }
-	alone := len(q.m.Before)+len(q.m.After) == 0 && !q.m.Shared && slices.Equal(q.byPage()[q.m.Page], []int{i})
+	alone := len(q.m.Before)+len(q.m.After) == 0 && !q.m.Shared && slices.Equal(q.byPage(q.m.Page), []int{i})
 	return alone || sameNearest(q.m.Before, q.landmarks(i, -1)) || sameNearest(q.m.After, q.landmarks(i, +1))
 }
 

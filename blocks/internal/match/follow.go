@@ -59,7 +59,7 @@ func (s *Site) Among(list []int, was Trace) int {
 	for _, i := range list {
 		if was.Text == "" { // nothing speaks against it
 			alike = append(alike, candidate{at: i})
-		} else if likeness := newBag(was.Title, gist(s.blocks[i].Role, was.Text)).likeness(s.bag(i)); likeness >= alikeInPlace {
+		} else if likeness := newBag(was.Title, gist(s.Block(i).Role, was.Text)).likeness(s.bag(i)); likeness >= alikeInPlace {
 			alike = append(alike, candidate{at: i, likeness: likeness})
 		}
 	}
@@ -76,14 +76,14 @@ func first(rules ...func() int) int {
 	return None
 }
 
-func (q *search) hasText(i int) bool { return i != None && q.blocks[i].Hash == q.m.Hash }
+func (q *search) hasText(i int) bool { return i != None && q.Block(i).Hash == q.m.Hash }
 
 // labelled reports whether the block that has the key has it by the author's choice.
 func (q *search) labelled() bool { return q.keyed != None && (q.renamed || !q.Counted(q.keyed)) }
 
 // byUniqueText follows a text that one block had and one block has.
 func (q *search) byUniqueText() int {
-	if twins := q.twins(q.workspace, q.m.Hash); len(twins) == 1 && !q.m.Shared && !q.blocks[twins[0]].Stock {
+	if twins := q.twins(q.workspace, q.m.Hash); len(twins) == 1 && !q.m.Shared && !q.Block(twins[0]).Stock {
 		return twins[0]
 	}
 	return None
@@ -107,7 +107,7 @@ func (q *search) byOwnKey() int {
 }
 
 // wasAnother reports whether block i has a text that stood beside the remembered one.
-func (q *search) wasAnother(i int) bool { return slices.Contains(q.m.Others, q.blocks[i].Hash) }
+func (q *search) wasAnother(i int) bool { return slices.Contains(q.m.Others, q.Block(i).Hash) }
 
 // byKeyAndHash is for a bare memory, in which only what the block cites can tell it from its twins.
 func (q *search) byKeyAndHash() int {
@@ -116,7 +116,7 @@ func (q *search) byKeyAndHash() int {
 		return q.keyed
 	}
 	if twins := q.twins(q.workspace, q.m.Hash); len(q.m.Cites) > 0 && len(twins) <= manyTwins {
-		if found := only(twins, citesTheSame); found != None && q.blocks[found].Page == q.m.Page {
+		if found := only(twins, citesTheSame); found != None && q.Block(found).Page == q.m.Page {
 			return found
 		}
 	}
@@ -143,6 +143,17 @@ func only(list []int, test func(int) bool) int {
 	return None
 }
 
+// filter returns the blocks of a list that pass a test. If all do, that is the list itself.
 func filter(list []int, test func(int) bool) []int {
-	return slices.DeleteFunc(slices.Clone(list), func(i int) bool { return !test(i) })
+	first := slices.IndexFunc(list, func(i int) bool { return !test(i) })
+	if first < 0 {
+		return slices.Clip(list)
+	}
+	passed := slices.Clone(list[:first])
+	for _, i := range list[first+1:] {
+		if test(i) {
+			passed = append(passed, i)
+		}
+	}
+	return passed
 }

@@ -69,7 +69,7 @@ func (s *Site) Recall(i int) *Memory {
 
 // glimpse is Recall with the reading of texts put off, since most blocks are found without them.
 func (s *Site) glimpse(i int) *Memory {
-	b, peers := &s.blocks[i], s.peers(i)
+	b, peers := s.Block(i), s.peers(i)
 	rank, _ := slices.BinarySearch(peers, i)
 	m := &Memory{Trace: s.place(i), Role: b.Role, Sketch: *b.Sketch, Shared: s.Shared(i), Rank: rank, Peers: len(peers)}
 	for _, twin := range s.nearestTwins(i) {
@@ -81,7 +81,7 @@ func (s *Site) glimpse(i int) *Memory {
 	m.read = func() {
 		m.Text = s.Text(i)
 		for n, other := range s.lookalikes(i) {
-			if m.Others = append(m.Others, s.blocks[other].Hash); n < mostRivals {
+			if m.Others = append(m.Others, s.Block(other).Hash); n < mostRivals {
 				rival := s.place(other)
 				rival.Text = gist(b.Role, s.Text(other))
 				m.Rivals = append(m.Rivals, rival)
@@ -93,7 +93,7 @@ func (s *Site) glimpse(i int) *Memory {
 		// A search may come upon these too, and must know that they are not new.
 		namesakes := filter(s.namesakes(b.Workspace, s.names(i)), func(other int) bool { return other != i })
 		for _, other := range slices.Concat(namesakes, s.closeTo(i), s.resembling(b.Sketch, 2*fewResembling), s.around(i, 1)) {
-			if hash := s.blocks[other].Hash; hash != b.Hash && !slices.Contains(m.Others, hash) {
+			if hash := s.Block(other).Hash; hash != b.Hash && !slices.Contains(m.Others, hash) {
 				m.Others = append(m.Others, hash)
 			}
 		}
@@ -110,14 +110,14 @@ func (m *Memory) complete() {
 }
 
 func (s *Site) statementOf(i int) int {
-	if at := s.Position(s.blocks[i].Statement); at != None && s.blocks[at].Statement == "" {
+	if at := s.Position(s.Block(i).Statement); at != None && s.Block(at).Statement == "" {
 		return at
 	}
 	return None
 }
 
 func (s *Site) peers(i int) []int {
-	b := &s.blocks[i]
+	b := s.Block(i)
 	if b.Statement != "" {
 		return s.parts(b.Statement, b.Role)
 	}
@@ -126,7 +126,7 @@ func (s *Site) peers(i int) []int {
 
 // place returns the trace of block i without its text.
 func (s *Site) place(i int) Trace {
-	b := &s.blocks[i]
+	b := s.Block(i)
 	return Trace{
 		Key: b.Key, Page: b.Page, Title: b.Title, Hash: b.Hash, Labelled: !s.Counted(i),
 		Cites: s.Cites(i), Before: s.landmarks(i, -1), After: s.landmarks(i, +1),
@@ -135,9 +135,9 @@ func (s *Site) place(i int) Trace {
 
 // landmarks walks from block i in one direction. Its twins and stock texts mark no place.
 func (s *Site) landmarks(i, direction int) (list []string) {
-	b, reach := &s.blocks[i], s.around(i, nearby)
+	b, reach := s.Block(i), s.around(i, nearby)
 	for at := i + direction; reach[0] <= at && at <= reach[len(reach)-1] && len(list) < neighbours; at += direction {
-		if other := &s.blocks[at]; other.Hash != b.Hash && (other.Role == Section || !other.Stock) {
+		if other := s.Block(at); other.Hash != b.Hash && (other.Role == Section || !other.Stock) {
 			list = append(list, other.Landmark)
 		}
 	}
@@ -145,7 +145,7 @@ func (s *Site) landmarks(i, direction int) (list []string) {
 }
 
 func (s *Site) nearestTwins(i int) []int {
-	twins := s.twins(s.blocks[i].Workspace, s.blocks[i].Hash)
+	twins := s.twins(s.Block(i).Workspace, s.Block(i).Hash)
 	at, _ := slices.BinarySearch(twins, i)
 	return slices.DeleteFunc(slices.Clone(window(twins, at, mostRivals/2)), func(twin int) bool { return twin == i })
 }
@@ -153,9 +153,9 @@ func (s *Site) nearestTwins(i int) []int {
 // lookalikes returns the blocks with another text that could be mistaken for block i, the likeliest
 // first. Its nearest neighbours and its fellow proofs or steps always could: they may take its key.
 func (s *Site) lookalikes(i int) []int {
-	b := &s.blocks[i]
+	b := s.Block(i)
 	confusable := func(other int) bool {
-		o := &s.blocks[other]
+		o := s.Block(other)
 		return o.Hash != b.Hash && o.Role == b.Role && o.Workspace == b.Workspace
 	}
 	var candidates, always []int
@@ -170,10 +170,10 @@ func (s *Site) lookalikes(i int) []int {
 	likeness, seen := map[int]float64{}, map[string]bool{}
 	var list []int
 	for n, other := range slices.Concat(always, candidates) {
-		if !confusable(other) || seen[s.blocks[other].Hash] {
+		if !confusable(other) || seen[s.Block(other).Hash] {
 			continue
 		}
-		seen[s.blocks[other].Hash], likeness[other] = true, s.bag(i).likeness(s.bag(other))
+		seen[s.Block(other).Hash], likeness[other] = true, s.bag(i).likeness(s.bag(other))
 		if n < len(always) || likeness[other] >= worthNoting {
 			list = append(list, other)
 		}
@@ -190,13 +190,13 @@ func (s *Site) Outdated(m *Memory, i int) bool {
 		return true
 	}
 	if statement := s.statementOf(i); statement != None {
-		return m.Statement == nil || m.Statement.Hash != s.blocks[statement].Hash || s.Outdated(m.Statement, statement)
+		return m.Statement == nil || m.Statement.Hash != s.Block(statement).Hash || s.Outdated(m.Statement, statement)
 	}
 	if m.Shared {
 		now := s.place(i)
 		return !slices.Equal(m.Before, now.Before) || !slices.Equal(m.After, now.After) || !slices.Equal(m.Cites, now.Cites)
 	}
-	return slices.ContainsFunc(s.closeTo(i), func(other int) bool { return !slices.Contains(m.Others, s.blocks[other].Hash) })
+	return slices.ContainsFunc(s.closeTo(i), func(other int) bool { return !slices.Contains(m.Others, s.Block(other).Hash) })
 }
 
 // Unmistakable reports whether block i has no twin, no fellow proof or step and no close likeness, nor has its statement.
@@ -210,9 +210,9 @@ func (s *Site) Unmistakable(i int) bool {
 // closeTo returns the blocks around block i that their sketches show to be very like it.
 func (s *Site) closeTo(i int) []int {
 	const closeOverlap = 9
-	b := &s.blocks[i]
+	b := s.Block(i)
 	return filter(s.around(i, nearby), func(at int) bool {
-		return at != i && s.blocks[at].Role == b.Role && b.Sketch.overlap(s.blocks[at].Sketch) >= closeOverlap
+		return at != i && s.Block(at).Role == b.Role && b.Sketch.overlap(s.Block(at).Sketch) >= closeOverlap
 	})
 }
 

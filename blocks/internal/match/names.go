@@ -22,7 +22,7 @@ func namesOf(t Trace, role Role) names {
 }
 
 func (s *Site) names(i int) names {
-	b := &s.blocks[i]
+	b := s.Block(i)
 	return namesOf(Trace{Key: b.Key, Title: b.Title, Labelled: !s.Counted(i)}, b.Role)
 }
 
@@ -60,9 +60,9 @@ func labelIn(key string) string {
 
 // namesakes returns the blocks of a workspace that have one of the names, unless that is a common one.
 func (s *Site) namesakes(workspace string, n names) (list []int) {
-	for _, found := range [...][]int{s.byName()[n.title], s.byLabel()[n.label]} {
+	for _, found := range [...][]int{s.byName(n.title), s.byLabel(n.label)} {
 		if len(found) <= manyNamesakes {
-			list = union(list, filter(found, func(i int) bool { return s.blocks[i].Workspace == workspace && s.names(i).agree(n) }))
+			list = union(list, filter(found, func(i int) bool { return s.Block(i).Workspace == workspace && s.names(i).agree(n) }))
 		}
 	}
 	return list

@@ -7,7 +7,7 @@ import "slices"
 func (q *search) part() int {
 	var peers []int
 	if statement := q.Follow(q.m.Statement, q.alias); statement != None {
-		peers = q.parts(q.blocks[statement].Key, q.m.Role)
+		peers = q.parts(q.Block(statement).Key, q.m.Role)
 	}
 	ranked := q.m.ranked(peers)
 	if q.hasText(ranked) {

@@ -16,7 +16,7 @@ func (q *search) readRivals() []rival {
 		list[n] = rival{trace, q.words(), 1, true} // the text of a twin says nothing of where it went
 		if trace.Hash != q.m.Hash {
 			words := newBag(trace.Title, trace.Text)
-			list[n] = rival{trace, words, q.words().likeness(words), len(q.byHash()[trace.Hash]) == 0}
+			list[n] = rival{trace, words, q.words().likeness(words), len(q.byHash(trace.Hash)) == 0}
 		}
 	}
 	return list
@@ -25,7 +25,7 @@ func (q *search) readRivals() []rival {
 // claimed reports whether block i is as likely to be what became of a rival.
 func (q *search) claimed(i int, rivals []rival) bool {
 	place := q.place(i)
-	named := namesOf(place, q.blocks[i].Role)
+	named := namesOf(place, q.Block(i).Role)
 	own := candidate{at: i, likeness: q.words().likeness(q.bag(i)), fit: fitOf(q.m.Trace, place)}
 	return slices.ContainsFunc(rivals, func(r rival) bool {
 		hasOwnName, hasTheirName := named.agree(namesOf(q.m.Trace, q.m.Role)), named.agree(namesOf(r.Trace, q.m.Role))

@@ -37,8 +37,9 @@ type Block struct {
 	Stock                       bool   // its text, such as "Omitted.", could stand anywhere
 }
 
-// Details are what costs more, and is asked about a few blocks only, by their position.
-type Details struct {
+// A Source answers for the blocks, by their position. All but Block cost more, and are asked about a few blocks only.
+type Source struct {
+	Block   func(int) Block
 	Text    func(int) string   // "" if it is not at hand
 	Cites   func(int) []string // a digest of each block that it rests on, sorted
 	Counted func(int) bool     // its key comes from a count, and passes to another block when that shifts
@@ -46,52 +47,26 @@ type Details struct {
 
 // A Site is one version of all blocks, page by page and in each page's order. It may be used by several goroutines.
 type Site struct {
-	blocks []Block
-	Details
+	Source
 
-	byKey      map[string]int
-	byHash     func() map[string][]int
-	byLandmark func() map[string][]int
-	byPage     func() map[string][]int
-	byName     func() map[string][]int
-	byLabel    func() map[string][]int
-	partsOf    func() map[string][]int // by the statement's key
-	sketches   func() *sketchIndex
-	bags       sync.Map // by position
+	byKey                                       map[string]int
+	byHash, byLandmark, byPage, byName, byLabel table
+	partsOf                                     table // by the statement's key
+	sketches                                    func() *sketchIndex
+	bags                                        sync.Map // by position
 }
 
-// NewSite returns a site whose tables are made when they are first needed.
-func NewSite(blocks []Block, details Details) *Site {
-	s := &Site{blocks: blocks, Details: details, byKey: make(map[string]int, len(blocks))}
-	s.byHash = s.table(len(blocks), func(b *Block) string { return b.Hash })
-	go s.byHash() // every question needs both this and the keys
-	for i := range blocks {
-		s.byKey[blocks[i].Key] = i
-	}
-	s.byLandmark = s.table(len(blocks), func(b *Block) string { return b.Landmark })
-	s.byPage = s.table(0, func(b *Block) string { return b.Page })
-	s.byName = s.table(0, func(b *Block) string { return nameIn(b.Title, b.Role) })
-	s.byLabel = s.table(0, func(b *Block) string { return labelIn(b.Key) })
-	s.partsOf = s.table(0, func(b *Block) string { return b.Statement })
-	s.sketches = sync.OnceValue(func() *sketchIndex { return indexSketches(blocks) })
+// NewSite returns the site whose blocks have these positions, by key. Its tables are made when they are first needed.
+func NewSite(positions map[string]int, source Source) *Site {
+	s, count := &Site{Source: source, byKey: positions}, len(positions)
+	s.byHash = newTable(count, func(i int) string { return s.Block(i).Hash })
+	s.byLandmark = newTable(count, func(i int) string { return s.Block(i).Landmark })
+	s.byPage = newTable(count, func(i int) string { return s.Block(i).Page })
+	s.byName = newTable(count, func(i int) string { return nameIn(s.Block(i).Title, s.Block(i).Role) })
+	s.byLabel = newTable(count, func(i int) string { return labelIn(s.Block(i).Key) })
+	s.partsOf = newTable(count, func(i int) string { return s.Block(i).Statement })
+	s.sketches = sync.OnceValue(s.indexSketches)
 	return s
-}
-
-// table groups the blocks by a value, of which about size are expected.
-func (s *Site) table(size int, by func(*Block) string) func() map[string][]int {
-	return sync.OnceValue(func() map[string][]int {
-		table, positions := make(map[string][]int, size), make([]int, len(s.blocks))
-		for i := range s.blocks {
-			value := by(&s.blocks[i])
-			positions[i] = i
-			if list := table[value]; list != nil {
-				table[value] = append(list, i)
-			} else if value != "" {
-				table[value] = positions[i : i+1 : i+1] // most lists stay at one, and need no memory of their own
-			}
-		}
-		return table
-	})
 }
 
 // Position returns where the block with a key is, or None.
@@ -103,25 +78,20 @@ func (s *Site) Position(key string) int {
 }
 
 // Holds reports whether some block has a hash.
-func (s *Site) Holds(hash string) bool { return s.byHash()[hash] != nil }
+func (s *Site) Holds(hash string) bool { return len(s.byHash(hash)) > 0 }
 
 // twins returns the blocks of a workspace that have a hash, in order. The result is not to be changed.
 func (s *Site) twins(workspace, hash string) []int {
-	list := s.byHash()[hash]
-	elsewhere := func(i int) bool { return s.blocks[i].Workspace != workspace }
-	if slices.ContainsFunc(list, elsewhere) {
-		return slices.DeleteFunc(slices.Clone(list), elsewhere)
-	}
-	return list
+	return filter(s.byHash(hash), func(i int) bool { return s.Block(i).Workspace == workspace })
 }
 
 // Shared reports whether another block of its workspace has the text of block i.
-func (s *Site) Shared(i int) bool { return len(s.twins(s.blocks[i].Workspace, s.blocks[i].Hash)) > 1 }
+func (s *Site) Shared(i int) bool { return len(s.twins(s.Block(i).Workspace, s.Block(i).Hash)) > 1 }
 
 // onPage returns those of some blocks, which are in order, that are on a page.
 func (s *Site) onPage(list []int, page string) []int {
-	all := s.byPage()[page]
-	if all == nil {
+	all := s.byPage(page)
+	if len(all) == 0 {
 		return nil
 	}
 	from, _ := slices.BinarySearch(list, all[0])
@@ -131,7 +101,7 @@ func (s *Site) onPage(list []int, page string) []int {
 
 // around returns block i and those of its page that are at most so far from it.
 func (s *Site) around(i, reach int) []int {
-	page := s.byPage()[s.blocks[i].Page]
+	page := s.byPage(s.Block(i).Page)
 	return window(page, i-page[0], reach)
 }
 
@@ -142,19 +112,14 @@ func window(list []int, at, reach int) []int {
 
 // parts returns the proofs or the steps of a statement.
 func (s *Site) parts(statement string, role Role) []int {
-	list := s.partsOf()[statement]
-	other := func(i int) bool { return s.blocks[i].Role != role }
-	if slices.ContainsFunc(list, other) {
-		return slices.DeleteFunc(slices.Clone(list), other)
-	}
-	return list
+	return filter(s.partsOf(statement), func(i int) bool { return s.Block(i).Role == role })
 }
 
 func (s *Site) bag(i int) bag {
 	if known, ok := s.bags.Load(i); ok {
 		return known.(bag)
 	}
-	words := newBag(s.blocks[i].Title, gist(s.blocks[i].Role, s.Text(i)))
+	words := newBag(s.Block(i).Title, gist(s.Block(i).Role, s.Text(i)))
 	s.bags.Store(i, words)
 	return words
 }

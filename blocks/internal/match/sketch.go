@@ -64,11 +64,12 @@ type sketchIndex struct {
 	next  [][slots]int32
 }
 
-func indexSketches(blocks []Block) *sketchIndex {
-	x := &sketchIndex{next: make([][slots]int32, len(blocks)+1)}
-	for i := range blocks {
+func (s *Site) indexSketches() *sketchIndex {
+	x := &sketchIndex{next: make([][slots]int32, len(s.byKey)+1)}
+	for i := range len(s.byKey) {
+		sketch := s.Block(i).Sketch
 		for n := range slots {
-			if value := blocks[i].Sketch.slot(n); value != 0 {
+			if value := sketch.slot(n); value != 0 {
 				x.next[i+1][n], x.first[n][value] = x.first[n][value], int32(i+1)
 			}
 		}
@@ -97,7 +98,7 @@ func (s *Site) resembling(sketch *Sketch, few int) []int {
 	var found []int
 	for n := range slots {
 		for _, i := range s.sketches().holders(n, sketch.slot(n)) {
-			if shared := sketch.overlap(s.blocks[i].Sketch); shared >= leastOverlap && overlap[i] == 0 {
+			if shared := sketch.overlap(s.Block(i).Sketch); shared >= leastOverlap && overlap[i] == 0 {
 				overlap[i], found = shared, append(found, i)
 			}
 		}

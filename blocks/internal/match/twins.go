@@ -82,12 +82,12 @@ func (q *search) near() (list []int) {
 		list = q.around(q.keyed, nearby)
 	}
 	for _, landmark := range slices.Concat(q.m.Before, q.m.After) {
-		if found := q.byLandmark()[landmark]; len(found) == 1 {
+		if found := q.byLandmark(landmark); len(found) == 1 {
 			list = union(list, q.around(found[0], nearby))
 		}
 	}
 	if len(q.onPage(list, q.m.Page)) == 0 {
-		list = union(list, window(q.byPage()[q.m.Page], nearby, nearby))
+		list = union(list, window(q.byPage(q.m.Page), nearby, nearby))
 	}
 	return list
 }

@@ -9,13 +9,39 @@ import (
 
 // A Lexicon holds terms, each with the places of type T that define it.
 type Lexicon[T comparable] struct {
-	// entries has one for each term, and nil for each phrase that only starts one.
-	entries map[phrase]*Entry[T]
+	roots map[Language]*phrase[T]
+	spelt map[spelling]*Entry[T] // by each text that was added; nil if that can be no term
 }
 
-type phrase struct {
+type spelling struct {
 	language Language
-	stems    string
+	text     string
+}
+
+// A phrase is some stems in a row that are a term, or start one.
+type phrase[T comparable] struct {
+	entry      *Entry[T]
+	participle bool // it is only another form of the entry, and yields to a term of its own
+	longer     map[string]*phrase[T]
+}
+
+// with returns the phrase that is one stem longer, or nil. The nil phrase starts nothing.
+func (p *phrase[T]) with(stem string) *phrase[T] {
+	if p == nil {
+		return nil
+	}
+	return p.longer[stem]
+}
+
+// grow is with, but adds what is missing.
+func (p *phrase[T]) grow(stem string) *phrase[T] {
+	if p.longer == nil {
+		p.longer = map[string]*phrase[T]{}
+	}
+	if p.longer[stem] == nil {
+		p.longer[stem] = new(phrase[T])
+	}
+	return p.longer[stem]
 }
 
 // An Entry is one term.
@@ -30,43 +56,51 @@ type Entry[T comparable] struct {
 
 // Add notes that a place defines a term. Words that can be no term, such as "if and only if", are passed over.
 func (l *Lexicon[T]) Add(language Language, term string, place T) {
-	list := termWords(term)
-	if list == nil {
-		return
+	if l.spelt == nil {
+		l.roots, l.spelt = map[Language]*phrase[T]{}, map[spelling]*Entry[T]{}
 	}
-	if l.entries == nil {
-		l.entries = map[phrase]*Entry[T]{}
+	e, known := l.spelt[spelling{language, term}]
+	if !known {
+		e = l.enter(language, term)
+		l.spelt[spelling{language, term}] = e
 	}
-	key := phrase{language: language}
-	for _, w := range list {
-		key.stems += " " + language.stem(w)
-		if _, known := l.entries[key]; !known {
-			l.entries[key] = nil
-		}
-	}
-	e := l.entries[key]
-	if e == nil || e.isInflected(key) {
-		e = &Entry[T]{Name: tidy(term), OneWord: len(list) == 1}
-		if stem := language.stem(list[0]); e.OneWord {
-			e.Everyday, e.Ordinary, e.Syllable = everyday[stem], ordinary[stem], isUnspaced(stem)
-		} else if isUnspaced(stem) {
-			e.Everyday = everyday[e.Name]
-		}
-		l.entries[key] = e
-	}
-	if last := len(e.Defined) - 1; last < 0 || e.Defined[last] != place {
+	if e != nil && (e.Defined == nil || e.Defined[len(e.Defined)-1] != place) {
 		e.Defined = append(e.Defined, place)
-	}
-	for _, form := range participles(list) {
-		if key := (phrase{language, " " + form}); l.entries[key] == nil {
-			l.entries[key] = e
-		}
 	}
 }
 
-// isInflected reports whether e stands under key only as another form of itself.
-func (e *Entry[T]) isInflected(key phrase) bool {
-	return slices.Contains(participles(termWords(e.Name)), key.stems[1:])
+// enter returns the entry of a term, which it makes if need be, or nil.
+func (l *Lexicon[T]) enter(language Language, term string) *Entry[T] {
+	list := termWords(term)
+	if list == nil {
+		return nil
+	}
+	if l.roots[language] == nil {
+		l.roots[language] = new(phrase[T])
+	}
+	p := l.roots[language]
+	for _, w := range list {
+		p = p.grow(language.stem(w))
+	}
+	if p.entry == nil || p.participle {
+		p.entry, p.participle = newEntry[T](language, term, list), false
+	}
+	for _, form := range participles(list) {
+		if other := l.roots[language].grow(form); other.entry == nil {
+			other.entry, other.participle = p.entry, true
+		}
+	}
+	return p.entry
+}
+
+func newEntry[T comparable](language Language, term string, words []string) *Entry[T] {
+	e := &Entry[T]{Name: tidy(term), OneWord: len(words) == 1}
+	if stem := language.stem(words[0]); e.OneWord {
+		e.Everyday, e.Ordinary, e.Syllable = everyday[stem], ordinary[stem], isUnspaced(stem)
+	} else if isUnspaced(stem) {
+		e.Everyday = everyday[e.Name]
+	}
+	return e
 }
 
 // In returns the terms of a text, each once and in order. Where two overlap, the longer counts.
@@ -75,9 +109,9 @@ func (l *Lexicon[T]) In(language Language, text string) (found []*Entry[T]) {
 	for i, w := range stems {
 		stems[i] = language.stem(w)
 	}
-	seen := map[*Entry[T]]bool{}
+	root, seen := l.roots[language], map[*Entry[T]]bool{}
 	for len(stems) > 0 {
-		e, length := l.longest(language, stems)
+		e, length := root.longest(stems)
 		if e != nil && !seen[e] {
 			seen[e], found = true, append(found, e)
 		}
@@ -86,32 +120,35 @@ func (l *Lexicon[T]) In(language Language, text string) (found []*Entry[T]) {
 	return found
 }
 
-// longest returns the longest term that a text starts with, and the number of its words.
-func (l *Lexicon[T]) longest(language Language, stems []string) (longest *Entry[T], length int) {
-	key := phrase{language: language}
+// longest returns the longest term that the phrase and some more stems start with, and how many of those it takes.
+func (p *phrase[T]) longest(stems []string) (longest *Entry[T], length int) {
 	for i, stem := range stems {
-		key.stems += " " + stem
-		e, goesOn := l.entries[key]
-		if !goesOn {
+		if p = p.with(stem); p == nil {
 			break
 		}
-		if e != nil {
-			longest, length = e, i+1
+		if p.entry != nil {
+			longest, length = p.entry, i+1
 		}
 	}
 	return longest, length
 }
 
 // IsEmpty reports whether no term has been added.
-func (l *Lexicon[T]) IsEmpty() bool { return len(l.entries) == 0 }
+func (l *Lexicon[T]) IsEmpty() bool { return len(l.roots) == 0 }
 
 // Lookup returns the entry of a term in any of its forms, or nil.
 func (l *Lexicon[T]) Lookup(language Language, term string) *Entry[T] {
-	key := phrase{language: language}
-	for _, w := range termWords(term) {
-		key.stems += " " + language.stem(w)
+	if e, known := l.spelt[spelling{language, term}]; known {
+		return e
 	}
-	return l.entries[key]
+	p := l.roots[language]
+	for _, w := range termWords(term) {
+		p = p.with(language.stem(w))
+	}
+	if p == nil {
+		return nil
+	}
+	return p.entry
 }
 
 // tidy returns a term in lower case, without its article and the punctuation around it.

@@ -5,6 +5,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -28,6 +29,7 @@ var (
 	pages  = flag.Int("pages", 1000, "the size of the site")
 	rounds = flag.Int("rounds", 21, "how often to run each")
 	keep   = flag.String("write", "", "only write the site into this `folder`, for profiling")
+	noted  = flag.Int("notes", 0, "how many notes -write gives the site, if not one for two pages")
 	parse  = flag.String("parse", "", "only parse the pages in this `folder`: the yardstick")
 	sized  = flag.Bool("measure", false, "only run the arguments, and print their time and peak memory")
 )
@@ -40,7 +42,7 @@ func main() {
 	case *parse != "":
 		err = parseAll(*parse)
 	case *keep != "":
-		err = writeSite(*keep, *pages, *pages/2)
+		err = writeSite(*keep, *pages, cmp.Or(*noted, *pages/2))
 	case *sized:
 		err = measure(flag.Args())
 	default:

@@ -96,14 +96,17 @@ func (g Generator) Write(ctx context.Context, c *Cache) (int, error) {
 
 // write leaves alone a file that is still as it was last written, from the same things.
 func (f file) write(path string, last written) (now written, changed bool, err error) {
-	if f.from != (origin{}) && f.from == last.From && last.Stat.Matches(cache.StatOf(path)) {
-		return last, false, nil
+	if f.from != nil {
+		if now.From = f.from(); now.From == last.From && last.Stat.Matches(cache.StatOf(path)) {
+			return last, false, nil
+		}
 	}
 	data, err := f.content()
 	if err == nil {
 		changed, err = atomicfile.Write(path, data, 0o644)
 	}
-	return written{cache.StatOf(path), f.from}, changed, err
+	now.Stat = cache.StatOf(path)
+	return now, changed, err
 }
 
 // strays returns the indexes in gh-pages/ whose pages are gone, and what a killed run left there.
@@ -162,8 +165,9 @@ func (g Generator) Differences(ctx context.Context) (found diag.List, err error)
 	return found, nil
 }
 
-// AddTo adds every file of gh-pages/ to a stamp.
-func AddTo(stamp *cache.Stamp, cfg *config.Config) {
+// Stamp names the state of every file of gh-pages/, or is "" if a change might not show.
+func Stamp(cfg *config.Config) string {
+	var stamp cache.Stamp
 	_ = filepath.WalkDir(cfg.Output(), func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -175,4 +179,5 @@ func AddTo(stamp *cache.Stamp, cfg *config.Config) {
 		stamp.Add(name, stat)
 		return nil
 	})
+	return stamp.With()
 }

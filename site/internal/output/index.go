@@ -3,6 +3,7 @@ package output
 import (
 	"fmt"
 	"hash/fnv"
+	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 )
@@ -14,16 +15,23 @@ func (g Generator) indexes() []file {
 		settings[w.Name] = blocks.ScriptSettings{Maintainer: g.Config.Comments.Maintainer, Select: w.Blocks, Ignore: w.Ignore}
 	}
 	former := formerLabelsByPage(g.Site)
-	files := make([]file, len(g.Site.Pages()))
-	for i, p := range g.Site.Pages() {
-		s := settings[p.Workspace]
-		s.Aliases, s.Macros, s.Checks = former[p.Path], len(g.Site.Macros(p.Path)) > 0, p.HasChecks() && len(g.Book.Results) > 0
-		// All in an index but its rev, its keys, its citations, its macros and its checks follows from the page's own bytes, or its drawing.
-		files[i] = file{name: indexFile(p.Path), from: origin{p.Sum + p.DrawingSum, p.Rev, citations(p) + fmt.Sprint(s.Macros, s.Checks)}, content: func() ([]byte, error) { return p.MarshalIndex(s) }}
-	}
+	var files []file
 	for _, p := range g.Site.Pages() {
+		told := sync.OnceValue(func() blocks.ScriptSettings {
+			s := settings[p.Workspace]
+			s.Aliases, s.Macros, s.Checks = former[p.Path], len(g.Site.Macros(p.Path)) > 0, len(g.Book.Results) > 0 && p.HasChecks()
+			return s
+		})
+		files = append(files, file{
+			name: indexFile(p.Path),
+			// All in an index but its rev, its keys, its citations, its macros and its checks follows from the page's own bytes, or its drawing.
+			from: func() origin {
+				return origin{p.Sum + p.DrawingSum, p.Rev, citations(p) + fmt.Sprint(told().Macros, told().Checks)}
+			},
+			content: func() ([]byte, error) { return p.MarshalIndex(told()) },
+		})
 		for _, other := range p.AlsoAt {
-			files = append(files, file{name: indexFile(other), from: origin{Rest: p.Path}, content: p.MarshalLink})
+			files = append(files, file{name: indexFile(other), from: func() origin { return origin{Rest: p.Path} }, content: p.MarshalLink})
 		}
 	}
 	return files

@@ -30,9 +30,13 @@ var listTemplate = sync.OnceValue(func() *template.Template {
 // listFile is index.html, which has every note. Its script takes out those that have been
 // deleted from notes.json since.
 func (g Generator) listFile() file {
-	pages, sum := g.listedPages(), sha256.New()
-	_ = json.NewEncoder(sum).Encode(pages) // strings and numbers, into memory
-	return file{name: ListFile, from: origin{Rest: string(sum.Sum(nil))}, content: func() ([]byte, error) { return g.list(pages) }}
+	pages := sync.OnceValue(g.listedPages)
+	from := func() origin {
+		sum := sha256.New()
+		_ = json.NewEncoder(sum).Encode(pages()) // strings and numbers, into memory
+		return origin{Rest: string(sum.Sum(nil))}
+	}
+	return file{name: ListFile, from: from, content: func() ([]byte, error) { return g.list(pages()) }}
 }
 
 func (g Generator) list(pages []listedPage) ([]byte, error) {

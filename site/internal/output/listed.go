@@ -25,12 +25,14 @@ type (
 		position   int
 	}
 	listedNote struct {
-		notes.Note
-		Key        string
-		Changes    []notes.Change
-		Voice, URL string // it has no URL if its page is gone
-		Body       template.HTML
-		Causes     []notes.Cause // with whole addresses, and no key for a title
+		ID, Key, By, Date, Question, BlockTitle string
+		Kind                                    notes.Kind
+		Stale                                   notes.State
+		Changes                                 []notes.Change
+		Voice, URL                              string        // it has no URL if its page is gone
+		Body                                    template.HTML `json:"-"` // which follows from the text whose checksum is HTMLFor
+		HTMLFor                                 string
+		Causes                                  []notes.Cause // with whole addresses, and no key for a title
 	}
 )
 
@@ -83,8 +85,11 @@ func (g Generator) listedBlock(p *blocks.Page, n notes.Note) *listedBlock {
 
 func (g Generator) listedNote(p *blocks.Page, n notes.Note) listedNote {
 	site, maintainer := g.Config.Site.URL, g.Config.Comments.Maintainer
-	listed := listedNote{Note: n, Key: n.Key, Changes: n.Changes(), Voice: n.Voice(maintainer), Body: template.HTML(n.HTML)} // Render has sanitised it
-	listed.Kind, listed.RestsOn, listed.Uses = n.ShownKind(maintainer), nil, nil                                             // the list shows no pins
+	listed := listedNote{
+		ID: n.ID, Key: n.Key, By: n.By, Date: n.Date, Question: n.Question, BlockTitle: n.BlockTitle,
+		Kind: n.ShownKind(maintainer), Stale: n.Stale, Changes: n.Changes(), Voice: n.Voice(maintainer),
+		Body: template.HTML(n.HTML), HTMLFor: n.HTMLFor, // Render has sanitised it
+	}
 	if p != nil {
 		listed.URL = site + (&blocks.Block{Page: p.Path, Anchor: "cg-note-" + n.ID}).Href()
 	}

@@ -55,7 +55,7 @@ type Generator struct {
 // A file is a generated one, whose content is made only when it is needed.
 type file struct {
 	name    string
-	from    origin // zero if that is as costly to work out as the content
+	from    func() origin // nil if that is as costly to work out as the content
 	content func() ([]byte, error)
 }
 
@@ -64,6 +64,8 @@ type origin struct {
 	Sum, Rev string // of a page
 	Rest     string
 }
+
+func settingsAlone() origin { return origin{} }
 
 // All returns every generated file, and the book's.
 func (g Generator) All(ctx context.Context) (Files, error) { return g.withBook(ctx, g.files()) }
@@ -92,14 +94,14 @@ func (g Generator) noteFiles() []file {
 
 func (g Generator) siteFiles() []file {
 	files := []file{
-		{name: ScriptFile, from: origin{Rest: "nothing"}, content: g.script},
+		{name: ScriptFile, from: settingsAlone, content: g.script},
 		{name: MacrosFile, content: g.macros},
 		{name: PagesFile, content: g.pagePaths},
 		{name: NoJekyllFile, content: func() ([]byte, error) { return []byte{}, nil }},
 		{name: AttributesFile, content: func() ([]byte, error) { return WithMarks(nil, Marks), nil }},
 	}
 	for _, name := range assets.Parts() {
-		files = append(files, file{name: name, from: origin{Rest: "nothing"}, content: func() ([]byte, error) { return assets.BundlePart(name) }})
+		files = append(files, file{name: name, from: settingsAlone, content: func() ([]byte, error) { return assets.BundlePart(name) }})
 	}
 	return files
 }
