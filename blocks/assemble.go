@@ -43,7 +43,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	}
 	a.collectAnchors()
 	a.collectLinks()
-	facts, mentions := depend.Read(o, o.Doc.Addresses(s.settings.Site), a.holder)
+	facts, mentions := depend.Read(o, a.holder)
 	page.facts, page.mentions, page.noTerms = facts, pack(mentions, codeMention), s.rules.NoTerms
 	a.sealPage()
 	page.Warnings = o.Doc.Warnings

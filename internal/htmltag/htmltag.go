@@ -22,6 +22,16 @@ type Tag struct {
 // Is reports whether t has the name, which must be in lower case.
 func (t Tag) Is(name string) bool { return equalFold(t.Name, name) }
 
+// IsAny reports whether t has one of the names.
+func (t Tag) IsAny(names []string) bool {
+	for _, name := range names {
+		if equalFold(t.Name, name) {
+			return true
+		}
+	}
+	return false
+}
+
 // Opens reports whether t is a start tag with the name.
 func (t Tag) Opens(name string) bool { return !t.Closing && t.Is(name) }
 

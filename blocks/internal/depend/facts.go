@@ -46,8 +46,8 @@ const (
 )
 
 // Read collects the facts of a page, and what its blocks mention. holder gives the position of the innermost block around a node, or -1.
-func Read(page *outline.Page, addresses *dom.Addresses, holder func(*dom.Node) int) (Facts, []Mention) {
-	r := reader{Page: page, addresses: addresses, holder: holder}
+func Read(page *outline.Page, holder func(*dom.Node) int) (Facts, []Mention) {
+	r := reader{Page: page, holder: holder}
 	for i := range page.Doc.Nodes {
 		r.node(&page.Doc.Nodes[i])
 	}
@@ -60,9 +60,8 @@ func Read(page *outline.Page, addresses *dom.Addresses, holder func(*dom.Node) i
 type reader struct {
 	*outline.Page
 	Facts
-	addresses *dom.Addresses
-	holder    func(*dom.Node) int
-	mentions  []Mention
+	holder   func(*dom.Node) int
+	mentions []Mention
 
 	commands   []string // those that commandsIn has had since another block had any
 	commandsIn int
@@ -97,7 +96,7 @@ func (r *reader) element(n *dom.Node, reading canon.Reading) {
 		r.Language = n.Get("lang")
 	}
 	if r.Next == "" && leadsOn(n) {
-		r.Next = r.addresses.Resolve(n.Get("href")).Path
+		r.Next = r.Addresses.Resolve(n.Get("href")).Path
 	}
 	if names, ok := n.Lookup("data-cg-verify"); ok {
 		r.askForChecks(n, names)
@@ -206,7 +205,7 @@ func (r *reader) figure(kind MentionKind, address string) Mention {
 	if strings.HasPrefix(address, "data:") {
 		return Mention{Kind: kind, Name: "data:" + canon.H1([]byte(address))}
 	}
-	file := r.addresses.Resolve(address).Path
+	file := r.Addresses.Resolve(address).Path
 	if file != "" {
 		address, _, _ = strings.Cut(address, "?") // on a static site a query only defeats caches
 	}

@@ -24,7 +24,7 @@ type Preamble struct {
 func (r *reader) script(n *dom.Node) {
 	for _, attribute := range [...]string{"src", "data-main"} { // require.js loads the second
 		address, _, _ := strings.Cut(strings.TrimSpace(n.Get(attribute)), "?")
-		if file := r.addresses.Resolve(address).Path; address != "" && IsScript(file) {
+		if file := r.Addresses.Resolve(address).Path; address != "" && IsScript(file) {
 			r.Preambles = append(r.Preambles, Preamble{Script: file})
 		}
 	}

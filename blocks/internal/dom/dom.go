@@ -92,7 +92,7 @@ func (d *Document) add(parsed *html.Node, parent *Node) {
 	pos := len(d.Nodes)
 	d.Nodes = d.Nodes[:pos+1]
 	n := &d.Nodes[pos]
-	n.Node, n.Pos, n.Line = parsed, pos, 1
+	n.Node, n.Type, n.DataAtom, n.Pos, n.Line = parsed, parsed.Type, parsed.DataAtom, pos, 1
 	if parent != nil {
 		n.Line = d.Nodes[pos-1].lastLine()
 		parent.adopt(n)

@@ -14,6 +14,10 @@ type Node struct {
 	*html.Node
 	Parent, FirstChild, LastChild, PrevSibling, NextSibling *Node
 
+	// These repeat the parsed node's, so that a pass over the list need not leave it.
+	Type     html.NodeType
+	DataAtom atom.Atom
+
 	Pos, End  int // Document.Nodes[Pos:End] is the node and all in it
 	Line      int
 	ID, Class string // an <a> may have its id from a name

@@ -149,7 +149,7 @@ func (c *lineCount) pass(t htmltag.Tag, page []byte, stamped bool) {
 		c.tables++
 	case t.Is("table"):
 		c.tables = max(0, c.tables-1)
-	case slices.ContainsFunc(dropsText, t.Is):
+	case t.IsAny(dropsText):
 		c.lost = true
 	}
 }

@@ -28,10 +28,11 @@ type Settings struct {
 
 // A Page is the outline of a page.
 type Page struct {
-	Doc    *dom.Document
-	Text   *canon.Text
-	Blocks []*Block // in the order in which they start
-	Links  []Link   // those in the text or in a list of citations that stay within the site
+	Doc       *dom.Document
+	Addresses *dom.Addresses
+	Text      *canon.Text
+	Blocks    []*Block // in the order in which they start
+	Links     []Link   // those in the text or in a list of citations that stay within the site
 
 	writer        *canon.Writer
 	ids           []*dom.Node // sorted by id, and then by position

@@ -15,19 +15,17 @@ import (
 // writes, so all in the files walk*.go is frozen with h1.
 type walk struct {
 	detector
-	page      *Page
-	addresses *dom.Addresses
-	open      stack
+	page *Page
+	open stack
 }
 
 func newWalk(doc *dom.Document, settings Settings) *walk {
 	text := canon.NewWriter(doc)
-	page := &Page{Doc: doc, Text: &text.Text, writer: text, innermost: make([]*Block, len(doc.Nodes))}
+	page := &Page{Doc: doc, Addresses: doc.Addresses(settings.Site), Text: &text.Text, writer: text, innermost: make([]*Block, len(doc.Nodes))}
 	return &walk{
-		detector:  detector{vocabulary: markup.H1(), settings: settings, doc: doc, text: text},
-		page:      page,
-		addresses: doc.Addresses(settings.Site),
-		open:      stack{page: page},
+		detector: detector{vocabulary: markup.H1(), settings: settings, doc: doc, text: text},
+		page:     page,
+		open:     stack{page: page},
 	}
 }
 
@@ -165,7 +163,7 @@ func (w *walk) link(n *dom.Node, s scope) {
 		inner()
 		return
 	}
-	target := w.addresses.Resolve(strings.TrimSpace(href))
+	target := w.page.Addresses.Resolve(strings.TrimSpace(href))
 	if target.Path != "" {
 		w.page.Links = append(w.page.Links, Link{target, n})
 	}

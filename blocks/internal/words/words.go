@@ -79,7 +79,14 @@ func EndsLead(rest string) bool {
 func TrimSpace(s string) string { return strings.TrimLeftFunc(s, unicode.IsSpace) }
 
 // HasDigit reports whether s has one of 0 to 9.
-func HasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+func HasDigit(s string) bool {
+	for i := range len(s) {
+		if IsDigit(s[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 // EndsInDigit reports whether s ends with one of 0 to 9.
 func EndsInDigit(s string) bool { return s != "" && IsDigit(s[len(s)-1]) }

@@ -112,9 +112,9 @@ func endOfHead(page []byte) (at int, beforeTag bool) {
 			if t.Is("template") {
 				inert--
 			}
-		case t.Closing && (t.Is("head") || t.Is("html")), !slices.ContainsFunc(headTags, t.Is):
+		case t.Closing && (t.Is("head") || t.Is("html")), !t.IsAny(headTags):
 			return t.Start, true
-		case t.Closing || !slices.ContainsFunc([]string{"title", "style", "script", "noscript"}, t.Is):
+		case t.Closing || !t.IsAny([]string{"title", "style", "script", "noscript"}):
 			if page[t.End-1] == '>' {
 				at = t.End
 			}
