@@ -37,7 +37,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	}
 	a.giveKeys()
 	for i, at := range locate.Blocks(o, a.found, a.drawing.route == "") {
-		page.Blocks[i].at = at
+		page.Blocks[i].setWhereabouts(whereabouts{at, a.found[i].More})
 		a.relate(page.Blocks[i], a.found[i])
 		a.seal(page.Blocks[i], a.found[i])
 	}
@@ -93,7 +93,7 @@ func (a *assembly) admit(found *outline.Block) {
 		doc.Warn(line, diag.Warnf("this proof has no statement before it in its section").
 			Fixf(`name the statement in its heading, as in "Proof of Theorem 2", with a link`))
 	}
-	b := &Block{ID: found.ID, Page: doc.Path, Line: line, Kind: found.Kind, Title: found.Title, more: found.More, isNew: found.H1 == nil}
+	b := &Block{ID: found.ID, Page: doc.Path, Line: line, Kind: found.Kind, Title: found.Title, isNew: found.H1 == nil}
 	a.positions[found.Index] = len(a.page.Blocks)
 	a.page.Blocks, a.found = append(a.page.Blocks, b), append(a.found, found)
 }
@@ -102,10 +102,13 @@ func (a *assembly) admit(found *outline.Block) {
 func (a *assembly) relate(b *Block, found *outline.Block) {
 	b.Anchor = cmp.Or(b.Anchor, a.anchorOf(b, found))
 	b.Statement, b.parent = a.keyOf(found.Statement), a.outside(a.nearest(found.Around), today)
+	var then standing
 	if first := found.H1; first != nil {
-		b.inH1 = standing{first.Kind, a.keyOf(first.Statement.Swept()), a.outside(a.nearest(first.Around.NearestSwept()), inH1)}
+		then = standing{first.Kind, a.keyOf(first.Statement.Swept()), a.outside(a.nearest(first.Around.NearestSwept()), inH1)}
 	}
-	a.page.grown = a.page.grown || b.inH1 != b.standing(today)
+	if then != b.standing(today) {
+		b.inH1, a.page.grown = new(then), true
+	}
 }
 
 func (a *assembly) keyOf(found *outline.Block) string {

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/match"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -44,16 +43,16 @@ type Block struct {
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
 	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
 
-	at     locate.Locator
-	more   int  // how many elements after its own are part of it, so that its notes go after those
-	stock  bool // the text, such as "Omitted.", tells nothing about which block this is
-	sketch match.Sketch
-	parent int    // the innermost block around it that is no section, by position; or -1
-	former string // the key that a figure in it gave it
+	// A site may have half a million blocks, so what few have or few need takes little room.
+	whereabouts packed // of one
+	sketch      match.Sketch
+	parent      int    // the innermost block around it that is no section, by position; or -1
+	former      string // the key that a figure in it gave it
+	stock       bool   // the text, such as "Omitted.", tells nothing about which block this is
 
-	isNew    bool // h1 gives it no key
-	inH1     standing
-	restedOn []string // the keys that it rests on in h1; nil if they are the same as today
+	isNew    bool      // h1 gives it no key
+	inH1     *standing // nil if it is the same as today
+	restedOn []string  // the keys that it rests on in h1; nil if they are the same as today
 }
 
 // Href returns the block's address relative to the site's root. It is safe in Markdown too.

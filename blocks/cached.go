@@ -51,18 +51,14 @@ func (c *codec) page(p *Page) {
 			b = &storage[i]
 			b.Page, p.Blocks[i] = p.Path, b
 		}
-		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.at.At.Selector, &b.at.Find.Selector, &b.at.Find.Words)
+		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.former, (*string)(&b.whereabouts))
 		c.usually(&b.Label, b.Key)
 		c.usually(&b.Anchor, b.ID)
-		c.ints(&b.Line, &b.parent, &b.more, &b.at.Find.N)
+		c.ints(&b.Line, &b.parent)
 		c.bool(&b.stock)
 		c.bool(&b.isNew)
-		c.strings(&b.former)
-		c.usually(&b.inH1.kind, b.Kind)
-		c.usually(&b.inH1.statement, b.Statement)
-		c.ints(&b.inH1.parent)
+		c.standing(&b.inH1)
 		c.fixed(b.sketch[:])
-		c.bool(&b.at.Find.Common)
 	}
 	for i := range sized(c, &p.anchors) {
 		c.strings(&p.anchors[i].id)
@@ -72,6 +68,18 @@ func (c *codec) page(p *Page) {
 	c.facts(&p.facts)
 	c.bool(&p.noTerms)
 	c.diagnostics(&p.Warnings)
+}
+
+func (c *codec) standing(s **standing) {
+	has := *s != nil
+	if c.bool(&has); !has {
+		return
+	}
+	if c.reading {
+		*s = new(standing)
+	}
+	c.strings(&(*s).kind, &(*s).statement)
+	c.ints(&(*s).parent)
 }
 
 func (c *codec) facts(f *depend.Facts) {

@@ -59,6 +59,7 @@ func keepsEveryField[T comparable](t *testing.T, code func(*codec, *T)) {
 func TestPackedListsKeepEveryField(t *testing.T) {
 	keepsEveryField(t, new(Page).codeLink)
 	keepsEveryField(t, codeMention)
+	keepsEveryField(t, codeWhereabouts)
 }
 
 func TestTheCacheKeepsEveryField(t *testing.T) {

@@ -116,9 +116,8 @@ func (x *Index) newMatcher() *matcher {
 }
 
 func (b *Block) toMatch() match.Block {
-	workspace, _ := splitKey(b.Key)
 	return match.Block{
-		Key: b.Key, Workspace: workspace, Page: b.Page, Title: b.Title, Role: b.role(),
+		Key: b.Key, Page: b.Page, Title: b.Title, Role: b.role(),
 		Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash), Sketch: &b.sketch, Statement: b.Statement, Stock: b.stock,
 	}
 }

@@ -35,8 +35,8 @@ type standing struct {
 }
 
 func (b *Block) standing(v view) standing {
-	if v == inH1 {
-		return b.inH1
+	if v == inH1 && b.inH1 != nil {
+		return *b.inH1
 	}
 	return standing{b.Kind, b.Statement, b.parent}
 }
@@ -50,7 +50,7 @@ func (x *Index) citeInH1(p *Page) {
 		if !slices.Equal(b.Cites, cites[i]) {
 			b.Cites = slices.Compact(slices.Sorted(slices.Values(append(b.Cites, cites[i]...))))
 		}
-		if then := groundKeys(b.inH1.statement, cites[i]); !b.isNew && !slices.Equal(then, groundKeys(b.Statement, b.Cites)) {
+		if then := groundKeys(b.standing(inH1).statement, cites[i]); !b.isNew && !slices.Equal(then, groundKeys(b.Statement, b.Cites)) {
 			b.restedOn = append([]string{}, then...)
 		}
 	}

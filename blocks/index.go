@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -47,7 +46,7 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	}
 	var keyed sync.WaitGroup
 	keyed.Go(func() { x.collectKeys(count) })
-	_ = parallel.Each(context.Background(), x.pages, func(p *Page) error { x.cite(p); return nil })
+	parallel.All(x.pages, x.cite)
 	keyed.Wait()
 	x.aliasFormerKeys()
 	x.matcher = sync.OnceValue(x.newMatcher)

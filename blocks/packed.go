@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 )
 
 // A packed is a list that stays as the codec wrote it, and is read each time that it is walked.
@@ -28,6 +29,31 @@ func unpack[T any](list packed, code func(*codec, *T)) iter.Seq[T] {
 			}
 		}
 	}
+}
+
+// whereabouts tell the script where a block is. Only the page's index needs them.
+type whereabouts struct {
+	locate.Locator
+	More int `json:"more,omitempty"` // how many elements after its own are part of it, so that its notes go after those
+}
+
+func (b *Block) setWhereabouts(w whereabouts) {
+	if w != (whereabouts{}) {
+		b.whereabouts = pack([]whereabouts{w}, codeWhereabouts)
+	}
+}
+
+func (b *Block) getWhereabouts() (w whereabouts) {
+	if b.whereabouts != "" {
+		codeWhereabouts(&codec{reading: true, in: string(b.whereabouts)}, &w)
+	}
+	return w
+}
+
+func codeWhereabouts(c *codec, w *whereabouts) {
+	c.strings(&w.At.Selector, &w.Find.Selector, &w.Find.Words)
+	c.ints(&w.Find.N, &w.More)
+	c.bool(&w.Find.Common)
 }
 
 // allLinks yields the page's links within the site, in order.

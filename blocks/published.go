@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 )
 
 // indexVersion is the format of a page's index. A new field needs no new version.
@@ -47,8 +45,7 @@ type indexedBlock struct {
 	Hash   string `json:"hash"`
 	Label  string `json:"label,omitempty"`  // if it is not the key
 	Anchor string `json:"anchor,omitempty"` // if it is not the id
-	locate.Locator
-	More      int      `json:"more,omitempty"`
+	whereabouts
 	Cites     []string `json:"cites,omitempty"`
 	Statement string   `json:"statement,omitempty"`
 	Stock     bool     `json:"stock,omitempty"`
@@ -66,12 +63,12 @@ func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
 		return value
 	}
 	for i, b := range p.Blocks {
-		id := b.ID
-		if b.at.Find.Selector != "" {
+		id, at := b.ID, b.getWhereabouts()
+		if at.Find.Selector != "" {
 			id = "" // a script that knows no search would take the element with that id
 		}
 		index.Blocks[i] = indexedBlock{
-			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), b.at, b.more, b.Cites, b.Statement, b.stock, b.former, b.restedOn,
+			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), at, b.Cites, b.Statement, b.stock, b.former, b.restedOn,
 		}
 	}
 	return json.Marshal(index)
@@ -122,11 +119,13 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, scope: index.Scope, Dynamic: index.Dynamic, Drawing: index.Drawing, Title: index.Title}
 	p.Workspace, _ = splitKey(index.Scope)
 	for _, b := range index.Blocks {
-		p.Blocks = append(p.Blocks, &Block{
+		block := &Block{
 			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
-			Anchor: cmp.Or(b.Anchor, b.ID), at: b.Locator, more: b.More, Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
+			Anchor: cmp.Or(b.Anchor, b.ID), Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
 			former: b.Former, restedOn: b.RestedOn,
-		})
+		}
+		block.setWhereabouts(b.whereabouts)
+		p.Blocks = append(p.Blocks, block)
 	}
 	return p, nil
 }

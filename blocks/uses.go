@@ -38,7 +38,7 @@ type Use struct {
 // usage is what an index works out about uses, each part when it is first needed.
 type usage struct {
 	preambles depend.Preambles
-	pages     sync.Map // of func() pageMentions, by page
+	pages     map[*Page]func() pageMentions
 	labels    func() map[string]*Page
 	order     func() *depend.Order
 	glossary  func() glossary
@@ -51,6 +51,10 @@ type usage struct {
 
 func (x *Index) prepareUses() {
 	u := &x.usage
+	u.pages = make(map[*Page]func() pageMentions, len(x.pages))
+	for _, p := range x.pages {
+		u.pages[p] = sync.OnceValue(func() pageMentions { return x.sortMentions(p) })
+	}
 	u.labels, u.order, u.hasAny = sync.OnceValue(x.labelledPages), sync.OnceValue(x.readingOrder), sync.OnceValue(x.hasNotation)
 	u.glossary, u.common = sync.OnceValue(x.collectTerms), sync.OnceValue(x.commonTerms)
 	u.digests, u.equations = sync.OnceValue(x.notationDigests), sync.OnceValue(x.equationDigests)
@@ -147,8 +151,7 @@ type pageMentions struct {
 // A block that is in no page's HTML has the position -1.
 func (x *Index) mentionsOf(b *Block) (p *Page, position int, mentions []depend.Mention) {
 	p = x.byPath[b.Page]
-	once, _ := x.usage.pages.LoadOrStore(p, sync.OnceValue(func() pageMentions { return x.sortMentions(p) }))
-	sorted := once.(func() pageMentions)()
+	sorted := x.usage.pages[p]()
 	if position, ok := sorted.positions[b]; ok {
 		return p, position, sorted.byBlock[position]
 	}

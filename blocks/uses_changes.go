@@ -139,13 +139,14 @@ func (x *Index) redefinition(b *Block, was Use) (c Change, holds bool) {
 	if p.noTerms || atKey != nil && atKey.Hash == hash {
 		return c, true
 	}
-	var nearest *Block
-	if t := x.term(p, was.Name); t != nil {
-		nearest = x.definition(t, x.placeOf(b))
-	}
 	// Where the reader's definition has the old key, the old text elsewhere is that of a twin.
-	if renumbered := x.Holds(hash) && (nearest == nil || nearest != atKey); renumbered {
+	t := x.term(p, was.Name)
+	if renumbered := x.Holds(hash) && (!x.defines(atKey, t) || x.definition(t, x.placeOf(b)) != atKey); renumbered {
 		return c, true
+	}
+	var nearest *Block
+	if t != nil {
+		nearest = x.definition(t, x.placeOf(b))
 	}
 	var keys []string
 	for _, d := range [...]*Block{nearest, atKey} {

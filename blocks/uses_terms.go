@@ -2,7 +2,6 @@ package blocks
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -70,6 +69,11 @@ func (x *Index) placeOf(b *Block) depend.Place {
 
 func (x *Index) blockAt(place depend.Place) *Block {
 	return x.byPath[place.Page.Path].Blocks[place.Position]
+}
+
+// defines reports whether a block is a definition of a term. Either may be nil.
+func (x *Index) defines(b *Block, t *term) bool {
+	return b != nil && t != nil && slices.ContainsFunc(t.Defined, func(d depend.Place) bool { return d.Page.Path == b.Page && x.blockAt(d) == b })
 }
 
 // definition returns the one of a term that a reader would take at a place, or nil.
@@ -243,9 +247,9 @@ func (x *Index) TermUsers(definitions []*Block) map[*Block][]Use {
 	}
 	var mu sync.Mutex
 	users := map[*Block][]Use{}
-	_ = parallel.Each(context.Background(), x.pages, func(p *Page) error {
+	parallel.All(x.pages, func(p *Page) {
 		if !x.mayTake(p, defined, wanted) {
-			return nil
+			return
 		}
 		for _, b := range p.Blocks {
 			if uses := x.usesOfTerms(b, defined, wanted); len(uses) > 0 {
@@ -254,7 +258,6 @@ func (x *Index) TermUsers(definitions []*Block) map[*Block][]Use {
 				mu.Unlock()
 			}
 		}
-		return nil
 	})
 	return users
 }

@@ -2,7 +2,6 @@ package notes
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	json "github.com/go-json-experiment/json/v1" // as encoding/json, in a third of the time
 
@@ -224,56 +224,29 @@ func Marshal(list []Note) []byte {
 	if len(list) == 0 {
 		return []byte("{}\n")
 	}
-	byKey := map[string]*member{}
-	for _, n := range list {
-		if byKey[n.Key] == nil {
-			byKey[n.Key] = &member{key: n.Key}
-		}
-		byKey[n.Key].notes = append(byKey[n.Key].notes, n)
+	const opening, closing = "{\n", "\n}\n"
+	type entry struct {
+		*Note
+		Unknown map[string]json.RawMessage `json:",embed"`
 	}
-	_ = parallel.Each(context.Background(), slices.Collect(maps.Values(byKey)), (*member).write)
-	var texts [][]byte
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		texts = append(texts, byKey[key].text)
+	byKey := map[string][]entry{}
+	for i, n := range list {
+		byKey[n.Key] = append(byKey[n.Key], entry{&list[i], n.unknown})
 	}
-	return slices.Concat([]byte("{\n"), bytes.Join(texts, []byte(",\n")), []byte("\n}\n"))
-}
-
-// A member is one key of the file, with its notes.
-type member struct {
-	key   string
-	notes []Note
-	text  []byte
-}
-
-func (m *member) write() error {
-	var entries [][]byte
-	for i := range m.notes {
-		entries = append(entries, m.notes[i].entry())
-	}
-	m.text = fmt.Appendf(nil, "  %s: [\n    %s\n  ]", bytes.TrimSpace(encode(m.key, "")), bytes.Join(entries, []byte(",\n    ")))
-	return nil
-}
-
-// entry returns the note as it stands in the file.
-func (n *Note) entry() []byte {
-	compact := bytes.TrimSuffix(encode(n, ""), []byte("}\n"))
-	for _, name := range slices.Sorted(maps.Keys(n.unknown)) {
-		compact = fmt.Appendf(compact, ",%s:%s", encode(name, ""), n.unknown[name])
-	}
-	var out bytes.Buffer
-	_ = json.Indent(&out, append(compact, '}'), "    ", "  ") // it was JSON a moment ago
-	return out.Bytes()
+	members := parallel.Map(slices.Sorted(maps.Keys(byKey)), func(key string) []byte {
+		object := encode(map[string][]entry{key: byKey[key]})
+		return object[len(opening) : len(object)-len(closing)]
+	})
+	members[0] = slices.Concat([]byte(opening), members[0])
+	members[len(members)-1] = append(members[len(members)-1], closing...)
+	return bytes.Join(members, []byte(",\n"))
 }
 
 // encode leaves "<" and "&" as they are, since people read and edit the file.
-func encode(v any, indent string) []byte {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", indent)
-	if err := enc.Encode(v); err != nil {
+func encode(v any) []byte {
+	data, err := jsonv2.Marshal(v, json.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+	if err != nil {
 		panic(err) // only strings, numbers and JSON that was parsed get here
 	}
-	return out.Bytes()
+	return append(data, '\n')
 }

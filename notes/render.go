@@ -93,8 +93,10 @@ var sanitiser = sync.OnceValue(func() *bluemonday.Policy {
 // A formula waits outside the Markdown, where a placeholder of private-use characters stands for it.
 const holdOpen, holdShut = "\ue000", "\ue001"
 
+var clearForHolds = strings.NewReplacer("\r\n", "\n", holdOpen, "\ufffd", holdShut, "\ufffd")
+
 func lift(text string) (markdown string, formulas []Segment) {
-	text = strings.NewReplacer("\r\n", "\n", holdOpen, "\ufffd", holdShut, "\ufffd").Replace(text)
+	text = clearForHolds.Replace(text)
 	var out strings.Builder
 	for _, s := range Segments(text) {
 		if !s.IsFormula() {
@@ -111,6 +113,9 @@ var tagOrHold = regexp.MustCompile(`<[^>]*>|` + holdOpen + `\d+` + holdShut)
 
 // restore puts each formula back, once. A placeholder inside a tag is passed over with the tag.
 func restore(page string, formulas []Segment) string {
+	if !strings.Contains(page, holdOpen) {
+		return page
+	}
 	inCode := false
 	return tagOrHold.ReplaceAllStringFunc(page, func(match string) string {
 		if match[0] == '<' {

@@ -146,5 +146,5 @@ func MarshalResults(list []Result) []byte {
 	for _, r := range latest(slices.Clone(list), func(r Result) string { return r.Check + " " + r.ID }) {
 		byKey[r.Key] = append(byKey[r.Key], r)
 	}
-	return encode(byKey, "  ")
+	return encode(byKey)
 }

@@ -2,8 +2,6 @@ package notes
 
 import (
 	"cmp"
-	"context"
-	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
@@ -29,13 +27,7 @@ func (n *Note) Backdate(hash string) {
 // Place returns the notes under today's keys, with their pages and states worked out.
 // The pages must have their revs.
 func Place(site *blocks.Index, list []Note) []Note {
-	list = slices.Clone(list)
-	all := make([]*Note, len(list))
-	for i := range list {
-		all[i] = &list[i]
-	}
-	_ = parallel.Each(context.Background(), all, func(n *Note) error { n.place(site); return nil })
-	return list
+	return parallel.Map(list, func(n Note) Note { n.place(site); return n })
 }
 
 func (n *Note) place(site *blocks.Index) {

@@ -1,14 +1,17 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
 
-// Memory may grow to the floor between collections, or by a share of what is live if that is more.
-const floorBytes, growthPercent = 116 << 20, 45
+// Memory may grow to floor between collections. Beyond that the room above the live heap is
+// the geometric mean of that heap and of scale. Room that grows as a square root buys the most
+// time for the memory (Kirisame, Shenoy and Panchekha, "Optimal heap limits", 2022).
+const floor, scale = 112 << 20, 64 << 20
 
 // paceCollector is for parsing, which makes garbage fast while little is live: at first Go's
 // default would collect every few pages, and on a very large site it would double the
@@ -24,7 +27,7 @@ func paceCollector() {
 func setLimit(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	live := int64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(max(floorBytes, live+live*growthPercent/100))
+	live := float64(sample[0].Value.Uint64())
+	debug.SetMemoryLimit(int64(max(floor, live+math.Sqrt(live*scale))))
 	runtime.AddCleanup(new(*byte), setLimit, struct{}{})
 }

@@ -45,16 +45,27 @@ func write(path string, data []byte, perm fs.FileMode, durable bool) (bool, erro
 	if err != nil {
 		return false, err
 	}
-	if old != nil && old.Size() == int64(len(data)) && holds(path, data) {
+	if old != nil && old.Size() == int64(len(data)) && Holds(path, data) {
 		return false, nil
 	}
 	err = replace(path, old, perm, os.Rename, fillWith(data, durable))
 	return err == nil, err
 }
 
-func holds(path string, data []byte) bool {
-	now, err := os.ReadFile(path)
-	return err == nil && bytes.Equal(now, data)
+// Holds reports whether there is a file with just this content. It takes no room for a second copy.
+func Holds(path string, data []byte) bool {
+	in, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer in.Close()
+	for chunk := make([]byte, min(len(data)+1, 1<<16)); ; {
+		n, err := in.Read(chunk)
+		rest, same := bytes.CutPrefix(data, chunk[:n])
+		if data = rest; !same || err != nil {
+			return same && len(data) == 0 && errors.Is(err, io.EOF)
+		}
+	}
 }
 
 func fillWith(data []byte, durable bool) func(*os.File) error {

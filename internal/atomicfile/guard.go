@@ -83,7 +83,7 @@ func AwaitQuiet(info fs.FileInfo, period time.Duration) {
 // swapIfStill exchanges the two files and then looks at the displaced one, which nobody can
 // open by its name any more. Looking only beforehand would miss a write in between.
 func swapIfStill(tmp, path string, was, data []byte) error {
-	if !holds(path, was) {
+	if !Holds(path, was) {
 		return ErrChanged
 	}
 	switch err := exchange(tmp, path); {
@@ -105,7 +105,7 @@ func swapIfStill(tmp, path string, was, data []byte) error {
 
 func removeIfStill(path string, was []byte) error {
 	tmp := temporary(path)
-	if !holds(path, was) {
+	if !Holds(path, was) {
 		return ErrChanged
 	}
 	if err := os.Rename(path, tmp); err != nil {
@@ -121,7 +121,7 @@ func removeIfStill(path string, was []byte) error {
 }
 
 // isUntouched asks about writers first, since one that finishes in between shows in the content.
-func isUntouched(path string, data []byte) bool { return !hasWriter(path) && holds(path, data) }
+func isUntouched(path string, data []byte) bool { return !hasWriter(path) && Holds(path, data) }
 
 func renameIfFree(tmp, path string) error {
 	switch err := renameExclusive(tmp, path); {

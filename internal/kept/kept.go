@@ -8,10 +8,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strings"
 
-	json "github.com/go-json-experiment/json/v1" // as encoding/json, in a third of the time
+	jsonv2 "github.com/go-json-experiment/json"
 )
 
 // Dir is the folder of the files, beside notes.json and in local/.
@@ -82,7 +83,7 @@ func (s Shelf) Or(other Shelf) Shelf { return Shelf{slices.Concat(s.sources, oth
 // Get reads the file of a name into v, and reports whether it could.
 func (s Shelf) Get(name string, v any) bool {
 	data := s.File(name)
-	return data != nil && json.Unmarshal(data, v) == nil
+	return data != nil && jsonv2.Unmarshal(data, v) == nil
 }
 
 // Put adds v to the shelf, in memory, and returns its name. The file is one line with no

@@ -11,12 +11,16 @@ import (
 
 // Each calls do for each item, on every core, and stops at the first error.
 func Each[T any](ctx context.Context, items []T, do func(T) error) error {
+	return times(ctx, len(items), func(i int) error { return do(items[i]) })
+}
+
+func times(ctx context.Context, count int, do func(int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range runtime.GOMAXPROCS(0) {
 		group.Go(func() error {
-			for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if err := do(items[i]); err != nil {
+			for i := next.Add(1) - 1; i < int64(count) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if err := do(int(i)); err != nil {
 					return err
 				}
 			}
@@ -24,4 +28,16 @@ func Each[T any](ctx context.Context, items []T, do func(T) error) error {
 		})
 	}
 	return group.Wait()
+}
+
+// Map returns what f makes of each item, in order. It works on every core.
+func Map[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	_ = times(context.Background(), len(items), func(i int) error { results[i] = f(items[i]); return nil })
+	return results
+}
+
+// All is Each for work that cannot fail.
+func All[T any](items []T, do func(T)) {
+	_ = times(context.Background(), len(items), func(i int) error { do(items[i]); return nil })
 }

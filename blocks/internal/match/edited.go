@@ -64,7 +64,7 @@ func (q *search) recast() int {
 // unknown returns the blocks that could be the remembered one, and whose texts it did not know as those of others.
 func (q *search) unknown() []int {
 	found := slices.Concat(q.resembling(&q.m.Sketch, fewResembling), q.namesakes(q.workspace, namesOf(q.m.Trace, q.m.Role)))
-	return filter(union(q.near(), found), func(i int) bool { return q.Block(i).Workspace == q.workspace && !q.hasText(i) && !q.wasAnother(i) })
+	return filter(union(q.near(), found), func(i int) bool { return q.Block(i).workspace() == q.workspace && !q.hasText(i) && !q.wasAnother(i) })
 }
 
 // convinces reports whether block i would do, if no other came near it. The frame that the

@@ -91,7 +91,7 @@ func (s *Site) glimpse(i int) *Memory {
 			return
 		}
 		// A search may come upon these too, and must know that they are not new.
-		namesakes := filter(s.namesakes(b.Workspace, s.names(i)), func(other int) bool { return other != i })
+		namesakes := filter(s.namesakes(b.workspace(), s.names(i)), func(other int) bool { return other != i })
 		for _, other := range slices.Concat(namesakes, s.closeTo(i), s.resembling(b.Sketch, 2*fewResembling), s.around(i, 1)) {
 			if hash := s.Block(other).Hash; hash != b.Hash && !slices.Contains(m.Others, hash) {
 				m.Others = append(m.Others, hash)
@@ -121,7 +121,7 @@ func (s *Site) peers(i int) []int {
 	if b.Statement != "" {
 		return s.parts(b.Statement, b.Role)
 	}
-	return s.onPage(s.twins(b.Workspace, b.Hash), b.Page)
+	return s.onPage(s.twins(b.workspace(), b.Hash), b.Page)
 }
 
 // place returns the trace of block i without its text.
@@ -145,7 +145,7 @@ func (s *Site) landmarks(i, direction int) (list []string) {
 }
 
 func (s *Site) nearestTwins(i int) []int {
-	twins := s.twins(s.Block(i).Workspace, s.Block(i).Hash)
+	twins := s.twins(s.Block(i).workspace(), s.Block(i).Hash)
 	at, _ := slices.BinarySearch(twins, i)
 	return slices.DeleteFunc(slices.Clone(window(twins, at, mostRivals/2)), func(twin int) bool { return twin == i })
 }
@@ -156,7 +156,7 @@ func (s *Site) lookalikes(i int) []int {
 	b := s.Block(i)
 	confusable := func(other int) bool {
 		o := s.Block(other)
-		return o.Hash != b.Hash && o.Role == b.Role && o.Workspace == b.Workspace
+		return o.Hash != b.Hash && o.Role == b.Role && o.workspace() == b.workspace()
 	}
 	var candidates, always []int
 	if b.Statement != "" {

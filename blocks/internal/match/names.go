@@ -62,7 +62,7 @@ func labelIn(key string) string {
 func (s *Site) namesakes(workspace string, n names) (list []int) {
 	for _, found := range [...][]int{s.byName(n.title), s.byLabel(n.label)} {
 		if len(found) <= manyNamesakes {
-			list = union(list, filter(found, func(i int) bool { return s.Block(i).Workspace == workspace && s.names(i).agree(n) }))
+			list = union(list, filter(found, func(i int) bool { return s.Block(i).workspace() == workspace && s.names(i).agree(n) }))
 		}
 	}
 	return list

@@ -9,6 +9,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -28,13 +29,18 @@ const (
 
 // A Block is what the matcher has to know of every block.
 type Block struct {
-	Key, Workspace, Page, Title string
-	Role                        Role
-	Hash                        string
-	Landmark                    string // what its neighbours know it by: a hash that leaves out the blocks of a section
-	Sketch                      *Sketch
-	Statement                   string // the key of the statement that a proof or a step belongs to
-	Stock                       bool   // its text, such as "Omitted.", could stand anywhere
+	Key, Page, Title string
+	Role             Role
+	Hash             string
+	Landmark         string // what its neighbours know it by: a hash that leaves out the blocks of a section
+	Sketch           *Sketch
+	Statement        string // the key of the statement that a proof or a step belongs to
+	Stock            bool   // its text, such as "Omitted.", could stand anywhere
+}
+
+func (b Block) workspace() string {
+	workspace, _, _ := strings.Cut(b.Key, "/")
+	return workspace
 }
 
 // A Source answers for the blocks, by their position. All but Block cost more, and are asked about a few blocks only.
@@ -82,11 +88,11 @@ func (s *Site) Holds(hash string) bool { return len(s.byHash(hash)) > 0 }
 
 // twins returns the blocks of a workspace that have a hash, in order. The result is not to be changed.
 func (s *Site) twins(workspace, hash string) []int {
-	return filter(s.byHash(hash), func(i int) bool { return s.Block(i).Workspace == workspace })
+	return filter(s.byHash(hash), func(i int) bool { return s.Block(i).workspace() == workspace })
 }
 
 // Shared reports whether another block of its workspace has the text of block i.
-func (s *Site) Shared(i int) bool { return len(s.twins(s.Block(i).Workspace, s.Block(i).Hash)) > 1 }
+func (s *Site) Shared(i int) bool { return len(s.twins(s.Block(i).workspace(), s.Block(i).Hash)) > 1 }
 
 // onPage returns those of some blocks, which are in order, that are on a page.
 func (s *Site) onPage(list []int, page string) []int {

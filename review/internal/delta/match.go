@@ -4,13 +4,15 @@ import (
 	"regexp"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // match pairs old blocks with new ones. Where two would become one, a text that stayed comes first.
 func (d *Delta) match() {
+	successors := parallel.Map(d.olds, func(old *blocks.Block) *blocks.Block { return d.now.Successor(d.then, old) })
 	var edited []Pair
-	for _, old := range d.olds {
-		switch b := d.now.Successor(d.then, old); {
+	for i, old := range d.olds {
+		switch b := successors[i]; {
 		case b == nil, !d.differs[b.Page]:
 		case b.Hash == old.Hash:
 			d.pair(old, b)

@@ -12,6 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/review/internal/delta"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -163,11 +164,13 @@ type comparison struct {
 	cfg       *config.Config
 	then, now *pageTexts
 	dangling  func() []blocks.Link
+	notes     func() ([]notes.Note, error) // placed in the later version
 }
 
 func newComparison(cfg *config.Config, then, now *site.Pages) *comparison {
 	c := &comparison{cfg: cfg, then: newPageTexts(then), now: newPageTexts(now), dangling: sync.OnceValue(now.Index.Dangling)}
-	go c.dangling() // a pass over every link, which can run beside the comparison
+	c.notes = sync.OnceValues(func() ([]notes.Note, error) { return site.Notes(cfg, now) })
+	go func() { _, _ = c.notes(); c.dangling() }() // neither needs the comparison, so they run beside it
 	unreadable := func(page string) bool { return c.then.unreadable(page) || c.now.unreadable(page) }
 	c.Delta = delta.Compare(then.Index, now.Index, unreadable)
 	return c

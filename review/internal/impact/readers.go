@@ -28,8 +28,7 @@ type TouchedThread struct {
 	Effect string `json:"effect"`
 }
 
-func (im *Impact) placedNotes(cfg *config.Config, pages *site.Pages) []notes.Note {
-	list, err := site.Notes(cfg, pages)
+func (im *Impact) notesOrWarn(list []notes.Note, err error) []notes.Note {
 	if err != nil {
 		im.warn("notes are left out", err)
 	}
@@ -37,7 +36,7 @@ func (im *Impact) placedNotes(cfg *config.Config, pages *site.Pages) []notes.Not
 }
 
 func (c *comparison) addNotes(im *Impact) {
-	for _, n := range im.placedNotes(c.cfg, c.now.Pages) {
+	for _, n := range im.notesOrWarn(c.notes()) {
 		effect, b := c.Fate(n.Hash, n.Block)
 		confirmed := effect == delta.Affected && n.Stale == notes.Current && len(n.RestsOn)+len(n.Uses) > 0
 		if effect != delta.Untouched && !confirmed {
@@ -47,7 +46,7 @@ func (c *comparison) addNotes(im *Impact) {
 }
 
 func (im *Impact) addStaleNotes(cfg *config.Config, pages *site.Pages) {
-	for _, n := range im.placedNotes(cfg, pages) {
+	for _, n := range im.notesOrWarn(site.Notes(cfg, pages)) {
 		if n.Stale != notes.Current {
 			im.Notes = append(im.Notes, TouchedNote{n.Key, n.ID, n.Issue, n.Excerpt(), "", n.Stale})
 		}

@@ -28,11 +28,11 @@ func (w *Working) recordRemovals(next Book) error {
 }
 
 func (w *Working) removedByHand() []notes.Note {
-	data, err := os.ReadFile(w.cfg.Local(copyFile))
-	if err != nil || bytes.Equal(data, w.files[NotesFile]) {
+	if atomicfile.Holds(w.cfg.Local(copyFile), w.files[NotesFile]) {
 		return nil
 	}
-	last, _ := notes.Parse(copyFile, data) // a damaged copy shows nothing
+	data, _ := os.ReadFile(w.cfg.Local(copyFile))
+	last, _ := notes.Parse(copyFile, data) // a copy that is missing or damaged shows nothing
 	_, _, removed := notes.Difference(last, w.Notes)
 	return removed
 }

@@ -62,10 +62,9 @@ func (w *Working) read(notesJSON []byte) error {
 	return err
 }
 
-// IsAsSaved reports whether notes.json is still what was last read or saved.
+// IsAsSaved reports whether notes.json is still what Change saved.
 func (w *Working) IsAsSaved() bool {
-	data, err := atomicfile.Read(w.cfg.Output(NotesFile))
-	return err == nil && atomicfile.Equal(data, w.files[NotesFile])
+	return atomicfile.Holds(w.cfg.Output(NotesFile), w.files[NotesFile])
 }
 
 // Change saves what change makes of the book, with the notes rendered. The caller holds the

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -48,9 +50,19 @@ func (g Generator) list(pages []listedPage) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	sections := make([]template.HTML, len(pages))
+	err = parallel.Each(context.Background(), pages, func(p listedPage) error {
+		var section strings.Builder
+		err := listTemplate().ExecuteTemplate(&section, "page", p)
+		sections[p.Number] = template.HTML(section.String())
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	var page bytes.Buffer
 	err = listTemplate().Execute(&page, map[string]any{
-		"Site": g.Config.Site.URL, "SiteName": siteName(g.Config.Site.URL), "Count": len(g.Book.Notes), "Pages": pages,
+		"Site": g.Config.Site.URL, "SiteName": siteName(g.Config.Site.URL), "Count": len(g.Book.Notes), "Pages": pages, "Sections": sections,
 		"Script": template.JS(script), "Typesetter": template.JS(typesetter),
 	})
 	if err != nil {

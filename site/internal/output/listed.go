@@ -15,6 +15,7 @@ import (
 // Their JSON must hold all that it shows, since a digest of that decides whether it is written again.
 type (
 	listedPage struct {
+		Number      int
 		Path, Title string
 		Count       int // of notes
 		Blocks      []*listedBlock
@@ -46,11 +47,11 @@ func (g Generator) listedPages() (pages []listedPage) {
 	titles := ShortTitles(g.Site)
 	for _, path := range g.order() {
 		if p := g.Site.Page(path); p != nil && byPage[p] != nil {
-			pages = append(pages, listedPage{path, titles[path], len(byPage[p]), g.listedBlocks(p, byPage[p])})
+			pages = append(pages, listedPage{len(pages), path, titles[path], len(byPage[p]), g.listedBlocks(p, byPage[p])})
 		}
 	}
 	if list := byPage[nil]; list != nil {
-		pages = append(pages, listedPage{"", "From pages that are gone", len(list), g.listedBlocks(nil, list)})
+		pages = append(pages, listedPage{len(pages), "", "From pages that are gone", len(list), g.listedBlocks(nil, list)})
 	}
 	return pages
 }

@@ -11,11 +11,12 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
-// A RevStore returns the rev that it holds for a page as it is now, or "".
+// A RevStore returns the rev that it holds for a page as it is now, or "". Several goroutines call it.
 type RevStore func(*blocks.Page) string
 
 // Today returns the date as revs and notes spell it.
@@ -24,13 +25,13 @@ func Today() string { return time.Now().UTC().Format(time.DateOnly) }
 // Date dates each page: by its own <meta>, else by the first store that knows it, else today.
 func Date(site *blocks.Index, stores ...RevStore) {
 	now := Today()
-	for _, p := range site.Pages() {
+	parallel.All(site.Pages(), func(p *blocks.Page) {
 		p.Rev = p.StatedRev
 		for i := 0; i < len(stores) && p.Rev == ""; i++ {
 			p.Rev = stores[i](p)
 		}
 		p.Rev = cmp.Or(p.Rev, now)
-	}
+	})
 }
 
 // StoredRevs reads revs from a copy of the public branch. A page's index says which bytes
