@@ -4,7 +4,7 @@ import { isStatement, type Block, type Page } from "./data";
 import { lineage, make, part, withAttributes } from "./dom";
 import { covering } from "./extent";
 import { layer } from "./layer";
-import { commentURL, fragment, here, threadsURL } from "./links";
+import { addresser, type Addresses } from "./links";
 
 export interface Chip {
   page: Page;
@@ -13,7 +13,6 @@ export interface Chip {
   /** The block's element. */
   element: Element;
   box: HTMLElement;
-  comment: HTMLAnchorElement;
   /** Where the comment link leads when nothing is selected. */
   form: string;
 }
@@ -32,18 +31,23 @@ export function placeChips(page: Page, blocks: Map<Element, Block>): void {
   }
   const titles = new Map<string | undefined, string>();
   page.index.blocks?.forEach((block) => titles.set(block.key, block.title));
-  let next: Element | null = null;
-  // Backwards, so that a late chip can go in before its successor: Tab takes them in the page's order.
-  for (const [element, block] of [...blocks].reverse()) {
+  const addressesOf = addresser(page.index);
+  let last: Element | undefined;
+  // A late chip goes in after the one before it: Tab takes them in the page's order.
+  blocks.forEach((block, element) => {
     let chip = chips.get(element);
     if (!chip) {
-      chip = makeChip(page, block, element, nameOf(block, titles.get(block.statement)));
+      const name = nameOf(block, titles.get(block.statement));
+      const addresses = addressesOf(block);
+      chip = { page, block, name, element, box: makeBox(block, name, addresses), form: addresses.form };
+      chip.box.ariaDetailsElements = [element];
       chips.set(element, chip);
       owners.set(chip.box, chip);
-      layer.insertBefore(chip.box, next);
+      if (last) last.after(chip.box);
+      else layer.prepend(chip.box);
     }
-    next = chip.box;
-  }
+    last = chip.box;
+  });
 }
 
 /** Every proof is called "Proof", so it is named after its statement. */
@@ -56,28 +60,23 @@ function nameOf({ title, kind }: Block, statement: string | undefined): string {
 // These open in a new tab, since the reader will want the text at hand.
 const toGitHub = (text: string) => withAttributes(make("a", "", text), { target: "_blank" });
 
-/** Copying a chip is much quicker than making one. */
-const blank = part("cg-chip", make("a", "", "#"), toGitHub("comment"), toGitHub("threads"));
+/** Filling in one chip and copying it is much quicker than making each. */
+const [ownLink, commentLink, threadsLink] = [make("a", "", "#"), toGitHub("comment"), toGitHub("threads")];
+const model = part("cg-chip", ownLink, commentLink, threadsLink);
 
-function link(a: HTMLAnchorElement, href: string, label: string): void {
-  a.href = href;
+function link(a: HTMLElement, href: string, label: string): void {
+  a.setAttribute("href", href);
   a.setAttribute("aria-label", label);
 }
 
-function makeChip(page: Page, block: Block, element: Element, name: string): Chip {
-  const box = blank.cloneNode(true) as HTMLElement;
-  const anchor = box.firstChild as HTMLAnchorElement;
-  const comment = anchor.nextSibling as HTMLAnchorElement;
-  const threads = comment.nextSibling as HTMLAnchorElement;
-  const id = fragment(block);
-  if (id) link(anchor, here(id), `Link to ${name}`);
-  else anchor.remove();
-  const form = commentURL(page.index, block);
-  link(comment, form, `Comment on ${name} (collaborators only)`);
-  link(threads, threadsURL(page.index, block), `Threads on ${name} (collaborators only)`);
-  box.setAttribute("data-key", block.key);
-  box.ariaDetailsElements = [element];
-  return { page, block, name, element, box, comment, form };
+function makeBox({ key }: Block, name: string, { own, form, threads }: Addresses): HTMLElement {
+  link(ownLink, own, `Link to ${name}`);
+  link(commentLink, form, `Comment on ${name} (collaborators only)`);
+  link(threadsLink, threads, `Threads on ${name} (collaborators only)`);
+  model.setAttribute("data-key", key);
+  const box = model.cloneNode(true) as HTMLElement;
+  if (!own) box.firstChild?.remove();
+  return box;
 }
 
 export function makeSign(chip: Chip): HTMLElement {

@@ -33,12 +33,13 @@ export function lastOf(element: Element, block: Block): Element {
 
 export function setExtents(found: Map<Element, Block>): void {
   [lasts, firsts] = [new Map<Element, Element>(), new Map<Element, Element[]>()];
-  for (const [first, block] of found) {
+  found.forEach((block, first) => {
+    if (!block.more) return;
     for (const part of partsOf(first, block).slice(1)) {
       lasts.set(first, part);
       firsts.set(part, [first, ...(firsts.get(part) ?? [])]);
     }
-  }
+  });
 }
 
 export function extent(element: Element): Range {

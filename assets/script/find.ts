@@ -14,24 +14,29 @@ interface Match {
 export function findBlocks({ index, addDrawn }: Page): Map<Element, Block> {
   const blocks = index.blocks ?? [];
   const byWords = searcher();
-  const best = new Map<Element, [Block, number]>();
+  const found = new Map<Element, Block>();
+  const surpluses = new Map<Element, number>();
   let previous: Element | undefined = document.documentElement;
-  for (const block of blocks) {
+  blocks.forEach((block) => {
     const match: Match | undefined = block.find ? byWords(block, block.find, previous) : byID(block);
     previous = match?.element;
-    if (match && match.surplus < (best.get(match.element)?.[1] ?? Infinity)) best.set(match.element, [block, match.surplus]);
-  }
-
-  // The words of a proof, such as "Clear.", may fit under another statement too.
-  const absent = new Set(blocks.map((block) => block.key));
-  for (const [block] of best.values()) absent.delete(block.key);
-  const found = new Map<Element, Block>();
-  for (const [element, [block]] of best) {
-    if (!block.find || !absent.has(block.statement ?? "")) found.set(element, block);
-  }
+    if (!match || match.surplus >= (surpluses.get(match.element) ?? Infinity)) return;
+    found.set(match.element, block);
+    surpluses.set(match.element, match.surplus);
+  });
+  if (found.size < blocks.length) dropStrays(found, blocks);
   addDrawn?.(index, found);
   setExtents(found);
   return found;
+}
+
+/** The words of a proof, such as "Clear.", may fit under another statement too. So it counts only with its own. */
+function dropStrays(found: Map<Element, Block>, all: Block[]): void {
+  const absent = new Set(all.map((block) => block.key));
+  for (const block of found.values()) absent.delete(block.key);
+  for (const [element, block] of found) {
+    if (block.find && absent.has(block.statement ?? "")) found.delete(element);
+  }
 }
 
 function byID({ id = "", at }: Block): Match | undefined {

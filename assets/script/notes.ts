@@ -37,7 +37,11 @@ export function placeNotes(page: Page, blocks: Map<Element, Block>): boolean {
   }
 
   const before = placed.size;
-  const done = [...blocks].map(([element, block]) => placed.has(element) || addNotes(page, block, element));
+  const [notes, checks] = [fields(page.notes), fields(page.checks)];
+  const done: boolean[] = [];
+  blocks.forEach((block, element) => {
+    if (notes[block.key] ?? checks[block.key]) done.push(placed.has(element) || addNotes(page, block, element));
+  });
   done.push(placed.has(WHOLE_PAGE) || addOrphans(page, blocks));
   if (placed.size > before) fitNotes();
   typesetNotes(page);
@@ -71,12 +75,11 @@ function addNotes(page: Page, block: Block, element: Element): boolean {
 
 function addOrphans(page: Page, blocks: Map<Element, Block>): boolean {
   const { index } = page;
-  const keys = new Set(index.blocks?.map((block) => block.key));
   const mayBeDrawn = (key: string) => !!index.dynamic && key.startsWith(index.scope + "/");
-  const notes = Object.keys(fields(page.notes)).flatMap((key) => {
-    const hasBlock = keys.has(key) || mayBeDrawn(key);
-    return notesOf(page, key).filter((note) => note.page === index.page && (note.stale === "orphaned" || !hasBlock));
-  });
+  const hasBlock = (key: string) => mayBeDrawn(key) || index.blocks?.some((block) => block.key === key);
+  const notes = Object.keys(fields(page.notes)).flatMap((key) =>
+    notesOf(page, key).filter((note) => note.page === index.page && (note.stale === "orphaned" || !hasBlock(key))),
+  );
   if (!notes.length) return true;
 
   const passages = [...blocks.keys(), ...select("p")].filter((passage) => boxOf(passage).width);

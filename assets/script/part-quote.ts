@@ -70,7 +70,7 @@ function tab(event: KeyboardEvent): void {
   } else if (innermost && !host.ownerOf(focus) && !sameRange(visited?.from, selection)) {
     event.preventDefault();
     visited = { chip: innermost, from: selection };
-    innermost.comment.focus({ preventScroll: true });
+    commentOf(innermost).focus({ preventScroll: true });
   }
 }
 
@@ -113,11 +113,14 @@ function requote(): void {
   }
 }
 
+/** Of a chip's two links to GitHub, it is the first. */
+const commentOf = ({ box }: Chip) => box.querySelector("[target]") as HTMLAnchorElement;
+
 /** Brings a comment link up to date, and says whether it quotes anything. */
 export function link(chip: Chip): boolean {
   const macros = macrosAtHand(chip.page);
   const pieces = selection ? quote(selection, host.extent(chip.element), macros) : [];
-  chip.comment.href = withQuote(chip.form, pieces);
+  commentOf(chip).href = withQuote(chip.form, pieces);
   if (pieces.length) quoting.add(chip);
   return pieces.length > 0;
 }

@@ -29,7 +29,7 @@ export function drawSigns(): void {
   const settings = new Map<Element, Setting>();
   const obstacles = inkIn(grown(screen, 0, screen.height / 4), (element) => chips.has(element) && !near.has(element));
   // All is measured before anything is moved, so that the page is laid out once.
-  const signs = [...chips.values()].filter(({ element }) => near.has(element)).reverse().flatMap((chip) => {
+  const signs = [...chips.values()].filter(({ element }) => near.has(element)).flatMap((chip) => {
     const { top, bottom, zIndex } = settingOf(chip.element, settings);
     const box = top < bottom && spotsFor(chip).find((spot) => isClear(spot, obstacles));
     if (!box || box.top < top || bottom < box.bottom) return [];
