@@ -104,6 +104,26 @@ func TestKeyboardReachesEveryChip(t *testing.T) {
 	equal(t, "links that Tab missed", unvisited, map[string]bool{})
 }
 
+func TestOnALongPageAChipGainsItsLinksWhenShown(t *testing.T) {
+	r := built(t, "", theorems(201)).read()
+	is(r, 201, `$$(".cg-chip a").length`)
+	r.Hover("#thm-150 p")
+	r.Wait(`shown()[0] == chipOf("w/thm-150")`)
+	equal(t, "anchor", r.link("w/thm-150", "#").String(), siteURL+"a.html#thm-150")
+	equal(t, "threads", r.link("w/thm-150", "threads").Query().Get("q"), `is:issue label:"w/thm-150"`)
+
+	r = built(t, "", theorems(201)).read()
+	var stops []string
+	for _, modifier := range []chromedp.KeyOption{chromedp.KeyModifiers(), chromedp.KeyModifiers(), chromedp.KeyModifiers(), chromedp.KeyModifiers(chromedp.ModifierShift)} {
+		r.Do(chromedp.KeyEvent(kb.Tab, modifier))
+		r.Wait(`document.activeElement.closest(".cg-shown")`)
+		stops = append(stops, browsertest.Eval[string](r.Tab, `document.activeElement.ariaLabel`))
+	}
+	equal(t, "Tab three times, and back once", stops, []string{
+		"Comment on Theorem 0 (collaborators only)", "Threads on Theorem 0 (collaborators only)", "Comment on Theorem 1 (collaborators only)", "Link to Theorem 1",
+	})
+}
+
 func TestEveryWayToPressCarriesTheSelection(t *testing.T) {
 	s, browser := built(t, "", nested), browsertest.Start(t)
 	for name, press := range map[string]func(reader){

@@ -106,14 +106,24 @@ func TestPagesFontOnScreenAndNothingInPrint(t *testing.T) {
 	is(r, 0, `[...document.querySelectorAll("[class^=cg-]")].filter(e => e.checkVisibility()).length`)
 }
 
-// BenchmarkChips loads a page of 500 blocks, each time in a new tab. It reports the script's
+// BenchmarkChips loads a page of many blocks, each time in a new tab. It reports the script's
 // median CPU time, and the worst layout shift.
 func BenchmarkChips(b *testing.B) {
+	for _, count := range []int{200, 500} { // the first is the most at which every chip has all its links at once
+		b.Run(fmt.Sprint(count, " blocks"), func(b *testing.B) { benchmarkChips(b, count) })
+	}
+}
+
+func theorems(count int) string {
 	var body strings.Builder
-	for i := range 500 {
+	for i := range count {
 		fmt.Fprintf(&body, `<div class="theorem" id="thm-%d"><p><b>Theorem %[1]d.</b> The number %[1]d has a successor.</p></div>`, i)
 	}
-	s, browser := built(b, "", "<main>"+body.String()+"</main>"), browsertest.Start(b)
+	return "<main>" + body.String() + "</main>"
+}
+
+func benchmarkChips(b *testing.B, count int) {
+	s, browser := built(b, "", theorems(count)), browsertest.Start(b)
 	s.Write("site/empty.html", page("", ""))
 	var times, shifts []float64
 	for b.Loop() {
@@ -126,7 +136,7 @@ func BenchmarkChips(b *testing.B) {
 			r.Wait(`$(".cg-sign[style]")`)
 			r.Run(twoFrames)
 		})
-		is(r, 500, `document.querySelectorAll(".cg-chip").length`)
+		is(r, count, `document.querySelectorAll(".cg-chip").length`)
 		times = append(times, spent.Seconds()*1000)
 		shifts = append(shifts, browsertest.Eval[float64](r.Tab, `shift`))
 		r.Close() // or each load would share the machine with all earlier ones

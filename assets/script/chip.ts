@@ -4,7 +4,7 @@ import { isStatement, type Block, type Page } from "./data";
 import { lineage, make, part, withAttributes } from "./dom";
 import { covering } from "./extent";
 import { layer } from "./layer";
-import { addresser, type Addresses } from "./links";
+import { commentURL, fragment, here, threadsURL } from "./links";
 
 export interface Chip {
   page: Page;
@@ -13,6 +13,7 @@ export interface Chip {
   /** The block's element. */
   element: Element;
   box: HTMLElement;
+  comment: HTMLAnchorElement;
   /** Where the comment link leads when nothing is selected. */
   form: string;
 }
@@ -23,6 +24,9 @@ export const chips = new Map<Element, Chip>();
 /** The chips by their own elements: the box and the sign. */
 const owners = new WeakMap<Element, Chip>();
 
+/** Links are most of what the script costs. With more blocks than this, a chip has only "comment" until it is shown. */
+const MANY = 200;
+
 export function placeChips(page: Page, blocks: Map<Element, Block>): void {
   for (const [element, chip] of chips) {
     if (chip.page === page && blocks.get(element)?.key === chip.block.key) continue;
@@ -31,16 +35,13 @@ export function placeChips(page: Page, blocks: Map<Element, Block>): void {
   }
   const titles = new Map<string | undefined, string>();
   page.index.blocks?.forEach((block) => titles.set(block.key, block.title));
-  const addressesOf = addresser(page.index);
   let last: Element | undefined;
   // A late chip goes in after the one before it: Tab takes them in the page's order.
   blocks.forEach((block, element) => {
     let chip = chips.get(element);
     if (!chip) {
-      const name = nameOf(block, titles.get(block.statement));
-      const addresses = addressesOf(block);
-      chip = { page, block, name, element, box: makeBox(block, name, addresses), form: addresses.form };
-      chip.box.ariaDetailsElements = [element];
+      chip = makeChip(page, block, element, nameOf(block, titles.get(block.statement)));
+      if (blocks.size <= MANY) complete(chip);
       chips.set(element, chip);
       owners.set(chip.box, chip);
       if (last) last.after(chip.box);
@@ -60,23 +61,31 @@ function nameOf({ title, kind }: Block, statement: string | undefined): string {
 // These open in a new tab, since the reader will want the text at hand.
 const toGitHub = (text: string) => withAttributes(make("a", "", text), { target: "_blank" });
 
-/** Filling in one chip and copying it is much quicker than making each. */
-const [ownLink, commentLink, threadsLink] = [make("a", "", "#"), toGitHub("comment"), toGitHub("threads")];
-const model = part("cg-chip", ownLink, commentLink, threadsLink);
+/** Copying an element is much quicker than making one. */
+const blank = { chip: part("cg-chip", toGitHub("comment")), anchor: make("a", "", "#"), threads: toGitHub("threads") };
 
-function link(a: HTMLElement, href: string, label: string): void {
-  a.setAttribute("href", href);
-  a.setAttribute("aria-label", label);
+function link(a: Node | null, href: string, label: string): HTMLAnchorElement {
+  const element = a as HTMLAnchorElement;
+  element.href = href;
+  element.setAttribute("aria-label", label);
+  return element;
 }
 
-function makeBox({ key }: Block, name: string, { own, form, threads }: Addresses): HTMLElement {
-  link(ownLink, own, `Link to ${name}`);
-  link(commentLink, form, `Comment on ${name} (collaborators only)`);
-  link(threadsLink, threads, `Threads on ${name} (collaborators only)`);
-  model.setAttribute("data-key", key);
-  const box = model.cloneNode(true) as HTMLElement;
-  if (!own) box.firstChild?.remove();
-  return box;
+function makeChip(page: Page, block: Block, element: Element, name: string): Chip {
+  const box = blank.chip.cloneNode(true) as HTMLElement;
+  const form = commentURL(page.index, block);
+  const comment = link(box.firstChild, form, `Comment on ${name} (collaborators only)`);
+  box.setAttribute("data-key", block.key);
+  box.ariaDetailsElements = [element];
+  return { page, block, name, element, box, comment, form };
+}
+
+/** Gives a chip its other two links, unless it has them. */
+export function complete({ page, block, name, comment }: Chip): void {
+  if (comment.nextSibling) return;
+  const id = fragment(block);
+  if (id) comment.before(link(blank.anchor.cloneNode(true), here(id), `Link to ${name}`));
+  comment.after(link(blank.threads.cloneNode(true), threadsURL(page.index, block), `Threads on ${name} (collaborators only)`));
 }
 
 export function makeSign(chip: Chip): HTMLElement {

@@ -1,6 +1,6 @@
 // Shows and hides chips, in the font and colours of their blocks.
 
-import type { Chip } from "./chip";
+import { complete, type Chip } from "./chip";
 import { lineage, part, prose } from "./dom";
 import { boxOf, overlaps, rect, view, within } from "./geometry";
 import { controlsIn, isClear } from "./ink";
@@ -41,6 +41,7 @@ function isInPlace(chip: Chip, taken: DOMRect[]): boolean {
 
 function draw(chip: Chip, y: number, taken: DOMRect[]): void {
   conceal(chip); // so that nothing is left of an earlier shape
+  complete(chip);
   chip.box.append(part("cg-name", ...prose(chip.name.replace(/ \(.*\)/, "")))); // there is little room
   chip.box.classList.add("cg-shown");
   paint(chip);

@@ -26,28 +26,21 @@ export function here(fragment: string): string {
   return document.URL.replace(/#.*/, "") + fragment;
 }
 
-/** Where the links of a chip lead. */
-export interface Addresses {
-  /** The block itself, or nothing if it can't be linked to. */
-  own: string;
-  /** The new-issue form. A quote goes at the start of its body. */
-  form: string;
-  threads: string;
+/** "#id", or nothing for a block that can't be linked to. */
+export function fragment(block: Block): string {
+  const anchor = block.anchor ?? block.id;
+  return anchor ? "#" + encodePath(anchor) : "";
 }
 
-/** Returns a function that gives a block's addresses. What the blocks of a page share is encoded once. */
-export function addresser(index: Index): (block: Block) => Addresses {
-  const e = encodeURIComponent;
-  const [page, published] = [here(""), e(`](${SITE_URL}${encodePath(index.page)}`)];
-  const [rule, rev, search] = [e("\n\n---\n["), e(`) · rev ${index.rev} · `), e("is:issue label:")];
-  return ({ key, label = key, id, anchor = id, hash }) => {
-    const fragment = anchor ? "#" + encodePath(anchor) : "";
-    const labels = [label, ...(index.aliases?.[key] ?? [])].join('","');
-    const name = e(key);
-    return {
-      own: fragment && page + fragment,
-      form: `${REPO_URL}/issues/new?title=%5B${name}%5D%20&body=${rule}${name}${published}${e(fragment)}${rev}${e(hash)}`,
-      threads: `${REPO_URL}/issues?q=${search}%22${labels === key ? name : e(labels)}%22`,
-    };
-  };
+export function threadsURL(index: Index, { key, label = key }: Block): string {
+  const labels = [label].concat(index.aliases?.[key] ?? []);
+  return `${REPO_URL}/issues?q=${encodeURIComponent(`is:issue label:"${labels.join('","')}"`)}`;
+}
+
+/** The new-issue form. A quote goes at the start of its body. */
+export function commentURL(index: Index, block: Block): string {
+  const link = SITE_URL + encodePath(index.page) + fragment(block);
+  const head = `${REPO_URL}/issues/new?title=${encodeURIComponent(`[${block.key}] `)}&body=`;
+  const footer = encodeURIComponent(`\n\n---\n[${block.key}](${link}) · rev ${index.rev} · ${block.hash}`);
+  return head + footer;
 }

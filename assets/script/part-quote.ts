@@ -70,7 +70,7 @@ function tab(event: KeyboardEvent): void {
   } else if (innermost && !host.ownerOf(focus) && !sameRange(visited?.from, selection)) {
     event.preventDefault();
     visited = { chip: innermost, from: selection };
-    commentOf(innermost).focus({ preventScroll: true });
+    innermost.comment.focus({ preventScroll: true });
   }
 }
 
@@ -113,14 +113,11 @@ function requote(): void {
   }
 }
 
-/** Of a chip's two links to GitHub, it is the first. */
-const commentOf = ({ box }: Chip) => box.querySelector("[target]") as HTMLAnchorElement;
-
 /** Brings a comment link up to date, and says whether it quotes anything. */
 export function link(chip: Chip): boolean {
   const macros = macrosAtHand(chip.page);
   const pieces = selection ? quote(selection, host.extent(chip.element), macros) : [];
-  commentOf(chip).href = withQuote(chip.form, pieces);
+  chip.comment.href = withQuote(chip.form, pieces);
   if (pieces.length) quoting.add(chip);
   return pieces.length > 0;
 }
