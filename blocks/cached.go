@@ -3,6 +3,7 @@ package blocks
 import (
 	"encoding/binary"
 	"errors"
+	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -51,8 +52,9 @@ func (c *codec) page(p *Page) {
 			b = &storage[i]
 			b.Page, p.Blocks[i] = p.Path, b
 		}
-		c.strings(&b.Key, &b.ID, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.former, (*string)(&b.whereabouts))
+		c.strings(&b.Key, &b.Kind, &b.Title, &b.Hash, &b.Statement, &b.OwnHash, &b.former, (*string)(&b.whereabouts))
 		c.usually(&b.Label, b.Key)
+		c.usually(&b.ID, b.Key[strings.LastIndexByte(b.Key, '/')+1:])
 		c.usually(&b.Anchor, b.ID)
 		c.ints(&b.Line, &b.parent)
 		c.bool(&b.stock)
@@ -61,8 +63,11 @@ func (c *codec) page(p *Page) {
 		c.fixed(b.sketch[:])
 	}
 	for i := range sized(c, &p.anchors) {
-		c.strings(&p.anchors[i].id)
-		c.ints(&p.anchors[i].block, &p.anchors[i].blockInH1)
+		a, itsBlocks := &p.anchors[i], ""
+		if c.ints(&a.block, &a.blockInH1); 0 <= a.block && a.block < len(p.Blocks) {
+			itsBlocks = p.Blocks[a.block].Anchor
+		}
+		c.usually(&a.id, itsBlocks)
 	}
 	c.strings((*string)(&p.links), (*string)(&p.mentions))
 	c.facts(&p.facts)

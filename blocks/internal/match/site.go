@@ -67,7 +67,7 @@ func NewSite(positions map[string]int, source Source) *Site {
 	s, count := &Site{Source: source, byKey: positions}, len(positions)
 	s.byHash = newTable(count, func(i int) string { return s.Block(i).Hash })
 	s.byLandmark = newTable(count, func(i int) string { return s.Block(i).Landmark })
-	s.byPage = newTable(count, func(i int) string { return s.Block(i).Page })
+	s.byPage = newRunTable(count, func(i int) string { return s.Block(i).Page })
 	s.byName = newTable(count, func(i int) string { return nameIn(s.Block(i).Title, s.Block(i).Role) })
 	s.byLabel = newTable(count, func(i int) string { return labelIn(s.Block(i).Key) })
 	s.partsOf = newTable(count, func(i int) string { return s.Block(i).Statement })

@@ -28,6 +28,21 @@ func newTable(count int, valueOf func(int) string) table {
 	}
 }
 
+// newRunTable is newTable for a value whose blocks stand in a row, as those of a page do.
+func newRunTable(count int, valueOf func(int) string) table {
+	filled := sync.OnceValue(func() map[string][]int {
+		runs, positions := map[string][]int{}, make([]int, count)
+		start := 0
+		for i := range positions {
+			if positions[i] = i; i+1 == count || valueOf(i+1) != valueOf(i) {
+				runs[valueOf(i)], start = positions[start:i+1:i+1], i+1
+			}
+		}
+		return runs
+	})
+	return func(value string) []int { return filled()[value] }
+}
+
 // buckets hold positions, sorted by the remainder of their hashes.
 type buckets struct {
 	hashes    []uint64 // by position

@@ -135,6 +135,19 @@ func (b *bench) chill() {
 	syscall.Sync()
 }
 
+// warm reads the pages and the kept texts. The system may have dropped some from memory since
+// the last round, and a ratio must not set a build that waits for the disk against one that does not.
+func (b *bench) warm() {
+	for _, pattern := range []string{"site/*/*.html", "project/gh-pages/kept/*"} {
+		names, err := filepath.Glob(filepath.Join(b.dir, pattern))
+		must(err)
+		for _, name := range names {
+			_, err := os.ReadFile(name)
+			must(err)
+		}
+	}
+}
+
 // edit changes a word of the first definition on a page in the middle of the site.
 func (b *bench) edit() {
 	name := filepath.Join(b.dir, "site", pagePath(*pages/2))
@@ -174,6 +187,7 @@ func compare() error {
 	var warm map[string]string
 	for round := range *rounds {
 		b.chill()
+		b.warm()
 		b.run("check", *cg, "site", "check")
 		b.run("parse", b.self, "-parse", "../site")
 		b.run("cold", *cg, "site", "build")
@@ -188,6 +202,7 @@ func compare() error {
 		warm = b.output()
 		if round%largeEvery == 0 {
 			large.chill()
+			large.warm()
 			large.run("cold", *cg, "site", "build")
 			for _, c := range crowds {
 				c.shift()

@@ -39,6 +39,7 @@ func (c *crowd) shift() {
 	}
 	before := c.placed()
 	c.chill()
+	c.warm()
 	c.run("shifted", *cg, "site", "build")
 	moved := 0
 	for id, n := range c.placed() {

@@ -103,6 +103,7 @@ func (w *Working) current(notesJSON []byte) (Book, error) {
 			return Book{}, err
 		}
 	}
+	w.files[NotesFile] = notesJSON // so that only one copy stays in memory
 	book := w.Book
 	book.Notes = slices.Clone(book.Notes)
 	return book, nil
