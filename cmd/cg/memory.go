@@ -1,17 +1,15 @@
 package main
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
 
-// Memory may grow to floor between collections. Beyond that the room above the live heap is
-// the geometric mean of that heap and of scale. Room that grows as a square root buys the most
-// time for the memory (Kirisame, Shenoy and Panchekha, "Optimal heap limits", 2022).
-const floor, scale = 112 << 20, 64 << 20
+// Between two collections memory may grow to floor, or to three times what is live. But it grows
+// by no more than room, unless that is under a third of what is live.
+const floor, room = 112 << 20, 150 << 20
 
 // paceCollector is for parsing, which makes garbage fast while little is live: at first Go's
 // default would collect every few pages, and on a very large site it would double the
@@ -27,7 +25,7 @@ func paceCollector() {
 func setLimit(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	live := float64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(int64(max(floor, live+math.Sqrt(live*scale))))
+	live := int64(sample[0].Value.Uint64())
+	debug.SetMemoryLimit(max(floor, live+min(2*live, max(room, live/3))))
 	runtime.AddCleanup(new(*byte), setLimit, struct{}{})
 }
