@@ -57,6 +57,10 @@ func (x *Index) termsOn(p *Page, text func() string) []*term {
 	return lexicon.In(p.language(), text())
 }
 
+func (x *Index) termsSaidIn(b *Block) []*term {
+	return x.termsOn(x.byPath[b.Page], func() string { return x.OwnText(b) })
+}
+
 // term returns the workspace's term with a name, or nil.
 func (x *Index) term(p *Page, name string) *term {
 	return x.usage.glossary()[p.Workspace].Lookup(p.language(), name)
@@ -202,20 +206,28 @@ func (x *Index) commonTerms() map[*term]bool {
 		if size <= few {
 			continue
 		}
-		counts, read := map[*term]int{}, 0
+		var sampled []*Page
 		for i := 0; i < len(pages); i += max(1, min(size/sample, len(pages)/fewestPages)) {
-			for _, b := range pages[i].statedBlocks() {
-				read++
-				for _, t := range x.termsOn(pages[i], func() string { return x.TextOf(b) }) {
-					counts[t]++
-				}
-			}
+			sampled = append(sampled, pages[i])
+		}
+		read := slices.Concat(parallel.Map(sampled, x.termsByBlock)...)
+		counts := map[*term]int{}
+		for _, t := range slices.Concat(read...) {
+			counts[t]++
 		}
 		for t, count := range counts {
-			common[t] = count*share > read && count*size > few*read
+			common[t] = count*share > len(read) && count*size > few*len(read)
 		}
 	}
 	return common
+}
+
+// termsByBlock returns the terms in each of a page's stated blocks.
+func (x *Index) termsByBlock(p *Page) (lists [][]*term) {
+	for _, b := range p.statedBlocks() {
+		lists = append(lists, x.termsSaidIn(b))
+	}
+	return lists
 }
 
 // statedBlocks returns those that are no sections.
@@ -264,8 +276,7 @@ func (x *Index) TermUsers(definitions []*Block) map[*Block][]Use {
 
 // usesOfTerms returns a block's uses of the wanted definitions, with their digests and texts.
 func (x *Index) usesOfTerms(b *Block, defined map[*term]string, wanted map[string]bool) []Use {
-	said := x.termsOn(x.byPath[b.Page], func() string { return x.OwnText(b) })
-	if !slices.ContainsFunc(said, func(t *term) bool { return defined[t] != "" }) {
+	if !slices.ContainsFunc(x.termsSaidIn(b), func(t *term) bool { return defined[t] != "" }) {
 		return nil // without asking which definition each of its other terms has
 	}
 	uses := slices.DeleteFunc(x.termsOf(b), func(u Use) bool { return !wanted[u.Key] })

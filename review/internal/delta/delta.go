@@ -96,6 +96,12 @@ func (d *Delta) Then(b *blocks.Block) *blocks.Block {
 	return d.then.Block(b.Key)
 }
 
+// Spares reports whether the later version's block with a key is on a page that did not change, and rests on nothing that did.
+func (d *Delta) Spares(key string) bool {
+	b := d.now.Block(key)
+	return b != nil && !d.differs[b.Page] && d.reached[b] == nil
+}
+
 // An Effect is the worst that happened to a block.
 type Effect string
 

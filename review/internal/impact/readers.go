@@ -37,6 +37,9 @@ func (im *Impact) notesOrWarn(list []notes.Note, err error) []notes.Note {
 
 func (c *comparison) addNotes(im *Impact) {
 	for _, n := range im.notesOrWarn(c.notes()) {
+		if n.Stale == notes.Current && c.Spares(n.Key) {
+			continue // as most notes are, with no search of the earlier version
+		}
 		effect, b := c.Fate(n.Hash, n.Block)
 		confirmed := effect == delta.Affected && n.Stale == notes.Current && len(n.RestsOn)+len(n.Uses) > 0
 		if effect != delta.Untouched && !confirmed {
