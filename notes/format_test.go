@@ -40,6 +40,21 @@ func TestAHandWrittenFileOpensWhole(t *testing.T) {
 	}
 }
 
+func TestAnUnknownFieldIsTheSameHoweverItIsEscaped(t *testing.T) {
+	with := func(value string) []notes.Note {
+		return parse(t, `{"w/def-a": [{"id": "n", "text": "a", "mine": `+value+`}]}`)
+	}
+	typed := with("\"a < b\u2028\"")
+	for name, other := range map[string][]notes.Note{"escaped": with(`"a \u003c b\u2028"`), "written": parse(t, string(notes.Marshal(typed)))} {
+		if _, edited, _ := notes.Difference(typed, other); edited != nil {
+			t.Errorf("the %s note counts as edited", name)
+		}
+	}
+	if _, edited, _ := notes.Difference(typed, with(`"a > b\u2028"`)); len(edited) != 1 {
+		t.Error("an edit of the field is not seen")
+	}
+}
+
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "notes.json:1: the file is empty",

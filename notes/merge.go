@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 
+	"github.com/go-json-experiment/json/jsontext"
 	json "github.com/go-json-experiment/json/v1"
 )
 
@@ -95,5 +96,14 @@ func same(a, b *Note) bool {
 	}
 	return a.Issue == b.Issue && a.By == b.By && a.Rev == b.Rev && a.Date == b.Date && a.Text == b.Text && a.Question == b.Question &&
 		a.Kind == b.Kind && a.Hash == b.Hash && a.Shared == b.Shared && maps.Equal(a.RestsOn, b.RestsOn) && sameUses(a, b) &&
-		maps.EqualFunc(a.unknown, b.unknown, func(x, y json.RawMessage) bool { return bytes.Equal(x, y) })
+		maps.EqualFunc(a.unknown, b.unknown, sameJSON)
+}
+
+// sameJSON takes no notice of how a character is escaped, which differs from one writer to the next.
+func sameJSON(a, b json.RawMessage) bool {
+	plain := func(value []byte) []byte {
+		out, _ := jsontext.AppendFormat(nil, value, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // it was parsed
+		return out
+	}
+	return bytes.Equal(plain(a), plain(b))
 }

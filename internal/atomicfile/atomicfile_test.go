@@ -5,12 +5,29 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
+
+func TestHolds(t *testing.T) {
+	f, long := cgtest.NewFolder(t), strings.Repeat("0123456789", 20_000)
+	texts := []string{"", "0", long[:1<<16], long, long + "!", long + "?"}
+	for i, stored := range texts {
+		f.Write("file", stored)
+		for j, asked := range texts {
+			if got := atomicfile.Holds(f.Path("file"), []byte(asked)); got != (i == j) {
+				t.Errorf("a file with text %d holds text %d: %v", i, j, got)
+			}
+		}
+	}
+	if atomicfile.Holds(f.Path("missing"), nil) || atomicfile.Holds(f.Path("."), nil) {
+		t.Error("what is no file holds the empty text")
+	}
+}
 
 func TestWriteKeepsTheModeAndTheLink(t *testing.T) {
 	f := cgtest.NewFolder(t)

@@ -11,7 +11,8 @@ import (
 type table func(value string) []int
 
 // newTable returns a table that is filled when it is first asked. It is a few lists of numbers,
-// where a map would hold a string and a slice for each block, for the collector to trace.
+// where a map would hold a string and a slice for each block, for the collector to trace. Values are
+// told apart by 64 bits of a seeded hash: on the largest site, two agree once in some hundred million runs.
 func newTable(count int, valueOf func(int) string) table {
 	filled := sync.OnceValue(func() buckets {
 		hashes := make([]uint64, count)
