@@ -7,9 +7,9 @@ import (
 	"runtime/metrics"
 )
 
-// Between two collections memory may grow to floor, or to three times what is live. But it grows
-// by no more than room, unless that is under a third of what is live.
-const floor, room = 112 << 20, 150 << 20
+// Between two collections memory may grow to floorBytes, or to three times what is live. But it
+// grows by no more than roomBytes, unless that is under a third of what is live.
+const floorBytes, roomBytes = 112 << 20, 150 << 20
 
 // paceCollector is for parsing, which makes garbage fast while little is live: at first Go's
 // default would collect every few pages, and on a very large site it would double the
@@ -26,6 +26,6 @@ func setLimit(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(max(floor, live+min(2*live, max(room, live/3))))
+	debug.SetMemoryLimit(max(floorBytes, live+min(2*live, max(roomBytes, live/3))))
 	runtime.AddCleanup(new(*byte), setLimit, struct{}{})
 }
