@@ -37,9 +37,13 @@ func Parts() []string {
 	return []string{"comments-arrive.js", "comments-changes.js", "comments-drawn.js", "comments-quote.js"}
 }
 
+// compileHint, as a script's first line, has Chrome compile all of it on another thread while it downloads.
+// Otherwise the page's thread compiles each function at its first call. Other browsers see a comment.
+const compileHint = "//# allFunctionsCalledOnLoad"
+
 // Bundle returns comments.js. The same settings give the same bytes.
 func Bundle(s Settings) ([]byte, error) {
-	return bundle("./main", api.FormatIIFE, map[string]string{
+	return bundle("./main", api.FormatIIFE, compileHint, map[string]string{
 		"SITE_URL": literal(s.SiteURL), "REPO_URL": literal(s.RepoURL), "DIGEST": literal(Digest()), "UNSAFE_TEX": literal(tex.UnsafePattern),
 		"NodeFilter.SHOW_TEXT": "4", "Node.DOCUMENT_POSITION_FOLLOWING": "4", // fixed by the DOM standard, and long
 	})
@@ -47,14 +51,15 @@ func Bundle(s Settings) ([]byte, error) {
 
 // BundlePart returns one of the Parts.
 func BundlePart(name string) ([]byte, error) {
-	return bundle("./part-"+strings.TrimSuffix(strings.TrimPrefix(name, "comments-"), ".js"), api.FormatESModule, nil)
+	return bundle("./part-"+strings.TrimSuffix(strings.TrimPrefix(name, "comments-"), ".js"), api.FormatESModule, "", nil)
 }
 
-func bundle(entry string, format api.Format, constants map[string]string) ([]byte, error) {
+func bundle(entry string, format api.Format, firstLine string, constants map[string]string) ([]byte, error) {
 	result := api.Build(api.BuildOptions{
 		EntryPoints:       []string{entry},
 		Plugins:           []api.Plugin{{Name: "embedded", Setup: serveEmbedded}},
 		Define:            constants,
+		Banner:            map[string]string{"js": firstLine},
 		AbsWorkingDir:     "/", // so that nothing depends on the folder that cg runs in
 		Bundle:            true,
 		Format:            format,
@@ -74,7 +79,7 @@ func bundle(entry string, format api.Format, constants map[string]string) ([]byt
 // Digest changes whenever the embedded sources do, so a build can tell that its bundle is current.
 func Digest() string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, tex.UnsafePattern, oldestBrowsers)
+	_, _ = fmt.Fprintln(sum, tex.UnsafePattern, oldestBrowsers, compileHint)
 	entries, _ := fs.ReadDir(sources, "script") // embedded files can't fail to be read
 	for _, entry := range entries {
 		data, _ := sources.ReadFile("script/" + entry.Name())

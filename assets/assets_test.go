@@ -67,3 +67,9 @@ func atMost(b *testing.B, what string, value, target float64) {
 		b.Errorf("MISSED: %.5g %s, and the target is at most %g", value, what, target)
 	}
 }
+
+func TestBundleStartsWithChromesCompileHint(t *testing.T) {
+	if script := bundle(t, settings); !bytes.HasPrefix(script, []byte("//# allFunctionsCalledOnLoad\n")) {
+		t.Errorf("the script starts with %.40q", script)
+	}
+}
