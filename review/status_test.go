@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
@@ -134,4 +135,11 @@ func TestStatusFitsAScreenAndOutlivesBrokenFiles(t *testing.T) {
 	cgtest.Contains(t, r.Stdout+r.Stderr, "30 unanswered", "notes.json:1: warning")
 	l.home.Remove("site")
 	cgtest.Contains(t, l.status(), "30 unanswered", "spherical/def-thick")
+}
+
+func TestAWaitingThreadMadeWithoutCommentsHasItsLastAsFirst(t *testing.T) {
+	made := review.WaitingThread{Last: bot.Said{By: "ann"}}
+	if got := made.First(); got.By != "ann" {
+		t.Errorf("First() = %+v", got)
+	}
 }

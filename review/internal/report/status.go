@@ -54,8 +54,8 @@ type WaitingThread struct {
 
 // First returns the first comment that waits, or else the last one.
 func (t WaitingThread) First() bot.Said {
-	if waiting := *t.Comments; len(waiting) > 0 {
-		return waiting[0]
+	if t.Comments != nil && len(*t.Comments) > 0 {
+		return (*t.Comments)[0]
 	}
 	return t.Last
 }
