@@ -17,11 +17,12 @@ import (
 	"runtime"
 	"slices"
 	"syscall"
-	"text/tabwriter"
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 )
 
 var (
@@ -215,32 +216,25 @@ func compare() error {
 
 func report(b, large *bench, crowds []*crowd) error {
 	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n", *pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, median(b.samples["parse"]))
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	row := func(work, time string, value, target float64, unit string) {
-		verdict := "met"
-		if value > target {
-			verdict = "MISSED"
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, time, value, unit, target, verdict)
-	}
+	table := targets.NewTable(os.Stdout)
 	ratio := func(work string, seconds []float64, every int, of string, target float64) {
 		ratios := make([]float64, len(seconds))
 		for i := range seconds {
 			ratios[i] = seconds[i] / b.samples[of][i*every]
 		}
-		row(work, fmt.Sprintf("%.3f s", median(seconds)), median(ratios), target, "of "+of)
+		table.Row(work, fmt.Sprintf("%.3f s", median(seconds)), median(ratios), target, "of "+of)
 	}
 	ratio("cold build", b.samples["cold"], 1, "parse", 1.8)
 	ratio("check", b.samples["check"], 1, "parse", 1.8)
 	ratio("nothing changed", b.samples["same"], 1, "cold", 0.1)
 	ratio("one page edited", b.samples["edit"], 1, "cold", 0.2)
 	ratio("impact of that edit", b.samples["impact"], 1, "cold", 1.0/3)
-	row("peak memory, cold", "", median(b.samples["cold MB"]), 150, "MB")
+	table.Row("peak memory, cold", "", median(b.samples["cold MB"]), 150, "MB")
 	ratio("ten times the pages", large.samples["cold"], largeEvery, "cold", 12)
-	row("its peak memory", "", median(large.samples["cold MB"]), 600, "MB")
+	table.Row("its peak memory", "", median(large.samples["cold MB"]), 600, "MB")
 	ratio(fmt.Sprint(crowds[0].notes, " notes, every counter shifted"), crowds[0].samples["shifted"], largeEvery, "cold", 1+1)
 	ratio("ten times the notes", crowds[1].samples["shifted"], largeEvery, "cold", 1+12)
-	row("a prompt", "", median(b.samples["prompt"]), 1, "s")
-	row("the first, which builds the index", fmt.Sprintf("%.0f MB", b.samples["index MB"][0]), b.samples["index"][0], 120, "s")
-	return table.Flush()
+	table.Row("a prompt", "", median(b.samples["prompt"]), 1, "s")
+	table.Row("the first, which builds the index", fmt.Sprintf("%.0f MB", b.samples["index MB"][0]), b.samples["index"][0], 120, "s")
+	return table.Finish()
 }

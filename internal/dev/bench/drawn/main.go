@@ -16,12 +16,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 )
 
 var (
@@ -147,17 +148,11 @@ func (b *bench) load() error {
 
 func (b *bench) report() error {
 	median := func(name string) float64 { return slices.Sorted(slices.Values(b.samples[name]))[*rounds/2] }
+	seconds := func(name string) string { return fmt.Sprintf("%.3f s", median(name)) }
 	fmt.Printf("%d drawn pages, %d cores, medians of %d; loading them takes %.1f s\n\n", *pages, runtime.NumCPU(), *rounds, median("load"))
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	row := func(work, name string, value, target float64, unit string) {
-		verdict := "met"
-		if value > target {
-			verdict = "MISSED"
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%.3f s\t%.3g %s\tat most %.3g\t%s\n", work, median(name), value, unit, target, verdict)
-	}
-	row("drawing every page", "draw", median("ratio"), 1.5, "of loading")
-	row("nothing changed", "same", slices.Max(b.samples["same starts"]), 0, "browsers started")
-	row("one drawn page edited", "edit", median("edit"), 3, "s")
-	return table.Flush()
+	table := targets.NewTable(os.Stdout)
+	table.Row("drawing every page", seconds("draw"), median("ratio"), 1.5, "of loading")
+	table.Row("nothing changed", seconds("same"), slices.Max(b.samples["same starts"]), 0, "browsers started")
+	table.Row("one drawn page edited", seconds("edit"), median("edit"), 3, "s")
+	return table.Finish()
 }

@@ -1,0 +1,35 @@
+// Package targets prints what a benchmark has measured beside its targets, and fails it if one is missed.
+package targets
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+)
+
+// A Table has a row for each target.
+type Table struct {
+	w      *tabwriter.Writer
+	missed []string
+}
+
+// NewTable returns a table that Finish prints to w.
+func NewTable(w io.Writer) *Table { return &Table{w: tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+
+// Row adds a value that should be at most target. The remark, such as a time, is not judged.
+func (t *Table) Row(work, remark string, value, target float64, unit string) {
+	verdict := "met"
+	if value > target {
+		verdict, t.missed = "MISSED", append(t.missed, work)
+	}
+	_, _ = fmt.Fprintf(t.w, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, remark, value, unit, target, verdict)
+}
+
+// Finish prints the table, and returns an error that names each miss.
+func (t *Table) Finish() error {
+	if err := t.w.Flush(); err != nil || t.missed == nil {
+		return err
+	}
+	return fmt.Errorf("over the target: %s", strings.Join(t.missed, "; "))
+}
