@@ -1,6 +1,7 @@
 package canon
 
 import (
+	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -97,10 +98,14 @@ func (w *Writer) tex(source string) {
 	w.math = false
 }
 
-var alnum = func() (table [256]bool) {
+// gap says how far a byte parts two words: 0 for a letter or a digit, 1 for a space, and 2 for all else.
+var gap = func() (table [256]byte) {
 	for c := range table {
-		table[c] = words.IsAlnum(byte(c))
+		if !words.IsAlnum(byte(c)) {
+			table[c] = 2
+		}
 	}
+	table[' '] = 1
 	return table
 }()
 
@@ -108,7 +113,7 @@ func (w *Writer) write(s string, verbatim bool) {
 	for i := 0; i < len(s); {
 		b := s[i]
 		switch {
-		case alnum[b]:
+		case gap[b] == 0:
 			run := w.canonicalRun(s[i:])
 			w.word(run)
 			i += len(run)
@@ -135,15 +140,14 @@ func (w *Writer) write(s string, verbatim bool) {
 
 // canonicalRun returns the words at the start of s that have one space between them, and so can be copied in one go.
 func (w *Writer) canonicalRun(s string) string {
-	for i := 1; i < len(s); i++ {
-		if alnum[s[i]] {
-			continue
-		}
-		if partsWords := s[i] == ' ' && !w.math && i+1 < len(s) && alnum[s[i+1]]; !partsWords {
-			return s[:i]
-		}
+	end, widest := 1, byte(1)
+	if w.math {
+		widest = 0
 	}
-	return s
+	for end < len(s) && gap[s[end-1]]+gap[s[end]] <= widest {
+		end++
+	}
+	return strings.TrimSuffix(s[:end], " ")
 }
 
 // word adds letters or digits, after one space if they would else run into the last ones.
