@@ -86,6 +86,9 @@ var (
 
 // unescape reads JavaScript's escapes, which are neither Go's nor JSON's: an unknown one is its own character.
 func unescape(s string) string {
+	if !strings.Contains(s, `\`) { // a page's data can hold a million such strings
+		return s
+	}
 	return escape.ReplaceAllStringFunc(s, func(sequence string) string {
 		if character, ok := escaped[sequence[1:]]; ok {
 			return character
