@@ -13,7 +13,7 @@ PAGES ?= testdata/site
 # The seed of the property tests; 0 draws a new one.
 export RAPID_SEED ?= 1
 
-.PHONY: build demo example test lint api compat soak fuzz bench install dist clean
+.PHONY: build demo example test lint api compat soak fuzz bench profile install dist clean
 
 build:
 	$(BUILD) -o bin/cg ./cmd/cg
@@ -28,9 +28,10 @@ demo: build
 	bin/demo $(if $(filter 1,$(CLAUDE)),-claude claude)
 
 # Tests run the binary, which the test cache knows nothing of: hence -count=1.
+# With the profile, every package would be compiled once more.
 test:
 	@mkdir -p bin && rm -f bin/skipped
-	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -count=1 -timeout 45m $(TESTFLAGS) ./...
+	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -pgo=off -count=1 -timeout 45m $(TESTFLAGS) ./...
 	@if [ -s bin/skipped ]; then sort -u bin/skipped; else echo "No suite was skipped."; fi
 
 lint:
@@ -72,6 +73,11 @@ bench: build
 	go run ./internal/dev/bench -cg bin/cg || status=1; \
 	go run ./internal/dev/bench/drawn -cg bin/cg || status=1; \
 	exit $$status
+
+# Renews the profile by which the compiler chooses what to inline in cg.
+profile:
+	@mkdir -p bin
+	GOGC=400 go test -trimpath -run '^$$' -bench ColdBuild -benchtime 40x -o bin/bench.test -cpuprofile cmd/cg/default.pgo ./internal/dev/bench
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

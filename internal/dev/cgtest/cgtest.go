@@ -76,7 +76,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer func() { _ = l.Unlock() }()
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
+	cmd := exec.Command("go", "build", "-pgo=off", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
 	cmd.Dir, cmd.Env = Root(), callerEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building cg: %w\n%s", err, out)
