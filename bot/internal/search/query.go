@@ -8,6 +8,7 @@ import (
 
 	"github.com/blevesearch/bleve/v2"
 	scoring "github.com/blevesearch/bleve/v2/search"
+	"github.com/blevesearch/bleve/v2/search/searcher"
 )
 
 // A Hit is a passage that was found. A better one has a higher score.
@@ -23,6 +24,9 @@ const (
 	pairBoost  = 0.3 // for each pair of the question's words that also stand together in the passage
 	mostPairs  = 3
 )
+
+// Beyond ten clauses bleve merges their passages through a heap. A question has so few that a plain list is quicker.
+func init() { searcher.DisjunctionHeapTakeover = 3 * mostTerms }
 
 // Search returns up to limit passages that share words with a text. Nothing in the text is query syntax.
 func (x *Index) Search(ctx context.Context, text string, limit int) ([]Hit, error) {
