@@ -313,9 +313,10 @@ func linksIntoFolds(t *testing.T, browser *browsertest.Browser) {
 }
 
 func linkBelowLateNotes(t *testing.T, browser *browsertest.Browser) {
+	const sidebar = `<nav style="position: fixed; left: 0; height: 30px; overflow: auto"><p style="height: 300px">Contents</p></nav>`
 	for _, style := range []string{"", "html { scroll-behavior: smooth }", "main { position: fixed; inset: 40px 0 0; overflow: auto }"} {
 		s := built(t, column+`<style>* { overflow-anchor: none } #lem-b { scroll-margin: 50px }`+style+`</style>`,
-			"<main>"+theorem+longProse+`<p class="lemma" id="lem-b">Every square is convex.</p>`+longProse+"</main>")
+			sidebar+"<main>"+theorem+longProse+`<p class="lemma" id="lem-b">Every square is convex.</p>`+longProse+"</main>")
 		s.addNotes(map[string][]note{"w/thm-a": {answer(strings.Repeat("A paragraph.\n\n", 40))}})
 		r := s.reader(t, browser)
 		release := s.holdBack(r, "notes.json")
@@ -324,8 +325,25 @@ func linkBelowLateNotes(t *testing.T, browser *browsertest.Browser) {
 		r.Wait(inPlace, style)
 		release()
 		r.withNotes().Wait(inPlace, style)
-		r.Run(`$(".cg-text").style.height = "3000px"`) // as when its formulas are typeset
+		r.Run(`window.grow = (by) => $(".cg-text").style.height = box(".cg-text").height + by + "px"`)
+		r.Run(`grow(1000)`) // as when its formulas are typeset
 		r.Wait(inPlace, style)
+
+		// A scroll is reported a frame late, and the note may have grown again by then. Neither
+		// the script's own scroll nor that of a pane beside the text is the reader moving on.
+		for _, by := range []int{100, 1000} {
+			for _, scroll := range []string{`grow(500)`, `$("nav").scrollTop += 10`} {
+				r.Run(`window.grown = false; addEventListener("scroll", () => grown = grow($0), { capture: true, once: true }); `+scroll, by)
+				r.Wait(`grown && `+inPlace, style, scroll, by)
+			}
+		}
+
+		// A scroll bar moves the page with no other event.
+		r.Run(`for (const pane of [$("main"), window]) pane.scrollTo({ top: 0, behavior: "instant" })`)
+		r.Run(twoFrames)
+		r.Run(`grow(500)`)
+		r.Run(twoFrames)
+		r.Wait(`scrollY + $("main").scrollTop === 0`, style)
 		r.Close()
 	}
 }

@@ -21,6 +21,8 @@ interface Journey {
   top?: number;
   /** Whether we chose that height, and not the browser or the page. */
   isOurs?: boolean;
+  /** How far the page was scrolled when we last held the target. */
+  offset?: number;
 }
 
 let host: Host;
@@ -55,8 +57,10 @@ function noteScroll(): void {
     scrolledAt = performance.now();
     return;
   }
+  // The event comes a frame late, so where the target is by now does not tell who scrolled.
+  if (offsetOf(journey.target) === journey.offset) return; // we did, or another pane moved
   const box = boxOf(journey.target);
-  if (Math.abs(box.top - (journey.top ?? Infinity)) < 1) return; // our own, or the browser's to the same end
+  if (Math.abs(box.top - (journey.top ?? Infinity)) < 1) return; // the browser did, to the same end
   scrolledAt = performance.now();
   if (!isInView(journey.target)) {
     if (journey.top !== undefined && !journey.isOurs) journey = undefined;
@@ -94,11 +98,21 @@ function hiddenPart(target: Element): Node | undefined {
   return host.chipsAround(target).length && !isVisible(target) ? target : undefined;
 }
 
-function hold(target: Element, { top, isOurs }: Journey): void {
+function hold(target: Element, held: Journey): void {
   const isGliding = performance.now() - scrolledAt < GLIDE;
-  if (isGliding && !isOurs) target.scrollIntoView({ behavior: "instant" });
-  else if (top !== undefined) {
-    const panes = panesOf(target).filter((pane) => /auto|scroll/.test(getComputedStyle(pane).overflowY));
-    for (const pane of [...panes, window]) pane.scrollBy({ top: boxOf(target).top - top, behavior: "instant" });
+  if (isGliding && !held.isOurs) {
+    target.scrollIntoView({ behavior: "instant" });
+    held.top = boxOf(target).top;
   }
+  if (held.top === undefined) return;
+  for (const pane of [...scrollersOf(target), window]) pane.scrollBy({ top: boxOf(target).top - held.top, behavior: "instant" });
+  held.offset = offsetOf(target);
+}
+
+function scrollersOf(element: Element): Element[] {
+  return panesOf(element).filter((pane) => /auto|scroll/.test(getComputedStyle(pane).overflowY));
+}
+
+function offsetOf(element: Element): number {
+  return scrollersOf(element).reduce((sum, pane) => sum + pane.scrollTop, scrollY);
 }
