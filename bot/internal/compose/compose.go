@@ -101,6 +101,8 @@ func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading
 	}
 	r := c.reading(m, t)
 	r.warn = req.Warn
+	question := questionIn(req)
+	searching := r.search(ctx, question, r.ownWords())
 	if r.block != nil {
 		r.addBlock()
 		r.addChange()
@@ -110,10 +112,10 @@ func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading
 		m.addOthers(t, req.Others)
 		r.addLinked()
 	}
-	question := questionIn(req)
 	r.addNamed(question)
 	r.addUsed(question)
-	r.addFound(ctx, question)
+	found := searching()
+	r.addFound(found[0], found[1])
 	r.addOutline()
 	r.addMacros()
 	r.addImages(ctx, req)

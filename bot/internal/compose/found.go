@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
@@ -14,40 +16,58 @@ import (
 
 // The methods in this file add what a search of the site finds: for the question, and for the model's `need`.
 
-func (r *reading) addFound(ctx context.Context, question string) {
-	hits := r.search(ctx, question)
-	r.allow(foundBytes).addHits("the search for the question found it", hits)
-	r.allow(nearBytes).addNear(hits)
+func (r *reading) addFound(forQuestion, forBlock []search.Hit) {
+	r.allow(foundBytes).addHits("the search for the question found it", forQuestion)
+	r.allow(nearBytes).addNear(forQuestion)
+	alike := slices.DeleteFunc(forBlock, func(hit search.Hit) bool { return weight(r.searched.Block(hit.Key)) == 1 })
+	r.allow(alikeBytes).addHits("it is a statement in the block's words", alike)
+}
+
+// ownWords returns the words of the block and its kin, or "". Authors seldom cite a result
+// that they take for known, but they use its words.
+func (r *reading) ownWords() string {
 	if r.block == nil {
-		return
+		return ""
 	}
-	// Authors seldom cite a result that they take for known, but they use its words.
 	own := r.text(r.block.Page).Block(r.block.Key)
 	for _, b := range r.kin(r.block) {
 		own += "\n" + r.text(b.Page).Block(b.Key)
 	}
-	alike := slices.DeleteFunc(r.search(ctx, clip(own, excerptBytes/2)), func(hit search.Hit) bool { return weight(r.searched.Block(hit.Key)) == 1 })
-	r.allow(alikeBytes).addHits("it is a statement in the block's words", alike)
+	return clip(own, excerptBytes/2)
 }
 
-// search returns the best passages first. If it fails the reply does without.
-func (r *reading) search(ctx context.Context, text string) (hits []search.Hit) {
-	const candidates = 100
-	err := r.cfg.MakeLocal()
-	if err == nil {
-		err = search.With(ctx, r.cfg.Local("search"), searchable(r.searched), func(x *search.Index) (err error) {
-			hits, err = x.Search(ctx, text, candidates)
+// search starts to look for each text, on another core. The function that it returns waits for
+// the passages of each, the best first. If the search fails the reply does without.
+func (r *reading) search(ctx context.Context, texts ...string) (wait func() [][]search.Hit) {
+	found := make([][]search.Hit, len(texts))
+	var running errgroup.Group
+	running.Go(func() error {
+		if err := r.cfg.MakeLocal(); err != nil {
+			return err
+		}
+		return search.With(ctx, r.cfg.Local("search"), searchable(r.searched), func(x *search.Index) (err error) {
+			for i := 0; i < len(texts) && err == nil; i++ {
+				found[i], err = r.bestIn(ctx, x, texts[i])
+			}
 			return err
 		})
+	})
+	return func() [][]search.Hit {
+		if err := running.Wait(); err != nil && ctx.Err() == nil {
+			r.warnf("the site could not be searched, so a reply did without: %v", err)
+		}
+		return found
 	}
-	if err != nil && ctx.Err() == nil {
-		r.warnf("the site could not be searched, so a reply did without: %v", err)
-	}
+}
+
+func (c *Composer) bestIn(ctx context.Context, x *search.Index, text string) ([]search.Hit, error) {
+	const candidates = 100
+	hits, err := x.Search(ctx, text, candidates)
 	for i, hit := range hits {
-		hits[i].Score *= weight(r.searched.Block(hit.Key))
+		hits[i].Score *= weight(c.searched.Block(hit.Key))
 	}
 	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
-	return hits
+	return hits, err
 }
 
 // weight prefers what says what a thing is to what merely uses its name.
@@ -153,10 +173,10 @@ func (a *allowance) addFor(ctx context.Context, words string) bool {
 		}
 		return true
 	}
-	named := a.mentions(words)
+	found, named := a.search(ctx, words), a.mentions(words)
 	for _, m := range named {
 		a.addMention("the model asked for", m)
 		a.addProofs(m.Block)
 	}
-	return a.addHits(why, a.search(ctx, words)) || len(named) > 0
+	return a.addHits(why, found()[0]) || len(named) > 0
 }
