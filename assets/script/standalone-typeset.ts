@@ -17,7 +17,7 @@ interface Macros {
 /** How long to typeset before the browser may draw and scroll. */
 const TURN_MS = 30;
 
-/** How long the browser gets to draw the formulas in view and fetch their fonts, before it is given the rest. */
+/** How long the browser gets to draw the formulas in view, once it has their fonts, before it is given the rest. */
 const SHOW_MS = 200;
 
 const macrosURL = document.currentScript?.dataset.macros;
@@ -84,7 +84,8 @@ async function typesetNew(): Promise<void> {
   if (!hasScript || !hasStyle) return;
   const first = new Set(spans.filter(inView));
   await typesetInTurns([...first], macros);
-  await pause(first.size ? SHOW_MS : 0);
+  // Measuring lays them out, and only that asks for their fonts.
+  if ([...first].some(inView)) await document.fonts.ready.then(() => pause(SHOW_MS));
   await typesetInTurns(spans.filter((span) => !first.has(span)), macros);
 }
 
