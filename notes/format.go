@@ -83,16 +83,17 @@ func (p *parser) syntaxError() error {
 	if err := json.Unmarshal(p.data, new(any)); !errors.As(err, &syntax) {
 		return p.fail(1, fmt.Sprint(err), "correct the file")
 	}
-	before := bytes.TrimSpace(p.data[:max(syntax.Offset-1, 0)])
+	at := max(syntax.Offset-1, 0) // the offset is just past the fault, or at the start of a number that is cut off
+	before := bytes.TrimSpace(p.data[:at])
 	switch message := syntax.Error(); {
 	case len(bytes.TrimSpace(p.data)) == 0:
 		return p.fail(1, "the file is empty", "restore it, or delete it to start again from the published notes")
-	case bytes.HasSuffix(before, []byte(",")) && bytes.ContainsAny(p.data[syntax.Offset-1:syntax.Offset], "]}"):
-		return p.fail(p.lineAt(int64(bytes.LastIndexByte(p.data[:syntax.Offset], ','))), "a comma stands after the last entry", "delete the comma")
+	case bytes.HasSuffix(before, []byte(",")) && bytes.ContainsAny(p.data[at:at+1], "]}"):
+		return p.fail(p.lineAt(int64(bytes.LastIndexByte(p.data[:at], ','))), "a comma stands after the last entry", "delete the comma")
 	case strings.Contains(message, "escape"):
-		return p.fail(p.lineAt(syntax.Offset-1), "this is not JSON: "+message, `write each backslash twice, as in \\alpha`)
+		return p.fail(p.lineAt(at), "this is not JSON: "+message, `write each backslash twice, as in \\alpha`)
 	default:
-		return p.fail(p.lineAt(syntax.Offset-1), "this is not JSON: "+message, "look for a missing comma, quote or bracket")
+		return p.fail(p.lineAt(at), "this is not JSON: "+message, "look for a missing comma, quote or bracket")
 	}
 }
 

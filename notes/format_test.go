@@ -77,6 +77,15 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsCutOffAnywhereIsRefused(t *testing.T) {
+	for _, whole := range []string{`{"k": [{"text": "\u00e9", "issue": 12, "mine": [-1.5e3, true]}]}`, "0.5", "-1", "1e3"} {
+		for end := 1; end < len(whole); end++ {
+			_, err := notes.Parse("notes.json", []byte(whole[:end]))
+			cgtest.Contains(t, fmt.Sprint(err), "notes.json:1: ")
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add(sixFields)
 	f.Add(`{"k": [{"text": "a", "rests_on": {}, "stale": 1, "because": 2, "Text": "b"}],}`)
