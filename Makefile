@@ -2,7 +2,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 PREFIX ?= $(HOME)/.local
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
 PLATFORMS = darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
-FUZZTIME ?= 20s
+# A count of inputs. Given a time, Go 1.26 may fail a target merely because that has run out.
+FUZZTIME ?= 100000x
 # The released commit, which `make api` and `make compat` hold this one to.
 RELEASED = 5e2d746
 RELEASED_TREE = bin/released-$(RELEASED)
@@ -57,11 +58,12 @@ compat: $(RELEASE) $(if $(filter file,$(origin CG)),build)
 soak:
 	CG_SOAK_SEEDS=1000 go test -count=1 -timeout 3h -run TestSimulation ./bot
 
+# Left alone, Go spends most of a short run on shrinking the inputs that reach new code.
 fuzz:
 	@for package in $$(go list ./...); do \
 		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $$package || exit; \
 		done; \
 	done
 
