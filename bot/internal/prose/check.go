@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,8 +45,17 @@ func CheckSummary(text string) (string, error) {
 
 // CheckNote checks a reader's note for the site at siteURL.
 func CheckNote(text, siteURL string) (string, error) {
-	text = disarmNote(normal(text))
-	return passed(text, checkWords(text, noteWords), checkForm(text), notes.CheckReader(text, siteURL))
+	written := normal(text)
+	text = disarmNote(written)
+	return passed(text, checkWords(text, noteWords), checkForm(text), checkFormulasStay(written, text), notes.CheckReader(text, siteURL))
+}
+
+// checkFormulasStay refuses a text in which a stray mark has paired with one that disarm added.
+func checkFormulasStay(written, disarmed string) error {
+	if !slices.Equal(formulas(written), formulas(disarmed)) {
+		return errors.New("it has a backtick or dollar sign without a partner, which would change its formulas")
+	}
+	return nil
 }
 
 func passed(text string, faults ...error) (string, error) {

@@ -110,6 +110,8 @@ func TestCheckNote(t *testing.T) {
 		"So $`a*b`$ and\n```math\nc\n```":    "So $a*b$ and\n$$c$$",
 		"$`x`$2 stays, thanks to @ada":       "$`x`$2 stays, thanks to `@ada`",
 		"See [it](" + site + "a.html#def-1)": "See [it](" + site + "a.html#def-1)",
+		"From $#1 to #2$3":                   "From $ `#1` to `#2`$3",
+		"A ` and $x$ from #1":                "",
 		"<b>bold</b>":                        "",
 		`$\newcommand{\R}{0}$`:               "",
 		"[it](https://example.org/)":         "",
