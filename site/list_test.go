@@ -94,7 +94,7 @@ func TestTheListsMarksNameStatements(t *testing.T) {
 
 func TestTheListTypesetsWithOnePinnedKaTeX(t *testing.T) {
 	p := newBook(t, map[string]string{"w/def-a": `On $\Spec k$, not $\unknown$.`})
-	katex := cgtest.NodeModule(t, "the list's tests", "katex", "dist")
+	katex := cgtest.NodeModule(t, "notes list", "katex", "dist")
 	tab := p.listTab(t)
 	tab.Mount(usualKaTeX, katex)
 	tab.Open(listURL)
@@ -126,9 +126,9 @@ func TestTheListFitsAPhone(t *testing.T) {
 	table := row + "|" + strings.Repeat("-|", 8) + "\n" + row
 	p := newBook(t, map[string]string{"w/def-a": table + "\n> > A quote.\n\n$$" + strings.Repeat("x+", 60) + "x$$\n\n" + strings.Repeat("long", 40)})
 	tab := p.listTab(t)
-	tab.Mount(usualKaTeX, cgtest.NodeModule(t, "the list's tests", "katex", "dist"))
+	tab.Mount(usualKaTeX, cgtest.NodeModule(t, "notes list", "katex", "dist"))
 	tab.Phone()
-	axe, err := os.ReadFile(cgtest.NodeModule(t, "the list's tests", "axe-core", "axe.min.js"))
+	axe, err := os.ReadFile(cgtest.NodeModule(t, "notes list", "axe-core", "axe.min.js"))
 	cgtest.Must(t, err)
 	tab.Prepare(string(axe))
 	for _, theme := range []string{"light", "dark"} {
