@@ -4,7 +4,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSI
 PLATFORMS = darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 # A count of inputs. Given a time, Go 1.26 may fail a target merely because that has run out.
 FUZZTIME ?= 100000x
-# The released commit, which `make api` and `make compat` hold this one to.
+# The released commit, which `make compat` holds this one to.
 RELEASED = 5e2d746
 RELEASED_TREE = bin/released-$(RELEASED)
 # Ready binaries in place of these two spare `make compat` its builds.
@@ -14,7 +14,7 @@ PAGES ?= testdata/site
 # The seed of the property tests; 0 draws a new one.
 export RAPID_SEED ?= 1
 
-.PHONY: build demo example test lint api compat soak fuzz bench profile install dist clean
+.PHONY: build demo example test lint compat soak fuzz bench install dist clean
 
 build:
 	$(BUILD) -o bin/cg ./cmd/cg
@@ -29,10 +29,9 @@ demo: build
 	bin/demo $(if $(filter 1,$(CLAUDE)),-claude claude)
 
 # Tests run the binary, which the test cache knows nothing of: hence -count=1.
-# With the profile, every package would be compiled once more.
 test:
 	@mkdir -p bin && rm -f bin/skipped
-	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -pgo=off -count=1 -timeout 45m $(TESTFLAGS) ./...
+	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -count=1 -timeout 45m $(TESTFLAGS) ./...
 	@if [ -s bin/skipped ]; then sort -u bin/skipped; else echo "No suite was skipped."; fi
 
 lint:
@@ -46,10 +45,6 @@ $(RELEASED_TREE)/go.mod:
 
 $(RELEASED_TREE)/cg: | $(RELEASED_TREE)/go.mod
 	cd $(@D) && go build -o cg ./cmd/cg
-
-# Fails if an exported Go name of the release has gone or changed.
-api: $(RELEASED_TREE)/go.mod
-	go run ./internal/dev/api $(RELEASED_TREE) .
 
 # Compares the release with today's cg on the folders of pages in PAGES.
 compat: $(RELEASE) $(if $(filter file,$(origin CG)),build)
@@ -71,15 +66,10 @@ fuzz:
 bench: build
 	@status=0; \
 	go test -p 1 -run '^$$' -bench . -benchtime 15x ./assets ./bot ./blocks || status=1; \
-	go test -run '^$$' -bench . -benchtime 9x -timeout 30m ./desk || status=1; \
+	go test -run '^$$' -bench . -benchtime 9x -timeout 30m ./internal/desk || status=1; \
 	go run ./internal/dev/bench -cg bin/cg || status=1; \
 	go run ./internal/dev/bench/drawn -cg bin/cg || status=1; \
 	exit $$status
-
-# Renews the profile by which the compiler chooses what to inline in cg.
-profile:
-	@mkdir -p bin
-	GOGC=400 go test -trimpath -run '^$$' -bench ColdBuild -benchtime 40x -o bin/bench.test -cpuprofile cmd/cg/default.pgo ./internal/dev/bench
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/setup"
+	"github.com/cwlin4916/collaborative-generation/internal/setup"
 )
 
 func botModeCommand(a *app) *cobra.Command {

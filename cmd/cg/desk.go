@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/cwlin4916/collaborative-generation/desk"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/desk"
 	"github.com/cwlin4916/collaborative-generation/internal/launch"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/review"
+	"github.com/cwlin4916/collaborative-generation/internal/doctor"
 )
 
 func doctorCommand(a *app) *cobra.Command {
@@ -23,7 +23,7 @@ The exit status is 1 if it found an error, else 75 if a check could not be made,
 		Example: "  cg doctor",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			checkup, err := review.Doctor(cmd.Context(), cfg, func(c review.Check) {
+			checkup, err := doctor.Run(cmd.Context(), cfg, func(c doctor.Check) {
 				if !asJSON {
 					a.printCheck(c)
 				}
@@ -34,10 +34,10 @@ The exit status is 1 if it found an error, else 75 if a check could not be made,
 			switch {
 			case err != nil:
 				return err
-			case checkup.Result == review.Failed:
+			case checkup.Result == doctor.Failed:
 				a.notef("Mend the errors from the top, and run `cg doctor` again.")
 				return errReported
-			case checkup.Result == review.Unknown:
+			case checkup.Result == doctor.Unknown:
 				return diag.TryLater(errors.New("some checks could not be made; try again later"))
 			}
 			return nil
@@ -47,8 +47,8 @@ The exit status is 1 if it found an error, else 75 if a check could not be made,
 	return cmd
 }
 
-func (a *app) printCheck(c review.Check) {
-	row := func(result review.Result, name, text string) {
+func (a *app) printCheck(c doctor.Check) {
+	row := func(result doctor.Result, name, text string) {
 		for line := range strings.SplitSeq(text, "\n") {
 			a.printf("%-8s %-11s %s", result, name, line)
 			result, name = "", ""
@@ -58,8 +58,8 @@ func (a *app) printCheck(c review.Check) {
 		row(c.Result, c.Name, c.Summary)
 	}
 	for _, d := range c.Findings {
-		result := review.Result(d.Severity)
-		if c.Result == review.Unknown {
+		result := doctor.Result(d.Severity)
+		if c.Result == doctor.Unknown {
 			result = c.Result
 		}
 		if d.File = diag.ShortPath(d.File); d.File != "" {

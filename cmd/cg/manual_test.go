@@ -122,9 +122,14 @@ func TestTheManualsWorkflowsPassActionlint(t *testing.T) {
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/cwlin4916/collaborative-generation/"
-	layers := []string{"cmd", "desk", "setup", "review", "bot", "site", "assets", "notes", "blocks", "internal"}
+	// A package belongs to the first layer that its path starts with.
+	layers := []string{
+		"cmd", "internal/desk", "internal/setup", "internal/doctor", "internal/status", "internal/impact",
+		"internal/guess", "internal/delta", "bot", "site", "assets", "internal/migrate", "notes", "internal/pin",
+		"internal/depend", "blocks", "internal",
+	}
 	layer := func(pkg string) int {
-		return slices.Index(layers, strings.Split(strings.TrimPrefix(pkg, module), "/")[0])
+		return slices.IndexFunc(layers, func(top string) bool { return strings.HasPrefix(pkg+"/", module+top+"/") })
 	}
 	out, err := exec.Command("go", "list", "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, ".").Output()
 	cgtest.Must(t, err)

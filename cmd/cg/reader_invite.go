@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/setup"
+	"github.com/cwlin4916/collaborative-generation/internal/setup"
 )
 
 func readerInviteCommand(a *app) *cobra.Command {

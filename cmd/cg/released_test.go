@@ -17,8 +17,10 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/doctor"
+	"github.com/cwlin4916/collaborative-generation/internal/impact"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/review"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -50,9 +52,9 @@ func commandsAndFlags() (lines []string) {
 func declaredFields() (lines []string) {
 	for command, result := range map[string]any{
 		"site build": site.Report{}, "site blocks": blocks.Block{}, "site blocks --skipped": blocks.Skipped{},
-		"site check": diag.Diagnostic{}, "site deploy": site.Deployment{}, "site impact": review.Impact{}, "note list": notes.Note{},
+		"site check": diag.Diagnostic{}, "site deploy": site.Deployment{}, "site impact": impact.Impact{}, "note list": notes.Note{},
 		"bot poll": bot.Report{}, "bot drafts": bot.Draft{}, "bot try": bot.Trial{}, "reader show": readers.Summary{},
-		"status": review.Status{}, "doctor": review.Checkup{}, "report": review.Activity{},
+		"status": status.Status{}, "doctor": doctor.Checkup{}, "report": status.Activity{},
 	} {
 		lines = append(lines, fieldsOf(reflect.TypeOf(result), "field of cg "+command+": ", nil)...)
 	}

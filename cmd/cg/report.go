@@ -5,7 +5,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/review"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
 )
 
 func reportCommand(a *app) *cobra.Command {
@@ -18,7 +18,7 @@ The page is one file that loads nothing. It quotes readers, so keep it private.`
 		Example: "  open \"$(cg report)\"\n  cg report --json",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			activity, err := review.WriteReport(cmd.Context(), cfg)
+			activity, err := status.WriteReport(cmd.Context(), cfg)
 			if err != nil {
 				return err
 			}

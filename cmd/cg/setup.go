@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/review"
-	"github.com/cwlin4916/collaborative-generation/setup"
+	"github.com/cwlin4916/collaborative-generation/internal/doctor"
+	"github.com/cwlin4916/collaborative-generation/internal/setup"
 )
 
 func setupCommand(a *app) *cobra.Command {
@@ -70,15 +70,15 @@ func (a *app) runPlan(ctx context.Context, plan *setup.Plan) error {
 		return err
 	}
 	a.printf("\nWhat `cg doctor` finds:")
-	checkup, err := review.Doctor(ctx, plan.Config, a.printCheck)
+	checkup, err := doctor.Run(ctx, plan.Config, a.printCheck)
 	if err != nil {
 		return err
 	}
-	if checkup.Result == review.Unknown {
+	if checkup.Result == doctor.Unknown {
 		plan.Left = append(plan.Left, "Run `cg doctor` later, for the checks that could not be made.")
 	}
 	a.printLeft(append(plan.Left, "Invite your readers: `cg reader invite LOGIN...`"))
-	if checkup.Result == review.Failed {
+	if checkup.Result == doctor.Failed {
 		a.notef("Mend the errors from the top, and run `cg setup` again.")
 		return errReported
 	}

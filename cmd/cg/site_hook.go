@@ -5,7 +5,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/review"
+	"github.com/cwlin4916/collaborative-generation/internal/impact"
 )
 
 func siteHookCommand(a *app) *cobra.Command {
@@ -23,7 +23,7 @@ func hookInstallCommand(a *app) *cobra.Command {
 		Example: "  cg site hook install\n  CG_SKIP_HOOK=1 git commit    # leave one commit out",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			change, err := review.InstallHook(cmd.Context(), cfg)
+			change, err := impact.InstallHook(cmd.Context(), cfg)
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func hookUninstallCommand(a *app) *cobra.Command {
 		Example: "  cg site hook uninstall",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			change, err := review.UninstallHook(cmd.Context(), cfg)
+			change, err := impact.UninstallHook(cmd.Context(), cfg)
 			switch {
 			case err != nil:
 				return err
@@ -68,7 +68,7 @@ func hookRunCommand(a *app) *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
 			if len(args) == 0 {
-				said, err := review.AfterCommit(cmd.Context(), cfg, func(commit string) []string {
+				said, err := impact.AfterCommit(cmd.Context(), cfg, func(commit string) []string {
 					return []string{"--config", cfg.File, "site", "hook", "run", commit}
 				})
 				if said != "" {
@@ -76,7 +76,7 @@ func hookRunCommand(a *app) *cobra.Command {
 				}
 				return err
 			}
-			file, findings, err := review.RecordCommit(cmd.Context(), cfg, args[0])
+			file, findings, err := impact.RecordCommit(cmd.Context(), cfg, args[0])
 			if err == nil && findings > 0 {
 				a.printf("cg: %s to review in %s", diag.Count(findings, "finding"), diag.ShortPath(file))
 			}

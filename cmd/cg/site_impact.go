@@ -10,14 +10,14 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/review"
+	"github.com/cwlin4916/collaborative-generation/internal/impact"
 )
 
 // findingsShown is how many findings of one kind are printed. The JSON has all.
 const findingsShown = 50
 
 func siteImpactCommand(a *app) *cobra.Command {
-	var opts review.ImpactOptions
+	var opts impact.Options
 	var strict, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "impact [REV]",
@@ -43,7 +43,7 @@ func siteImpactCommand(a *app) *cobra.Command {
 			if len(args) > 0 {
 				opts.Revision = args[0]
 			}
-			impact, err := review.FindImpact(cmd.Context(), cfg, opts)
+			impact, err := impact.Find(cmd.Context(), cfg, opts)
 			if err != nil {
 				return err
 			}
@@ -67,7 +67,7 @@ func siteImpactCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) printImpact(cfg *config.Config, impact *review.Impact) {
+func (a *app) printImpact(cfg *config.Config, impact *impact.Impact) {
 	lists := impact.Lists(findingsShown)
 	switch {
 	case impact.Against == "" && len(lists) > 0:
@@ -92,7 +92,7 @@ func (a *app) printImpact(cfg *config.Config, impact *review.Impact) {
 	}
 }
 
-func (a *app) printFinding(cfg *config.Config, f review.Finding) {
+func (a *app) printFinding(cfg *config.Config, f impact.Finding) {
 	parts := []string{f.Name}
 	if f.Title != "" {
 		parts = append(parts, f.Title)
@@ -105,11 +105,11 @@ func (a *app) printFinding(cfg *config.Config, f review.Finding) {
 	}
 }
 
-func (a *app) printAdvice(cfg *config.Config, advice *review.Advice) {
+func (a *app) printAdvice(cfg *config.Config, advice *impact.Advice) {
 	a.printf("\nAdvice, AI · unverified (%d)", len(advice.Observations))
 	for _, o := range advice.Observations {
 		title := fmt.Sprintf("%s, confidence %.2f", o.Type, o.Confidence)
-		a.printFinding(cfg, review.Finding{Name: o.Key, Title: title, Page: o.Page, Line: o.Line, Detail: "“" + o.Quote + "”"})
+		a.printFinding(cfg, impact.Finding{Name: o.Key, Title: title, Page: o.Page, Line: o.Line, Detail: "“" + o.Quote + "”"})
 		a.printf("      %s", o.Message)
 	}
 	if advice.Dropped > 0 {

@@ -13,8 +13,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/review"
 )
 
 // With these, the status fits one screen.
@@ -33,7 +33,7 @@ func statusCommand(a *app) *cobra.Command {
 		Example: "  cg status\n  cg bot pull && cg status --all",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			s, err := review.ReadStatus(cmd.Context(), cfg)
+			s, err := status.Read(cmd.Context(), cfg)
 			if err != nil {
 				return err
 			}
@@ -78,7 +78,7 @@ func screenful[T any](a *app, rows []T, most int, all bool, format func(T) strin
 	return err
 }
 
-func (a *app) printWaiting(s *review.Status, all bool) error {
+func (a *app) printWaiting(s *status.Status, all bool) error {
 	switch {
 	case s.Threads == 0 && s.Polls.LastSuccess.IsZero():
 		a.printf("No threads on this machine. `cg bot pull` fetches them.")
@@ -99,7 +99,7 @@ func (a *app) printWaiting(s *review.Status, all bool) error {
 		}
 	}
 	a.printf("Threads that wait: %s", strings.Join(parts, ", "))
-	err := screenful(a, s.Waiting, screenThreads, all, func(t review.WaitingThread) string {
+	err := screenful(a, s.Waiting, screenThreads, all, func(t status.WaitingThread) string {
 		state := string(t.Waits)
 		if t.Waits == bot.HeldNote {
 			state += " note"
@@ -118,7 +118,7 @@ func (a *app) printWaiting(s *review.Status, all bool) error {
 }
 
 // speakers names those whose comments wait, and at the end who spoke last.
-func speakers(t review.WaitingThread) string {
+func speakers(t status.WaitingThread) string {
 	var names []string
 	for _, c := range *t.Comments {
 		if c.By != t.Last.By && !slices.Contains(names, c.By) {
@@ -132,12 +132,12 @@ func speakers(t review.WaitingThread) string {
 }
 
 // lastWords leaves out what the speaker quotes. The subject stands in for an opening with no text.
-func lastWords(t review.WaitingThread) string {
+func lastWords(t status.WaitingThread) string {
 	lines := slices.DeleteFunc(strings.Split(t.Last.Text, "\n"), func(line string) bool { return strings.HasPrefix(line, ">") })
 	return cmp.Or(strings.TrimSpace(strings.Join(lines, " ")), t.Subject)
 }
 
-func (a *app) printStale(stale []review.StaleNote, all bool) error {
+func (a *app) printStale(stale []status.StaleNote, all bool) error {
 	if len(stale) == 0 {
 		return nil
 	}
@@ -146,14 +146,14 @@ func (a *app) printStale(stale []review.StaleNote, all bool) error {
 	if all {
 		width = wholeDiff
 	}
-	err := screenful(a, stale, screenNotes, all, func(n review.StaleNote) string {
+	err := screenful(a, stale, screenNotes, all, func(n status.StaleNote) string {
 		return fmt.Sprintf("%s\t%s\t%s\t%s%s", listedName(notes.Note{ID: n.ID, Issue: n.Issue}), n.State, phrase.Line(n.Key, 50), phrase.Line(n.Why, 100), below(n.Diff, width))
 	})
 	a.printf("  `cg note confirm N` keeps a note for today's text, and `cg note rm N` removes it.\n")
 	return err
 }
 
-func (a *app) printPolling(s *review.Status) {
+func (a *app) printPolling(s *status.Status) {
 	const overdue = time.Hour
 	when := func(t time.Time) string {
 		return fmt.Sprintf("%s ago (%s)", phrase.Span(time.Since(t)), t.Local().Format("2006-01-02 15:04"))

@@ -4,12 +4,12 @@ package cgtest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,10 +19,19 @@ import (
 )
 
 // Root returns the top folder of the source tree.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
-}
+func Root() string { return root }
+
+// root is the nearest folder with a go.mod. It is found before any test can change the working directory.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
 
 // Missing skips a suite for want of something, or fails it where CG_NO_SKIP is set.
 // `make test` lists the skipped suites from the file named by CG_SKIPPED.
@@ -76,7 +85,7 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer func() { _ = l.Unlock() }()
-	cmd := exec.Command("go", "build", "-pgo=off", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
 	cmd.Dir, cmd.Env = Root(), callerEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building cg: %w\n%s", err, out)
@@ -196,6 +205,13 @@ func Must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Decoded returns the value that a JSON text holds.
+func Decoded[T any](t testing.TB, text string) (value T) {
+	t.Helper()
+	Must(t, json.Unmarshal([]byte(text), &value))
+	return value
 }
 
 // Contains fails the test for each part that text lacks.

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -71,6 +72,42 @@ func New(t testing.TB) *Laptop {
 	}))
 	t.Cleanup(l.Public.Close)
 	return l
+}
+
+// WithExample returns a Laptop that has the example's pages and the layout with two repositories. Nothing has been run yet.
+func WithExample(t testing.TB) *Laptop {
+	l := New(t)
+	l.Home.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
+	l.Configure(githubtest.Setup{PublicRepo: NotesRepo, PagesBranch: "gh-pages"})
+	l.Write("cg.toml", fmt.Sprintf(`[site]
+root = "../site"
+url = "https://example.org/proofs/"
+[[workspace]]
+name = "spherical"
+dir = "spherical"
+[[workspace]]
+name = "iwahori"
+dir = "iwahori"
+[aliases]
+[comments]
+repo = %q
+api_url = %q
+[public]
+url = %q
+git = "https://github.com/%s.git"
+[bot]
+mode = "mirror"
+since = 2026-01-01T00:00:00Z
+claude = %q
+`, githubtest.Repo, l.Hub.URL, l.Public.URL, NotesRepo, l.Model.Path))
+	return l
+}
+
+// Deploy builds the site and deploys it.
+func (l *Laptop) Deploy() {
+	l.T.Helper()
+	l.CG("site", "build")
+	l.CG("site", "deploy")
 }
 
 // Configure sets GitHub up, with its Pages at Public.

@@ -1,0 +1,55 @@
+package desk
+
+import (
+	"github.com/cwlin4916/collaborative-generation/internal/status"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// A blockView is a block with what it says.
+type blockView struct {
+	status.Place
+	Text      string
+	Statement *blockView // that a proof or a step belongs to
+	Threads   int
+	Notes     []notes.Note
+}
+
+func (p *project) blockView(pages *site.Pages, key string) *blockView {
+	v := &blockView{Place: p.PlaceIn(pages, key)}
+	v.Text, v.Threads = status.BlockText(pages, v.Key), len(p.Select(status.Filter{Block: key}))
+	if v.Place.Statement != "" {
+		statement := p.PlaceIn(pages, v.Place.Statement)
+		v.Statement = &blockView{Place: statement, Text: status.BlockText(pages, statement.Key)}
+	}
+	for _, n := range p.AllNotes {
+		if n.Key == key && n.Stale != notes.Orphaned {
+			v.Notes = append(v.Notes, n)
+		}
+	}
+	return v
+}
+
+// A picker offers blocks to put a note under.
+type picker struct {
+	Near    string // a page
+	Words   string // that were looked for
+	Choices []choice
+}
+
+type choice struct {
+	status.Place
+	Words string
+}
+
+func (p *project) picker(pages *site.Pages, words, near string) *picker {
+	const most = 12
+	v := &picker{Near: near, Words: words}
+	if near == "" && words == "" {
+		return v
+	}
+	for _, place := range p.Search(pages, words, near, most) {
+		v.Choices = append(v.Choices, choice{place, firstWords(status.BlockText(pages, place.Key))})
+	}
+	return v
+}

@@ -1,0 +1,135 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/internal/status"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// A noteView is one note in the pane.
+type noteView struct {
+	notes.Note
+	Title   string // of its block
+	Seen    string
+	Mark    *status.StaleNote // nil if it is current, here and as published
+	Block   *blockView        // nil for an orphan
+	Preview *preview
+	Form    *noteForm // while it is edited
+	Picker  *picker   // while it is moved
+}
+
+// Keepable reports whether confirming the note would clear a mark.
+func (v *noteView) Keepable() bool { return v.Stale == notes.Changed || v.Stale == notes.Upstream }
+
+// DiffShowsBlock reports whether the changes have all of the block's text in them.
+func (v *noteView) DiffShowsBlock() bool { return v.Stale == notes.Changed && v.Changes() != nil }
+
+func (p *page) stale() error {
+	ids := make([]string, len(p.Stale))
+	for i, n := range p.Stale {
+		ids[i] = n.ID
+	}
+	p.openNote(p.fillList(p.Folder.Title, "note", ids, func(i int) row { return p.noteRow(ids[i]) }))
+	p.List.Next = cmp.Or(p.List.Next, "deploy")
+	return nil
+}
+
+func (p *page) notes() error {
+	latest := slices.SortedStableFunc(slices.Values(p.AllNotes), func(a, b notes.Note) int { return cmp.Compare(b.Date, a.Date) })
+	ids := make([]string, len(latest))
+	for i, n := range latest {
+		ids[i] = n.ID
+	}
+	if open := p.fillList(p.Folder.Title, "note", ids, func(i int) row { return p.noteRow(ids[i]) }); open == newNote {
+		p.startNote(p.Query.Get("under"))
+	} else {
+		p.openNote(open)
+	}
+	return nil
+}
+
+// newNote stands in an address for the id of a note that is still to be written.
+const newNote = "new"
+
+// startNote offers a note that answers no thread, under a block or with the means to choose one.
+func (p *page) startNote(key string) {
+	p.NewNote = &noteForm{ID: "add-" + key, Preview: p.preview(p.Working, notes.Note{Key: key})}
+	if p.NewNote.Preview.Place.URL == "" {
+		p.NewNote.Picker = p.picker(p.Working, "", "")
+	} else {
+		p.Block = p.blockView(p.Working, key)
+	}
+}
+
+// titleOver returns the title of a note's block. An orphan's key may name another block today.
+func (p *project) titleOver(n notes.Note) string {
+	if n.Stale == notes.Orphaned {
+		return cmp.Or(n.BlockTitle, n.Key)
+	}
+	return p.PlaceIn(p.Working, n.Key).Title
+}
+
+func (p *page) noteRow(id string) row {
+	n := p.NoteWith(id)
+	if n == nil {
+		return row{Who: id}
+	}
+	r := row{Who: p.titleOver(*n), Subject: n.Question, Words: opening(n.Text), Place: p.PageTitle(n.Page), Page: n.Page, Scope: "note-" + id}
+	if stale := p.staleNote(n.ID); stale != nil {
+		r.State, r.StateName = string(stale.State), staleNames[stale.State]
+	} else {
+		r.Time, _ = time.ParseInLocation(time.DateOnly, n.Date, time.Local) // a note without a date shows none
+	}
+	return r
+}
+
+var staleNames = map[notes.State]string{notes.Changed: "block edited", notes.Upstream: "rests on an edit", notes.Orphaned: "block gone"}
+
+func (p *project) staleNote(id string) *status.StaleNote {
+	if i := slices.IndexFunc(p.Stale, func(n status.StaleNote) bool { return n.ID == id }); i >= 0 {
+		return &p.Stale[i]
+	}
+	return nil
+}
+
+func (p *page) openNote(id string) {
+	n := p.NoteWith(id)
+	if n == nil {
+		if id != "" {
+			p.Missing = "note-" + id
+		}
+		return
+	}
+	v := &noteView{Note: *n, Seen: p.Version(*n), Mark: p.staleNote(id), Preview: p.preview(p.Working, *n), Title: p.titleOver(*n)}
+	if n.Stale != notes.Orphaned {
+		v.Block = p.blockView(p.Working, n.Key)
+	}
+	switch p.Query.Get("write") {
+	case "note":
+		v.Form = &noteForm{ID: "edit", Text: n.Text, Question: n.Question, Preview: v.Preview}
+	case "block":
+		v.Picker = p.picker(p.Working, "", n.Page)
+	}
+	p.Note = v
+}
+
+// A preview is a note as readers will see it.
+type preview struct {
+	notes.Note
+	Voice string
+	Place status.Place
+}
+
+// preview takes a note that has no id as one of today's, and as the author's unless it says whose.
+func (p *project) preview(pages *site.Pages, n notes.Note) *preview {
+	maintainer := p.Config.Comments.Maintainer
+	if n.ID == "" {
+		n.By, n.Date = cmp.Or(n.By, maintainer), time.Now().Format(time.DateOnly)
+	}
+	n.Kind = n.ShownKind(maintainer)
+	return &preview{Note: n, Voice: n.Voice(maintainer), Place: p.PlaceIn(pages, n.Key)}
+}

@@ -1,0 +1,139 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/bot"
+	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+// A threadView is one thread in the pane, beside its block and its reader.
+type threadView struct {
+	*bot.Conversation
+	Subject          string
+	State, StateName string
+	Block            *blockView // nil if it has none
+	Reader           *readerView
+	Published        []notes.Note // the notes that came of it
+
+	Offered   *bot.Remark // the comment that the note being written starts from
+	Overtaken bool        // a later one waits, and publishing would end that
+	NoteForm  *noteForm   // nil while a reply is being written
+	HeldNote  *preview
+}
+
+// A readerView is the person who waits.
+type readerView struct {
+	Login   string
+	Summary string // "" if none is kept
+	Threads int
+}
+
+// A noteForm is a note as it is offered for editing.
+type noteForm struct {
+	ID             string // under which the browser keeps what is typed
+	Text, Question string
+	Preview        *preview
+	Picker         *picker // nil if the block is known
+}
+
+func (p *page) openThread(id string) {
+	if id == "" {
+		return
+	}
+	number, _ := strconv.Atoi(id)
+	t := p.Standing(number)
+	if t == nil {
+		p.Missing = threadScope(number)
+		return
+	}
+	c := t.Conversation(p.Config)
+	v := &threadView{Conversation: c, Subject: status.OwnSubject(c.Thread)}
+	v.State, v.StateName = state(&c.Standing)
+	if key := p.KeyOf(c.Thread); key != "" {
+		v.Block = p.blockView(p.Published, key)
+	}
+	v.Published = slices.DeleteFunc(slices.Clone(p.AllNotes), func(n notes.Note) bool { return n.Issue != number })
+	if c.Held != nil {
+		v.HeldNote = p.preview(p.Published, notes.Note{Key: v.key(), Issue: number, By: c.Author().Login, Kind: notes.Reader, Text: c.Held.Text})
+	}
+	if p.Query.Get("write") == "note" {
+		p.offerNote(v)
+	}
+	v.Reader = p.readerView(c.Reader())
+	p.Thread = v
+}
+
+// key returns the key of the thread's block, or "" if the pages have no such block.
+func (v *threadView) key() string {
+	if v.Block == nil || v.Block.URL == "" {
+		return ""
+	}
+	return v.Block.Key
+}
+
+// offerNote starts a note from the comment that the address names. Without one it starts from
+// an unfinished note, or from the author's last comment unless a later one waits.
+func (p *page) offerNote(v *threadView) {
+	from := p.Query.Get("from")
+	at := slices.IndexFunc(v.Remarks, func(r bot.Remark) bool { return strconv.FormatInt(r.ID, 10) == from })
+	f := &noteForm{ID: "note-" + from}
+	if at < 0 {
+		f.Text, at = v.Answer, lastAnswer(v.Remarks)
+	}
+	if f.Question = v.questionBefore(at); f.Text == "" && at < len(v.Remarks) {
+		v.Offered, f.Text = &v.Remarks[at], v.Remarks[at].ForNote
+		v.Overtaken = slices.ContainsFunc(v.Remarks[at+1:], func(r bot.Remark) bool { return r.Waits })
+	}
+	if v.key() == "" {
+		f.Picker = p.picker(p.Published, "", cmp.Or(v.Thread.Block.Page, v.Footer.Page))
+	}
+	f.Preview = p.preview(p.Published, notes.Note{Key: v.key(), Issue: v.Number, Text: f.Text, Question: f.Question})
+	v.NoteForm = f
+}
+
+// lastAnswer returns the place of the author's last comment, or the end if it is no answer to what waits.
+func lastAnswer(remarks []bot.Remark) int {
+	for i, r := range slices.Backward(remarks) {
+		if r.Role == bot.ByAuthor && r.ForNote != "" {
+			return i
+		} else if r.Waits {
+			break
+		}
+	}
+	return len(remarks)
+}
+
+// questionBefore returns what readers last began to ask before a place, if that makes one line.
+func (v *threadView) questionBefore(at int) string {
+	asks := func(i int) bool { return v.Remarks[i].Role == bot.ByReader && v.Remarks[i].ForNote != "" }
+	for at--; at > 0 && (!asks(at) || asks(at-1)); {
+		at--
+	}
+	question := opening(v.Remarks[max(at, 0)].ForNote)
+	if at <= 0 {
+		question = cmp.Or(v.Subject, question)
+	}
+	if strings.HasSuffix(question, "…") || notes.CheckQuestion(question) != nil {
+		return ""
+	}
+	return question
+}
+
+func (p *page) readerView(login string) *readerView {
+	if login == "" {
+		return nil
+	}
+	v := &readerView{Login: login, Threads: len(p.Select(status.Filter{Reader: login}))}
+	if summary, err := readers.Open(p.Config).Get(login); err != nil {
+		v.Summary = "The summary cannot be read: " + err.Error()
+	} else if summary != nil {
+		v.Summary = summary.Text
+	}
+	return v
+}

@@ -1,0 +1,134 @@
+package desk
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/bot"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
+)
+
+// groups are the headings of what waits, in order.
+var groups = []string{"Flagged for you", "Held notes", "Unanswered", "Drafts to send"}
+
+func groupOf(w status.WaitingThread) int {
+	switch {
+	case w.Waits == bot.Flagged:
+		return 0
+	case w.Waits == bot.HeldNote:
+		return 1
+	case !w.Drafted:
+		return 2
+	}
+	return 3
+}
+
+func (p *page) waiting() error {
+	waiting := slices.SortedStableFunc(slices.Values(p.Waiting), func(a, b status.WaitingThread) int { return groupOf(a) - groupOf(b) })
+	ids := make([]string, len(waiting))
+	for i, w := range waiting {
+		ids[i] = strconv.Itoa(w.Issue)
+	}
+	p.openThread(p.fillList(p.Folder.Title, "thread", ids, func(i int) row {
+		r := p.threadRow(p.Standing(waiting[i].Issue))
+		r.Group, r.StateName = groups[groupOf(waiting[i])], ""
+		return r
+	}))
+	return nil
+}
+
+func (p *page) threads() error {
+	filter := filterOf(p.Query)
+	picked := p.Select(filter)
+	ids := make([]string, len(picked))
+	for i, t := range picked {
+		ids[i] = strconv.Itoa(t.Number)
+	}
+	open := p.fillList(p.describe(filter), "thread", ids, func(i int) row { return p.threadRow(picked[i]) })
+	if open == "" && filter.Block != "" {
+		p.Block, p.Chosen = p.blockView(p.Published, filter.Block), true
+	}
+	p.openThread(open)
+	return nil
+}
+
+// threadRow names those who wait, with the first of their comments, or else who spoke last.
+func (p *page) threadRow(t *bot.Standing) row {
+	said := t.Waiting()
+	if len(said) == 0 {
+		said = []bot.Said{t.Latest()}
+	}
+	var who []string
+	for _, s := range said {
+		name := s.By
+		if strings.EqualFold(name, p.Config.Comments.Maintainer) {
+			name = "You"
+		}
+		if !slices.Contains(who, name) {
+			who = append(who, name)
+		}
+	}
+	place := p.Place(p.KeyOf(t.Thread))
+	r := row{Who: strings.Join(who, ", "), Time: said[0].Time, Words: opening(said[0].Text), Place: place.Title, Page: place.Page}
+	r.Scope = threadScope(t.Number)
+	r.State, r.StateName = state(t)
+	if t.Waits == "" || t.OpeningWaits() {
+		r.Subject = status.OwnSubject(t.Thread) // an old subject would hide the words that wait
+	}
+	if t.Waits == bot.HeldNote {
+		if held := t.Conversation(p.Config).Held; held != nil {
+			r.Words = opening(held.Text)
+		}
+	}
+	return r
+}
+
+func threadScope(number int) string { return "thread-" + strconv.Itoa(number) }
+
+// state returns the class and the name of a thread's tag.
+func state(t *bot.Standing) (class, name string) {
+	switch {
+	case t.Waits == bot.HeldNote:
+		return "held", "held note"
+	case t.Waits == bot.Unanswered && t.Drafted:
+		return "draft", "draft"
+	case t.Waits != "":
+		return string(t.Waits), string(t.Waits)
+	case t.Closed:
+		return "closed", "closed"
+	}
+	return "", ""
+}
+
+func filterOf(query url.Values) status.Filter {
+	return status.Filter{
+		Block: query.Get("block"), Page: query.Get("page"), Week: query.Get("week"),
+		AnsweredBy: bot.Answerer(query.Get("answered")), Reader: query.Get("reader"), Words: query.Get("q"),
+	}
+}
+
+func filterLink(f status.Filter) string {
+	return address("threads", url.Values{
+		"block": {f.Block}, "page": {f.Page}, "week": {f.Week}, "answered": {string(f.AnsweredBy)}, "reader": {f.Reader}, "q": {f.Words},
+	})
+}
+
+func (p *page) describe(f status.Filter) string {
+	switch {
+	case f.Block != "":
+		return p.Place(f.Block).Title
+	case f.Page != "":
+		return p.PageTitle(f.Page)
+	case f.Week != "":
+		return "The week of " + f.Week
+	case f.AnsweredBy != "":
+		return "First answered by " + status.Side(f.AnsweredBy)
+	case f.Reader != "":
+		return "Threads with " + f.Reader
+	case f.Words != "":
+		return "Found"
+	}
+	return p.Folder.Title
+}

@@ -1,0 +1,177 @@
+package doctor_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/laptoptest"
+	"github.com/cwlin4916/collaborative-generation/internal/doctor"
+)
+
+type laptop struct{ *laptoptest.Laptop }
+
+func soundLaptop(t *testing.T) *laptop {
+	l := &laptop{laptoptest.WithExample(t)}
+	l.Edit("cg.toml", `"mirror"`, `"live"`)
+	l.Deploy()
+	l.CG("bot", "install")
+	return l
+}
+
+// findings runs the doctor, and returns all that it found as text, by check.
+func (l *laptop) findings(status int) map[string]string {
+	l.T.Helper()
+	found := map[string]string{}
+	for _, c := range cgtest.Decoded[doctor.Checkup](l.T, l.Exits(status, "doctor", "--json").Stdout).Checks {
+		for _, d := range c.Findings {
+			if d.Fix == "" {
+				l.T.Errorf("%s: %q has no fix", c.Name, d.Message)
+			}
+			found[c.Name] += fmt.Sprintf("%s: %v\n", c.Result, d)
+		}
+	}
+	return found
+}
+
+func TestDoctorPassesASoundSetUpAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	l := soundLaptop(t)
+	l.Hub.Label(l.Hub.Open("alice", "[spherical/def-thick] Why?", ""), "spherical/def-thick")
+	for _, label := range []string{"question", "needs-maintainer", "area/docs", "definitions"} {
+		l.Hub.Label(1, label)
+	}
+	commit, output := l.Remote.Git("rev-parse", "gh-pages"), l.In("gh-pages").Files()
+	out := l.CG("doctor").Stdout
+	cgtest.Lacks(t, out, "warning", "error", githubtest.Token)
+	if ok := regexp.MustCompile(`(?m)^ok `).FindAllString(out, -1); len(ok) != strings.Count(out, "\n")-1 {
+		t.Errorf("want every check to pass but that of a prototype:\n%s", out)
+	}
+	if slices.ContainsFunc(l.Hub.Requests(), githubtest.Request.Writes) || len(l.Model.Calls()) > 0 ||
+		l.Remote.Git("rev-parse", "gh-pages") != commit || fmt.Sprint(l.In("gh-pages").Files()) != fmt.Sprint(output) {
+		t.Error("the doctor wrote something, or called the model")
+	}
+}
+
+func TestDoctorFindsEachFault(t *testing.T) {
+	t.Parallel()
+	setup := func(change func(*githubtest.Setup)) func(*laptop) {
+		return func(l *laptop) {
+			s := githubtest.Setup{PublicRepo: laptoptest.NotesRepo, PagesBranch: "gh-pages"}
+			change(&s)
+			l.Configure(s)
+		}
+	}
+	oneRepository := func(s githubtest.Setup) func(*laptop) {
+		return func(l *laptop) {
+			l.Edit("cg.toml", laptoptest.NotesRepo, githubtest.Repo)
+			l.Configure(s)
+		}
+	}
+	serve := func(handler http.HandlerFunc) func(*laptop) {
+		return func(l *laptop) {
+			server := httptest.NewServer(handler)
+			l.T.Cleanup(server.Close)
+			l.Edit("cg.toml", l.Public.URL, server.URL)
+		}
+	}
+	claude := func(auth, version string) func(*laptop) {
+		return func(l *laptop) {
+			l.Model.SetStatus(claudetest.Answer{Stdout: auth}, claudetest.Answer{Stdout: version})
+		}
+	}
+	token := func(value string) func(*laptop) {
+		return func(l *laptop) { l.Env = append(l.Env, "GH_TOKEN="+value) }
+	}
+	for _, c := range []struct {
+		name   string
+		spoil  func(*laptop)
+		status int
+		check  string
+		want   string // a regular expression
+	}{
+		{"no token", func(l *laptop) { l.Home.Write("programs/gh", "#!/bin/sh\nexit 1\n") }, 1, "login", "gh auth login"},
+		{"a wrong token", token("wrong"), 1, "login", "does not accept the token"},
+		{"a reader's token", token("token-of-alice"), 1, "login", "alice's.*gh auth switch"},
+		{"GitHub is down", func(l *laptop) {
+			l.Hub.Intercept(func(githubtest.Request) *githubtest.Fault { return &githubtest.Fault{} })
+		}, 75, "login", "^unknown: cannot reach"},
+		{"no such repository", func(l *laptop) { l.Edit("cg.toml", githubtest.Repo, "example/other") }, 1, "repository", "gh repo create example/other --private"},
+		{"public threads", setup(func(s *githubtest.Setup) { s.Public = true }), 1, "repository", "is public.*make it private"},
+		{"a token that cannot read issues", func(l *laptop) { l.Hub.Fail(githubtest.Fault{Path: "/issues", Status: 403}) }, 1, "repository", "may not read its issues"},
+		{"not watched", setup(func(s *githubtest.Setup) { s.Unwatched = true }), 0, "watching", "not watching.*All Activity"},
+		{"not watched, to a token that may ask", setup(func(s *githubtest.Setup) { s.Unwatched, s.Scopes = true, "notifications, repo" }), 0, "watching", "not watching"},
+		{"no Pages", setup(func(s *githubtest.Setup) { s.PagesBranch = "" }), 1, "pages", "example/notes/settings/pages"},
+		{"Pages from another branch", setup(func(s *githubtest.Setup) { s.PagesBranch = "main" }), 1, "pages", "branch main"},
+		{"no Pages on a private repository", oneRepository(githubtest.Setup{}), 1, "pages", "paid plan"},
+		{"one personal repository", oneRepository(githubtest.Setup{PagesBranch: "gh-pages"}), 0, "push", "every reader can push.*two repositories"},
+		{"writers in an organization", oneRepository(githubtest.Setup{PagesBranch: "gh-pages", Organization: true, Collaborators: []string{"alice"}}), 0, "push", "alice can push.*Read role"},
+		{"one repository that only its Pages give away", func(l *laptop) {
+			l.Edit("cg.toml", "https://github.com/"+laptoptest.NotesRepo+".git", l.Remote.Dir)
+			l.Configure(githubtest.Setup{PagesBranch: "gh-pages"})
+		}, 0, "push", "every reader can push"},
+		{"no branch", func(l *laptop) { l.Remote.Git("branch", "-D", "gh-pages") }, 1, "branch", "no branch gh-pages.*cg site deploy"},
+		{"no script", serve(http.NotFound), 1, "url", "answers 404"},
+		{"a page for the script", serve(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Log in</html>") }), 1, "url", "no script"},
+		{"another script, closed to other origins", serve(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "alert(1)") }), 0, "url", "(?s)Allow-Origin.*not the script"},
+		{"the public URL is down", func(l *laptop) { l.Public.Close() }, 75, "url", "cannot reach"},
+		{"a page without the line", func(l *laptop) { l.CG("site", "eject") }, 0, "site", "lacks the script line.*3 more"},
+		{"no site", func(l *laptop) { l.Home.Remove("site") }, 1, "site", "^error"},
+		{"no published site", func(l *laptop) { l.Edit("cg.toml", "[site]", "[site]\ngit = \"../gone.git\"") }, 1, "site", "no git repository"},
+		{"threads in git", func(l *laptop) {
+			l.Write("local/threads/1.md", "private")
+			l.Git("init", "--quiet")
+			l.Git("add", "--force", "local/threads")
+		}, 1, "local", "local/threads/1.md.*git rm"},
+		{"no job", func(l *laptop) { l.CG("bot", "uninstall") }, 0, "job", "no job.*cg bot install"},
+		{"a stopped job", func(l *laptop) { l.Home.Remove("running") }, 1, "job", "not started"},
+		{"a failed poll", func(l *laptop) {
+			l.Hub.Fail(githubtest.Fault{Path: "/user", Status: 401})
+			l.Exits(1, "bot", "poll")
+		}, 0, "job", "last poll failed"},
+		{"no claude", func(l *laptop) { l.Edit("cg.toml", l.Model.Path, "./absent") }, 1, "claude", "not found.*install Claude Code"},
+		{"an old claude", claude(`{"loggedIn":true}`, "2.1.9 (Claude Code)"), 1, "claude", "2.1.9.*claude update"},
+		{"claude logged out", claude(`{"loggedIn":false}`, "2.1.358 (Claude Code)"), 1, "claude", "not logged in"},
+		{"a wrapper for claude", claude("hello", "hello"), 0, "claude", "cg bot try"},
+		{"no prompt", func(l *laptop) { l.Edit("cg.toml", "[bot]", "[bot]\nprompt = \"gone.md\"") }, 1, "claude", "bot.prompt"},
+		{"an alias to nothing", func(l *laptop) { l.Edit("cg.toml", "[aliases]", "[aliases]\n\"a/b\" = \"spherical/gone\"") }, 0, "keys", "which is no block"},
+		{"a label like no key", func(l *laptop) { l.Hub.Label(l.Hub.Open("alice", "?", ""), "spherical/xyzzy") }, 0, "keys", "spherical/xyzzy matches no block.*thread #1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			l := soundLaptop(t)
+			c.spoil(l)
+			if found := l.findings(c.status); !regexp.MustCompile(c.want).MatchString(found[c.check]) {
+				t.Errorf("want %s to find %q, got %q", c.check, c.want, found)
+			}
+		})
+	}
+}
+
+func TestDoctorGivesTheAliasOfAShortenedLabelWhoseThreadFollowedItsText(t *testing.T) {
+	t.Parallel()
+	l := &laptop{laptoptest.WithExample(t)}
+	const id = "ex-A-plane-with-a-name-that-is-far-too-long-for-any-label"
+	l.Home.Edit("site/spherical/spans.html", `id="ex-plane"`, `id="`+id+`"`)
+	for _, b := range cgtest.Decoded[[]struct{ Key, ID, Hash string }](t, l.CG("site", "blocks", "--json").Stdout) {
+		if b.ID == id {
+			l.Hub.Open("alice", "["+b.Key+"] Why?", "---\n["+b.Key+"](https://example.org/proofs/spherical/spans.html) · rev 2026-10-16 · "+b.Hash)
+		}
+	}
+	l.CG("bot", "poll")
+	l.Home.Edit("site/spherical/spans.html", id, "ex-flat")
+	l.Deploy()
+	line := `"spherical/` + id + `" = "spherical/ex-flat"`
+	cgtest.Contains(t, l.findings(0)["keys"], line)
+	l.Edit("cg.toml", "[aliases]", "[aliases]\n"+line)
+	if found := l.findings(0)["keys"]; found != "" {
+		t.Errorf("after the alias: %s", found)
+	}
+}

@@ -1,0 +1,174 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/guess"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// A lostKey is a key that labels or notes have, and no block.
+type lostKey struct {
+	key      string
+	label    string
+	orphans  []string // the notes under it that have no block
+	unplaced []string // the threads with its label that have no block
+	pages    []string // that those name
+	found    []string // the blocks at which its other notes and threads have arrived
+	titled   bool     // a thread names it in its title or footer, so it is no label of another kind
+}
+
+type lostKeys map[string]*lostKey
+
+func (l lostKeys) at(key string) *lostKey {
+	folded := strings.ToLower(key) // as GitHub compares labels
+	if l[folded] == nil {
+		l[folded] = &lostKey{key: key}
+	}
+	return l[folded]
+}
+
+func (d *doctor) checkKeys(ctx context.Context, c *Check) {
+	if d.pages == nil || len(d.pages.Pages()) == 0 {
+		c.skip("needs the pages")
+		return
+	}
+	index, lost := d.pages.Index, lostKeys{}
+	list, _ := site.Notes(d.cfg, d.pages) // the check of the site has told of a faulty file
+	if d.branch != nil {
+		list = d.branch.Notes
+	}
+	lost.addNotes(index, list)
+	lost.addLabels(index, d.threadsAndLabels(ctx, c))
+
+	for _, old := range slices.Sorted(maps.Keys(d.cfg.Aliases)) {
+		if index.Find(old, "") == nil {
+			c.add(diag.Warnf("the alias %q leads to %q, which is no block", old, d.cfg.Aliases[old]).At(d.cfg.File, 0).
+				Fixf("give it a key that `cg site blocks` lists, or remove it"))
+			delete(lost, strings.ToLower(old))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(lost)) {
+		c.add(lost[name].findings(d.cfg, index)...)
+	}
+	if d.repo == nil {
+		c.pass("every note has its block, and so has each label as of the last pull")
+	} else {
+		c.pass("every note and label has its block")
+	}
+}
+
+// threadsAndLabels returns the threads of each label, placed in today's pages. Without
+// GitHub it makes do with the mirror.
+func (d *doctor) threadsAndLabels(ctx context.Context, c *Check) map[string][]*threads.Thread {
+	byLabel := map[string][]*threads.Thread{}
+	if d.repo != nil {
+		labels, err := d.hub.Labels(ctx)
+		if err != nil {
+			c.fail(err, checkScopes)
+		}
+		for _, label := range labels {
+			byLabel[label.Name] = nil
+		}
+	}
+	if d.mirror == nil {
+		if d.mirror, _ = threads.Open(d.cfg); d.mirror == nil {
+			return byLabel // the check of the job tells why
+		}
+	}
+	d.mirror.Place(d.pages.Index)
+	for _, t := range d.mirror.All() {
+		for _, label := range t.Labels {
+			byLabel[label] = append(byLabel[label], t)
+		}
+	}
+	return byLabel
+}
+
+func (l lostKeys) addNotes(index *blocks.Index, list []notes.Note) {
+	for _, n := range list {
+		if b := n.Block(index); b == nil {
+			k := l.at(n.Key)
+			k.orphans, k.pages = append(k.orphans, fmt.Sprint("#", n.Issue)), append(k.pages, n.Page)
+		} else if index.Lookup(n.Key) == nil {
+			k := l.at(n.Key)
+			k.found = append(k.found, b.Key)
+		}
+	}
+}
+
+func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.Thread) {
+	for _, label := range slices.Sorted(maps.Keys(byLabel)) {
+		if index.Lookup(label) != nil {
+			continue
+		}
+		key := label
+		for _, t := range byLabel[label] {
+			if blocks.Label(t.Footer.Key) == label {
+				key = t.Footer.Key // the label may be a shortened one
+			}
+		}
+		k := l.at(key)
+		k.label = label
+		for _, t := range byLabel[label] {
+			k.titled = k.titled || t.Footer.Key == key || strings.HasPrefix(strings.ToLower(t.Title), strings.ToLower("["+key+"]"))
+			if t.Block.Key == "" {
+				k.unplaced, k.pages = append(k.unplaced, fmt.Sprint("#", t.Number)), append(k.pages, t.Footer.Page)
+			} else {
+				k.found = append(k.found, t.Block.Key)
+			}
+		}
+	}
+}
+
+// findings returns the warning about k, if it deserves one.
+func (k *lostKey) findings(cfg *config.Config, index *blocks.Index) diag.List {
+	found := slices.Compact(slices.Sorted(slices.Values(k.found)))
+	likely := guess.Keys(index, k.key, k.pages)
+	workspace, _, isPath := strings.Cut(k.key, "/")
+	isKey := len(k.orphans) > 0 || isPath && (k.titled || len(likely) > 0 ||
+		slices.ContainsFunc(cfg.Workspaces, func(w config.Workspace) bool { return strings.EqualFold(w.Name, workspace) }))
+	switch {
+	case k.label == "" && len(k.orphans) == 0, !isKey && (!k.titled || len(likely) == 0):
+		return nil
+	case len(found) > 1 && len(k.orphans)+len(k.unplaced) == 0:
+		// Such as workspace/step-1, whose threads each found their own page. An alias would pull them all to one.
+		return nil
+	case len(found) > 0:
+		likely = found
+	}
+
+	var holders []string
+	if k.label != "" {
+		holders = append(holders, "its label")
+	}
+	if len(k.unplaced) > 0 {
+		holders = append(holders, "thread "+phrase.Few(k.unplaced))
+	}
+	if len(k.orphans) > 0 {
+		holders = append(holders, "note "+phrase.Few(k.orphans))
+	}
+	d := diag.Warnf("%s matches no block (%s)", cmp.Or(k.label, k.key), strings.Join(holders, "; "))
+	switch {
+	case len(found) > 1:
+		d = d.Fixf("it stands for several blocks (%s), so no alias fits: start each thread's title with its [KEY], and move each note with `cg note confirm N --block KEY`", phrase.Few(found))
+	case len(likely) == 1:
+		d = d.Fixf("if this is its block, add the line under [aliases] in cg.toml:\n%q = %q", k.key, likely[0])
+	case len(likely) > 1:
+		d = d.Fixf("its block may be %s; add a line such as this under [aliases] in cg.toml:\n%q = %q", phrase.Few(likely), k.key, likely[0])
+	default:
+		d = d.Fixf("no key resembles it; if `cg site blocks` lists its block, add %q = \"KEY\" under [aliases] in cg.toml; else delete the label, and move or remove the notes with `cg note`", k.key)
+	}
+	return diag.List{d}
+}

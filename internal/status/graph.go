@@ -1,0 +1,135 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+)
+
+// The citation graph of a book is a hairball in any one picture. So each block of interest
+// gets a small one of its own, whose size does not grow with the site's.
+const (
+	mostGraphs    = 120
+	nodesInColumn = 5
+
+	nodeWidth, nodeHeight = 240, 42
+	columnStep, rowStep   = 310, 48
+	strokeRoom            = 2  // on either side; the viewBox starts that far to the left
+	nodeColumns           = 30 // of text
+)
+
+// A neighbourhood is a block between what it rests on and what rests on it.
+type neighbourhood struct {
+	Title         string
+	Width, Height int
+	Nodes         []graphNode
+	Edges         []string // SVG paths
+}
+
+type graphNode struct {
+	X, Y, Width, Height int
+	Class               string
+	Title, Detail       string
+	Tip, URL            string
+	Threads             int
+}
+
+// TextWidth leaves room for the number of threads.
+func (n graphNode) TextWidth() int { return n.Width - 28 }
+
+type citationGraph struct {
+	*Snapshot
+	links      Links
+	activity   map[string]BlockActivity
+	dependants map[string][]*blocks.Block
+}
+
+// drawNeighbourhoods also returns how many blocks it had no room for.
+func (s *Snapshot) drawNeighbourhoods(active []BlockActivity, links Links) (drawn []neighbourhood, undrawn int) {
+	index := s.index
+	g := citationGraph{Snapshot: s, links: links, activity: map[string]BlockActivity{}, dependants: map[string][]*blocks.Block{}}
+	for b := range index.All() {
+		for _, cited := range index.RestsOn(b) {
+			g.dependants[cited.Key] = append(g.dependants[cited.Key], b)
+		}
+	}
+	var centres []*blocks.Block
+	for _, a := range active {
+		g.activity[a.Key] = a
+		if b := index.Find(a.Key, ""); b != nil {
+			centres = append(centres, b)
+		}
+	}
+	// A picture of a block with no neighbours says least.
+	linked := func(b *blocks.Block) int { return min(1, len(index.RestsOn(b))+len(g.dependants[b.Key])) }
+	slices.SortStableFunc(centres, func(a, b *blocks.Block) int { return cmp.Or(linked(b)-linked(a), g.weight(b)-g.weight(a)) })
+	for _, b := range centres[:min(len(centres), mostGraphs)] {
+		drawn = append(drawn, g.draw(b))
+	}
+	return drawn, len(centres) - len(drawn)
+}
+
+// weight counts a stale note as two threads, since readers can see it.
+func (g citationGraph) weight(b *blocks.Block) int {
+	return g.activity[b.Key].Threads + 2*g.activity[b.Key].Stale
+}
+
+func (g citationGraph) draw(centre *blocks.Block) neighbourhood {
+	columns := [][]graphNode{g.column(g.index.RestsOn(centre)), {g.node(centre)}, g.column(g.dependants[centre.Key])}
+	columns[1][0].Class += " centre"
+	n := neighbourhood{Title: centre.Title, Width: 2*columnStep + nodeWidth + 2*strokeRoom, Height: rowStep * max(1, len(columns[0]), len(columns[2]))}
+	for i, column := range columns {
+		for j, node := range column {
+			middle := (n.Height-rowStep*len(column))/2 + j*rowStep + rowStep/2
+			node.X, node.Y, node.Width, node.Height = i*columnStep, middle-nodeHeight/2, nodeWidth, nodeHeight
+			n.Nodes = append(n.Nodes, node)
+			switch i {
+			case 0:
+				n.Edges = append(n.Edges, graphEdge(nodeWidth, middle, columnStep, n.Height/2))
+			case 2:
+				n.Edges = append(n.Edges, graphEdge(columnStep+nodeWidth, n.Height/2, 2*columnStep, middle))
+			}
+		}
+	}
+	return n
+}
+
+// graphEdge is a curve from left to right that ends in an arrowhead.
+func graphEdge(x1, y1, x2, y2 int) string {
+	bend := (x1 + x2) / 2
+	return fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6m-5-4l5 4l-5 4", x1, y1, bend, y1, bend, y2, x2-8, y2)
+}
+
+// column keeps the neighbours that readers asked about, and puts the rest into one node.
+func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
+	list = slices.Clone(list)
+	slices.SortStableFunc(list, func(a, b *blocks.Block) int { return g.weight(b) - g.weight(a) })
+	for i, b := range list {
+		if rest := list[i:]; i == nodesInColumn-1 && len(rest) > 1 {
+			var keys []string
+			threads := 0
+			for _, b := range rest {
+				keys, threads = append(keys, b.Key), threads+g.activity[b.Key].Threads
+			}
+			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(keys)})
+		}
+		nodes = append(nodes, g.node(b))
+	}
+	return nodes
+}
+
+func (g citationGraph) node(b *blocks.Block) graphNode {
+	a := g.activity[b.Key]
+	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Threads: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
+	title := fullTitle(g.index, b)
+	n.Title, n.Tip = phrase.Line(title, nodeColumns-2), fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
+	n.Detail = phrase.Line(g.PageTitle(b.Page), nodeColumns)
+	if a.Stale > 0 {
+		n.Class, n.Tip = n.Class+" stale", n.Tip+", "+diag.Count(a.Stale, "stale note")
+	}
+	return n
+}

@@ -1,0 +1,237 @@
+package status
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+const longestSubject = 120
+
+// Status is what waits for the maintainer, as of the last poll or pull.
+type Status struct {
+	Mode    config.Mode `json:"mode"`
+	Threads int         `json:"threads"`
+	Open    int         `json:"open"`
+	Notes   int         `json:"notes"`
+
+	Waiting   []WaitingThread   `json:"waiting"` // held, flagged, unanswered; each with the longest wait first
+	Stale     []StaleNote       `json:"stale"`
+	Checks    []site.BlockCheck `json:"checks"`           // the stale and the failed
+	DeployDue []string          `json:"deploy_due"`       // the reasons
+	LostLine  []string          `json:"script_line_lost"` // the published pages that had it
+
+	Polls    bot.Polls  `json:"polls"`
+	Pause    *bot.Pause `json:"pause"`
+	Warnings diag.List  `json:"warnings"` // of what could not be read, and of a lost script line
+}
+
+// A WaitingThread is a thread that needs somebody.
+type WaitingThread struct {
+	Issue   int       `json:"issue"`
+	Waits   bot.Wait  `json:"waits"`
+	Since   time.Time `json:"since"`
+	Key     string    `json:"key"`     // of its block; "" if it has none
+	Author  string    `json:"author"`  // who opened it
+	Subject string    `json:"subject"` // a reader's words, on one line
+	Drafted bool      `json:"drafted"` // `cg bot send` has something to send
+	URL     string    `json:"url"`
+
+	Last     bot.Said    `json:"last"`     // who spoke last, and their words
+	Comments *[]bot.Said `json:"comments"` // those that wait, in order; never nil, and a pointer so that == compiles
+}
+
+// First returns the first comment that waits, or else the last one.
+func (t WaitingThread) First() bot.Said {
+	if t.Comments != nil && len(*t.Comments) > 0 {
+		return (*t.Comments)[0]
+	}
+	return t.Last
+}
+
+// A StaleNote is a note under which the mathematics has moved.
+type StaleNote struct {
+	ID      string      `json:"id"`
+	Issue   int         `json:"issue"`
+	Key     string      `json:"key"`
+	State   notes.State `json:"state"`
+	Why     string      `json:"why"`
+	Excerpt string      `json:"excerpt"`
+	Title   string      `json:"block_title,omitempty"`
+	Diff    string      `json:"diff,omitempty"` // from the text that it was written for to today's, as [-gone-]{+new+}
+}
+
+// Read uses no network and takes no lock. Pages or notes that cannot be read are a
+// warning, since the threads still wait.
+func Read(ctx context.Context, cfg *config.Config) (*Status, error) {
+	s, err := TakeSnapshot(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	s.addWords()
+	return &s.Status, nil
+}
+
+// addWords completes the waiting threads. Telling a comment's own words from what it quotes is
+// most of the work, and the desk needs that only for those on the screen.
+func (s *Snapshot) addWords() {
+	for i := range s.Waiting {
+		w := &s.Waiting[i]
+		t := s.Standing(w.Issue)
+		w.Subject, w.Last, *w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
+	}
+}
+
+// TakeSnapshot reads local/, the pages and the notes. Like Read, it uses no network and takes no lock.
+// It leaves out the words of the waiting threads, which Standing has.
+func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
+	o, err := bot.Inspect(cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{cfg: cfg, threads: o.Threads, index: blocks.NewIndex(nil, nil), Status: Status{
+		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls,
+		Waiting: []WaitingThread{}, Stale: []StaleNote{}, Checks: []site.BlockCheck{}, DeployDue: []string{}, LostLine: []string{}, Warnings: diag.List{},
+	}}
+	if cfg.Bot.Mode.AtLeast(config.Shadow) {
+		s.Pause = o.Pause
+	}
+	if err := s.readSite(ctx, cfg); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		s.warn(diag.From(err))
+	}
+	for _, t := range o.Threads {
+		if !t.Closed {
+			s.Open++
+		}
+		if t.Waits != "" {
+			s.Waiting = append(s.Waiting, WaitingThread{
+				Comments: &[]bot.Said{},
+				Issue:    t.Number, Waits: t.Waits, Since: t.Since, Key: s.KeyOf(t.Thread), Author: cmp.Or(t.Author().Login, "ghost"),
+				Drafted: t.Drafted, URL: cfg.Comments.IssueURL(t.Number),
+			})
+		}
+	}
+	urgency := []bot.Wait{bot.HeldNote, bot.Flagged, bot.Unanswered}
+	slices.SortStableFunc(s.Waiting, func(a, b WaitingThread) int {
+		return cmp.Or(slices.Index(urgency, a.Waits)-slices.Index(urgency, b.Waits), a.Since.Compare(b.Since))
+	})
+	return s, nil
+}
+
+func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
+	published, err := site.LastPublished(ctx, cfg)
+	if err != nil {
+		return err
+	}
+	if len(published.Pages()) == 0 { // or every block would seem to have gone
+		return diag.Errorf("there are no pages under %s", published.File("")).Fixf("generate the site, or correct site.root and the workspaces in cg.toml")
+	}
+	s.index, s.Published, s.Working = published.Index, published, published
+	if faults := published.Faults.Only(diag.Error); len(faults) > 0 {
+		s.warn(diag.List{diag.Warnf("the pages have %s, so their notes may show as stale", diag.Count(len(faults), "fault")).Fixf("run `cg site check`")})
+	}
+	if lost := site.LostLine(cfg, published); lost != nil {
+		s.Warnings, s.LostLine = append(s.Warnings, *lost), site.PagesThatLostLine(cfg, published)
+	}
+	list, err := site.Notes(cfg, published)
+	if err != nil {
+		return err
+	}
+	s.Notes, s.DeployDue = len(list), append(s.DeployDue, site.DeployDue(cfg, published)...)
+
+	// With site.git the author's copy can be ahead of what readers see. It may also be absent.
+	var ahead []notes.Note
+	if cfg.Site.Git != "" {
+		if working, err := site.Working(ctx, cfg); err == nil && len(working.Pages()) > 0 {
+			ahead, _ = site.Notes(cfg, working)
+			s.Working = working
+		}
+	}
+	checks, err := site.UnsoundChecks(cfg, s.Working)
+	if err != nil {
+		return err
+	}
+	s.AllNotes, s.Checks = list, checks
+	for i, n := range list {
+		why := n.Why()
+		switch {
+		case i >= len(ahead) || ahead[i].ID != n.ID:
+		case n.Stale == notes.Current:
+			n, why = ahead[i], ahead[i].Why()+", in your copy of the pages only"
+		case ahead[i].Stale == notes.Current:
+			why = "it fits your copy of the pages, and not the published ones: push the site, then deploy"
+		}
+		if n.Stale != notes.Current {
+			s.Stale = append(s.Stale, StaleNote{
+				ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(n.Excerpt(), longestSubject),
+				Title: n.BlockTitle, Diff: n.Diff(),
+			})
+		}
+	}
+	order := []notes.State{notes.Orphaned, notes.Changed, notes.Upstream}
+	slices.SortStableFunc(s.Stale, func(a, b StaleNote) int {
+		return cmp.Or(slices.Index(order, a.State)-slices.Index(order, b.State), a.Issue-b.Issue)
+	})
+	return nil
+}
+
+func (s *Snapshot) warn(list diag.List) {
+	for _, d := range list {
+		d.Severity = diag.Warning
+		s.Warnings = append(s.Warnings, d)
+	}
+}
+
+// KeyOf returns today's key of a thread's block, or its last one if the block has gone since the poll.
+func (s *Snapshot) KeyOf(t *threads.Thread) string {
+	if t.Block.Key == "" {
+		return ""
+	}
+	was := [2]string{t.Block.Key, t.Trail.Hash}
+	if key, known := s.followed.Load(was); known {
+		return key.(string)
+	}
+	key := t.Block.Key
+	if b := s.index.Follow(blocks.Known(key, t.Trail.Hash)); b != nil {
+		key = b.Key
+	}
+	s.followed.Store(was, key)
+	return key
+}
+
+// OwnSubject returns the title without its key. Many readers leave it at the key.
+func OwnSubject(t *threads.Thread) string {
+	title := strings.TrimSpace(t.Title)
+	if key, rest, ok := strings.Cut(title, "]"); ok && strings.HasPrefix(key, "[") && strings.Contains(key, "/") {
+		title = rest
+	}
+	return phrase.Line(title, len(title))
+}
+
+// Subject is OwnSubject or, without one, the opener's first own line.
+func Subject(t *threads.Thread) string {
+	return firstLine(OwnSubject(t) + "\n" + t.Comments[0].Text())
+}
+
+// firstLine passes over what a text quotes.
+func firstLine(text string) string {
+	for line := range strings.Lines(text) {
+		if line = phrase.Line(line, longestSubject); line != "" && line[0] != '>' {
+			return line
+		}
+	}
+	return ""
+}
