@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 )
@@ -88,7 +88,7 @@ func forNote(t *threads.Thread, c *threads.Comment) string {
 	if c.Marker.Type == threads.Reply {
 		text = c.Text()
 	}
-	return prose.WithDollars(prose.Without(text, withheld))
+	return markdown.WithDollars(markdown.Without(text, withheld))
 }
 
 // Reader returns the login of the reader who has waited longest or, if none waits, who opened

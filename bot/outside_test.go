@@ -14,7 +14,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -75,7 +75,7 @@ func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.R
 		}
 	}
 	for _, p := range r.Thread.Posts {
-		for _, m := range questionName.FindAllStringSubmatch(prose.Said(p.Body, earlier...), -1) {
+		for _, m := range questionName.FindAllStringSubmatch(markdown.Said(p.Body, earlier...), -1) {
 			i, _ := strconv.Atoi(m[1])
 			quoted := s.questions[i].at.Before(p.Time) // from a version that has been edited since
 			dealtWith := strings.Contains(all, "A"+m[1]+".") || p.Edited && strings.Contains(replies, m[0]+";")

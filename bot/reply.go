@@ -6,8 +6,8 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
@@ -85,7 +85,7 @@ func (s *session) forGitHub(t *threads.Thread, text string) string {
 	if s.site != nil && s.site.Block(t.Block.Key) != nil {
 		macros = s.site.Macros(s.site.Block(t.Block.Key).Page)
 	}
-	return prose.ForGitHub(text, macros)
+	return markdown.ForGitHub(text, macros)
 }
 
 // postReply posts the saved reply, which the caller has just found to fit.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 )
 
 // Block is the block that a thread is about, as the pages had it when the thread was last
@@ -89,7 +89,7 @@ func (s *search) locate() (b *blocks.Block, seen string) {
 	for _, c := range slices.Backward(t.Comments[1:]) {
 		// Unquoting costs more than looking, so it is done only where there may be a key.
 		if c.Spoken() && (c.Author.Maintainer || c.Author.ID == t.Author().ID) && s.mentioned(c.Body) != nil {
-			if b = s.mentioned(prose.Unquoted(c.Body)); b != nil {
+			if b = s.mentioned(markdown.Unquoted(c.Body)); b != nil {
 				return b, ""
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 )
 
@@ -121,7 +121,7 @@ func (m *Mirror) comment(from github.Comment) Comment {
 		}
 	}
 	if c.Marker.Type == "" && !c.Author.Bot {
-		c.Command = prose.Command(c.Body)
+		c.Command = markdown.Command(c.Body)
 	}
 	return c
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 )
 
 // Words returns a digest of a text's words. Spacing, emphasis, and the capitals and punctuation
@@ -95,10 +95,10 @@ func after(known, at time.Time) time.Time {
 }
 
 // Said returns what the writer of one of the thread's comments may have said, without quoted mail.
-func (t *Thread) Said(c *Comment) string { return prose.Said(c.Text(), t.before(c)...) }
+func (t *Thread) Said(c *Comment) string { return markdown.Said(c.Text(), t.before(c)...) }
 
 // Own returns what the writer surely said, which is all that may be offered as a note.
-func (t *Thread) Own(c *Comment) string { return prose.Unquoted(c.Text(), t.before(c)...) }
+func (t *Thread) Own(c *Comment) string { return markdown.Unquoted(c.Text(), t.before(c)...) }
 
 func (t *Thread) before(c *Comment) (bodies []string) {
 	for i := 0; i < len(t.Comments) && t.Comments[i].ID < c.ID; i++ {
@@ -111,7 +111,7 @@ func (t *Thread) before(c *Comment) (bodies []string) {
 func (t *Thread) findRemarks() {
 	for i := range t.Comments {
 		c := &t.Comments[i]
-		c.Remark = c.Command != "" && prose.SaysMore(c.Body, t.before(c)...)
+		c.Remark = c.Command != "" && markdown.SaysMore(c.Body, t.before(c)...)
 	}
 }
 

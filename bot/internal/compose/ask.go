@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/internal/claude"
 )
 
@@ -137,7 +137,7 @@ func (c *Composer) check(ctx context.Context, t task, draft string, req claude.R
 	}
 	text, fault := t.check(draft)
 	if fault != nil {
-		return prose.Redact(draft), fault
+		return markdown.Redact(draft), fault
 	}
 	return text, nil
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/mention"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -59,7 +59,7 @@ func (r *reading) replyTask(ctx context.Context) task {
 	return task{
 		name: "reply", field: "reply",
 		check: func(text string) (string, error) {
-			text, err := prose.CheckReply(text, r.macros())
+			text, err := markdown.CheckReply(text, r.macros())
 			return r.checkLinks(ctx, text, err)
 		},
 		lookUp: func(wanted []string) { r.addWanted(ctx, wanted) },
@@ -69,7 +69,7 @@ func (r *reading) replyTask(ctx context.Context) task {
 // Note drafts a reader's note. With NeedsMaintainer, it has to be held.
 func (c *Composer) Note(ctx context.Context, req NoteRequest) (Result, error) {
 	check := func(text string) (string, error) {
-		text, err := prose.CheckNote(text, c.cfg.Site.URL)
+		text, err := markdown.CheckNote(text, c.cfg.Site.URL)
 		return c.checkLinks(ctx, text, err)
 	}
 	return c.ask(ctx, task{name: "note", field: "note", check: check}, c.noteMaterial(req.Thread), req.MaxCalls)
@@ -82,7 +82,7 @@ func (c *Composer) Closing(ctx context.Context, req ClosingRequest) (Result, err
 
 // Summary describes a reader afresh: the summary before it is no input.
 func (c *Composer) Summary(ctx context.Context, req SummaryRequest) (Result, error) {
-	r, err := c.ask(ctx, task{name: "summary", field: "summary", check: prose.CheckSummary}, summaryMaterial(req), req.MaxCalls)
+	r, err := c.ask(ctx, task{name: "summary", field: "summary", check: markdown.CheckSummary}, summaryMaterial(req), req.MaxCalls)
 	if err == nil && r.Text == "" {
 		err = errors.New("the model wrote no summary")
 	}
@@ -94,7 +94,7 @@ func (c *Composer) Summary(ctx context.Context, req SummaryRequest) (Result, err
 
 func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading {
 	m, t := newMaterial(), req.Thread
-	m.addThread(t, req.Turn, prose.Said)
+	m.addThread(t, req.Turn, markdown.Said)
 	// A summary that can't be read only costs the reply its level.
 	if summary, err := readers.Open(c.cfg).Get(t.Author); err == nil && summary != nil {
 		m.add(part{rank: aboutReader, name: "reader", why: "the summary of who asks", facts: facts{"login", t.Author}, text: summary.Text}, summaryBytes)
@@ -126,7 +126,7 @@ func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading
 // since the result is public.
 func (c *Composer) noteMaterial(t Thread) *material {
 	m := newMaterial()
-	m.addThread(t, noTurn, prose.Unquoted)
+	m.addThread(t, noTurn, markdown.Unquoted)
 	if r := c.reading(m, t); r.block != nil {
 		r.addBlock()
 		r.addCited()
@@ -137,7 +137,7 @@ func (c *Composer) noteMaterial(t Thread) *material {
 
 func closingMaterial(t Thread) *material {
 	m := newMaterial()
-	m.addThread(t, noTurn, prose.Said)
+	m.addThread(t, noTurn, markdown.Said)
 	return m
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/internal/claude"
 )
 
@@ -93,7 +93,7 @@ func pasted(ctx context.Context, req ReplyRequest) (waiting, earlier []picture) 
 		if post.Role != Reader && post.Role != Maintainer {
 			continue
 		}
-		for n, address := range prose.Images(post.Body) {
+		for n, address := range markdown.Images(post.Body) {
 			p := picture{
 				source: fmt.Sprintf("image %d in the post by %s at %s", n+1, post.Author, timeOf(post)), needed: post.Waits || i == req.Turn,
 				load: func() ([]byte, error) { return req.Download(ctx, i, address, claude.MaxImageBytes+1) },

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 )
 
 // checkLinks passes on the outcome of the other checks, unless a link into the site leads nowhere.
@@ -18,7 +18,7 @@ func (c *Composer) checkLinks(ctx context.Context, text string, fault error) (st
 	if fault != nil {
 		return "", fault
 	}
-	for _, address := range prose.Links(text) {
+	for _, address := range markdown.Links(text) {
 		if u, err := url.Parse(address); err == nil && u.Scheme == "" && u.Host == "" {
 			return "", fmt.Errorf("the link %s is relative, and leads nowhere from where the text is shown; use an address that the material gives", address)
 		}

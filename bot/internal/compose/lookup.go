@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/mention"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
@@ -23,7 +23,7 @@ func questionIn(req ReplyRequest) string {
 	var words []string
 	for i, p := range slices.Backward(req.Thread.Posts) {
 		if p.Role != Withheld && (p.Waits || i == req.Turn) {
-			words = append(words, said(req.Thread, i, withheld(req.Thread), prose.Said))
+			words = append(words, said(req.Thread, i, withheld(req.Thread), markdown.Said))
 		}
 	}
 	return clip(strings.Join(append(words, keyInTitle.ReplaceAllString(req.Thread.Title, "")), "\n"), mostBytes)
@@ -47,7 +47,7 @@ func (r *reading) addNamed(question string) {
 	}
 	for i, p := range slices.Backward(r.thread.Posts) {
 		if p.Role != Withheld && !a.spent() {
-			for _, m := range r.mentions(clip(said(r.thread, i, withheld(r.thread), prose.Said), excerptBytes)) {
+			for _, m := range r.mentions(clip(said(r.thread, i, withheld(r.thread), markdown.Said), excerptBytes)) {
 				a.addMention("the thread names", m)
 			}
 		}
@@ -78,7 +78,7 @@ func (r *reading) kin(b *blocks.Block) []*blocks.Block {
 
 // mentions also counts an address on the site as naming what it leads to.
 func (r *reading) mentions(text string) (list []mention.Mention) {
-	for _, address := range prose.Links(text) {
+	for _, address := range markdown.Links(text) {
 		if path, fragment, onSite := r.onSite(address); onSite {
 			if page, b := r.target(path, fragment); page != nil {
 				list = append(list, mention.Mention{Words: address, Page: page, Block: b})

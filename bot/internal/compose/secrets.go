@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/internal/claude"
 )
 
@@ -18,14 +18,14 @@ var secretName = regexp.MustCompile(`^(GH|GITHUB|CLAUDE|ANTHROPIC)_\w*(TOKEN|KEY
 func (c *Composer) checkSecrets(ctx context.Context, text string, req claude.Request) error {
 	const shortest = 8 // anything shorter would be found by chance
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) && len(value) >= shortest && prose.Holds(text, value) {
+		if name, value, _ := strings.Cut(entry, "="); secretName.MatchString(name) && len(value) >= shortest && markdown.Holds(text, value) {
 			return errors.New("it contains a credential")
 		}
 	}
 
 	// The CLI tells the model the account's address, and no flag stops it. Asking which
 	// address that is costs a process, so it waits for a text that has one.
-	addresses := prose.Addresses(text)
+	addresses := markdown.Addresses(text)
 	if len(addresses) == 0 {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (c *Composer) checkSecrets(ctx context.Context, text string, req claude.Req
 	if c.account.Email == "" {
 		// Then any address may be the account's, unless cg itself gave it to the model.
 		leaked = func(address string) bool {
-			return prose.Holds(text, address) && !prose.Holds(req.System+req.Prompt, address)
+			return markdown.Holds(text, address) && !markdown.Holds(req.System+req.Prompt, address)
 		}
 	}
 	if slices.ContainsFunc(addresses, leaked) {

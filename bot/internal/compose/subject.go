@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -18,7 +18,7 @@ func (r *reading) quote() string {
 		return ""
 	}
 	var lines []string
-	for line := range strings.Lines(prose.Unquoted(r.thread.Posts[0].Body)) {
+	for line := range strings.Lines(markdown.Unquoted(r.thread.Posts[0].Body)) {
 		if text, ok := strings.CutPrefix(line, ">"); ok {
 			lines = append(lines, text)
 		} else if lines != nil {
@@ -98,7 +98,7 @@ func (r *reading) addNotes() {
 		if n.ShownKind(r.cfg.Comments.Maintainer) == notes.Answer {
 			from = "the author"
 		}
-		room -= r.m.add(part{rank: aboutBlock, name: "note", why: "it stands under the block", facts: facts{"from", from, "stale", staleness[n.Stale]}, text: prose.Unquoted(n.Text)}, min(room, notesBytes/2))
+		room -= r.m.add(part{rank: aboutBlock, name: "note", why: "it stands under the block", facts: facts{"from", from, "stale", staleness[n.Stale]}, text: markdown.Unquoted(n.Text)}, min(room, notesBytes/2))
 	}
 }
 

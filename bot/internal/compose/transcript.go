@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 )
 
 const noTurn = -1
@@ -23,7 +23,7 @@ func withheld(threads ...Thread) (posts []Post) {
 	return posts
 }
 
-// unquoter is prose.Said, or prose.Unquoted where the result is public.
+// unquoter is markdown.Said, or markdown.Unquoted where the result is public.
 type unquoter func(body string, earlier ...string) string
 
 // said returns what the model may read of post i. A post from before a summary can't have
@@ -38,14 +38,14 @@ func said(t Thread, i int, withheld []Post, unquote unquoter) string {
 			private = append(private, w.Body)
 		}
 	}
-	return prose.Redact(prose.Without(unquote(t.Posts[i].Body, earlier...), private))
+	return markdown.Redact(markdown.Without(unquote(t.Posts[i].Body, earlier...), private))
 }
 
 // transcript returns a thread as one part of at most room bytes. Where it is too long, posts
 // are kept in this order: the turn, those that wait with it, the opening, the author's own and the rest, the latest first.
 func transcript(t Thread, turn int, withheld []Post, room int, unquote unquoter) part {
 	const titleBytes = 1_024
-	thread := part{name: "thread", facts: facts{"opened-by", t.Author, "block", clip(t.Key, leastBytes)}, text: "Title: " + clip(prose.Redact(unquote(t.Title)), titleBytes)}
+	thread := part{name: "thread", facts: facts{"opened-by", t.Author, "block", clip(t.Key, leastBytes)}, text: "Title: " + clip(markdown.Redact(unquote(t.Title)), titleBytes)}
 	if t.Number > 0 {
 		thread.facts = append(facts{"number", strconv.Itoa(t.Number)}, thread.facts...)
 	}
@@ -144,7 +144,7 @@ func share(threads []Thread, withheld []Post, room int) []part {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lengths[a], lengths[b]) })
 	parts := make([]part, len(threads))
 	for n, i := range order {
-		parts[i] = transcript(threads[i], noTurn, withheld, room/(len(order)-n), prose.Said)
+		parts[i] = transcript(threads[i], noTurn, withheld, room/(len(order)-n), markdown.Said)
 		room -= parts[i].size()
 	}
 	return parts

@@ -1,7 +1,7 @@
-// Package prose reads and checks the Markdown of comments: what a person really wrote and
+// Package markdown reads and checks the Markdown of comments: what a person really wrote and
 // can be seen to have written, and whether the model's text is safe to post. It is pure:
 // no file, no network, no clock.
-package prose
+package markdown
 
 import (
 	"regexp"
