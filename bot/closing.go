@@ -13,7 +13,7 @@ import (
 
 // review asks the model whether a question or a promise in a quiet thread is still open.
 func (p *poll) review(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) (result, error) {
-	verdict, err := p.ask(ctx, a.Reader, func(m model, _ int) (compose.Result, error) {
+	verdict, err := p.ask(ctx, a.Reader, func(m writer, _ int) (compose.Result, error) {
 		return m.Closing(ctx, compose.ClosingRequest{Thread: forModel(t)})
 	})
 	if err != nil {

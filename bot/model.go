@@ -10,13 +10,13 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
-// model is a compose.Composer, or the simulation's.
-type model interface {
+// A writer is a compose.Composer, or the simulation's.
+type writer interface {
 	Reply(context.Context, compose.ReplyRequest) (compose.Result, error)
 	Note(context.Context, compose.NoteRequest) (compose.Result, error)
 	Closing(context.Context, compose.ClosingRequest) (compose.Result, error)
@@ -84,13 +84,13 @@ func (s *session) charge(reader threads.Person, calls int) {
 }
 
 // ask calls the model on a reader's behalf, within the caps.
-func (p *poll) ask(ctx context.Context, reader threads.Person, call func(m model, most int) (compose.Result, error)) (compose.Result, error) {
+func (p *poll) ask(ctx context.Context, reader threads.Person, call func(m writer, most int) (compose.Result, error)) (compose.Result, error) {
 	most, err := p.allowance(reader)
 	if err != nil {
 		return compose.Result{}, err
 	}
 	result, err := call(p.composer(), most)
-	if pause, ok := errors.AsType[*claude.Pause](err); ok {
+	if pause, ok := errors.AsType[*model.Pause](err); ok {
 		until := p.hub.Now().Add(time.Until(pause.Until)).Round(time.Second)
 		p.journal.Pause = journal.Pause{Reason: pause.Reason, Until: until}
 		return result, &waits{"the bot is paused: " + pause.Reason, err}
@@ -102,7 +102,7 @@ func (p *poll) ask(ctx context.Context, reader threads.Person, call func(m model
 	return result, err
 }
 
-func (s *session) composer() model {
+func (s *session) composer() writer {
 	if s.writer == nil {
 		s.writer = s.model(s.cfg, s.site)
 	}

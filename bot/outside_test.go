@@ -16,11 +16,11 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -54,7 +54,7 @@ func (s *simulation) think(number int, text string) (compose.Result, error) {
 	}
 	switch p := s.Float64(); {
 	case s.troubled && p < 0.03:
-		return compose.Result{}, &claude.Pause{Reason: "usage limit", Until: time.Now().Add(time.Hour)}
+		return compose.Result{}, &model.Pause{Reason: "usage limit", Until: time.Now().Add(time.Hour)}
 	case s.troubled && p < 0.15:
 		if number != 0 {
 			s.threads[number-1].failures++
@@ -155,7 +155,7 @@ func (s *simulation) findNote(_ context.Context, _ *config.Config, id string) (s
 }
 
 // hanging is a model that never answers.
-type hanging struct{ model }
+type hanging struct{ writer }
 
 func (hanging) Reply(ctx context.Context, _ compose.ReplyRequest) (compose.Result, error) {
 	<-ctx.Done()
@@ -165,7 +165,7 @@ func (hanging) Reply(ctx context.Context, _ compose.ReplyRequest) (compose.Resul
 func TestAPollThatHangsEndsAtItsDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSimulation(t, 0, &site.Pages{Index: blocks.NewIndex(nil, nil)})
-		s.troubled, s.outside.model = false, func(*config.Config, *site.Pages) model { return hanging{} }
+		s.troubled, s.outside.model = false, func(*config.Config, *site.Pages) writer { return hanging{} }
 		s.open("ann", "Why?")
 		s.open("bob", "How?")
 		s.pass(time.Hour)

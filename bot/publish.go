@@ -79,7 +79,7 @@ func noteURL(onPage, id string) string {
 const showsSoon = "It can take a few minutes to show there."
 
 func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) error {
-	result, err := p.ask(ctx, a.Reader, func(m model, most int) (compose.Result, error) {
+	result, err := p.ask(ctx, a.Reader, func(m writer, most int) (compose.Result, error) {
 		return m.Note(ctx, compose.NoteRequest{Thread: forModel(t), MaxCalls: most})
 	})
 	if err != nil {

@@ -41,7 +41,7 @@ func (p *poll) draftReply(ctx context.Context, a *plan.Action, t *threads.Thread
 	}
 	talk := plan.Read(t, e)
 	request := p.replyRequest(t, talk)
-	written, err := p.ask(ctx, a.Reader, func(m model, most int) (compose.Result, error) {
+	written, err := p.ask(ctx, a.Reader, func(m writer, most int) (compose.Result, error) {
 		request.MaxCalls = most
 		return m.Reply(ctx, request)
 	})

@@ -29,14 +29,14 @@ type outside struct {
 	amend     func(context.Context, *config.Config, site.Amendment) (*site.Outcome, error)
 	findNote  func(ctx context.Context, cfg *config.Config, id string) (url string, err error)
 	lostLine  func(*config.Config, *site.Pages) *diag.Diagnostic
-	model     func(*config.Config, *site.Pages) model
+	model     func(*config.Config, *site.Pages) writer
 	summaries func(*config.Config) summaries
 	notify    func(ctx context.Context, title, text string)
 }
 
 var realOutside = outside{
 	connect: github.Connect, pages: site.Published, amend: site.Amend, findNote: site.FindNote, lostLine: site.LostLine, notify: notify.Send,
-	model:     func(cfg *config.Config, pages *site.Pages) model { return compose.New(cfg, pages) },
+	model:     func(cfg *config.Config, pages *site.Pages) writer { return compose.New(cfg, pages) },
 	summaries: func(cfg *config.Config) summaries { return readers.Open(cfg) },
 }
 
@@ -50,7 +50,7 @@ type session struct {
 	mirror  *threads.Mirror
 	journal *journal.Journal
 	site    *site.Pages
-	writer  model // made at the first call
+	writer  writer // made at the first call
 	calls   int
 	report  Report
 }

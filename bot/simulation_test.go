@@ -75,7 +75,7 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 		amend:     s.amend,
 		findNote:  s.findNote,
 		lostLine:  func(*config.Config, *site.Pages) *diag.Diagnostic { return nil },
-		model:     func(*config.Config, *site.Pages) model { return s },
+		model:     func(*config.Config, *site.Pages) writer { return s },
 		summaries: func(*config.Config) summaries { return s },
 		notify:    func(context.Context, string, string) {},
 	}

@@ -44,7 +44,7 @@ func RebuildSummary(ctx context.Context, cfg *config.Config, login string) error
 
 func (p *poll) summariseDue(ctx context.Context, reader threads.Person) error {
 	err := p.summarise(ctx, reader, func(request compose.SummaryRequest) (compose.Result, error) {
-		return p.ask(ctx, reader, func(m model, most int) (compose.Result, error) {
+		return p.ask(ctx, reader, func(m writer, most int) (compose.Result, error) {
 			request.MaxCalls = most
 			return m.Summary(ctx, request)
 		})

@@ -94,7 +94,7 @@ func Try(ctx context.Context, cfg *config.Config, q Question) (*Trial, error) {
 }
 
 func (t *Trial) show(prompt compose.Prompt, err error) error {
-	t.System, t.Prompt = prompt.System, prompt.Input()
+	t.System, t.Prompt = prompt.System, prompt.Prompt
 	for _, r := range prompt.Reasons {
 		t.Parts = append(t.Parts, Part{r.Part, r.What, r.Why, r.Bytes})
 	}

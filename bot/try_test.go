@@ -3,6 +3,7 @@ package bot_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
@@ -31,7 +32,8 @@ bot = { claude = %q }
 
 	model.Queue(claudetest.Reply("Ask @example.", "needs-maintainer"), claudetest.NoReply, claudetest.UsageLimit, claudetest.NotLoggedIn)
 	cgtest.Contains(t, f.CG("bot", "try", "w/def-thick", "/cost of @~/x?", "--reader", "ada").Stdout, "Ask `@example`.", "needs-maintainer")
-	cgtest.Contains(t, shown, model.Calls()[0].System, model.Calls()[0].Prompt)
+	_, prompt, _ := strings.Cut(model.Calls()[0].Prompt, "\n\n") // the first line is for the program, not the model
+	cgtest.Contains(t, shown, model.Calls()[0].System, prompt)
 	cgtest.Contains(t, f.CG("bot", "try", "w/def-thick", "Thanks").Stdout, "no reply is needed")
 	cgtest.Lacks(t, model.Calls()[1].Prompt, "A topologist.")
 	cgtest.Contains(t, f.Exits(75, "bot", "try", "w/def-thick", "Why?").Stderr, "usage limit")

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/scheduler"
 )
@@ -111,14 +111,14 @@ func (d *doctor) checkClaude(ctx context.Context, c *Check) {
 			c.add(diag.Errorf("bot.prompt cannot be read: %v", err).Fixf("create the file, or remove the setting"))
 		}
 	}
-	cli := claude.New(settings)
+	cli := model.NewClaude(settings)
 	version, supported, err := cli.Version(ctx)
 	if err == nil && !supported {
-		c.add(diag.Errorf("claude is version %s, and cannot be isolated before %s", version, claude.MinVersion).Fixf("run `claude update`"))
+		c.add(diag.Errorf("claude is version %s, and cannot be isolated before %s", version, model.MinClaudeVersion).Fixf("run `claude update`"))
 		return
 	}
-	var account claude.Account
-	if err == nil || errors.Is(err, claude.ErrUnrecognised) {
+	var account model.Account
+	if err == nil || errors.Is(err, model.ErrUnrecognised) {
 		var loginErr error
 		if account, loginErr = cli.Account(ctx); loginErr != nil {
 			err = loginErr
@@ -127,7 +127,7 @@ func (d *doctor) checkClaude(ctx context.Context, c *Check) {
 		}
 	}
 	const try = "`cg bot try KEY \"a question\"` makes a real call"
-	if errors.Is(err, claude.ErrUnrecognised) {
+	if errors.Is(err, model.ErrUnrecognised) {
 		c.add(diag.Warnf("%v", err).Fixf("check bot.claude; if it is a wrapper of yours, %s", try))
 	} else if err != nil {
 		c.fail(err, "make `"+settings.Claude+" --version` work at this terminal")

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 )
 
 // Advice is what the model thinks an edit left behind. Only the quotes in it were checked.
@@ -54,7 +54,7 @@ func (c *comparison) advise(ctx context.Context, threshold float64) (*Advice, er
 		return advice, nil
 	}
 	var answer struct{ Observations []Observation }
-	if err := claude.New(c.cfg.Bot).Ask(ctx, claude.Request{System: advicePrompt, Prompt: request.prompt(), Schema: adviceSchema}, &answer); err != nil {
+	if err := model.New(c.cfg.Bot).Ask(ctx, model.Request{System: advicePrompt, Prompt: request.prompt(), Schema: adviceSchema}, &answer); err != nil {
 		return nil, err
 	}
 	if answer.Observations == nil {

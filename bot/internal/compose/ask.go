@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 )
 
 // needsMaintainer is the only label that the model may ask for. Any other is ignored.
@@ -88,7 +88,7 @@ func (c *Composer) ask(ctx context.Context, t task, m *material, maxCalls int) (
 			return r, err
 		}
 		a, err := c.call(ctx, t, req)
-		if _, paused := errors.AsType[*claude.Pause](err); paused {
+		if _, paused := errors.AsType[*model.Pause](err); paused {
 			return r, err
 		}
 		r.Calls++
@@ -108,7 +108,7 @@ func (c *Composer) ask(ctx context.Context, t task, m *material, maxCalls int) (
 		case a.text == "":
 			return r, nil
 		default:
-			shown, fault := c.check(ctx, t, a.text, req)
+			shown, fault := c.check(t, a.text, req)
 			if fault == nil {
 				r.Text = shown
 				return r, nil
@@ -121,7 +121,7 @@ func (c *Composer) ask(ctx context.Context, t task, m *material, maxCalls int) (
 	}
 }
 
-func (c *Composer) call(ctx context.Context, t task, req claude.Request) (answer, error) {
+func (c *Composer) call(ctx context.Context, t task, req model.Request) (answer, error) {
 	var fields map[string]json.RawMessage
 	if err := c.model.Ask(ctx, req, &fields); err != nil {
 		return answer{}, err
@@ -130,9 +130,9 @@ func (c *Composer) call(ctx context.Context, t task, req claude.Request) (answer
 }
 
 // check returns a draft ready for use, or else its fault and what the model may be shown of it.
-func (c *Composer) check(ctx context.Context, t task, draft string, req claude.Request) (string, error) {
+func (c *Composer) check(t task, draft string, req model.Request) (string, error) {
 	// Secrets come first, since another check's error may quote the text.
-	if fault := c.checkSecrets(ctx, draft, req); fault != nil {
+	if fault := c.checkSecrets(draft, req); fault != nil {
 		return "", fault
 	}
 	text, fault := t.check(draft)

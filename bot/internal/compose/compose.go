@@ -8,28 +8,26 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/mention"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
-// A Composer writes for one project, in one run. An error that holds a *claude.Pause
+// A Composer writes for one project, in one run. An error that holds a *model.Pause
 // concerns the whole bot; any other counts against the request.
 type Composer struct {
 	cfg      *config.Config
 	pages    *site.Pages
 	searched *site.Pages
-	model    *claude.CLI
+	model    model.Model
 
-	// These are made when they are first needed.
-	account *claude.Account
-	titles  func() *mention.Finder
+	titles func() *mention.Finder // made when it is first needed
 }
 
 // New returns a Composer that reads the given pages. Summary needs none. It starts nothing.
 func New(cfg *config.Config, pages *site.Pages) *Composer {
 	return &Composer{
-		cfg: cfg, pages: pages, searched: pages, model: claude.New(cfg.Bot),
+		cfg: cfg, pages: pages, searched: pages, model: model.New(cfg.Bot),
 		titles: sync.OnceValue(func() *mention.Finder { return mention.NewFinder(pages.Index, site.ShortTitles(pages.Index)) }),
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -235,7 +235,6 @@ func TestAnswers(t *testing.T) {
 		maxCalls int
 		want     Result
 		fault    string
-		starts   int // beside the calls
 	}{
 		"a reply":          {task: "reply", answers: []claudetest.Answer{reply("Ask @bob.")}, want: Result{Text: "Ask `@bob`.", Calls: 1}},
 		"none needed":      {task: "reply", answers: []claudetest.Answer{claudetest.NoReply}, want: Result{Calls: 1}},
@@ -252,14 +251,16 @@ func TestAnswers(t *testing.T) {
 		"a refusal":        {task: "reply", answers: []claudetest.Answer{claudetest.Refusal}, want: Result{Calls: 1}, fault: "declined"},
 		"a pause":          {task: "reply", answers: []claudetest.Answer{claudetest.UsageLimit}, fault: "usage limit"},
 		"our token":        {task: "note", answers: []claudetest.Answer{note("https://x.org/" + own)}, maxCalls: 1, want: Result{Calls: 1}, fault: "credential"},
-		"an address":       {task: "reply", answers: []claudetest.Answer{reply("Mail editor@example.org.")}, want: Result{Text: "Mail editor@example.org.", Calls: 1}, starts: 1},
+		"an address":       {task: "reply", answers: []claudetest.Answer{reply("Mail editor@example.org.")}, want: Result{Text: "Mail editor@example.org.", Calls: 1}},
 		"the account's": {
 			task: "reply", answers: []claudetest.Answer{reply(strings.ToUpper(claudetest.Email)), reply("maintainer at account dot example")},
-			want: Result{Calls: 2}, fault: "e-mail address", starts: 1,
+			want: Result{Calls: 2}, fault: "e-mail address",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
+			p.Write(".claude.json", `{"oauthAccount":{"emailAddress":"`+claudetest.Email+`"}}`)
+			t.Setenv("CLAUDE_CONFIG_DIR", p.Dir)
 			p.model.Queue(c.answers...)
 			th, composer := thread(3, "ada: Why?"), p.composer()
 			var got Result
@@ -274,7 +275,7 @@ func TestAnswers(t *testing.T) {
 			case "summary":
 				got, err = composer.Summary(t.Context(), SummaryRequest{Login: "ada", Threads: []Thread{th}})
 			}
-			if got != c.want || (err != nil) != (c.fault != "") || len(p.model.Starts()) != len(c.answers)+c.starts {
+			if got != c.want || (err != nil) != (c.fault != "") || len(p.model.Starts()) != len(c.answers) {
 				t.Fatalf("got %+v, %v, from %d processes", got, err, len(p.model.Starts()))
 			}
 			cgtest.Contains(t, fmt.Sprint(err), c.fault)
@@ -288,7 +289,7 @@ func TestAnswers(t *testing.T) {
 
 func TestWithTheAccountUnknownOnlyAddressesFromThePromptPass(t *testing.T) {
 	p := newProject(t)
-	p.model.SetStatus(claudetest.Usual, claudetest.Usual)
+	t.Setenv("CLAUDE_CONFIG_DIR", p.Dir)
 	for text, passes := range map[string]bool{"Yes, editor@example.org.": true, "It is at arxiv.org.": true, "Try someone@example.org.": false} {
 		p.model.Queue(claudetest.Reply(text))
 		_, err := p.composer().Reply(t.Context(), ReplyRequest{Thread: thread(3, "ada: Is it editor@example.org?"), MaxCalls: 1})
@@ -303,7 +304,7 @@ func TestGuidance(t *testing.T) {
 	p.cfg.Bot.Prompt = p.Path("prompt.md")
 	req := ReplyRequest{Thread: thread(3, "ada: Why?")}
 	_, err := p.composer().Reply(t.Context(), req)
-	if _, paused := errors.AsType[*claude.Pause](err); !paused || len(p.model.Starts()) > 0 {
+	if _, paused := errors.AsType[*model.Pause](err); !paused || len(p.model.Starts()) > 0 {
 		t.Errorf("without the file: %v", err)
 	}
 

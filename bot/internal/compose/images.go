@@ -10,7 +10,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 )
 
 const (
@@ -41,7 +41,7 @@ func (r *reading) addImages(ctx context.Context, req ReplyRequest) {
 			break
 		}
 		caption := fmt.Sprint("Image ", len(r.m.images)+1)
-		image, err := claude.Image{}, errTooManyImages
+		image, err := model.Image{}, errTooManyImages
 		if len(r.m.images) < mostImages && i < mostTried {
 			image, err = p.open(caption)
 		}
@@ -58,12 +58,12 @@ func (r *reading) addImages(ctx context.Context, req ReplyRequest) {
 	}
 }
 
-func (p picture) open(caption string) (claude.Image, error) {
+func (p picture) open(caption string) (model.Image, error) {
 	data, err := p.load()
 	if err != nil {
-		return claude.Image{}, err
+		return model.Image{}, err
 	}
-	return claude.NewImage(caption, data)
+	return model.NewImage(caption, data)
 }
 
 func (m *material) missImage(p picture, cause error) {
@@ -96,7 +96,7 @@ func pasted(ctx context.Context, req ReplyRequest) (waiting, earlier []picture) 
 		for n, address := range markdown.Images(post.Body) {
 			p := picture{
 				source: fmt.Sprintf("image %d in the post by %s at %s", n+1, post.Author, timeOf(post)), needed: post.Waits || i == req.Turn,
-				load: func() ([]byte, error) { return req.Download(ctx, i, address, claude.MaxImageBytes+1) },
+				load: func() ([]byte, error) { return req.Download(ctx, i, address, model.MaxImageBytes+1) },
 			}
 			switch {
 			case seen[address]:
@@ -126,7 +126,7 @@ func (r *reading) figures(ctx context.Context) (list []picture) {
 			if len(list) < mostFigures && slices.Contains(rasterEndings, strings.ToLower(path.Ext(file))) {
 				list = append(list, picture{
 					source: fmt.Sprintf("the figure %s in %s", file, titleOf(b)), needed: true,
-					load: func() ([]byte, error) { return r.pages.Asset(ctx, file, claude.MaxImageBytes+1) },
+					load: func() ([]byte, error) { return r.pages.Asset(ctx, file, model.MaxImageBytes+1) },
 				})
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
 
@@ -101,7 +101,7 @@ type material struct {
 	parts []part
 	room  int
 
-	images      []claude.Image
+	images      []model.Image
 	missedImage bool // one that the reply may well need
 	mayWant     bool // the model may return `need`
 }
@@ -224,12 +224,12 @@ func (p part) write(out *strings.Builder, code string) {
 	fmt.Fprintf(out, "</%s-%s>\n", p.name, code)
 }
 
-func (c *Composer) request(t task, m *material) (claude.Request, error) {
+func (c *Composer) request(t task, m *material) (model.Request, error) {
 	var sections []string
 	for _, name := range []string{"common", t.name} {
 		section, err := prompts.ReadFile("prompts/" + name + ".md")
 		if err != nil {
-			return claude.Request{}, err
+			return model.Request{}, err
 		}
 		sections = append(sections, string(section))
 	}
@@ -241,9 +241,9 @@ func (c *Composer) request(t task, m *material) (claude.Request, error) {
 		if err != nil {
 			// No thread is at fault, and finding out again costs nothing.
 			reason := fmt.Sprintf("cannot read the file that bot.prompt names (%v); mend it, or remove the setting", err)
-			return claude.Request{}, &claude.Pause{Reason: reason, Until: time.Now().Add(time.Second)}
+			return model.Request{}, &model.Pause{Reason: reason, Until: time.Now().Add(time.Second)}
 		}
 		sections = append(sections, "## The maintainer's guidance\n\nFollow it wherever the rules above leave room.\n\n"+string(guidance))
 	}
-	return claude.Request{System: strings.Join(sections, "\n"), Prompt: m.render(t), Schema: schema(m.mayWant), Images: m.images}, nil
+	return model.Request{System: strings.Join(sections, "\n"), Prompt: m.render(t), Schema: schema(m.mayWant), Images: m.images}, nil
 }

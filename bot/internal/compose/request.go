@@ -7,7 +7,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/internal/claude"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 )
 
 // Role says in whose name a post stands.
@@ -61,7 +61,7 @@ type ReplyRequest struct {
 
 // A Prompt is a request to the model, and why each part is in it.
 type Prompt struct {
-	claude.Request
+	model.Request
 	Reasons []Reason
 }
 

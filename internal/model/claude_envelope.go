@@ -1,4 +1,4 @@
-package claude
+package model
 
 import (
 	"bytes"
@@ -66,7 +66,7 @@ func (o output) failure() error {
 	said := brief(string(o.stderr))
 	switch {
 	case strings.Contains(said, "unknown option"):
-		return needsUser("claude is older than %s (%s); run `claude update`", MinVersion, said)
+		return needsUser("claude is older than %s (%s); run `claude update`", MinClaudeVersion, said)
 	case o.status == notExecutable, o.status == notFound:
 		return needsUser("claude cannot start (%s); check that `claude --version` works", said)
 	case o.status < 0, o.status == signalled+int(syscall.SIGTERM):
@@ -90,7 +90,7 @@ func (e envelope) failure(now time.Time) error {
 	case e.StopReason == "refusal":
 		return errors.New("the model declined to answer")
 	case e.APIError == "prompt_too_long", e.TerminalReason == "prompt_too_long", e.TerminalReason == "blocking_limit":
-		return errors.New("the prompt is too long for the model")
+		return ErrTooLong
 	case e.APIError == "max_output_tokens":
 		return errors.New("the model's answer was cut off")
 	case e.Subtype == "error_max_turns", e.Subtype == "error_max_structured_output_retries":

@@ -1,8 +1,7 @@
-package claude
+package model
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -41,20 +40,3 @@ func NewImage(caption string, data []byte) (Image, error) {
 
 // Size returns the image's length in bytes.
 func (i Image) Size() int { return len(i.data) }
-
-// message returns the request as one line of the CLI's stream-json.
-func (r Request) message() string {
-	type object = map[string]any
-	var content []object
-	for _, i := range r.Images {
-		content = append(content,
-			object{"type": "text", "text": i.caption},
-			object{"type": "image", "source": object{"type": "base64", "media_type": i.mediaType, "data": i.data}})
-	}
-	content = append(content, object{"type": "text", "text": r.Input()})
-	line, _ := json.Marshal(object{ // texts and bytes cannot fail
-		"type": "user", "parent_tool_use_id": nil, "message": object{"role": "user", "content": content},
-		"client_composed": true, // a third guard against "@path" and "/name"
-	})
-	return string(line) + "\n"
-}

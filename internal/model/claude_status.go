@@ -1,4 +1,4 @@
-package claude
+package model
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// MinVersion is the first version that has every flag of the call.
-const MinVersion = "2.1.248"
+// MinClaudeVersion is the first version that has every flag of the call.
+const MinClaudeVersion = "2.1.248"
 
 const statusDeadline = 30 * time.Second
 
@@ -30,7 +30,7 @@ type Account struct {
 }
 
 // Account asks the program whose login it has. It calls no model.
-func (c *CLI) Account(ctx context.Context) (Account, error) {
+func (c *Claude) Account(ctx context.Context) (Account, error) {
 	// Without the flag it would report a key from settings.json, which Ask never uses.
 	out, err := c.run(ctx, statusDeadline, "", "--setting-sources", "", "auth", "status")
 	if err != nil {
@@ -49,8 +49,8 @@ func (c *CLI) Account(ctx context.Context) (Account, error) {
 
 var versionLine = regexp.MustCompile(`(?m)^[\w -]*?(\d+\.\d+\.\d+)`)
 
-// Version returns the program's version, and whether that is at least MinVersion.
-func (c *CLI) Version(ctx context.Context) (version string, supported bool, err error) {
+// Version returns the program's version, and whether that is at least MinClaudeVersion.
+func (c *Claude) Version(ctx context.Context) (version string, supported bool, err error) {
 	out, err := c.run(ctx, statusDeadline, "", "--version")
 	if err != nil {
 		return "", false, err
@@ -60,7 +60,7 @@ func (c *CLI) Version(ctx context.Context) (version string, supported bool, err 
 		return "", false, out.unrecognised("--version")
 	}
 	version = string(m[1])
-	return version, slices.Compare(numbers(version), numbers(MinVersion)) >= 0, nil
+	return version, slices.Compare(numbers(version), numbers(MinClaudeVersion)) >= 0, nil
 }
 
 func numbers(version string) []int {

@@ -1,4 +1,4 @@
-package claude
+package model
 
 import (
 	"bytes"
@@ -19,12 +19,12 @@ import (
 
 // The tests in this file run the real CLI, with an empty home, against an API on loopback.
 
-func realCLI(t *testing.T, responses ...http.HandlerFunc) (*CLI, *claudetest.API, *cgtest.Folder) {
+func realCLI(t *testing.T, responses ...http.HandlerFunc) (*Claude, *claudetest.API, *cgtest.Folder) {
 	program := claudetest.RealCLI(t)
 	api, home := claudetest.NewAPI(t, responses...), cgtest.NewFolder(t)
 	// The working folder comes to lie under the home, where the CLI looks for CLAUDE.md.
 	setEnvironment(t, slices.Concat(home.Env, api.Env(), []string{"HOME=" + home.Dir, "TMPDIR=" + home.In("tmp").Dir})...)
-	return New(config.Bot{Claude: program, Model: "sonnet", PassEnv: []string{"ANTHROPIC_BASE_URL"}}), api, home
+	return NewClaude(config.Bot{Claude: program, Model: "sonnet", PassEnv: []string{"ANTHROPIC_BASE_URL"}}), api, home
 }
 
 var hi = claudetest.Answers(map[string]string{"reply": "hi"})

@@ -1,4 +1,4 @@
-package claude
+package model
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ var imposed = []string{
 	"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=2", "API_TIMEOUT_MS=300000",
 }
 
-func (c *CLI) environment() []string {
+func (c *Claude) environment() []string {
 	var env []string
 	for _, name := range slices.Concat(inherited, c.passEnv) {
 		if value, set := os.LookupEnv(name); set && !slices.Contains(withheld, name) {
@@ -46,7 +46,7 @@ type output struct {
 }
 
 // run starts the program in a new empty folder. Its exit status is no error.
-func (c *CLI) run(ctx context.Context, deadline time.Duration, stdin string, args ...string) (output, error) {
+func (c *Claude) run(ctx context.Context, deadline time.Duration, stdin string, args ...string) (output, error) {
 	dir, err := os.MkdirTemp("", "cg-empty-")
 	if err != nil {
 		return output{}, needsUser("cannot make a temporary folder for claude: %v", err)

@@ -1,4 +1,4 @@
-package claude
+package model
 
 import (
 	"context"
@@ -24,9 +24,9 @@ var question = Request{
 
 type reply struct{ Reply string }
 
-func standIn(t *testing.T, passEnv ...string) (*claudetest.StandIn, *CLI) {
+func standIn(t *testing.T, passEnv ...string) (*claudetest.StandIn, *Claude) {
 	s := claudetest.New(t)
-	return s, New(config.Bot{Claude: s.Path, Model: "sonnet", PassEnv: passEnv})
+	return s, NewClaude(config.Bot{Claude: s.Path, Model: "sonnet", PassEnv: passEnv})
 }
 
 // setEnvironment replaces the whole environment, so that nothing of the caller's is passed on.
@@ -147,7 +147,7 @@ func TestProgramThatCannotStartPauses(t *testing.T) {
 	f := cgtest.NewFolder(t)
 	f.Write("plain", "not a program")
 	for _, program := range []string{"cg-has-no-such-program", f.Path("missing"), f.Path("plain")} {
-		err := New(config.Bot{Claude: program}).Ask(t.Context(), question, new(reply))
+		err := NewClaude(config.Bot{Claude: program}).Ask(t.Context(), question, new(reply))
 		if outcome(err) != "user" || !strings.Contains(err.Error(), "bot.claude") {
 			t.Errorf("%s: %v", program, err)
 		}
