@@ -13,38 +13,46 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/match"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/prose"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
 // An assembly turns the outline of a page into its Page.
 type assembly struct {
 	*Scanner
-	outline *outline.Page
-	page    *Page
-	drawing drawing
+	outline  *outline.Page
+	page     *Page
+	drawing  drawing
+	readable *prose.Page
 
 	found     []*outline.Block // what each of page.Blocks was made from
 	positions []int            // in page.Blocks, by the index of an outline's block; -1 if it has no key
 }
 
 func (s *Scanner) assemble(o *outline.Page) *assembly {
-	page := &Page{Path: o.Doc.Path, Workspace: s.rules.Name, scope: s.scope(o.Doc.Path)}
+	page := &Page{Path: o.Doc.Path, Workspace: s.rules.Name, Scope: s.scope(o.Doc.Path), NoTerms: s.rules.NoTerms, Scanned: true}
 	a := &assembly{Scanner: s, outline: o, page: page, positions: make([]int, len(o.Blocks))}
 	a.drawing = s.signsOfDrawing(o)
+	a.readable = prose.Read(o.Doc, o.Text)
+	page.Text = a.readable.Text
 	a.readMetadata()
 	for _, found := range o.Blocks {
 		a.admit(found)
 	}
 	a.giveKeys()
 	for i, at := range locate.Blocks(o, a.found, a.drawing.route == "") {
-		page.Blocks[i].setWhereabouts(whereabouts{at, a.found[i].More})
+		page.Blocks[i].Locator = Locator{at, a.found[i].More}
 		a.relate(page.Blocks[i], a.found[i])
 		a.seal(page.Blocks[i], a.found[i])
 	}
 	a.collectAnchors()
 	a.collectLinks()
-	facts, mentions := depend.Read(o, a.holder)
-	page.facts, page.mentions, page.noTerms = facts, pack(mentions, codeMention), s.rules.NoTerms
+	page.Facts, page.Mentions = depend.Read(o, a.holder)
+	for i := range o.Doc.Nodes {
+		if n := &o.Doc.Nodes[i]; depend.IsSetOff(n) && !o.Text.Reading(n).InTitle {
+			page.SetOff = append(page.SetOff, a.readable.Span(n.Pos, n.End))
+		}
+	}
 	a.sealPage()
 	page.Warnings = o.Doc.Warnings
 	page.Warnings.Sort()
@@ -74,9 +82,6 @@ func (a *assembly) nearest(found *outline.Block) int {
 // holder returns the position of the innermost block that holds a node, or -1.
 func (a *assembly) holder(n *dom.Node) int { return a.nearest(a.outline.Innermost(n)) }
 
-// holderInH1 is holder among the blocks that h1 knows.
-func (a *assembly) holderInH1(n *dom.Node) int { return a.nearest(a.outline.InnermostH1(n)) }
-
 // admit makes a Block of what the outline found, unless that is a section that can have no key.
 func (a *assembly) admit(found *outline.Block) {
 	a.positions[found.Index] = -1
@@ -93,7 +98,8 @@ func (a *assembly) admit(found *outline.Block) {
 		doc.Warn(line, diag.Warnf("this proof has no statement before it in its section").
 			Fixf(`name the statement in its heading, as in "Proof of Theorem 2", with a link`))
 	}
-	b := &Block{ID: found.ID, Page: doc.Path, Line: line, Kind: found.Kind, Title: found.Title, isNew: found.H1 == nil}
+	b := &Block{ID: found.ID, Page: doc.Path, Line: line, Kind: found.Kind, Title: found.Title, YieldsKey: found.H1 == nil}
+	b.Position, b.Span = len(a.page.Blocks), a.readable.Span(found.Node.Pos, found.End)
 	a.positions[found.Index] = len(a.page.Blocks)
 	a.page.Blocks, a.found = append(a.page.Blocks, b), append(a.found, found)
 }
@@ -101,14 +107,12 @@ func (a *assembly) admit(found *outline.Block) {
 // relate ties a block to the blocks before it.
 func (a *assembly) relate(b *Block, found *outline.Block) {
 	b.Anchor = cmp.Or(b.Anchor, a.anchorOf(b, found))
-	b.Statement, b.parent = a.keyOf(found.Statement), a.outside(a.nearest(found.Around), today)
-	var then standing
-	if first := found.H1; first != nil {
-		then = standing{first.Kind, a.keyOf(first.Statement.Swept()), a.outside(a.nearest(first.Around.NearestSwept()), inH1)}
+	b.Statement, b.Around = a.keyOf(found.Statement), a.nearest(found.Around)
+	b.Parent = b.Around
+	if b.Around >= 0 && a.page.Blocks[b.Around].IsSection() {
+		b.Parent = a.page.Blocks[b.Around].Parent
 	}
-	if then != b.standing(today) {
-		b.inH1, a.page.grown = new(then), true
-	}
+	b.Solution = b.Kind == "solution"
 }
 
 func (a *assembly) keyOf(found *outline.Block) string {
@@ -116,17 +120,6 @@ func (a *assembly) keyOf(found *outline.Block) string {
 		return b.Key
 	}
 	return ""
-}
-
-// outside returns the position of the nearest block that is no section, from a position outwards, or -1.
-func (a *assembly) outside(position int, v view) int {
-	if position < 0 {
-		return -1
-	}
-	if around := a.page.Blocks[position].standing(v); around.kind == Section {
-		return around.parent
-	}
-	return position
 }
 
 // anchorOf returns the id that leads to a block, or the name that the script gives a proof, or else the anchor of the block around it.
@@ -156,7 +149,7 @@ func (a *assembly) seal(b *Block, found *outline.Block) {
 	if len(holes) > 0 && holes[0].End == stated.End {
 		stated.End = holes[0].Start
 	}
-	b.stock, b.sketch = text.IsStock(stated), match.NewSketch(text.Bytes(stated))
+	b.Stock, b.Sketch = text.IsStock(stated), match.NewSketch(text.Bytes(stated))
 }
 
 func canonSpan(b *outline.Block) canon.Span { return b.Text }
@@ -170,39 +163,37 @@ func spansOf(list []*outline.Block, span func(*outline.Block) canon.Span) (spans
 
 func (a *assembly) collectAnchors() {
 	p, ids := a.page, a.outline.IDs()
-	p.anchors = make([]anchor, 0, len(ids))
+	p.Anchors = make([]Anchor, 0, len(ids))
 	for i, n := range ids {
 		if i == 0 || ids[i-1].ID != n.ID {
-			p.anchors = append(p.anchors, anchor{n.ID, a.holder(n), a.holderInH1(n)})
+			p.Anchors = append(p.Anchors, Anchor{n.ID, a.holder(n)})
 		}
 	}
 	for position, found := range a.found {
 		if first, _ := a.outline.WithID(found.ID); first != nil && first == found.IDNode { // an anchor before the block belongs to it
 			i, _ := p.findAnchor(found.ID)
-			if p.anchors[i].block = position; found.H1 != nil {
-				p.anchors[i].blockInH1 = position
-			}
+			p.Anchors[i].Block = position
 		}
 	}
-	written := len(p.anchors)
+	written := len(p.Anchors)
 	for position, b := range p.Blocks {
 		if b.Anchor == scriptAnchor(b) {
-			p.anchors = append(p.anchors, anchor{b.Anchor, position, -1})
+			p.Anchors = append(p.Anchors, Anchor{b.Anchor, position})
 		}
 	}
-	if len(p.anchors) > written {
-		slices.SortStableFunc(p.anchors, func(a, b anchor) int { return strings.Compare(a.id, b.id) })
+	if len(p.Anchors) > written {
+		slices.SortStableFunc(p.Anchors, func(a, b Anchor) int { return strings.Compare(a.ID, b.ID) })
 	}
 }
 
 func (a *assembly) collectLinks() {
-	links := make([]link, 0, len(a.outline.Links))
+	links := make([]Hyperlink, 0, len(a.outline.Links))
 	for _, l := range a.outline.Links {
 		if l.ID != "" || a.outline.Innermost(l.Node) != nil { // a menu's link to a page can neither cite nor dangle
-			links = append(links, link{path: l.Path, id: l.ID, line: l.Node.Line, block: a.holder(l.Node), blockInH1: a.holderInH1(l.Node)})
+			links = append(links, Hyperlink{Path: l.Path, ID: l.ID, Line: l.Node.Line, Block: a.holder(l.Node), Span: a.readable.Span(l.Node.Pos, l.Node.End)})
 		}
 	}
-	a.page.links = pack(links, a.page.codeLink)
+	a.page.Links = links
 }
 
 // readMetadata reads the page's title and its stated rev.

@@ -10,10 +10,12 @@ package blocks
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/match"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -43,16 +45,27 @@ type Block struct {
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
 	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
 
-	// A site may have half a million blocks, so what few have or few need takes little room.
-	whereabouts packed // of one
-	sketch      match.Sketch
-	parent      int    // the innermost block around it that is no section, by position; or -1
-	former      string // the key that a figure in it gave it
-	stock       bool   // the text, such as "Omitted.", tells nothing about which block this is
+	Position int  `json:"-"` // in its page's Blocks
+	Around   int  `json:"-"` // the position of the innermost block around it, or -1
+	Parent   int  `json:"-"` // the same among the blocks that are no sections
+	Span     Span `json:"-"` // in its page's Text
 
-	isNew    bool      // h1 gives it no key
-	inH1     *standing // nil if it is the same as today
-	restedOn []string  // the keys that it rests on in h1; nil if they are the same as today
+	Locator   Locator      `json:"-"`
+	Sketch    match.Sketch `json:"-"`
+	Former    string       `json:"-"` // the key that a figure in it gave it
+	Stock     bool         `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
+	YieldsKey bool         `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
+	Solution  bool         `json:"-"` // it is a solution or an answer, and not that of a worked example
+
+	StatedUses   []string `json:"-"` // from data-cg-uses
+	StatedSameAs string   `json:"-"` // from data-cg-same-as
+	SiteLabels   []string `json:"-"` // what the site itself calls it, beside its id: def:generation, Q1-L2
+}
+
+// A Locator tells the script where a block is.
+type Locator struct {
+	locate.Locator
+	More int `json:"more,omitempty"` // how many elements after its own are part of it, so that its notes go after those
 }
 
 // Href returns the block's address relative to the site's root. It is safe in Markdown too.
@@ -72,36 +85,41 @@ func (b *Block) HasWorkspaceKey() bool {
 // IsStatement reports whether b is neither a section nor a proof nor part of one.
 func (b *Block) IsStatement() bool { return markup.IsStatement(b.Kind) }
 
-// A Page is one HTML file of the site.
+// IsSection reports whether b stands for a part of the page, and not for one piece of mathematics.
+func (b *Block) IsSection() bool { return b.Kind == Section }
+
+// A Page is one HTML file of the site. It is plain data, and whole once it is scanned.
 type Page struct {
 	Path      string // relative to the site's root, with slashes
 	Workspace string
+	Scope     string // what a page-scoped key starts with
 	Title     string
+	Heading   string // its first of the highest rank
 	Hash      string
 	StatedRev string // from <meta name="cg-rev">
-	Rev       string // for a build to fill in
-	Sum       string // of its bytes; for a build to fill in and compare
 	Dynamic   bool   // its blocks seem to be drawn by script
-	Blocks    []*Block
-	Unnamed   diag.List // always empty, since a block needs no id
-	Warnings  diag.List // their File is Path
-	Signs     Signs
+	Scanned   bool   // it is from a scan, and not from its published index
 
-	// These are not from a scan, and are not cached.
+	Text     string      // all that it says, as Markdown with TeX
+	SetOff   []Span      // what is bold or italic, in order
+	Blocks   []*Block    // in the order in which they start
+	Anchors  []Anchor    // every id on the page, sorted
+	Links    []Hyperlink // in order
+	Facts    depend.Facts
+	Mentions []depend.Mention // what its blocks name or define
+	NoTerms  bool             // its blocks do not rest on the definitions of their terms
+	Mounts   []Mount
+	Warnings diag.List // their File is Path
+	Signs    Signs
+
+	// These are not from a scan.
+	Rev        string   // for a build to fill in
+	Sum        string   // of its bytes; for a build to fill in and compare
 	Drawing    string   // the hash of the text that a browser drew, if the blocks are from that
 	DrawingSum string   // of that drawing's bytes, which may differ from browser to browser
 	Unread     bool     // the page was to be drawn and was not, so it may lack blocks
 	AlsoAt     []string // the paths that lead to it through a symbolic link
 	static     *Page    // what its file alone holds, if it was drawn
-
-	grown    bool     // it has blocks that h1 does not see, or sees otherwise
-	scope    string   // what a page-scoped key starts with
-	anchors  []anchor // every id on the page, sorted
-	links    packed   // see allLinks
-	mounts   []mount
-	facts    depend.Facts
-	mentions packed // see allMentions
-	noTerms  bool   // its blocks do not rest on the definitions of their terms
 }
 
 // Day returns the date that a rev starts with, as in 2026-10-16, or "" if it is no date.
@@ -126,18 +144,36 @@ func (p *Page) Clone() *Page {
 	return &clone
 }
 
-type anchor struct {
-	id        string
-	block     int // the innermost block that holds it, by position; or -1
-	blockInH1 int
+// An Anchor is a place on a page to which a link can lead.
+type Anchor struct {
+	ID    string
+	Block int // the position of the innermost block that holds it, or -1
 }
 
-// A link leads to a page of the same site.
-type link struct {
-	path, id         string
-	line             int
-	block, blockInH1 int // as in anchor
+// HasAnchor reports whether a link with this fragment leads to a place on the page.
+func (p *Page) HasAnchor(fragment string) bool {
+	_, found := p.findAnchor(fragment)
+	return found || slices.ContainsFunc(p.Blocks, func(b *Block) bool { return b.Anchor == fragment })
 }
+
+// A Hyperlink leads to a page of the same site.
+type Hyperlink struct {
+	Path, ID string // Path is relative to the site's root, and ID may be empty
+	Line     int
+	Block    int  // the position of the innermost block that holds it, or -1
+	Span     Span // its words in the page's Text; empty if it is hidden
+	List     List
+}
+
+// A List says what the heading of the list that a link stands in makes of it.
+type List uint8
+
+// The lists.
+const (
+	NoList    List = iota
+	UsesList       // headed "uses", "depends on" or their like
+	Backlinks      // headed "used by" or its like
+)
 
 // KindNamed returns the kind that a word names in any spelling or language that cg knows, or "".
 func KindNamed(word string) string { return markup.All().WordKind(strings.ToLower(word)) }

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 )
 
 // A Link is a link from one place in the site to another.
@@ -23,75 +21,50 @@ type Link struct {
 
 // cite works out the citations of a scanned page's blocks.
 func (x *Index) cite(p *Page) {
-	if p.anchors == nil {
+	if !p.HasText() {
 		return
 	}
-	cites, grown := x.citesOf(p, today)
-	for i, b := range p.Blocks {
-		b.Cites, b.restedOn = cites[i], nil
+	for _, b := range p.Blocks {
+		b.Cites = nil
 	}
-	if grown {
-		x.citeInH1(p)
-	}
-}
-
-// citesOf returns the keys that each block of a page cites, and whether they may be others in h1.
-func (x *Index) citesOf(p *Page, v view) (cites [][]string, grown bool) {
-	cites, grown = make([][]string, len(p.Blocks)), p.grown
-	for l := range p.allLinks() {
-		from := v.pick(l.block, l.blockInH1)
-		if from < 0 {
+	for _, l := range p.Links {
+		if l.Block < 0 {
 			continue
 		}
-		page, target, isNew := x.target(p, l, v)
-		grown = grown || isNew
-		if target == nil || target.standing(v).kind == Section {
+		page, target := x.Target(l.Path, l.ID)
+		if target == nil && page != nil && page != p && l.ID == "" {
+			target = page.SoleStatement()
+		}
+		if target == nil || target.IsSection() {
 			continue
 		}
-		for i := range p.citing(from, target, page == p, v) {
-			cites[i] = append(cites[i], target.Key)
+		for i := range p.citing(l.Block, target, page == p) {
+			p.Blocks[i].Cites = append(p.Blocks[i].Cites, target.Key)
 		}
 	}
-	for i := range cites {
-		slices.Sort(cites[i])
-		cites[i] = slices.Compact(cites[i])
+	for _, b := range p.Blocks {
+		slices.Sort(b.Cites)
+		b.Cites = slices.Compact(b.Cites)
 	}
-	return cites, grown
-}
-
-// target returns where a link of a page leads, and whether it may lead elsewhere in h1.
-func (x *Index) target(from *Page, l link, v view) (page *Page, b *Block, isNew bool) {
-	if page = x.pageAt(l.path); page != nil {
-		b, isNew = page.named(l.id, v), page.grown
-	} else if v == today {
-		page, b = x.Target(l.path, l.id)
-		isNew = b != nil
-	}
-	if b == nil && page != nil && page != from && l.id == "" && v == today {
-		b = page.SoleStatement()
-		isNew = isNew || b != nil
-	}
-	return page, b, isNew
 }
 
 // citing yields the blocks for which a link counts: each whose text it is in, from the
 // innermost on, unless the target is its own. A statement's text leaves out its proof.
-func (p *Page) citing(from int, target *Block, samePage bool, v view) iter.Seq[int] {
+func (p *Page) citing(from int, target *Block, samePage bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		to := target.standing(v)
-		inProof, inTarget := false, samePage && !markup.IsStatement(to.kind) && p.holdsIn(v, target, p.Blocks[from])
-		aroundTarget := to.parent // climbs in step with i
-		for i := from; i >= 0; i = p.Blocks[i].standing(v).parent {
-			b, kind := p.Blocks[i], p.Blocks[i].standing(v).kind
+		inProof, inTarget := false, samePage && !target.IsStatement() && p.holds(target, p.Blocks[from])
+		aroundTarget := target.Parent // climbs in step with i
+		for i := from; i >= 0; i = p.Blocks[i].Parent {
+			b := p.Blocks[i]
 			for samePage && aroundTarget > i {
-				aroundTarget = p.Blocks[aroundTarget].standing(v).parent
+				aroundTarget = p.Blocks[aroundTarget].Parent
 			}
-			related := b == target || i == aroundTarget || inTarget || to.statement == b.Key
-			own, inOwnProof := samePage && related, inProof && markup.IsStatement(kind)
+			related := b == target || i == aroundTarget || inTarget || target.Statement == b.Key
+			own, inOwnProof := samePage && related, inProof && b.IsStatement()
 			if !own && !inOwnProof && !yield(i) {
 				return
 			}
-			inProof, inTarget = inProof || kind == Proof, inTarget && b != target
+			inProof, inTarget = inProof || b.Kind == Proof, inTarget && b != target
 		}
 	}
 }
@@ -99,7 +72,7 @@ func (p *Page) citing(from int, target *Block, samePage bool, v view) iter.Seq[i
 // SoleStatement returns the one statement of a page, remarks and what is within a block aside, or nil.
 func (p *Page) SoleStatement() (sole *Block) {
 	for _, b := range p.Blocks {
-		if !b.IsStatement() || b.Kind == "remark" || b.parent >= 0 {
+		if !b.IsStatement() || b.Kind == "remark" || b.Parent >= 0 {
 			continue
 		}
 		if sole != nil {
@@ -111,11 +84,9 @@ func (p *Page) SoleStatement() (sole *Block) {
 }
 
 // holds reports whether inner is outer or lies within it.
-func (p *Page) holds(outer, inner *Block) bool { return p.holdsIn(today, outer, inner) }
-
-func (p *Page) holdsIn(v view, outer, inner *Block) bool {
-	for inner != outer && inner.standing(v).parent >= 0 {
-		inner = p.Blocks[inner.standing(v).parent]
+func (p *Page) holds(outer, inner *Block) bool {
+	for inner != outer && inner.Parent >= 0 {
+		inner = p.Blocks[inner.Parent]
 	}
 	return inner == outer
 }
@@ -131,7 +102,7 @@ func (x *Index) Target(toPath, toID string) (*Page, *Block) {
 	if p == nil {
 		return nil, nil
 	}
-	return p, p.named(toID, today)
+	return p, p.named(toID)
 }
 
 func (x *Index) pageAt(path string) *Page { return lookUpPage(x.byPath, path) }
@@ -156,39 +127,35 @@ func (x *Index) noteSpelling(p *Page) {
 }
 
 // named returns the block that a link to the page names with an id, which may be empty, or nil.
-func (p *Page) named(id string, v view) *Block {
+func (p *Page) named(id string) *Block {
 	if id != "" {
-		return p.holderIn(v, id)
+		return p.holder(id)
 	}
 	// Gerby links to tag/0ABC, the page of the statement 0ABC.
-	if b := p.holderIn(v, path.Base(p.scope)); b != nil && b.ID == path.Base(p.scope) {
+	if b := p.holder(path.Base(p.Scope)); b != nil && b.ID == path.Base(p.Scope) {
 		return b
 	}
 	return nil
 }
 
 func (p *Page) findAnchor(id string) (int, bool) {
-	return slices.BinarySearchFunc(p.anchors, id, func(a anchor, id string) int { return strings.Compare(a.id, id) })
+	return slices.BinarySearchFunc(p.Anchors, id, func(a Anchor, id string) int { return strings.Compare(a.ID, id) })
 }
 
-func (p *Page) holder(id string) *Block { return p.holderIn(today, id) }
-
-func (p *Page) holderIn(v view, id string) *Block {
-	if i, ok := p.findAnchor(id); ok {
-		if position := v.pick(p.anchors[i].block, p.anchors[i].blockInH1); position >= 0 {
-			return p.Blocks[position]
-		}
+func (p *Page) holder(id string) *Block {
+	if i, ok := p.findAnchor(id); ok && p.Anchors[i].Block >= 0 {
+		return p.Blocks[p.Anchors[i].Block]
 	}
 	return nil
 }
 
-func (p *Page) export(l link) Link {
-	out := Link{Page: p.Path, Line: l.line, ToPath: l.path, ToID: l.id}
+func (p *Page) export(l Hyperlink) Link {
+	out := Link{Page: p.Path, Line: l.Line, ToPath: l.Path, ToID: l.ID}
 	if p.Drawing != "" {
 		out.Line = 0 // a line of the drawing is none of the file's
 	}
-	if l.block >= 0 {
-		out.From = p.Blocks[l.block]
+	if l.Block >= 0 {
+		out.From = p.Blocks[l.Block]
 	}
 	return out
 }
@@ -196,8 +163,8 @@ func (p *Page) export(l link) Link {
 // Links returns the links in a block, also those to sections and whole pages, in order.
 func (x *Index) Links(b *Block) (links []Link) {
 	p := x.byPath[b.Page]
-	for l := range p.allLinks() {
-		if l.block >= 0 && p.holds(b, p.Blocks[l.block]) {
+	for _, l := range p.Links {
+		if l.Block >= 0 && p.holds(b, p.Blocks[l.Block]) {
 			links = append(links, p.export(l))
 		}
 	}
@@ -208,13 +175,13 @@ func (x *Index) Links(b *Block) (links []Link) {
 // that the index lacks, which may yet be a file of the site.
 func (x *Index) Dangling() (links []Link) {
 	for _, p := range x.pages {
-		for l := range p.allLinks() {
+		for _, l := range p.Links {
 			// Browsers, text fragments, routers and MathJax give these a meaning.
-			if l.id == "" || l.id == "top" || strings.ContainsRune(":!/", rune(l.id[0])) || strings.HasPrefix(l.id, "mjx-") {
+			if l.ID == "" || l.ID == "top" || strings.ContainsRune(":!/", rune(l.ID[0])) || strings.HasPrefix(l.ID, "mjx-") {
 				continue
 			}
-			if to, _ := x.Target(l.path, ""); to != nil {
-				if _, ok := to.findAnchor(l.id); ok || to.Dynamic {
+			if to, _ := x.Target(l.Path, ""); to != nil {
+				if _, ok := to.findAnchor(l.ID); ok || to.Dynamic {
 					continue
 				}
 			}

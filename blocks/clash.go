@@ -41,14 +41,14 @@ func (s *Scanner) With(e Exceptions) *Scanner {
 // IsSlip reports whether the author gave two blocks one name. Any other clash comes from
 // how cg makes keys, and is nothing for the author to mend.
 func (x *Index) IsSlip(c Clash) bool {
-	return !c.First.isNew && !c.Second.isNew && x.crowded(c) == nil
+	return !c.First.YieldsKey && !c.Second.YieldsKey && x.crowded(c) == nil
 }
 
 // crowded returns the page that has to give way if a clash comes from a.html beside a/index.html, or nil.
 func (x *Index) crowded(c Clash) *Page {
 	a, b := x.byPath[c.First.Page], x.byPath[c.Second.Page]
 	switch {
-	case a == b, a.scope != b.scope, !strings.HasPrefix(c.First.Key, a.scope+"/"):
+	case a == b, a.Scope != b.Scope, !strings.HasPrefix(c.First.Key, a.Scope+"/"):
 		return nil
 	case x.sharesScope(a):
 		return a
@@ -63,7 +63,7 @@ func (x *Index) Exceptions(twins bool) map[string]Exceptions {
 	for _, c := range x.clashes {
 		crowded := x.crowded(c)
 		for _, b := range [...]*Block{c.First, c.Second} {
-			yields := b.isNew || (twins && x.IsSlip(c))
+			yields := b.YieldsKey || (twins && x.IsSlip(c))
 			if crowded != nil {
 				yields = b.Page == crowded.Path
 			}
@@ -79,7 +79,7 @@ func (x *Index) Exceptions(twins bool) map[string]Exceptions {
 func (x *Index) sharesScope(p *Page) bool {
 	stem := strings.TrimSuffix(p.Path, path.Ext(p.Path))
 	for _, rival := range [...]string{stem + "/index.html", stem + "/index.htm", stem + ".html"} {
-		if other := x.byPath[rival]; other != nil && other != p && other.scope == p.scope {
+		if other := x.byPath[rival]; other != nil && other != p && other.Scope == p.Scope {
 			return true
 		}
 	}

@@ -26,3 +26,12 @@ func (x *Index) blocksWith(keys []string) (list []*Block) {
 // Digest covers the hashes of b and of all that b depends on. It does not cover their
 // keys, so a renumbering leaves it alone. Notes store it: the rule is a stored format.
 func (x *Index) Digest(b *Block) string { return x.digests.Of(b) }
+
+// GroundDigests returns the digests of the blocks that b rests on directly.
+func (x *Index) GroundDigests(b *Block) map[string]bool {
+	digests := map[string]bool{}
+	for _, cited := range x.RestsOn(b) {
+		digests[x.Digest(cited)] = true
+	}
+	return digests
+}

@@ -52,7 +52,7 @@ func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
 	for _, b := range drawn.Blocks {
 		line, inFile := lines[b.Key]
 		if b.Line = line; p.Dynamic && !inFile && b.HasWorkspaceKey() {
-			b.former = p.scope + "/" + spell(b.ID) // as the script keys it where no build has seen it
+			b.Former = p.Scope + "/" + spell(b.ID) // as the script keys it where no build has seen it
 		}
 	}
 	for i := range drawn.Warnings {
@@ -169,9 +169,9 @@ func (x *Index) InMount(page, key, hash string) *Block {
 	if p == nil {
 		return nil
 	}
-	for _, m := range cmp.Or(p.static, p).mounts {
-		if m.key == key && m.hash == hash {
-			return cmp.Or(x.AsDrawn(&Block{Key: key, ID: m.id, Page: page}), x.keyed(p.scope+"/"+spell(m.id)))
+	for _, m := range cmp.Or(p.static, p).Mounts {
+		if m.Key == key && m.Hash == hash {
+			return cmp.Or(x.AsDrawn(&Block{Key: key, ID: m.ID, Page: page}), x.keyed(p.Scope+"/"+spell(m.ID)))
 		}
 	}
 	return nil

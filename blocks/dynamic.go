@@ -114,9 +114,9 @@ func isMount(n *dom.Node) bool {
 	return first.IsText() && first.NextShown() == nil && len(strings.TrimSpace(first.Data)) < placeholder
 }
 
-// A mount is an empty element that the workspace's selector names. It is no block, since its
+// A Mount is an empty element that the workspace's selector names. It is no block, since its
 // hash would stay whatever a script put into it. The key and the hash are those that it would have.
-type mount struct{ key, id, hash string }
+type Mount struct{ Key, ID, Hash string }
 
 var waitingText = regexp.MustCompile(`(?i)^\s*(loading.*|.*(…|\.\.\.))?\s*$`)
 
@@ -132,7 +132,7 @@ func (a *assembly) takeAsMount(found *outline.Block) bool {
 		return false
 	}
 	key, _ := a.keyFromID(found)
-	a.page.mounts = append(a.page.mounts, mount{key, found.ID, a.outline.Text.Hash(found.Text)})
+	a.page.Mounts = append(a.page.Mounts, Mount{key, found.ID, a.outline.Text.Hash(found.Text)})
 	return true
 }
 
@@ -210,7 +210,7 @@ func writesInto(script, id string) bool {
 func (a *assembly) sealPage() {
 	d := a.drawing
 	a.page.Signs = d.signs(a.outline)
-	bySettings := matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || len(a.page.mounts) > 0
+	bySettings := matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || len(a.page.Mounts) > 0
 	byLooks := d.looksDrawn(a.outline) && !a.page.Signs.Redirect
 	a.page.Dynamic, a.page.Signs.Likely = bySettings || byLooks, bySettings || a.page.Signs.Likely
 	if !a.page.Dynamic {

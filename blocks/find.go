@@ -48,7 +48,7 @@ func (x *Index) PageNamed(name string) *Page {
 	}
 	var found *Page
 	for _, p := range x.pages {
-		if p.scope == strings.TrimSuffix(name, path.Ext(name)) || strings.HasSuffix(p.Path, "/"+name) || strings.HasSuffix(p.Path, "/"+name+".html") {
+		if p.Scope == strings.TrimSuffix(name, path.Ext(name)) || strings.HasSuffix(p.Path, "/"+name) || strings.HasSuffix(p.Path, "/"+name+".html") {
 			if found != nil {
 				return nil
 			}
@@ -156,14 +156,14 @@ func (x *Index) keyed(key string) *Block {
 	if p == nil || id == "" || id == "." || id == ".." || id != spell(id) {
 		return nil
 	}
-	return &Block{Key: key, ID: id, Anchor: id, Page: p.Path, Kind: Section, Title: id, Hash: p.fileHash(), Label: Label(key), stock: true, parent: -1}
+	return &Block{Key: key, ID: id, Anchor: id, Page: p.Path, Kind: Section, Title: id, Hash: p.fileHash(), Label: Label(key), Stock: true, Parent: -1, Around: -1}
 }
 
 func (x *Index) dynamicPages() map[string]*Page {
 	byScope := map[string]*Page{}
 	for _, p := range x.pages {
 		if p.Dynamic {
-			byScope[p.scope] = p
+			byScope[p.Scope] = p
 		}
 	}
 	return byScope

@@ -21,7 +21,7 @@ func Known(key, hash string) *Memory { return &Memory{Trace: match.Trace{Key: ke
 
 // Recall returns the memory of a block, or nil if its text is not at hand.
 func (x *Index) Recall(b *Block) *Memory {
-	if !x.has(b) || x.PageText(b.Page) == nil {
+	if !x.has(b) || !x.HasText(b) {
 		return nil
 	}
 	return x.matcher().Recall(x.matcher().Position(b.Key))
@@ -118,7 +118,7 @@ func (x *Index) newMatcher() *matcher {
 func (b *Block) toMatch() match.Block {
 	return match.Block{
 		Key: b.Key, Page: b.Page, Title: b.Title, Role: b.role(),
-		Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash), Sketch: &b.sketch, Statement: b.Statement, Stock: b.stock,
+		Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash), Sketch: &b.Sketch, Statement: b.Statement, Stock: b.Stock,
 	}
 }
 
@@ -149,7 +149,7 @@ func (x *Index) isCounted(b *Block) bool {
 		return x.isCounted(statement)
 	case statement != nil && strings.HasPrefix(b.Key, b.Statement+".proof"):
 		return true
-	case b.ID == path.Base(x.byPath[b.Page].scope): // the page is named after it, as for Gerby's tags
+	case b.ID == path.Base(x.byPath[b.Page].Scope): // the page is named after it, as for Gerby's tags
 		return false
 	case b.ID == "" || !strings.HasSuffix(b.Key, spell(b.ID)): // by its kind and number, unless by data-cg-key
 		return strings.HasPrefix(name, spell(b.Kind)+"-")

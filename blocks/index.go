@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -23,13 +24,12 @@ type Index struct {
 	unread         bool // some page should be, and is not
 
 	// What only some questions need is worked out when they are asked.
-	matcher              func() *matcher
-	byName               func() map[string][]*Block
-	dynamic              func() map[string]*Page
-	undrawn              func() *Index
-	digests, digestsInH1 *depend.Digests[*Block]
-	texts                map[string]func() *Text // by page; nil without ReadWith
-	usage                usage
+	matcher func() *matcher
+	byName  func() map[string][]*Block
+	dynamic func() map[string]*Page
+	undrawn func() *Index
+	digests *depend.Digests[*Block]
+	usage   usage
 }
 
 // NewIndex joins pages into a site. The blocks of scanned pages get their citations here;
@@ -54,7 +54,6 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	x.undrawn = sync.OnceValue(x.withoutDrawings)
 	x.dynamic = sync.OnceValue(x.dynamicPages)
 	x.digests = depend.NewDigests(func(b *Block) string { return b.Hash }, x.RestsOn)
-	x.prepareH1()
 	x.prepareUses()
 	return x
 }
@@ -108,4 +107,32 @@ func (x *Index) Block(key string) *Block {
 		return x.blocks[i]
 	}
 	return nil
+}
+
+// HasTexts reports whether the pages are from a scan. Those from the public branch's indexes have no text.
+func (x *Index) HasTexts() bool { return len(x.pages) == 0 || x.pages[0].HasText() }
+
+// HasText reports whether the text of a block's page is at hand.
+func (x *Index) HasText(b *Block) bool { return x.byPath[b.Page] != nil && x.byPath[b.Page].HasText() }
+
+// TextOf returns the text that a block's hash covers, or "" if that is not at hand.
+func (x *Index) TextOf(b *Block) string {
+	if !x.HasText(b) {
+		return ""
+	}
+	return x.byPath[b.Page].TextOf(b)
+}
+
+// aliasFormerKeys leads the key that a block had from a figure in it to the block, as an alias of the author's would.
+func (x *Index) aliasFormerKeys() {
+	aliases := map[string]string{}
+	for b := range x.All() {
+		if b.Former != "" && x.Block(b.Former) == nil {
+			aliases[b.Former] = b.Key
+		}
+	}
+	if len(aliases) > 0 {
+		maps.Copy(aliases, x.aliases)
+		x.aliases = aliases
+	}
 }

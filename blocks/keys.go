@@ -90,7 +90,7 @@ func (k keyring) byID(b *Block, found *outline.Block, _ int) {
 	case key == "":
 	case k.exceptions.KeepExtension && onPage && k.exceptions.yields(key):
 		k.give(b, k.ownScope()+"/"+spell(found.ID))
-	case k.exceptions.yields(key) && found.Kind != Section, b.isNew && k.taken[key]:
+	case k.exceptions.yields(key) && found.Kind != Section, b.YieldsKey && k.taken[key]:
 		b.ID, found.ID, found.IDNode, found.Naming = "", "", nil, outline.ByCounter
 	default:
 		k.give(b, key)
@@ -109,7 +109,7 @@ func (a *assembly) keyFromID(found *outline.Block) (key string, onPage bool) {
 		}
 		fallthrough
 	case outline.ByIDOnPage:
-		return a.page.scope + "/" + spell(found.ID), true
+		return a.page.Scope + "/" + spell(found.ID), true
 	}
 	return "", false
 }
@@ -139,7 +139,7 @@ func (k keyring) count(b *Block, found *outline.Block, number string) {
 	}
 	k.give(b, k.ownScope()+"/"+name)
 	b.Anchor = anchorPrefix + name
-	b.former = k.formerKey(found)
+	b.Former = k.formerKey(found)
 }
 
 func (k keyring) isTaken(name string) bool {
@@ -176,10 +176,10 @@ func (k keyring) prove(proof, statement *Block) {
 		if k.proofs[statement]++; k.proofs[statement] > 1 {
 			suffix += "-" + strconv.Itoa(k.proofs[statement])
 		}
-		if !proof.isNew || !k.taken[statement.Key+suffix] {
+		if !proof.YieldsKey || !k.taken[statement.Key+suffix] {
 			k.give(proof, statement.Key+suffix)
 		}
-		if proof.isNew {
+		if proof.YieldsKey {
 			proof.Anchor = scriptAnchor(proof)
 		}
 	}
@@ -195,7 +195,7 @@ func (a *assembly) ownScope() string {
 	if a.exceptions.KeepExtension {
 		return a.rules.Name + "/" + spell(a.inWorkspace(a.page.Path))
 	}
-	return a.page.scope
+	return a.page.Scope
 }
 
 func (e Exceptions) yields(key string) bool { return slices.Contains(e.Keys, key) }

@@ -21,8 +21,8 @@ func (x *Index) ReadingOrder() (pages []*Page) {
 			rank[p] = rank[pages[len(pages)-1]]
 		}
 		pages, next = append(pages, p), nil
-		if p.facts.Next != "" {
-			next, _ = x.Target(p.facts.Next, "")
+		if p.Facts.Next != "" {
+			next, _ = x.Target(p.Facts.Next, "")
 		}
 	}
 	slices.SortStableFunc(pages, func(a, b *Page) int { return cmp.Compare(rank[a], rank[b]) })
@@ -41,9 +41,9 @@ func (x *Index) contents() map[*Page]int {
 		if !strings.HasPrefix(path.Base(p.Path), "index.") {
 			return
 		}
-		for l := range p.allLinks() {
+		for _, l := range p.Links {
 			// The index of a folder speaks for that folder alone. Its other links are citations.
-			if to, _ := x.Target(l.path, ""); to != nil && strings.HasPrefix(to.Path, p.Path[:strings.LastIndex(p.Path, "/")+1]) {
+			if to, _ := x.Target(l.Path, ""); to != nil && strings.HasPrefix(to.Path, p.Path[:strings.LastIndex(p.Path, "/")+1]) {
 				visit(to)
 			}
 		}

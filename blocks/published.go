@@ -45,17 +45,16 @@ type indexedBlock struct {
 	Hash   string `json:"hash"`
 	Label  string `json:"label,omitempty"`  // if it is not the key
 	Anchor string `json:"anchor,omitempty"` // if it is not the id
-	whereabouts
+	Locator
 	Cites     []string `json:"cites,omitempty"`
 	Statement string   `json:"statement,omitempty"`
 	Stock     bool     `json:"stock,omitempty"`
 	Former    string   `json:"former,omitempty"`
-	RestedOn  []string `json:"h1_rests_on,omitzero"`
 }
 
 // MarshalIndex returns the page's public index, as JSON.
 func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
-	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Drawing, p.fileHash(), p.scope, p.Dynamic, p.Title, settings, make([]indexedBlock, len(p.Blocks))}
+	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Drawing, p.fileHash(), p.Scope, p.Dynamic, p.Title, settings, make([]indexedBlock, len(p.Blocks))}
 	unless := func(value, implied string) string {
 		if value == implied {
 			return ""
@@ -63,12 +62,12 @@ func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
 		return value
 	}
 	for i, b := range p.Blocks {
-		id, at := b.ID, b.getWhereabouts()
+		id, at := b.ID, b.Locator
 		if at.Find.Selector != "" {
 			id = "" // a script that knows no search would take the element with that id
 		}
 		index.Blocks[i] = indexedBlock{
-			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), at, b.Cites, b.Statement, b.stock, b.former, b.restedOn,
+			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), at, b.Cites, b.Statement, b.Stock, b.Former,
 		}
 	}
 	return json.Marshal(index)
@@ -116,15 +115,14 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	if index.Version != indexVersion {
 		return nil, fmt.Errorf("the index has format %d, and this cg reads format %d", index.Version, indexVersion)
 	}
-	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, scope: index.Scope, Dynamic: index.Dynamic, Drawing: index.Drawing, Title: index.Title}
+	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, Scope: index.Scope, Dynamic: index.Dynamic, Drawing: index.Drawing, Title: index.Title}
 	p.Workspace, _ = splitKey(index.Scope)
 	for _, b := range index.Blocks {
 		block := &Block{
 			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
-			Anchor: cmp.Or(b.Anchor, b.ID), Cites: b.Cites, Statement: b.Statement, stock: b.Stock, parent: -1,
-			former: b.Former, restedOn: b.RestedOn,
+			Anchor: cmp.Or(b.Anchor, b.ID), Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Parent: -1, Around: -1,
+			Former: b.Former, Locator: b.Locator, Position: len(p.Blocks),
 		}
-		block.setWhereabouts(b.whereabouts)
 		p.Blocks = append(p.Blocks, block)
 	}
 	return p, nil

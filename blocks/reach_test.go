@@ -72,11 +72,11 @@ func TestAHashCoversItsBlocksText(t *testing.T) {
 			body.WriteString(strings.ReplaceAll(piece, "#", strconv.Itoa(i)) + " ")
 		}
 		before := strings.Replace(body.String(), "word", "wordA", 1)
-		text, err := scanner.Text("p.html", []byte(cgtest.Page(before)))
+		page, err := scanner.Scan("p.html", []byte(cgtest.Page(before)))
 		cgtest.Must(t, err)
 		after := scan(t, "p.html", strings.Replace(before, "wordA", "wordB", 1))
-		for i, b := range scan(t, "p.html", before).Blocks {
-			if shown, covered := strings.Contains(text.Block(b.Key), "wordA"), b.Hash != after.Blocks[i].Hash; shown != covered {
+		for i, b := range page.Blocks {
+			if shown, covered := strings.Contains(page.TextOf(b), "wordA"), b.Hash != after.Blocks[i].Hash; shown != covered {
 				r.Fatalf("%s in %s: shown %v, covered %v", b.Key, before, shown, covered)
 			}
 		}

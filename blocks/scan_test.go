@@ -137,11 +137,11 @@ func TestWarningsAndSkipped(t *testing.T) {
 	cgtest.Contains(t, page.Warnings.Error(), "p.html:8: this proof has no statement")
 
 	scanner, _ := blocks.NewScanner(plainRules)
-	text, err := scanner.Text("p.html", []byte(html))
+	skipped, err := scanner.Skipped("p.html", []byte(html))
 	cgtest.Must(t, err)
-	cgtest.Contains(t, fmt.Sprint(text.Skipped), "10 menu nav it is part of the navigation", "11 plain p neither its class", "12 eq span it is part of w/def-a")
-	if len(text.Skipped) != 3 || text.Block("w/def-a") != "x 1" {
-		t.Errorf("skipped %v, text %q", text.Skipped, text.Block("w/def-a"))
+	cgtest.Contains(t, fmt.Sprint(skipped), "10 menu nav it is part of the navigation", "11 plain p neither its class", "12 eq span it is part of w/def-a")
+	if len(skipped) != 3 || page.TextOf(page.Blocks[2]) != "x 1" {
+		t.Errorf("skipped %v, text %q", skipped, page.TextOf(page.Blocks[2]))
 	}
 }
 

@@ -173,12 +173,3 @@ func TestTheKeyThatAFigureGaveLeadsToItsSolution(t *testing.T) {
 	}
 	cgtest.Contains(t, b.Key, "w/p/solution-1")
 }
-
-func TestASectionKeepsTheCitationsOfABlockThatComesToLightInIt(t *testing.T) {
-	x := blocks.NewIndex([]*blocks.Page{scan(t, "p.html", `<p id="def-a">A.</p><h2 id="s">More</h2><p><b>Lemma.</b> By <a href="#def-a">this</a>.</p>`)}, nil)
-	for _, key := range []string{"w/p/s", "w/p/lemma-1"} {
-		if got := strings.Join(x.Block(key).Cites, " "); got != "w/def-a" {
-			t.Errorf("%s cites %q", key, got)
-		}
-	}
-}

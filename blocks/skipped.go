@@ -28,6 +28,16 @@ var omissionReasons = map[canon.Omission]string{
 	canon.InIgnored:    "it matches the workspace's ignore",
 }
 
+// Skipped reads a page as Scan does, and lists its elements that have an id and are no block, in order.
+func (s *Scanner) Skipped(path string, data []byte) ([]Skipped, error) {
+	a, err := s.read(path, data)
+	if a == nil {
+		return nil, err
+	}
+	defer a.outline.Release()
+	return a.skipped(), nil
+}
+
 func (a *assembly) skipped() (list []Skipped) {
 	doc := a.outline.Doc
 	for i := range doc.Nodes {

@@ -12,7 +12,7 @@ import (
 func TestStretchesCoverThePageAndKnowWhatIsSetOff(t *testing.T) {
 	scanner, err := blocks.NewScanner(plainRules)
 	cgtest.Must(t, err)
-	text, err := scanner.Text("p.html", []byte(cgtest.Page(`<p>Call it a <em>quiver</em>.</p>
+	text, err := scanner.Scan("p.html", []byte(cgtest.Page(`<p>Call it a <em>quiver</em>.</p>
 <div class="lemma" id="l"><b>Lemma 1.</b> Let <mjx-container><mjx-math data-latex="Q"></mjx-math></mjx-container> be <b>tame</b>:
 <mjx-container display="true"><mjx-math data-latex="q=0"></mjx-math></mjx-container> holds.</div>`)))
 	cgtest.Must(t, err)

@@ -121,7 +121,7 @@ func (x *Index) Checks(b *Block) []string { return x.mentioned(b, depend.Check) 
 func (p *Page) HasChecks() bool { return p.hasMention(depend.Check) }
 
 func (p *Page) hasMention(kind depend.MentionKind) bool {
-	for m := range p.allMentions() {
+	for _, m := range p.Mentions {
 		if m.Kind == kind {
 			return true
 		}
@@ -163,10 +163,10 @@ func (x *Index) sortMentions(p *Page) pageMentions {
 	for i, b := range p.Blocks {
 		sorted.positions[b] = i
 	}
-	for _, m := range append(slices.Collect(p.allMentions()), x.equationLinks(p)...) {
+	for _, m := range append(slices.Clone(p.Mentions), x.equationLinks(p)...) {
 		// It counts for each block whose text it is in. A statement's text leaves out its proof.
 		inProof := false
-		for i := m.Block; i >= 0; i = p.Blocks[i].parent {
+		for i := m.Block; i >= 0; i = p.Blocks[i].Parent {
 			if !inProof || !p.Blocks[i].IsStatement() {
 				sorted.byBlock[i] = append(sorted.byBlock[i], m)
 			}
@@ -180,9 +180,9 @@ func (x *Index) sortMentions(p *Page) pageMentions {
 
 // equationLinks returns a page's links to equations, as references that name their page.
 func (x *Index) equationLinks(p *Page) (list []depend.Mention) {
-	for l := range p.allLinks() {
-		if to, _ := x.Target(l.path, ""); to != nil && to.facts.Equation(l.id) != nil {
-			list = append(list, depend.Mention{Block: l.block, Kind: depend.Reference, Name: l.id, Path: to.Path})
+	for _, l := range p.Links {
+		if to, _ := x.Target(l.Path, ""); to != nil && to.Facts.Equation(l.ID) != nil {
+			list = append(list, depend.Mention{Block: l.Block, Kind: depend.Reference, Name: l.ID, Path: to.Path})
 		}
 	}
 	return list
@@ -191,20 +191,20 @@ func (x *Index) equationLinks(p *Page) (list []depend.Mention) {
 // equation returns the one that a reference on a page names, and its page.
 func (x *Index) equation(from *Page, m depend.Mention) (*Page, *depend.Equation) {
 	home := cmp.Or(x.byPath[m.Path], from)
-	if e := home.facts.Equation(m.Name); e != nil {
+	if e := home.Facts.Equation(m.Name); e != nil {
 		return home, e
 	}
 	if home = x.usage.labels()[from.Workspace+"/"+m.Name]; home == nil {
 		return nil, nil
 	}
-	return home, home.facts.Equation(m.Name)
+	return home, home.Facts.Equation(m.Name)
 }
 
 // labelledPages returns the page of each equation, by workspace and name; nil if several have one so named.
 func (x *Index) labelledPages() map[string]*Page {
 	pages := map[string]*Page{}
 	for _, p := range x.pages {
-		for _, e := range p.facts.Equations {
+		for _, e := range p.Facts.Equations {
 			name := p.Workspace + "/" + e.Name
 			if other, taken := pages[name]; taken && other != p {
 				pages[name] = nil
@@ -241,7 +241,7 @@ func equationUse(from, home *Page, e *depend.Equation) Use {
 func (x *Index) Scripts() []string {
 	scripts := map[string]bool{}
 	for _, p := range x.pages {
-		for _, preamble := range p.facts.Preambles {
+		for _, preamble := range p.Facts.Preambles {
 			scripts[preamble.Script] = true
 		}
 	}
@@ -260,11 +260,11 @@ func (x *Index) Macros(page string) tex.Macros {
 	if p == nil {
 		return nil
 	}
-	return x.usage.preambles.At(p.facts.Preambles, len(p.Blocks))
+	return x.usage.preambles.At(p.Facts.Preambles, len(p.Blocks))
 }
 
 func (x *Index) macrosIn(p *Page, position int, text string) (list []Use) {
-	for _, m := range x.usage.preambles.At(p.facts.Preambles, position).Used(text) {
+	for _, m := range x.usage.preambles.At(p.Facts.Preambles, position).Used(text) {
 		name := `\` + m.Name
 		list = append(list, Use{Kind: Macro, Name: name, Title: "the macro " + name, Href: p.Href(), digest: canon.H1([]byte(m.Meaning())), text: m.String()})
 	}
@@ -276,7 +276,7 @@ func (x *Index) HasNotation() bool { return x.usage.hasAny() }
 
 func (x *Index) hasNotation() bool {
 	return slices.ContainsFunc(x.pages, func(p *Page) bool {
-		return len(p.facts.Equations) > 0 || p.hasMention(depend.Figure) || len(x.Macros(p.Path)) > 0
+		return len(p.Facts.Equations) > 0 || p.hasMention(depend.Figure) || len(x.Macros(p.Path)) > 0
 	})
 }
 

@@ -116,7 +116,7 @@ func (x *Index) replacement(lost, fresh []Use, n int) Change {
 func (x *Index) equationDigests() map[string]bool {
 	digests := map[string]bool{}
 	for _, p := range x.pages {
-		for _, e := range p.facts.Equations {
+		for _, e := range p.Facts.Equations {
 			digests[e.Digest()] = true
 		}
 	}
@@ -136,7 +136,7 @@ func (x *Index) isInUse(b *Block, macro Use) bool {
 func (x *Index) redefinition(b *Block, was Use) (c Change, holds bool) {
 	hash, wording, _ := strings.Cut(was.digest, " ")
 	p, atKey := x.byPath[b.Page], x.Block(x.alias(was.Key))
-	if p.noTerms || atKey != nil && atKey.Hash == hash {
+	if p.NoTerms || atKey != nil && atKey.Hash == hash {
 		return c, true
 	}
 	// Where the reader's definition has the old key, the old text elsewhere is that of a twin.

@@ -45,7 +45,7 @@ func (x *Index) UseDigest(u Use) string {
 
 // Pins returns those of a block as it is today, or nil if its text is not at hand.
 func (x *Index) Pins(b *Block) Pins {
-	if x.PageText(b.Page) == nil {
+	if !x.HasText(b) {
 		return nil
 	}
 	pins := Pins{}

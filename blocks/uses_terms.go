@@ -26,7 +26,7 @@ func (x *Index) collectTerms() glossary {
 		if g[p.Workspace] == nil {
 			g[p.Workspace] = new(terms.Lexicon[depend.Place])
 		}
-		for m := range p.allMentions() {
+		for _, m := range p.Mentions {
 			if m.Kind == depend.Term {
 				g[p.Workspace].Add(p.language(), m.Name, x.usage.order().Place(p.Path, m.Block))
 			}
@@ -35,13 +35,13 @@ func (x *Index) collectTerms() glossary {
 	return g
 }
 
-func (p *Page) language() terms.Language { return terms.LanguageOf(p.facts.Language) }
+func (p *Page) language() terms.Language { return terms.LanguageOf(p.Facts.Language) }
 
 func (x *Index) readingOrder() *depend.Order {
 	next := make(map[string]string, len(x.pages))
 	for _, p := range x.pages {
 		next[p.Path] = ""
-		if to, _ := x.Target(p.facts.Next, ""); to != nil && p.facts.Next != "" {
+		if to, _ := x.Target(p.Facts.Next, ""); to != nil && p.Facts.Next != "" {
 			next[p.Path] = to.Path
 		}
 	}
@@ -101,8 +101,8 @@ func (x *Index) termsOf(b *Block) []Use {
 
 // OwnText is TextOf, but that of a section leaves out the blocks in it.
 func (x *Index) OwnText(b *Block) string {
-	if text := x.PageText(b.Page); text != nil && b.Kind == Section {
-		return text.Own(b.Key)
+	if x.HasText(b) && b.IsSection() {
+		return x.byPath[b.Page].OwnText(b)
 	}
 	return x.TextOf(b)
 }
@@ -110,7 +110,7 @@ func (x *Index) OwnText(b *Block) string {
 // TermsAt returns the terms on whose definitions a text would rest if it stood in a block's place.
 func (x *Index) TermsAt(b *Block, text func() string) (list []Use) {
 	p, at := x.byPath[b.Page], x.placeOf(b)
-	if p.noTerms || at.Position < 0 {
+	if p.NoTerms || at.Position < 0 {
 		return nil
 	}
 	text = sync.OnceValue(text)
@@ -195,7 +195,7 @@ func (x *Index) commonTerms() map[*term]bool {
 	const share, few, sample = 4, 50, 300
 	byWorkspace, sizes := map[string][]*Page{}, map[string]int{}
 	for _, p := range x.pages {
-		if size := len(p.statedBlocks()); size > 0 && !p.noTerms {
+		if size := len(p.statedBlocks()); size > 0 && !p.NoTerms {
 			byWorkspace[p.Workspace], sizes[p.Workspace] = append(byWorkspace[p.Workspace], p), sizes[p.Workspace]+size
 		}
 	}
@@ -249,7 +249,7 @@ func (x *Index) TermUsers(definitions []*Block) map[*Block][]Use {
 	for _, d := range definitions {
 		p, _, mentions := x.mentionsOf(d)
 		for _, m := range mentions {
-			if m.Kind != depend.Term || p.noTerms {
+			if m.Kind != depend.Term || p.NoTerms {
 				continue
 			}
 			if t := x.term(p, m.Name); t != nil {

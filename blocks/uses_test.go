@@ -21,7 +21,6 @@ func readable(t *testing.T, bodies map[string]string) *blocks.Index {
 		pages = append(pages, page)
 	}
 	x := blocks.NewIndex(pages, nil)
-	x.ReadWith(func(path string) (*blocks.Text, error) { return scanner.Text(path, []byte(cgtest.Page(bodies[path]))) })
 	return x
 }
 

@@ -27,7 +27,6 @@ func siteOf(t testing.TB, bodies ...string) *blocks.Index {
 		pages = append(pages, page)
 	}
 	site := blocks.NewIndex(pages, nil)
-	site.ReadWith(func(path string) (*blocks.Text, error) { return scanner.Text(path, sources[path]) })
 	return site
 }
 

@@ -25,7 +25,6 @@ func index(t *testing.T, rev string, edits ...string) *blocks.Index {
 	cgtest.Must(t, err)
 	page.Rev = rev
 	site := blocks.NewIndex([]*blocks.Page{page}, nil)
-	site.ReadWith(func(path string) (*blocks.Text, error) { return scanner.Text(path, data) })
 	return site
 }
 

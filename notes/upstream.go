@@ -41,7 +41,7 @@ func (n *Note) gainGrounds(site *blocks.Index, b *blocks.Block) {
 	if n.Uses == nil {
 		n.Uses = site.Pins(b)
 	}
-	if len(n.RestsOn)+len(n.Uses) > 0 && !n.shelf.Has(n.KeptGrounds) && site.PageText(b.Page) != nil {
+	if len(n.RestsOn)+len(n.Uses) > 0 && !n.shelf.Has(n.KeptGrounds) && site.HasText(b) {
 		n.keepGrounds(site.Grounds(b))
 	}
 }

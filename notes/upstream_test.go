@@ -25,7 +25,6 @@ func graphs(t *testing.T, chapters []string, edits ...string) *blocks.Index {
 		pages = append(pages, page)
 	}
 	x := blocks.NewIndex(pages, nil)
-	x.ReadWith(func(path string) (*blocks.Text, error) { return scanner.Text(path, sources[path]) })
 	return x
 }
 

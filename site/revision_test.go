@@ -29,7 +29,5 @@ func TestARevisionIsUnmovedByEditsWhileItIsRead(t *testing.T) {
 	}
 
 	p.site.Edit("b/index.html", "is empty", "is finite")
-	text, err := head.Text("b/index.html")
-	cgtest.Must(t, err)
-	cgtest.Contains(t, text.Block("w/thm-b"), "is empty")
+	cgtest.Contains(t, head.TextOf(head.Block("w/thm-b")), "is empty")
 }

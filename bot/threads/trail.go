@@ -62,7 +62,7 @@ func (ms *memories) recall(trail *Trail) *blocks.Memory {
 func (ms *memories) keep(x *blocks.Index, b *blocks.Block) string {
 	if _, made := ms.names[b]; !made {
 		var shelf kept.Shelf
-		if ms.names[b] = ""; x.PageText(b.Page) != nil && x.Block(b.Key) == b {
+		if ms.names[b] = ""; x.HasText(b) && x.Block(b.Key) == b {
 			ms.names[b] = shelf.Put(x.Recall(b))
 		}
 		ms.made.Add(shelf, ms.names[b])

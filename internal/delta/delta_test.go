@@ -32,7 +32,6 @@ func version(t rapid.TB, site pages, aliases map[string]string) *blocks.Index {
 		p.Sum, list = body, append(list, p)
 	}
 	x := blocks.NewIndex(list, aliases)
-	x.ReadWith(func(path string) (*blocks.Text, error) { return scanner.Text(path, []byte(cgtest.Page(site[path]))) })
 	return x
 }
 

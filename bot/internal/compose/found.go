@@ -29,9 +29,9 @@ func (r *reading) ownWords() string {
 	if r.block == nil {
 		return ""
 	}
-	own := r.text(r.block.Page).Block(r.block.Key)
+	own := r.textOf(r.block)
 	for _, b := range r.kin(r.block) {
-		own += "\n" + r.text(b.Page).Block(b.Key)
+		own += "\n" + r.textOf(b)
 	}
 	return clip(own, excerptBytes/2)
 }

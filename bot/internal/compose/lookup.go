@@ -58,7 +58,7 @@ func (r *reading) addNamed(question string) {
 }
 
 func (a *allowance) addNamedBy(b *blocks.Block) {
-	for _, m := range a.mentions(clip(a.text(b.Page).Block(b.Key), blockBytes)) {
+	for _, m := range a.mentions(clip(a.textOf(b), blockBytes)) {
 		if m.Block != nil && m.Block.IsStatement() {
 			a.addMention(titleOf(b)+" names", m)
 		}
@@ -138,7 +138,7 @@ func (r *reading) addUsed(question string) {
 		basis = next
 	}
 	if r.block != nil { // terms that are too common to mark a note can still be new to a reader
-		for _, u := range r.pages.TermsIn(clip(r.text(r.block.Page).Block(r.block.Key), excerptBytes), r.block) {
+		for _, u := range r.pages.TermsIn(clip(r.textOf(r.block), excerptBytes), r.block) {
 			a.addUse(titleOf(r.block), u)
 		}
 	}

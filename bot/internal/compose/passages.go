@@ -24,17 +24,13 @@ func searchable(pages *site.Pages) search.Site {
 		versions[p.Path] = fmt.Sprintf("%s %s %x", p.Sum, p.Hash, keys.Sum64())
 	}
 	return search.Site{Versions: versions, Passages: func(path string) ([]search.Passage, error) {
-		text, err := pages.Text(path)
-		if err != nil {
-			return nil, err
-		}
-		return passagesOf(pages.Index, pages.Page(path), text), nil
+		return passagesOf(pages.Index, pages.Page(path)), nil
 	}}
 }
 
-func passagesOf(x *blocks.Index, page *blocks.Page, text *blocks.Text) (list []search.Passage) {
+func passagesOf(x *blocks.Index, page *blocks.Page) (list []search.Passage) {
 	followed := 0 // how many passages know the statement after them
-	for _, s := range text.Stretches() {
+	for _, s := range page.Stretches() {
 		title, own := page.Title, ""
 		if b := x.Block(s.Key); b != nil {
 			own = b.Title

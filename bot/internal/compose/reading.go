@@ -1,6 +1,8 @@
 package compose
 
 import (
+	"slices"
+
 	"github.com/cwlin4916/collaborative-generation/blocks"
 )
 
@@ -12,17 +14,16 @@ type reading struct {
 	block  *blocks.Block // nil if the thread has none on today's pages
 	warn   func(format string, args ...any)
 
-	texts map[string]*blocks.Text // by page
-	given map[string]bool         // the keys and pages that are in the material
-	basis []*blocks.Block         // the block and what is named: the answer will turn on what these use
-	read  []string                // the pages that parts are from, the block's first
+	given map[string]bool // the keys and pages that are in the material
+	basis []*blocks.Block // the block and what is named: the answer will turn on what these use
+	read  []string        // the pages that parts are from, the block's first
 
 	macroGiven map[string]bool // by name
 }
 
 // reading tells the model if the thread has no block.
 func (c *Composer) reading(m *material, t Thread) *reading {
-	r := &reading{Composer: c, m: m, thread: t, texts: map[string]*blocks.Text{}, given: map[string]bool{}, macroGiven: map[string]bool{}}
+	r := &reading{Composer: c, m: m, thread: t, given: map[string]bool{}, macroGiven: map[string]bool{}}
 	if t.Key == "" {
 		r.addFact("No block is known for this thread.")
 	} else if r.block = c.blockOf(t); r.block == nil {
@@ -60,26 +61,25 @@ func (r *reading) here() string {
 	return r.block.Page
 }
 
-// text gives a page that can't be read as an empty one: a faulty page must not stop a reply.
-func (r *reading) text(page string) *blocks.Text {
-	if r.texts[page] == nil {
-		r.read = append(r.read, page)
-		if r.texts[page], _ = r.pages.Text(page); r.texts[page] == nil {
-			r.texts[page] = &blocks.Text{}
-		}
+// page returns a page from which a part is taken.
+func (r *reading) page(path string) *blocks.Page {
+	if !slices.Contains(r.read, path) {
+		r.read = append(r.read, path)
 	}
-	return r.texts[page]
+	return r.pages.Page(path)
 }
+
+func (r *reading) textOf(b *blocks.Block) string { return r.page(b.Page).TextOf(b) }
 
 // take returns a block as a part, and counts it as given.
 func (r *reading) take(at rank, name, why string, b *blocks.Block) part {
 	r.given[b.Key] = true
-	return part{rank: at, name: name, why: why, facts: facts{"key", b.Key, "kind", b.Kind, "title", b.Title, "address", r.pages.URL(b)}, text: r.text(b.Page).Block(b.Key)}
+	return part{rank: at, name: name, why: why, facts: facts{"key", b.Key, "kind", b.Kind, "title", b.Title, "address", r.pages.URL(b)}, text: r.textOf(b)}
 }
 
 func (r *reading) pagePart(name, why string, page *blocks.Page) part {
 	r.given[page.Path] = true
-	return part{rank: background, name: name, why: why, facts: facts{"path", page.Path, "title", page.Title, "address", r.cfg.Site.URL + page.Href()}, text: r.text(page.Path).Page}
+	return part{rank: background, name: name, why: why, facts: facts{"path", page.Path, "title", page.Title, "address", r.cfg.Site.URL + page.Href()}, text: r.page(page.Path).Text}
 }
 
 // An allowance is the room that one kind of part has left.

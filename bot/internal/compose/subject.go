@@ -33,10 +33,9 @@ func (r *reading) addBlock() {
 	p.text = window(p.text, locate(p.text, r.quote()), blockBytes)
 	r.m.add(p, totalBytes)
 
-	switch source := r.text(r.block.Page).Source; {
-	case source == "":
-		r.addFact("The block's page cannot be read just now.")
-	case r.pages.Page(r.block.Page).HidesBlocks():
+	if r.pages.Page(r.block.Page).HidesBlocks() {
+		data, _ := r.pages.HTML(r.block.Page) // A faulty page must not stop a reply.
+		source := string(data)
 		r.addFact("A script draws this page after it loads, so what follows is its source, around the reader's quote where that was found. " +
 			"The script may take more of its text from files that you cannot see.")
 		at := locate(source, r.quote())
@@ -103,20 +102,20 @@ func (r *reading) addNotes() {
 }
 
 func (r *reading) addPage() {
-	text := r.text(r.block.Page)
-	if text.Page == "" {
+	text := r.page(r.block.Page)
+	if text.Text == "" {
 		return
 	}
 	at := -1
-	if own := text.Block(r.block.Key); own != "" {
-		at = strings.Index(text.Page, own[:min(len(own), leastBytes)])
+	if own := text.TextOf(r.block); own != "" {
+		at = strings.Index(text.Text, own[:min(len(own), leastBytes)])
 	}
 	if at < 0 {
-		at = locate(text.Page, text.Block(r.block.Key))
+		at = locate(text.Text, text.TextOf(r.block))
 	}
 	p := r.pagePart("page", "the block is on it", r.pages.Page(r.block.Page))
 	p.text = window(p.text, at, min(pageBytes, max(r.m.room-othersBytes-lookupBytes, excerptBytes)))
-	r.given[r.block.Page] = p.text == text.Page
+	r.given[r.block.Page] = p.text == text.Text
 	r.m.add(p, totalBytes)
 }
 
@@ -141,5 +140,5 @@ func (r *reading) addLinked() {
 // hasMostOf reports whether a page is little more than a statement that is given.
 func (r *reading) hasMostOf(page *blocks.Page) bool {
 	b := page.SoleStatement()
-	return b != nil && r.given[b.Key] && 3*len(r.text(b.Page).Block(b.Key)) > 2*len(r.text(b.Page).Page)
+	return b != nil && r.given[b.Key] && 3*len(r.textOf(b)) > 2*len(r.page(b.Page).Text)
 }

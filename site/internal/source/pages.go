@@ -78,7 +78,6 @@ func (p *Pages) join(files []*file) {
 		}
 	}
 	p.Index = blocks.NewIndex(pages, p.cfg.Aliases)
-	p.ReadWith(p.Text)
 	p.ReadScriptsWith(p.macrosInScripts())
 }
 
@@ -106,21 +105,13 @@ func (p *Pages) InFiles(list diag.List) diag.List {
 // URL returns where readers see a block.
 func (p *Pages) URL(b *blocks.Block) string { return p.cfg.Site.URL + b.Href() }
 
-// Text reads a page again, for what it says.
-func (p *Pages) Text(page string) (*blocks.Text, error) {
+// HTML returns the source from which a page was scanned.
+func (p *Pages) HTML(page string) ([]byte, error) {
 	f := p.files[page]
 	if f == nil || f.page == nil {
 		return nil, fmt.Errorf("the site has no page %s", page)
 	}
-	data, err := p.html(f)
-	if err != nil {
-		return nil, err
-	}
-	text, err := f.scanner().Text(page, data)
-	if text == nil && err == nil {
-		err = p.noLongerWhole(page)
-	}
-	return text, err
+	return p.html(f)
 }
 
 func (p *Pages) noLongerWhole(page string) error {
@@ -133,11 +124,15 @@ func (p *Pages) Skipped() ([]blocks.Skipped, error) {
 	for _, path := range slices.Sorted(maps.Keys(p.files)) {
 		switch f := p.files[path]; {
 		case f.page != nil:
-			text, err := p.Text(path)
+			data, err := p.html(f)
 			if err != nil {
 				return nil, err
 			}
-			for _, s := range text.Skipped {
+			skipped, err := f.scanner().Skipped(path, data)
+			if err != nil {
+				return nil, err
+			}
+			for _, s := range skipped {
 				if f.shown.Drawing != "" {
 					s.Line = 0 // a line of the drawing is none of the file's
 				}
