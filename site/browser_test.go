@@ -23,6 +23,19 @@ func TestThePreviewReloadsAndShowsABrokenEdit(t *testing.T) {
 	tab.Wait(`document.querySelector("#def-new") && document.querySelector(".cg-chip") && !document.getElementById("cg-build-error")`)
 }
 
+func TestThePreviewShowsAWarningUntilItIsMended(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", `<!doctype html><title>C</title><div class="lemma" id="twice">Lemma. One.</div><div class="lemma" id="twice">Lemma. Two.</div>`)
+	p.Edit("cg.toml", "[site]\n", "[site]\non_duplicate = \"warn\"\n")
+	url := p.serve()
+	tab := browsertest.Start(t).Tab(t)
+	tab.Open(url + "/a.html")
+	tab.Wait(`document.getElementById("cg-build-warnings")?.textContent.includes("c.html") && document.querySelector(".cg-chip")`)
+
+	p.site.Edit("c.html", `"twice"`, `"once"`)
+	tab.Wait(`!document.getElementById("cg-build-warnings") && document.querySelector(".cg-chip")`)
+}
+
 func TestTheListOfNotesFollowsAnEditOnTheBranch(t *testing.T) {
 	p := newProject(t)
 	p.addNotes(1, 2, 3)

@@ -1,10 +1,11 @@
-// Runs in each page of the preview: reloads it after a build, in the same place, and shows why a build failed.
+// Runs in each page of the preview: reloads it after a build, in the same place, and shows why a build failed, or its warnings.
 
 export {};
 
 interface Status {
   build: string;
   error: string;
+  warnings: string[];
 }
 
 /** How far an element is scrolled, and how to find it again: as the nth match of a selector. */
@@ -30,6 +31,19 @@ function show(message: string): void {
   banner.textContent = message;
   if (message) document.body.append(banner);
   else banner.remove();
+}
+
+/** Warnings stay folded in a corner, since the page is as it will be published. */
+function showWarnings(warnings: string[]): void {
+  document.getElementById("cg-build-warnings")?.remove();
+  if (!warnings.length) return;
+  const box = Object.assign(document.createElement("details"), { id: "cg-build-warnings" });
+  box.style.cssText =
+    "position:fixed;inset:auto auto 1em 1em;z-index:2147483647;margin:0;padding:.5em 1em;max-width:min(48em,90vw);max-height:40vh;" +
+    "overflow:auto;white-space:pre-wrap;font:13px/1.5 ui-monospace,monospace;color:#2b1d00;background:#ffd98a;border-radius:6px";
+  const heading = warnings.length === 1 ? "cg has a warning" : "cg has warnings";
+  box.append(Object.assign(document.createElement("summary"), { textContent: heading }), warnings.join("\n\n"));
+  document.body.append(box);
 }
 
 function storageKey(): string {
@@ -64,9 +78,10 @@ function restorePositions(): void {
   hold();
 }
 
-async function follow({ build, error }: Status): Promise<void> {
+async function follow({ build, error, warnings }: Status): Promise<void> {
   if (build === script.dataset.build) {
     show(error);
+    showWarnings(warnings);
   } else if ((await fetch(location.href, { method: "HEAD" })).ok) {
     savePositions();
     location.reload();

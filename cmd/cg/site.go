@@ -79,9 +79,10 @@ func siteServeCommand(a *app) *cobra.Command {
 			a.printf("Serving %s", url)
 			a.notef("All notes are at /_cg/. Pages reload when you save them; Ctrl-C stops.")
 		},
-		Rebuilt: func(c site.Counts, err error) {
+		Rebuilt: func(c site.Counts, warnings diag.List, err error) {
 			switch {
 			case err == nil:
+				a.report(warnings)
 				a.notef("Rebuilt %s.", describeCounts(c))
 			case c.Pages == 0:
 				a.report(diag.From(err))

@@ -65,7 +65,7 @@ func (p *preview) serveEvents(w http.ResponseWriter, r *http.Request) {
 	_, _ = stream.SetWriteDeadline(time.Time{}), stream.SetReadDeadline(time.Time{})
 	for {
 		s := p.latest.Load()
-		status, _ := json.Marshal(map[string]string{"build": s.id, "error": s.banner()})
+		status, _ := json.Marshal(map[string]any{"build": s.id, "error": s.banner(), "warnings": s.warnings()})
 		if _, err := fmt.Fprintf(w, "data: %s\n\n", status); err != nil || stream.Flush() != nil {
 			return
 		}

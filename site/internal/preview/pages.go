@@ -52,6 +52,18 @@ func (s *snapshot) banner() string {
 	return s.failure.Error() + "\n\nChips and notes are those of the last good build."
 }
 
+// warnings returns those of a build that succeeded. The list is never nil.
+func (s *snapshot) warnings() []string {
+	list := []string{}
+	if s.failure != nil {
+		return list
+	}
+	for _, w := range s.Warnings {
+		list = append(list, w.Error())
+	}
+	return list
+}
+
 func (s *snapshot) ownPage(title, body string) []byte {
 	return fmt.Appendf(nil, `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">`+
 		`<meta name="color-scheme" content="light dark"><title>%[1]s</title>%[2]s`+

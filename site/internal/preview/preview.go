@@ -28,6 +28,7 @@ type Site struct {
 	Pages     *source.Pages
 	Files     output.Files
 	Addresses scriptline.Addresses
+	Warnings  diag.List
 }
 
 // Options is what Serve needs beside the settings.
@@ -35,7 +36,7 @@ type Options struct {
 	Addr    string // "" is port 8000 on loopback, or any port there if that is taken
 	Build   func(context.Context, *config.Config) (Site, error)
 	Ready   func(url string) // called once, when it listens
-	Rebuilt func(error)      // called after each later build, and after the first if that fails
+	Rebuilt func(error)      // called after each later build, and after the first if that fails or warns
 }
 
 type preview struct {
@@ -68,7 +69,7 @@ func Serve(ctx context.Context, cfg *config.Config, opts Options) error {
 	p.latest.Store(&snapshot{Site: Site{Addresses: scriptline.NewAddresses(cfg, nil)}, cfg: cfg, stale: make(chan struct{})})
 	failure := p.rebuild(ctx)
 	opts.Ready("http://" + listener.Addr().String() + "/")
-	if failure != nil {
+	if failure != nil || len(p.latest.Load().Warnings) > 0 {
 		opts.Rebuilt(failure)
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -97,7 +98,8 @@ func (p *preview) rebuild(ctx context.Context) error {
 	if err == nil {
 		site, err = p.Build(ctx, cfg)
 	}
-	if next.failure = err; err == nil {
+	next.failure = err
+	if err == nil {
 		next.Site = site
 		loaded, _ := site.Pages.Loaded()
 		for name := range loaded {

@@ -19,19 +19,19 @@ import (
 // and on a Mac a watch opens each file of its folder.
 type watcher struct {
 	cfg  *config.Config
-	last sight // at the start of the last build
+	last fileStates // at the start of the last build
 
 	mu     sync.Mutex
 	served map[string]cache.Stat // the files that watch has added, as they were then
 }
 
-// A sight is the state of the files that a build reads, and of those that were served.
-type sight struct {
+// A fileStates is the state of the files that a build reads, and of those that were served.
+type fileStates struct {
 	inputs, served cache.Stamp
 	pages          int
 }
 
-func (s *sight) equal(other *sight) bool {
+func (s *fileStates) equal(other *fileStates) bool {
 	return s.inputs.Equal(&other.inputs) && s.served.Equal(&other.served)
 }
 
@@ -68,7 +68,7 @@ func (w *watcher) watch(file string) {
 	}
 }
 
-func (w *watcher) look() (s sight) {
+func (w *watcher) look() (s fileStates) {
 	if found, err := source.Working(w.cfg).List(); err == nil {
 		found.AddTo(&s.inputs)
 		s.inputs.Add(found.Faults().Error(), cache.Stat{})
