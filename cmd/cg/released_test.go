@@ -24,14 +24,14 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
-// The list was recorded from the release, and is never regenerated.
+// The lists were recorded from the releases, and are never regenerated.
 func TestNoReleasedCommandFlagSettingOrJSONFieldHasGone(t *testing.T) {
 	formats := &cgtest.Folder{T: t, Dir: filepath.Join(cgtest.Root(), "testdata", "formats")}
 	today := slices.Concat(commandsAndFlags(), declaredFields(), printedFields(t, formats.Path("v1")))
 	for _, name := range config.Settings() {
 		today = append(today, "setting "+name)
 	}
-	for _, released := range strings.Split(strings.TrimSpace(formats.Read("v1-surface.txt")), "\n") {
+	for _, released := range strings.Split(strings.TrimSpace(formats.Read("v1-surface.txt")+formats.Read("v2-surface.txt")), "\n") {
 		if !slices.Contains(today, released) {
 			t.Errorf("gone: %s", released)
 		}
