@@ -34,7 +34,7 @@ var oldestBrowsers = []api.Engine{
 // Parts names the scripts that lie beside comments.js, which fetches one when the reader needs it:
 // on following a link to a place on the page, on asking what changed, on selecting text, and on a dynamic page.
 func Parts() []string {
-	return []string{"comments-arrive.js", "comments-changes.js", "comments-drawn.js", "comments-quote.js"}
+	return []string{"comments-arrive.js", "comments-drawn.js", "comments-quote.js"}
 }
 
 // compileHint, as a script's first line, has Chrome compile all of it on another thread while it downloads.
@@ -117,6 +117,13 @@ func styleAsText(css string) (api.OnLoadResult, error) {
 	result := api.Transform(css, api.TransformOptions{Loader: api.LoaderCSS, Engines: oldestBrowsers, MinifyWhitespace: true, MinifySyntax: true})
 	text := strings.TrimSpace(string(result.Code))
 	return api.OnLoadResult{Contents: &text, Loader: api.LoaderText, Errors: result.Errors}, nil
+}
+
+// DiffCSS returns the style sheet for what worddiff.HTML writes.
+func DiffCSS() string {
+	css, _ := sources.ReadFile("script/diff.css") // An embedded file can't fail to be read.
+	sheet, _ := styleAsText(string(css))
+	return *sheet.Contents
 }
 
 func literal(s string) string {

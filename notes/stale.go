@@ -102,7 +102,7 @@ func (n *Note) standUnderEdited(site *blocks.Index, b *blocks.Block, kept memori
 	if shown && was.Changes() != nil {
 		n.KeptChanges = was.KeptChanges
 	} else if kept.pinned != nil && site.TextOf(b) != "" {
-		n.show(Change{Key: b.Key, Title: b.Title, Href: b.Href(), Runs: difference(kept.pinned.Text, site.TextOf(b))})
+		n.show(Change{Key: b.Key, Title: b.Title, Href: b.Href(), Before: kept.pinned.Text, After: site.TextOf(b)})
 	}
 }
 
@@ -113,7 +113,7 @@ func (n *Note) orphan(site *blocks.Index, kept memories) {
 	n.Stale, n.Because, n.KeptChanges = Orphaned, nil, ""
 	if kept.pinned != nil {
 		n.BlockTitle = cmp.Or(n.BlockTitle, kept.pinned.Title)
-		n.show(Change{Key: n.Key, Title: n.BlockTitle, Runs: difference(kept.pinned.Text, "")})
+		n.show(Change{Key: n.Key, Title: n.BlockTitle, Before: kept.pinned.Text})
 	}
 }
 

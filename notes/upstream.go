@@ -113,7 +113,7 @@ func (n *Note) blame(site *blocks.Index, changes []blocks.Change) {
 			today = site.UseText(*c.Now)
 		}
 		if c.Before() != "" && (c.Now != nil || !c.Relinked) {
-			shown = append(shown, Change{Key: cause.Key, Title: cause.Title, Href: cause.Href, Runs: difference(c.Before(), today)})
+			shown = append(shown, Change{Key: cause.Key, Title: cause.Title, Href: cause.Href, Before: c.Before(), After: today})
 		}
 	}
 	n.show(shown...)

@@ -12,6 +12,7 @@ import { followLayout, observeAround, reflow } from "./reflow";
 import { followReader } from "./reveal";
 import { typesetNotes } from "./typeset";
 import chipsCSS from "./style.css";
+import diffCSS from "./diff.css";
 import notesCSS from "./notes.css";
 
 /** Milliseconds for which changes to the page are gathered before we catch up with them. */
@@ -101,7 +102,7 @@ function arrive(): void {
 
 function start(): void {
   started = true;
-  addStyles(chipsCSS + notesCSS);
+  addStyles(chipsCSS + notesCSS + diffCSS);
   on("load", () => page && typesetNotes(page)); // it may be the renderer that has loaded
   followReader();
   followLayout(arrive);

@@ -4,7 +4,7 @@
 import { make, parse, part, prose, type Content } from "./dom";
 import { segments, type Formula } from "./segments";
 
-const ALLOWED = "p,hr,pre,code,blockquote,ul,ol,li,a,table,thead,tbody,tr,th,td,br,em,strong,del";
+const ALLOWED = "p,hr,pre,code,blockquote,ul,ol,li,a,table,thead,tbody,tr,th,td,br,em,strong,del,ins,details,summary";
 
 /** Matches the name of a command that outlives its formula or reaches outside it. */
 const UNSAFE = new RegExp(UNSAFE_TEX);

@@ -1,11 +1,10 @@
 // Draws one note: who wrote it and when, whether it still applies, and its text.
 
-import { fetchJSON, items, text, type Block, type Fields, type Page } from "./data";
+import { fetchJSON, fields, items, text, type Block, type Fields, type Page } from "./data";
 import { make, part, prose, withAttributes, type Content } from "./dom";
 import { fnv } from "./fnv";
 import { encodePath, here } from "./links";
 import { fromHTML, withFormulas } from "./markup";
-import { loadPart } from "./parts";
 import { typesetNotes } from "./typeset";
 
 /** A note without a block is an orphan. */
@@ -49,8 +48,8 @@ function changesButton(name: string, head: Element, page: Page): Element {
       return;
     }
     head.after(panel);
-    const [changes, kept] = await Promise.all([loadPart("changes"), fetchJSON(`kept/${encodeURIComponent(name)}.json`)]);
-    panel.replaceChildren(...(changes?.render(kept) ?? []));
+    const file = fields(await fetchJSON(`kept/${encodeURIComponent(name)}.json`));
+    panel.replaceChildren(...items(file.changes).flatMap(({ title, html }) => [part("cg-title", ...withFormulas(text(title))), part("cg-diff", ...(fromHTML(text(html)) ?? []))]));
     if (!panel.firstChild) panel.append("The earlier text is not available.");
     typesetNotes(page);
   };

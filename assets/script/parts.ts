@@ -14,7 +14,6 @@ export type Host = typeof host;
 
 interface Parts {
   arrive: typeof import("./part-arrive");
-  changes: typeof import("./part-changes");
   drawn: typeof import("./part-drawn");
   quote: typeof import("./part-quote");
 }

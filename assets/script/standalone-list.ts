@@ -81,7 +81,7 @@ const widths = new ResizeObserver((entries) => {
     if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
   }
 });
-for (const pane of all(".text, .changes p, table, pre, .cg-display")) widths.observe(pane);
+for (const pane of all(".text, .changes > div, table, pre, .cg-display")) widths.observe(pane);
 
 const isNarrow = !matchMedia("(min-width: 62rem)").matches;
 if (isNarrow && all("nav li").length > SHORT_CONTENTS) document.querySelector("nav details")?.removeAttribute("open");

@@ -53,5 +53,5 @@ func (d *desk) sideFile(name string, content func(*project) ([]byte, error)) htt
 
 // serveStyle needs no project, since the page that says why there is none has it too.
 func serveStyle(w http.ResponseWriter, r *http.Request) {
-	http.ServeContent(w, r, "desk.css", time.Time{}, strings.NewReader(style+status.Style))
+	http.ServeContent(w, r, "desk.css", time.Time{}, strings.NewReader(style+status.Style+assets.DiffCSS()))
 }

@@ -4,11 +4,9 @@ import (
 	"html/template"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
-	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -43,18 +41,8 @@ func passage(text string) template.HTML {
 	return template.HTML(html.String())
 }
 
-// diff is for a passage that has changed. The space before a change is no part of it.
-func diff(runs []worddiff.Run) (html template.HTML) {
-	for _, run := range runs {
-		words := strings.TrimLeftFunc(run.Text, unicode.IsSpace)
-		if html += passage(strings.TrimSuffix(run.Text, words)); run.Op == worddiff.Same {
-			html += passage(words)
-		} else {
-			html += template.HTML("<"+run.Op+">") + passage(words) + template.HTML("</"+run.Op+">")
-		}
-	}
-	return html
-}
+// diff is for a passage that has changed.
+func diff(c notes.Change) template.HTML { return template.HTML(c.HTML()) }
 
 // delimited writes a page's formula as a note would have it, where an environment alone is prose.
 func delimited(formula tex.Piece) string {

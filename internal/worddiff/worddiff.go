@@ -1,5 +1,5 @@
-// Package worddiff shows how a text changed, in the notation of git diff --word-diff.
-// It knows nothing of blocks or pages.
+// Package worddiff shows how a text changed: typeset for a page, or on one line in the notation of
+// git diff --word-diff. It knows nothing of blocks or pages.
 package worddiff
 
 import (
@@ -60,12 +60,14 @@ func Diff(before, after string) string {
 	return strings.TrimSpace(out.String())
 }
 
+// chanceWords is how many words two unrelated sentences may share in a row.
+const chanceWords = 2
+
 // joinClose makes one edit of those that only a word or two keep apart. In a rewritten
 // sentence those are chance matches, and splitting there leaves nothing readable.
 func joinClose(edits []lcs.Diff) (joined []lcs.Diff) {
-	const chance = 2
 	for _, e := range edits {
-		if last := len(joined) - 1; last >= 0 && e.Start-joined[last].End <= chance {
+		if last := len(joined) - 1; last >= 0 && e.Start-joined[last].End <= chanceWords {
 			joined[last].End, joined[last].ReplEnd = e.End, e.ReplEnd
 		} else {
 			joined = append(joined, e)

@@ -26,7 +26,8 @@ var listSource string
 
 var listTemplate = sync.OnceValue(func() *template.Template {
 	formulas := func(text string) template.HTML { return template.HTML(notes.PlainHTML(text)) }
-	return template.Must(template.New("").Funcs(template.FuncMap{"formulas": formulas, "count": diag.Count}).Parse(listSource))
+	diff := func(c notes.Change) template.HTML { return template.HTML(c.HTML()) }
+	return template.Must(template.New("").Funcs(template.FuncMap{"formulas": formulas, "diff": diff, "count": diag.Count}).Parse(listSource))
 })
 
 // listFile is index.html, which has every note. Its script takes out those that have been
@@ -63,7 +64,7 @@ func (g Generator) list(pages []listedPage) ([]byte, error) {
 	var page bytes.Buffer
 	err = listTemplate().Execute(&page, map[string]any{
 		"Site": g.Config.Site.URL, "SiteName": siteName(g.Config.Site.URL), "Count": len(g.Book.Notes), "Pages": pages, "Sections": sections,
-		"Script": template.JS(script), "Typesetter": template.JS(typesetter),
+		"Script": template.JS(script), "Typesetter": template.JS(typesetter), "DiffStyle": template.CSS(assets.DiffCSS()),
 	})
 	if err != nil {
 		return nil, err
