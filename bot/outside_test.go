@@ -75,7 +75,7 @@ func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.R
 		}
 	}
 	for _, p := range r.Thread.Posts {
-		for _, m := range questionName.FindAllStringSubmatch(markdown.Said(p.Body, earlier...), -1) {
+		for _, m := range questionName.FindAllStringSubmatch(markdown.NewHistory(earlier).Said(len(earlier), p.Body), -1) {
 			i, _ := strconv.Atoi(m[1])
 			quoted := s.questions[i].at.Before(p.Time) // from a version that has been edited since
 			dealtWith := strings.Contains(all, "A"+m[1]+".") || p.Edited && strings.Contains(replies, m[0]+";")

@@ -30,6 +30,8 @@ type Thread struct {
 	Incomplete bool
 	// Hidden is how many comments GitHub counts but does not list, such as a spammer's.
 	Hidden int
+
+	cachedHistory *markdown.History
 }
 
 // Opening is the ID of a thread's first Comment. It is below that of any other.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 	"unicode"
@@ -95,23 +96,37 @@ func after(known, at time.Time) time.Time {
 }
 
 // Said returns what the writer of one of the thread's comments may have said, without quoted mail.
-func (t *Thread) Said(c *Comment) string { return markdown.Said(c.Text(), t.before(c)...) }
+func (t *Thread) Said(c *Comment) string { return t.history().Said(t.countBefore(c), c.Text()) }
 
 // Own returns what the writer surely said, which is all that may be offered as a note.
-func (t *Thread) Own(c *Comment) string { return markdown.Unquoted(c.Text(), t.before(c)...) }
+func (t *Thread) Own(c *Comment) string { return t.history().Unquoted(t.countBefore(c), c.Text()) }
 
-func (t *Thread) before(c *Comment) (bodies []string) {
-	for i := 0; i < len(t.Comments) && t.Comments[i].ID < c.ID; i++ {
-		bodies = append(bodies, t.Comments[i].Body)
+func (t *Thread) countBefore(c *Comment) int {
+	return sort.Search(len(t.Comments), func(i int) bool { return t.Comments[i].ID >= c.ID })
+}
+
+// history is made anew only when a comment has changed, since it indexes all their words.
+func (t *Thread) history() *markdown.History {
+	if bodies := t.bodies(); !t.cachedHistory.IsOf(bodies) {
+		t.cachedHistory = markdown.NewHistory(bodies)
+	}
+	return t.cachedHistory
+}
+
+func (t *Thread) bodies() []string {
+	bodies := make([]string, len(t.Comments))
+	for i := range t.Comments {
+		bodies[i] = t.Comments[i].Body
 	}
 	return bodies
 }
 
 // findRemarks notes which commands have text under them.
 func (t *Thread) findRemarks() {
+	history := markdown.NewHistory(t.bodies())
 	for i := range t.Comments {
 		c := &t.Comments[i]
-		c.Remark = c.Command != "" && markdown.SaysMore(c.Body, t.before(c)...)
+		c.Remark = c.Command != "" && history.SaysMore(i, c.Body)
 	}
 }
 

@@ -92,7 +92,7 @@ func (c *Composer) Summary(ctx context.Context, req SummaryRequest) (Result, err
 
 func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading {
 	m, t := newMaterial(), req.Thread
-	m.addThread(t, req.Turn, markdown.Said)
+	m.addThread(t, req.Turn, (*markdown.History).Said)
 	// A summary that can't be read only costs the reply its level.
 	if summary, err := readers.Open(c.cfg).Get(t.Author); err == nil && summary != nil {
 		m.add(part{rank: aboutReader, name: "reader", why: "the summary of who asks", facts: facts{"login", t.Author}, text: summary.Text}, summaryBytes)
@@ -124,7 +124,7 @@ func (c *Composer) replyMaterial(ctx context.Context, req ReplyRequest) *reading
 // since the result is public.
 func (c *Composer) noteMaterial(t Thread) *material {
 	m := newMaterial()
-	m.addThread(t, noTurn, markdown.Unquoted)
+	m.addThread(t, noTurn, (*markdown.History).Unquoted)
 	if r := c.reading(m, t); r.block != nil {
 		r.addBlock()
 		r.addCited()
@@ -135,7 +135,7 @@ func (c *Composer) noteMaterial(t Thread) *material {
 
 func closingMaterial(t Thread) *material {
 	m := newMaterial()
-	m.addThread(t, noTurn, markdown.Said)
+	m.addThread(t, noTurn, (*markdown.History).Said)
 	return m
 }
 

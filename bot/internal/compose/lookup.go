@@ -21,9 +21,10 @@ var keyInTitle = regexp.MustCompile(`^\s*\[[^\]]*/[^\]]*\]`)
 func questionIn(req ReplyRequest) string {
 	const mostBytes = 8_000
 	var words []string
+	history := historyOf(req.Thread)
 	for i, p := range slices.Backward(req.Thread.Posts) {
 		if p.Role != Withheld && (p.Waits || i == req.Turn) {
-			words = append(words, said(req.Thread, i, withheld(req.Thread), markdown.Said))
+			words = append(words, said(req.Thread, history, i, withheld(req.Thread), (*markdown.History).Said))
 		}
 	}
 	return clip(strings.Join(append(words, keyInTitle.ReplaceAllString(req.Thread.Title, "")), "\n"), mostBytes)
@@ -45,9 +46,10 @@ func (r *reading) addNamed(question string) {
 			a.addNamedBy(b)
 		}
 	}
+	history := historyOf(r.thread)
 	for i, p := range slices.Backward(r.thread.Posts) {
 		if p.Role != Withheld && !a.spent() {
-			for _, m := range r.mentions(clip(said(r.thread, i, withheld(r.thread), markdown.Said), excerptBytes)) {
+			for _, m := range r.mentions(clip(said(r.thread, history, i, withheld(r.thread), (*markdown.History).Said), excerptBytes)) {
 				a.addMention("the thread names", m)
 			}
 		}

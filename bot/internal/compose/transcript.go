@@ -23,29 +23,35 @@ func withheld(threads ...Thread) (posts []Post) {
 	return posts
 }
 
-// unquoter is markdown.Said, or markdown.Unquoted where the result is public.
-type unquoter func(body string, earlier ...string) string
+// unquoter is History.Said, or History.Unquoted where the result is public.
+type unquoter func(h *markdown.History, i int, text string) string
+
+func historyOf(t Thread) *markdown.History {
+	var bodies []string
+	for _, p := range t.Posts {
+		bodies = append(bodies, p.Body)
+	}
+	return markdown.NewHistory(bodies)
+}
 
 // said returns what the model may read of post i. A post from before a summary can't have
 // copied it, though the summary may well echo the post.
-func said(t Thread, i int, withheld []Post, unquote unquoter) string {
-	var earlier, private []string
-	for _, p := range t.Posts[:i] {
-		earlier = append(earlier, p.Body)
-	}
+func said(t Thread, history *markdown.History, i int, withheld []Post, unquote unquoter) string {
+	var private []string
 	for _, w := range withheld {
 		if !w.Time.After(t.Posts[i].Time) {
 			private = append(private, w.Body)
 		}
 	}
-	return markdown.Redact(markdown.Without(unquote(t.Posts[i].Body, earlier...), private))
+	return markdown.Redact(markdown.Without(unquote(history, i, t.Posts[i].Body), private))
 }
 
 // transcript returns a thread as one part of at most room bytes. Where it is too long, posts
 // are kept in this order: the turn, those that wait with it, the opening, the author's own and the rest, the latest first.
 func transcript(t Thread, turn int, withheld []Post, room int, unquote unquoter) part {
 	const titleBytes = 1_024
-	thread := part{name: "thread", facts: facts{"opened-by", t.Author, "block", clip(t.Key, leastBytes)}, text: "Title: " + clip(markdown.Redact(unquote(t.Title)), titleBytes)}
+	history := historyOf(t)
+	thread := part{name: "thread", facts: facts{"opened-by", t.Author, "block", clip(t.Key, leastBytes)}, text: "Title: " + clip(markdown.Redact(unquote(history, 0, t.Title)), titleBytes)}
 	if t.Number > 0 {
 		thread.facts = append(facts{"number", strconv.Itoa(t.Number)}, thread.facts...)
 	}
@@ -67,7 +73,7 @@ func transcript(t Thread, turn int, withheld []Post, room int, unquote unquoter)
 	kept := map[int]part{}
 	for n, i := range order {
 		p := t.Posts[i]
-		post := part{name: "post", facts: facts{"author", p.Author, "role", string(p.Role), "time", timeOf(p)}, text: said(t, i, withheld, unquote)}
+		post := part{name: "post", facts: facts{"author", p.Author, "role", string(p.Role), "time", timeOf(p)}, text: said(t, history, i, withheld, unquote)}
 		if p.Edited {
 			post.facts = append(post.facts, "edited", "yes")
 		}
@@ -144,7 +150,7 @@ func share(threads []Thread, withheld []Post, room int) []part {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lengths[a], lengths[b]) })
 	parts := make([]part, len(threads))
 	for n, i := range order {
-		parts[i] = transcript(threads[i], noTurn, withheld, room/(len(order)-n), markdown.Said)
+		parts[i] = transcript(threads[i], noTurn, withheld, room/(len(order)-n), (*markdown.History).Said)
 		room -= parts[i].size()
 	}
 	return parts

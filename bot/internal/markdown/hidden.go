@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,31 +26,32 @@ const (
 // A concealment is Markdown that holds text which the rendered comment doesn't show.
 // The patterns are narrow where mathematics looks the same, as "a<b and c>d" does.
 type concealment struct {
+	signs   []string // each match holds one of these, which are much quicker to look for
 	pattern *regexp.Regexp
 	shown   string // a template for what takes its place
 }
 
 var concealments = []concealment{
-	{regexp.MustCompile(`(?s)<!-?-->|<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z][^>]*>`), ""},
-	{regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // left open, it hides all the rest
-	{regexp.MustCompile(`(?is)<(?:span|div|p)\s[^<>]*(?:\bhidden\b|display:\s*none)[^<>]*>.*?</(?:span|div|p)>`), ""},
-	{regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)`), "[image]"},
-	{regexp.MustCompile(`<([a-zA-Z][\w-]*)(?:` + attribute + `)*\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*')(?:` + attribute + `)*\s*/?>`), "<$1>"},
-	{regexp.MustCompile(`(\]\(\s*` + linkTarget + `)\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)`), "$1)"},
-	{regexp.MustCompile(`(\]\(\s*<?(?:https?:|#)\S*)\s+` + linkTitle + `\s*\)`), "$1)"},
-	{regexp.MustCompile(`(?m)^[ >]*\[[^\]]+\]:\s*(?:#|<>)(?:\s+` + linkTitle + `)? *$`), ""},
-	{regexp.MustCompile(`(?m)^([ >]*\[[^\]]+\]:\s*\S+)\s+` + linkTitle + ` *$`), "$1"},
+	{[]string{"<!", "<?"}, regexp.MustCompile(`(?s)<!-?-->|<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z][^>]*>`), ""},
+	{[]string{"<!", "<?"}, regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // left open, it hides all the rest
+	{[]string{"</"}, regexp.MustCompile(`(?is)<(?:span|div|p)\s[^<>]*(?:\bhidden\b|display:\s*none)[^<>]*>.*?</(?:span|div|p)>`), ""},
+	{[]string{"![", "<i", "<I"}, regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)`), "[image]"},
+	{[]string{"\"", "'"}, regexp.MustCompile(`<([a-zA-Z][\w-]*)(?:` + attribute + `)*\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*')(?:` + attribute + `)*\s*/?>`), "<$1>"},
+	{[]string{"]("}, regexp.MustCompile(`(\]\(\s*` + linkTarget + `)\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*\)`), "$1)"},
+	{[]string{"]("}, regexp.MustCompile(`(\]\(\s*<?(?:https?:|#)\S*)\s+` + linkTitle + `\s*\)`), "$1)"},
+	{[]string{"]:"}, regexp.MustCompile(`(?m)^[ >]*\[[^\]]+\]:\s*(?:#|<>)(?:\s+` + linkTitle + `)? *$`), ""},
+	{[]string{"]:"}, regexp.MustCompile(`(?m)^([ >]*\[[^\]]+\]:\s*\S+)\s+` + linkTitle + ` *$`), "$1"},
 }
 
 // Without a definition to refer to, "n![k][l]" is no image.
 var (
-	referredImage = concealment{regexp.MustCompile(`!` + linkText + `(?:\[[^\[\]]*\])?([^(]|$)`), "[image]$1"}
+	referredImage = concealment{[]string{"!["}, regexp.MustCompile(`!` + linkText + `(?:\[[^\[\]]*\])?([^(]|$)`), "[image]$1"}
 	definition    = regexp.MustCompile(`(?m)^[ >]*\[[^\]]+\]:`)
 )
 
 // visible returns Markdown without the text that its readers can't see.
 func visible(markdown string) string {
-	if definition.MatchString(markdown) {
+	if strings.Contains(markdown, "]:") && definition.MatchString(markdown) {
 		markdown = replaceOutsideCode(markdown, referredImage)
 	}
 	for _, c := range concealments {
@@ -59,7 +61,8 @@ func visible(markdown string) string {
 }
 
 func replaceOutsideCode(markdown string, c concealment) string {
-	if !c.pattern.MatchString(markdown) {
+	present := func(sign string) bool { return strings.Contains(markdown, sign) }
+	if !slices.ContainsFunc(c.signs, present) || !c.pattern.MatchString(markdown) {
 		return markdown
 	}
 	// The search runs over a copy whose code is blanked, so that no match begins or ends there.

@@ -22,7 +22,7 @@ const (
 type reading struct {
 	lines   []string
 	origins []origin
-	earlier *sources
+	earlier earlier
 	isMail  bool
 }
 
@@ -33,8 +33,8 @@ var (
 		were commented authored modified mentioned assigned subscribed the thread open close state message id`)
 )
 
-func read(lines, earlier []string) *reading {
-	r := &reading{lines: lines, origins: make([]origin, len(lines)), earlier: &sources{texts: earlier}}
+func read(lines []string, before earlier) *reading {
+	r := &reading{lines: lines, origins: make([]origin, len(lines)), earlier: before}
 	lastFooter := -1
 	for i, line := range lines {
 		if gitHubFooter.MatchString(bare(line)) {
@@ -50,15 +50,15 @@ func read(lines, earlier []string) *reading {
 	return r
 }
 
-// keep returns the lines whose origin is at most the given one.
-func (r *reading) keep(most origin) []string {
-	var kept []string
+// upTo returns the lines whose origin is at most the given one.
+func (r *reading) upTo(most origin) []string {
+	var lines []string
 	for i, line := range r.lines {
 		if r.origins[i] <= most {
-			kept = append(kept, line)
+			lines = append(lines, line)
 		}
 	}
-	return kept
+	return lines
 }
 
 // mailStart returns the line at which quoted mail begins, or the number of lines.
@@ -127,9 +127,18 @@ func (r *reading) readAbove(end int) {
 // A few words may be the same by chance.
 func (r *reading) wholeCopy(start, end int) int {
 	const fewestWords = 4
-	var run []string
-	for i := start; i < end && (len(words(r.lines[i])) == 0 || r.copies(r.lines[i])); i++ {
-		if run = append(run, words(r.lines[i])...); len(run) >= fewestWords && r.earlier.holdWhole(run) {
+	var run strings.Builder
+	count := 0
+	for i := start; i < end; i++ {
+		more := words(r.lines[i])
+		if len(more) > 0 && !r.copies(r.lines[i]) {
+			break
+		}
+		for _, word := range more {
+			run.WriteString(" " + word)
+		}
+		count += len(more)
+		if count >= fewestWords && r.earlier.holdWhole(run.String()[1:]) {
 			return i + 1 - start
 		}
 	}
@@ -219,39 +228,19 @@ func onlyFooterWords(line string) bool {
 	return !slices.ContainsFunc(words(line), func(word string) bool { return !slices.Contains(footerWords, word) })
 }
 
-// sources are the earlier comments. Most comments quote none, so they are read only when asked.
-type sources struct {
-	texts []string
-	words string
-}
-
-// all has each comment's words on a line, with a space on either side of each word.
-func (s *sources) all() string {
-	if s.words == "" {
-		var all strings.Builder
-		all.WriteString("\n")
-		for _, text := range s.texts {
-			all.WriteString(" " + strings.Join(words(visible(text)), " ") + " \n")
-		}
-		s.words = all.String()
-	}
-	return s.words
-}
-
-func (s *sources) hold(run []string) bool {
-	return len(run) > 0 && strings.Contains(s.all(), " "+strings.Join(run, " ")+" ")
-}
-
-func (s *sources) holdWhole(run []string) bool {
-	return strings.Contains(s.all(), "\n "+strings.Join(run, " ")+" \n")
-}
-
 // mangled is what mail programs add to a text, drop from it, or spell in their own way.
 var mangled = regexp.MustCompile(`https?://[^\s<>]+|\S+@\S+|&#?\w+;|\[image[^\]]*\]`)
 
 func words(text string) []string {
-	found, _ := tokens(mangled.ReplaceAllString(text, " "))
-	return found
+	var all []string
+	for line := range strings.Lines(text) {
+		if strings.ContainsAny(line, "/@&[") { // most lines have none, and the pattern is slow
+			line = mangled.ReplaceAllString(strings.TrimLeft(line, "> "), " ")
+		}
+		found, _ := tokens(line)
+		all = append(all, found...)
+	}
+	return all
 }
 
 // bare returns a line without its quote marks, and without the spaces that QQ spells out.

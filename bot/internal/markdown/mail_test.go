@@ -1,9 +1,12 @@
 package markdown
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
+
+func after(comments ...string) *History { return NewHistory(comments) }
 
 var headers = map[string]string{
 	"Finnish":                    "ma 2. marrask. 2026 klo 10.00 Ann Smith ***@***.***)\nkirjoitti:\n\n",
@@ -44,18 +47,72 @@ func TestQuotedMailIsKnownInAnyLanguageAndLayout(t *testing.T) {
 	for name, header := range headers {
 		for _, old := range []string{asked, asked + footer, marked(asked), marked(asked + footer)} {
 			mail := header + old
-			if got := Unquoted(answer+"\n\n"+mail, asked); got != answer {
+			if got := after(asked).Unquoted(1, answer+"\n\n"+mail); got != answer {
 				t.Errorf("%s: an answer above %q is offered as %q", name, old, got)
 			}
 			// Below, it may be in doubt, and then nothing is offered.
-			if got := Unquoted(mail+"\n\n"+answer, asked); got != answer && got != "" {
+			if got := after(asked).Unquoted(1, mail+"\n\n"+answer); got != answer && got != "" {
 				t.Errorf("%s: an answer below %q is offered as %q", name, old, got)
 			}
 			for _, body := range []string{question + "\n\n" + mail, mail + "\n\n" + question} {
-				if got := Said(body, asked); !strings.Contains(got, question) {
+				if got := after(asked).Said(1, body); !strings.Contains(got, question) {
 					t.Errorf("%s: the question in %q is lost", name, body)
 				}
 			}
 		}
+	}
+}
+
+// mailThread returns n mails, each of which quotes all those before it, and what is new in each.
+func mailThread(n int) (bodies, own []string) {
+	previous := ""
+	for i := range n {
+		text := fmt.Sprintf("In step %d the bound %d looks too weak to me.\nWhy does case %d follow from it at all?", i, 7*i, 13*i)
+		body := text
+		if i > 0 {
+			body += "\n\nOn Mon, Nov 2, 2026 at 10:00 AM Ann Smith ***@***.***> wrote:\n\n> " + strings.ReplaceAll(previous, "\n", "\n> ")
+		}
+		previous = body[:min(len(body), 65_530)] // GitHub's limit
+		bodies, own = append(bodies, previous), append(own, text)
+	}
+	return bodies, own
+}
+
+func TestEachMailOfALongThreadSaysOnlyWhatIsNew(t *testing.T) {
+	bodies, own := mailThread(30)
+	h := NewHistory(bodies)
+	// The last is read first, so that the others are read against an index that has their own words too.
+	for i := len(bodies) - 1; i >= 0; i-- {
+		if got := h.Said(i, bodies[i]); got != own[i] {
+			t.Errorf("mail %d says %q", i, got)
+		}
+	}
+}
+
+// What was quoted once adds nothing to the index, which is what keeps the time linear.
+func TestTheIndexGrowsWithNewWordsAlone(t *testing.T) {
+	size := func(mails int) int {
+		bodies, _ := mailThread(mails)
+		h := NewHistory(bodies)
+		h.index(mails)
+		return len(h.runs)
+	}
+	if short, long := size(10), size(40); long > 5*short {
+		t.Errorf("%d runs for 10 mails, and %d for 40", short, long)
+	}
+}
+
+func BenchmarkMailThread(b *testing.B) {
+	for _, mails := range []int{40, 200} {
+		b.Run(fmt.Sprint(mails), func(b *testing.B) {
+			bodies, _ := mailThread(mails)
+			b.SetBytes(int64(len(strings.Join(bodies, ""))))
+			for b.Loop() {
+				h := NewHistory(bodies)
+				for i, body := range bodies {
+					h.Said(i, body)
+				}
+			}
+		})
 	}
 }

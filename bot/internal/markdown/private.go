@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // privateSign is the marker of a summary or a notice, or the first line of a summary.
@@ -12,19 +13,16 @@ var privateSign = regexp.MustCompile(`<!--\s*cg\b[^>]*\b(summary|notice)\b|· up
 
 // withoutPrivateQuotes drops each quote that shows itself to be of a summary or a notice.
 func withoutPrivateQuotes(lines []string) []string {
-	var kept []string
+	var rest []string
 	for len(lines) > 0 {
 		n := max(1, quoteLength(lines))
 		if !quoted(lines[0]) || !slices.ContainsFunc(lines[:n], privateSign.MatchString) {
-			kept = append(kept, lines[:n]...)
+			rest = append(rest, lines[:n]...)
 		}
 		lines = lines[n:]
 	}
-	return kept
+	return rest
 }
-
-// A token is a word, or one character of a script that has no spaces.
-var token = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}]|[^\p{Han}\p{Hiragana}\p{Katakana}\p{P}\p{S}\p{Z}\p{C}]+`)
 
 // The numbers of tokens in a row that two texts do not share by chance: anywhere, and as
 // a whole line, such as a mail program leaves unmarked when it wraps a quote.
@@ -71,10 +69,28 @@ func Without(text string, sources []string) string {
 	return tidy(strings.Split(out.String()+text[done:], "\n"))
 }
 
-func tokens(text string) (words []string, places [][]int) {
-	places = token.FindAllStringIndex(text, -1)
+// tokens returns the words of a text in lower case, and the offsets at which each starts and ends.
+// In a script that has no spaces, each character is a word.
+func tokens(text string) (words []string, places [][2]int) {
+	inWord := false
+	for at, r := range text {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		alone := r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+		switch {
+		case alone:
+			places = append(places, [2]int{at, at + size})
+			inWord = false
+		case !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r):
+			inWord = false
+		case inWord:
+			places[len(places)-1][1] = at + size
+		default:
+			places = append(places, [2]int{at, at + size})
+			inWord = true
+		}
+	}
 	for _, p := range places {
-		words = append(words, strings.Map(unicode.ToLower, text[p[0]:p[1]]))
+		words = append(words, strings.ToLower(text[p[0]:p[1]]))
 	}
 	return words, places
 }

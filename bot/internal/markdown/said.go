@@ -5,27 +5,17 @@ package markdown
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 )
 
 // Said returns what the writer of a comment may have said: the body without the mail that it
 // quotes, and without what GitHub hides from people. Text in doubt stays, so that no question
-// is lost. earlier are the comments before it in its thread.
-func Said(body string, earlier ...string) string {
-	return tidy(read(visibleLines(body), earlier).keep(doubtful))
-}
+// is lost. A History does better for a comment that may quote others.
+func Said(body string) string { return NewHistory(nil).Said(0, body) }
 
 // Unquoted returns what the writer surely said, which is all that may go into a note. Beside
 // what Said leaves out, it lacks text in doubt, quotes of earlier comments, and a mail's signature.
-func Unquoted(body string, earlier ...string) string {
-	r := read(visibleLines(body), earlier)
-	lines := withoutDelimited(r.keep(own))
-	if r.isMail {
-		lines = withoutCourtesies(lines)
-	}
-	return tidy(lines)
-}
+func Unquoted(body string) string { return NewHistory(nil).Unquoted(0, body) }
 
 func visibleLines(body string) []string {
 	// Quotes go first, while they still hold the markers that give cg's own comments away.
@@ -59,7 +49,7 @@ func Command(body string) string {
 	if lower := strings.ToLower(body); !strings.Contains(lower, "/summary") && !strings.Contains(lower, "/publish") {
 		return "" // the planner asks this of every comment, at every poll
 	}
-	lines := read(visibleLines(body), nil).keep(own)
+	lines := read(visibleLines(body), earlier{}).upTo(own)
 	for i, line := range lines {
 		wrapped := i > 0 && i+1 < len(lines) && quoted(lines[i-1]) && quoted(lines[i+1]) // by a mail program
 		if blank(line) || quoted(line) || wrapped {
@@ -71,14 +61,4 @@ func Command(body string) string {
 		break
 	}
 	return ""
-}
-
-// SaysMore reports whether a comment that gives a command has other text too.
-func SaysMore(body string, earlier ...string) bool {
-	r := read(visibleLines(body), earlier)
-	lines := withoutDelimited(r.keep(doubtful))
-	return slices.ContainsFunc(lines, func(line string) bool {
-		chosenQuote := quoted(line) && !r.isMail
-		return !chosenQuote && !commandLine.MatchString(line) && !isRule(line)
-	})
 }

@@ -53,7 +53,7 @@ func TestQuotedMailIsDropped(t *testing.T) {
 	const own = "On reflection, why is $a<b$?"
 	for name, mail := range mails {
 		for _, gap := range []string{"\n", "\n\n"} {
-			if got := Unquoted(strings.ReplaceAll(own+gap+mail, "\n", "\r\n"), oldComment); got != own {
+			if got := after(oldComment).Unquoted(1, strings.ReplaceAll(own+gap+mail, "\n", "\r\n")); got != own {
 				t.Errorf("%s: %q", name, got)
 			}
 		}
@@ -76,7 +76,7 @@ func TestNewTextIsSaidWhereverItStands(t *testing.T) {
 			"below":  mail + "\n\n" + question,
 			"at end": mail + "\n" + question,
 		} {
-			got := Said(body, oldComment)
+			got := after(oldComment).Said(1, body)
 			if strings.Contains(body, question) && !strings.Contains(got, question) {
 				t.Errorf("%s, %s: the question is lost from %q", name, place, got)
 			}
@@ -84,10 +84,10 @@ func TestNewTextIsSaidWhereverItStands(t *testing.T) {
 				t.Errorf("%s, %s: mail is left in %q", name, place, got)
 			}
 		}
-		if !SaysMore("/publish\n\n"+mail+"\n\n"+question, oldComment) {
+		if !after(oldComment).SaysMore(1, "/publish\n\n"+mail+"\n\n"+question) {
 			t.Errorf("%s: the question under the command is lost", name)
 		}
-		if strings.Contains(mail, "@") && SaysMore("/publish\n\n"+mail, oldComment) {
+		if strings.Contains(mail, "@") && after(oldComment).SaysMore(1, "/publish\n\n"+mail) {
 			t.Errorf("%s: the quote under the command counts as text", name)
 		}
 	}
@@ -104,7 +104,7 @@ func TestANoteGetsTheAnswerAlone(t *testing.T) {
 			if name == "no address" { // nothing shows that this is a mail
 				continue
 			}
-			if got := Unquoted("Hej Ada,\n\n"+answer+signature+"\n\n"+mail, oldComment); got != answer {
+			if got := after(oldComment).Unquoted(1, "Hej Ada,\n\n"+answer+signature+"\n\n"+mail); got != answer {
 				t.Errorf("%s: %q", name, got)
 			}
 		}
@@ -118,7 +118,7 @@ func TestANoteGetsTheAnswerAlone(t *testing.T) {
 		"Note: it is finite.\n" + mails["From and To"]:      "Note: it is finite.",
 		"Write\n/publish\nto keep it.\n\nAs it said":        "Write\n/publish\nto keep it.\n\nAs it said",
 	} {
-		if got := Unquoted(body, oldComment); got != want {
+		if got := after(oldComment).Unquoted(1, body); got != want {
 			t.Errorf("%q: got %q, want %q", body, got, want)
 		}
 	}
