@@ -31,15 +31,19 @@ const (
 
 // A Block is a part of a page on which a reader can comment.
 type Block struct {
-	Key   string   `json:"key"`
-	ID    string   `json:"id"`   // as the page has it; a block may have none
-	Page  string   `json:"page"` // relative to the site's root
-	Line  int      `json:"line"`
-	Kind  string   `json:"kind"`
-	Title string   `json:"title"`
-	Hash  string   `json:"hash"`
-	Label string   `json:"label"`
-	Cites []string `json:"cites"` // the keys that its links point to, sorted
+	Key   string `json:"key"`
+	ID    string `json:"id"`   // as the page has it; a block may have none
+	Page  string `json:"page"` // relative to the site's root
+	Line  int    `json:"line"`
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+	Hash  string `json:"hash"`
+	Label string `json:"label"`
+
+	// An Index fills these in.
+	Name   string   `json:"name"`              // by which a person knows it on this site
+	SameAs string   `json:"same_as,omitempty"` // of a copy: the key of the block at home
+	Cites  []string `json:"cites"`             // the keys of the homes of what it cites, sorted
 
 	Anchor    string `json:"-"` // the id that a link to the block should name; may be empty
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on

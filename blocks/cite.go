@@ -52,7 +52,7 @@ func (x *Index) cite(p *Page) {
 // innermost on, unless the target is its own. A statement's text leaves out its proof.
 func (p *Page) citing(from int, target *Block, samePage bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		inProof, inTarget := false, samePage && !target.IsStatement() && p.holds(target, p.Blocks[from])
+		inProof, inTarget := false, samePage && !target.IsStatement() && p.Holds(target, p.Blocks[from])
 		aroundTarget := target.Parent // climbs in step with i
 		for i := from; i >= 0; i = p.Blocks[i].Parent {
 			b := p.Blocks[i]
@@ -83,8 +83,8 @@ func (p *Page) SoleStatement() (sole *Block) {
 	return sole
 }
 
-// holds reports whether inner is outer or lies within it.
-func (p *Page) holds(outer, inner *Block) bool {
+// Holds reports whether inner is outer or lies within it.
+func (p *Page) Holds(outer, inner *Block) bool {
 	for inner != outer && inner.Parent >= 0 {
 		inner = p.Blocks[inner.Parent]
 	}
@@ -164,7 +164,7 @@ func (p *Page) export(l Hyperlink) Link {
 func (x *Index) Links(b *Block) (links []Link) {
 	p := x.byPath[b.Page]
 	for _, l := range p.Links {
-		if l.Block >= 0 && p.holds(b, p.Blocks[l.Block]) {
+		if l.Block >= 0 && p.Holds(b, p.Blocks[l.Block]) {
 			links = append(links, p.export(l))
 		}
 	}

@@ -9,8 +9,8 @@ func TestALinkFindsItsPageHoweverAnAccentIsStored(t *testing.T) {
 	spellings := []string{"\u00e9tale.html", "e\u0301tale.html"}
 	for _, file := range spellings {
 		for _, link := range append(spellings, "%C3%A9tale.html", "e%CC%81tale.html") {
-			x := readable(t, map[string]string{file: definition("def", "A map."), "p.html": theorem(`By <a href="` + link + `#def">this</a>.`)})
-			if cited := x.RestsOn(x.Block("w/thm")); len(cited) != 1 || cited[0].Key != "w/def" {
+			x := site(t, nil, file, `<div class="definition" id="def">A map.</div>`, "p.html", `<div class="theorem" id="thm">By <a href="`+link+`#def">this</a>.</div>`)
+			if cited := x.Block("w/thm").Cites; len(cited) != 1 || cited[0] != "w/def" {
 				t.Errorf("the link %+q to the file %+q cites %v", link, file, cited)
 			}
 		}

@@ -84,7 +84,7 @@ func (x *Index) Changes(b *Block, then []Ground) (changes []Change) {
 			if at < 0 {
 				continue
 			}
-			ways[i] = way{cited[at], append(slices.Clip(before.titles), cited[at].Name())}
+			ways[i] = way{cited[at], append(slices.Clip(before.titles), cited[at].Name)}
 		}
 		for _, c := range x.changesOf(ways[i].to, behind[i], hashOf) {
 			c.Via = ways[i].titles
@@ -92,12 +92,4 @@ func (x *Index) Changes(b *Block, then []Ground) (changes []Change) {
 		}
 	}
 	return changes
-}
-
-// Name returns a block's title, or for lack of one its kind.
-func (b *Block) Name() string {
-	if b.Title != "" {
-		return b.Title
-	}
-	return "the " + strings.ToLower(b.Kind)
 }

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -49,6 +50,9 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	parallel.All(x.pages, x.cite)
 	keyed.Wait()
 	x.aliasFormerKeys()
+	for b := range x.All() {
+		b.Name = cmp.Or(b.Title, "the "+b.Kind)
+	}
 	x.matcher = sync.OnceValue(x.newMatcher)
 	x.byName = sync.OnceValue(func() map[string][]*Block { return x.groupBy(names) })
 	x.undrawn = sync.OnceValue(x.withoutDrawings)
@@ -108,6 +112,9 @@ func (x *Index) Block(key string) *Block {
 	}
 	return nil
 }
+
+// Home returns the block of which b is a copy, or else b.
+func (x *Index) Home(b *Block) *Block { return cmp.Or(x.Block(b.SameAs), b) }
 
 // HasTexts reports whether the pages are from a scan. Those from the public branch's indexes have no text.
 func (x *Index) HasTexts() bool { return len(x.pages) == 0 || x.pages[0].HasText() }

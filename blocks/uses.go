@@ -114,12 +114,6 @@ func (x *Index) Figures(b *Block) (paths []string) {
 	return paths
 }
 
-// Checks returns the names of the checks that a block asks for.
-func (x *Index) Checks(b *Block) []string { return x.mentioned(b, depend.Check) }
-
-// HasChecks reports whether a block of the page asks for a check.
-func (p *Page) HasChecks() bool { return p.hasMention(depend.Check) }
-
 func (p *Page) hasMention(kind depend.MentionKind) bool {
 	for _, m := range p.Mentions {
 		if m.Kind == kind {

@@ -65,7 +65,7 @@ func (x *Index) indirectUses(b *Block) (list []Use) {
 
 func (x *Index) citations(b *Block, digest func(*Block) string) (list []Use) {
 	for _, cited := range x.RestsOn(b) {
-		list = append(list, Use{Kind: Citation, Name: cited.Key, Key: cited.Key, Title: cited.Name(), Href: cited.Href(), digest: digest(cited)})
+		list = append(list, Use{Kind: Citation, Name: cited.Key, Key: cited.Key, Title: cited.Name, Href: cited.Href(), digest: digest(cited)})
 	}
 	return list
 }

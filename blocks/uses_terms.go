@@ -151,7 +151,7 @@ func (x *Index) isMeant(t *term, b, definition *Block, text string) bool {
 }
 
 func (x *Index) isPartOf(inner, outer *Block) bool {
-	return inner.Page == outer.Page && x.byPath[inner.Page].holds(outer, inner)
+	return inner.Page == outer.Page && x.byPath[inner.Page].Holds(outer, inner)
 }
 
 // TermsIn returns the defined terms in any text, such as a question about the block from, which

@@ -17,6 +17,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -164,7 +165,7 @@ func (hanging) Reply(ctx context.Context, _ compose.ReplyRequest) (compose.Resul
 
 func TestAPollThatHangsEndsAtItsDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newSimulation(t, 0, &site.Pages{Index: blocks.NewIndex(nil, nil)})
+		s := newSimulation(t, 0, &site.Pages{Graph: depend.New(blocks.NewIndex(nil, nil), nil)})
 		s.troubled, s.outside.model = false, func(*config.Config, *site.Pages) writer { return hanging{} }
 		s.open("ann", "Why?")
 		s.open("bob", "How?")

@@ -18,6 +18,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -36,7 +37,7 @@ func TestSimulation(t *testing.T) {
 	cgtest.Must(t, err)
 	page, err := scanner.Scan("a.html", []byte(cgtest.Page(`<div id="def-a">One thing.</div><div id="def-b">Another.</div>`)))
 	cgtest.Must(t, err)
-	pages := &site.Pages{Index: blocks.NewIndex([]*blocks.Page{page}, nil)}
+	pages := &site.Pages{Graph: depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil)}
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()

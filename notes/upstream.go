@@ -141,7 +141,7 @@ func (n *Note) changedCitations(site *blocks.Index, b *blocks.Block) (list []blo
 			cited = fresh[0]
 		}
 		if slices.Contains(fresh, cited) {
-			c.Now = &blocks.Use{Kind: blocks.Citation, Key: cited.Key, Title: cited.Name(), Href: cited.Href()}
+			c.Now = &blocks.Use{Kind: blocks.Citation, Key: cited.Key, Title: cited.Name, Href: cited.Href()}
 		} else if len(fresh) >= len(lost) {
 			c.Now = &blocks.Use{Kind: blocks.Citation, Key: b.Key, Title: c.Was.Title, Href: b.Href()}
 		}

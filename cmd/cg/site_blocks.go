@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -9,7 +10,9 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -31,7 +34,8 @@ func siteBlocksCommand(a *app) *cobra.Command {
 			} else {
 				err = a.printBlocks(pages, asJSON)
 			}
-			if a.report(pages.Faults); err == nil && pages.Faults.Err() != nil {
+			a.report(pages.Faults)
+			if err == nil && pages.Faults.Err() != nil {
 				return errReported
 			}
 			return err
@@ -43,19 +47,39 @@ func siteBlocksCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+// A listedBlock is a block as --json prints it.
+type listedBlock struct {
+	blocks.Block
+	Uses []listedUse `json:"uses"`
+}
+
+type listedUse struct {
+	Kind  depend.Kind `json:"kind"`
+	Name  string      `json:"name"`
+	Key   string      `json:"key,omitempty"`
+	Title string      `json:"title"`
+	Href  string      `json:"href,omitempty"`
+}
+
+func listBlock(pages *site.Pages, b *blocks.Block) listedBlock {
+	listed := listedBlock{Block: *b, Uses: []listedUse{}}
+	listed.Cites = append([]string{}, b.Cites...)
+	for _, t := range pages.Uses(b) {
+		use := listedUse{Kind: t.Kind, Name: t.Label, Key: t.Key, Title: t.Name, Href: t.Href}
+		switch {
+		case t.Kind == depend.Macro:
+			use.Href = pages.Page(b.Page).Href()
+		case t.Kind == depend.Equation && t.Page != b.Page:
+			use.Name = t.Page + "#" + t.Label
+		}
+		listed.Uses = append(listed.Uses, use)
+	}
+	return listed
+}
+
 func (a *app) printBlocks(pages *site.Pages, asJSON bool) error {
 	if asJSON {
-		type listed struct {
-			blocks.Block
-			Uses []blocks.Use `json:"uses"`
-		}
-		list := make([]listed, 0, pages.Len())
-		for b := range pages.All() {
-			entry := listed{*b, append([]blocks.Use{}, pages.Uses(b)...)}
-			entry.Cites = append([]string{}, b.Cites...)
-			list = append(list, entry)
-		}
-		return a.printJSON(list)
+		return a.printJSON(parallel.Map(slices.AppendSeq([]*blocks.Block{}, pages.All()), func(b *blocks.Block) listedBlock { return listBlock(pages, b) }))
 	}
 	return a.table(func(t *app) {
 		for b := range pages.All() {

@@ -12,7 +12,8 @@ const maxParams = 9
 var definers = map[string]func(in *input, starred bool) (Macro, bool){
 	"newcommand": newCommand, "renewcommand": newCommand, "DeclareRobustCommand": newCommand,
 	"providecommand": provideCommand,
-	"def":            def, "gdef": def, "edef": def, "xdef": def,
+	"newenvironment": newEnvironment, "renewenvironment": newEnvironment,
+	"def": def, "gdef": def, "edef": def, "xdef": def,
 	"let":                    let,
 	"DeclareMathOperator":    mathOperator,
 	"DeclarePairedDelimiter": pairedDelimiter, "DeclarePairedDelimiters": pairedDelimiter,
@@ -39,7 +40,13 @@ func (in *input) definition(token string) (Macro, bool) {
 	}
 	starred := in.accept("*")
 	name, _ := in.argument()
-	if name = slices.DeleteFunc(name, isSpace); len(name) != 1 || !isCommand(name[0]) {
+	name = slices.DeleteFunc(name, isSpace)
+	if strings.HasSuffix(token, "environment") {
+		m, ok := definers[token[1:]](in, starred)
+		m.Name = nameOfEnvironment(join(name))
+		return m, ok && environmentName.MatchString("{"+join(name)+"}")
+	}
+	if len(name) != 1 || !isCommand(name[0]) {
 		return Macro{}, false
 	}
 	m, ok := definers[token[1:]](in, starred)
@@ -59,6 +66,13 @@ func newCommand(in *input, _ bool) (m Macro, ok bool) {
 	body, ok := in.argument()
 	m.Body = join(body)
 	return m, ok
+}
+
+func newEnvironment(in *input, starred bool) (Macro, bool) {
+	m, ok := newCommand(in, starred)
+	end, hasEnd := in.argument()
+	m.End = join(end)
+	return m, ok && hasEnd
 }
 
 func provideCommand(in *input, starred bool) (Macro, bool) {

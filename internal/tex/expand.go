@@ -44,6 +44,9 @@ func (e *expansion) step(token string) error {
 		e.macros.Define(m)
 		return nil
 	}
+	if m, ok := e.environment(token); ok {
+		return e.replace(m)
+	}
 	m, isMacro := e.macros.lookup(token)
 	if isMacro && !m.Alias {
 		return e.replace(m)
@@ -53,6 +56,24 @@ func (e *expansion) step(token string) error {
 	}
 	e.out = append(e.out, token)
 	return e.groupArguments(builtinParams[token])
+}
+
+// environment takes the name after a \begin or \end if the author defined it, and returns what the two stand for.
+func (e *expansion) environment(token string) (Macro, bool) {
+	if token != `\begin` && token != `\end` {
+		return Macro{}, false
+	}
+	ahead := *e.in
+	name, _ := ahead.argument()
+	m, defined := e.macros[nameOfEnvironment(join(name))]
+	if !defined {
+		return Macro{}, false
+	}
+	*e.in = ahead
+	if token == `\end` {
+		return Macro{Body: m.End}, true
+	}
+	return m, true
 }
 
 // replace takes m's arguments and puts its body in their place.
@@ -81,7 +102,8 @@ func (e *expansion) replace(m Macro) error {
 }
 
 func (e *expansion) spend(tokens int) error {
-	if e.spent += tokens; e.spent > maxTokens {
+	e.spent += tokens
+	if e.spent > maxTokens {
 		return ErrEndless
 	}
 	return nil

@@ -10,7 +10,10 @@ import (
 func (ms Macros) KaTeX() map[string]string {
 	option := make(map[string]string, len(ms))
 	for _, m := range ms {
-		name := `\` + m.Name
+		if m.environment() != "" {
+			continue // KaTeX has no way to define one.
+		}
+		name := m.Label()
 		if !m.Optional && m.Pattern == nil && m.Params == countParams(m.Body) {
 			option[name] = m.Body
 			continue

@@ -11,11 +11,12 @@ import (
 	"strings"
 )
 
-// A Macro is one definition of a command.
+// A Macro is one definition of a command or of an environment.
 type Macro struct {
-	Name   string // without the backslash
+	Name   string // without the backslash; for an environment, begin{NAME}
 	Params int
 	Body   string
+	End    string // of an environment: what its \end stands for
 
 	Optional bool // the first argument stands in brackets, and is Default if left out
 	Default  string
@@ -29,6 +30,8 @@ type Macro struct {
 // String returns the definition as TeX. Definitions reads it back with the same meaning.
 func (m Macro) String() string {
 	switch {
+	case m.environment() != "":
+		return fmt.Sprintf(`\newenvironment{%s}%s{%s}{%s}`, m.environment(), m.options(), m.Body, m.End)
 	case m.Alias:
 		return fmt.Sprintf(`\let\%s=%s`, m.Name, m.Body)
 	case m.Pattern != nil:
@@ -36,12 +39,35 @@ func (m Macro) String() string {
 	case m.Starred:
 		left, right, _ := strings.Cut(m.Body, pairedMiddle)
 		return fmt.Sprintf(`\DeclarePairedDelimiter{\%s}{%s}{%s}`, m.Name, strings.TrimPrefix(left, `\left`), right)
-	case m.Optional:
-		return fmt.Sprintf(`\newcommand{\%s}[%d][%s]{%s}`, m.Name, m.Params, m.Default, m.Body)
-	case m.Params > 0:
-		return fmt.Sprintf(`\newcommand{\%s}[%d]{%s}`, m.Name, m.Params, m.Body)
 	}
-	return fmt.Sprintf(`\newcommand{\%s}{%s}`, m.Name, m.Body)
+	return fmt.Sprintf(`\newcommand{\%s}%s{%s}`, m.Name, m.options(), m.Body)
+}
+
+// options returns the number of m's parameters and the default of the first, as \newcommand takes them.
+func (m Macro) options() string {
+	switch {
+	case m.Optional:
+		return fmt.Sprintf(`[%d][%s]`, m.Params, m.Default)
+	case m.Params > 0:
+		return fmt.Sprintf(`[%d]`, m.Params)
+	}
+	return ""
+}
+
+// Label returns m as a formula has it: \K, or \begin{cases}.
+func (m Macro) Label() string { return `\` + m.Name }
+
+// environment returns the name of the environment that m defines, or "" for a command.
+func (m Macro) environment() string {
+	if name, ok := strings.CutPrefix(m.Name, "begin{"); ok {
+		return strings.TrimSuffix(name, "}")
+	}
+	return ""
+}
+
+// nameOfEnvironment returns the Name of the macro that defines an environment.
+func nameOfEnvironment(environment string) string {
+	return "begin{" + strings.TrimSpace(environment) + "}"
 }
 
 // Meaning returns the definition in a form that its layout does not affect.
@@ -115,9 +141,12 @@ func (ms Macros) Reached(commands iter.Seq[string]) (used []Macro) {
 }
 
 // Commands yields the commands that an expansion of m may bring in.
-func (m Macro) Commands() iter.Seq[string] {
+func (m Macro) Commands() iter.Seq[string] { return Commands(m.Expansion()) }
+
+// Expansion returns the TeX that an expansion of m may bring in.
+func (m Macro) Expansion() string {
 	if m.Alias {
-		return Commands("") // it stands for a built-in command, whatever has that name since
+		return "" // It stands for a built-in command, whatever has that name since.
 	}
-	return Commands(m.Body + " " + m.Default)
+	return m.Body + " " + m.Default + " " + m.End
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // signs are what every script has in it from which Settings can read a macro.
-var signs = [...]string{"acros", "ACROS", "pairedDelimiters", "__defineMacro", "newcommand", `def\`, "DeclareMathOperator"}
+var signs = [...]string{"acros", "ACROS", "pairedDelimiters", "__defineMacro", "newcommand", "newenvironment", "environments", `def\`, "DeclareMathOperator"}
 
 // Settings returns the macros that JavaScript or JSON hands to MathJax 2, 3 or 4 or to KaTeX, in order:
 // the tables whose name ends in "macros", and the strings that start with a definition.
@@ -82,6 +82,8 @@ func (s *settings) named(name string, value js.IExpr) {
 	switch {
 	case isMacroTable(name):
 		s.later(func() { s.table(value, s.macro) })
+	case name == "environments":
+		s.later(func() { s.table(value, s.environment) })
 	case name == "pairedDelimiters":
 		s.later(func() { s.table(value, s.pair) })
 	}
@@ -166,6 +168,22 @@ func (s *settings) macro(name string, value js.IExpr) {
 		m.Default, m.Optional = stringOf(parts[2])
 	}
 	s.add(name, m)
+}
+
+// environment reads one entry of MathJax's environments: ["begin", "end", count, "default"].
+func (s *settings) environment(name string, value js.IExpr) {
+	parts := append(elements(value), nil, nil, nil, nil)
+	begin, hasBegin := stringOf(parts[0])
+	end, hasEnd := stringOf(parts[1])
+	if !hasBegin || !hasEnd || !environmentName.MatchString("{"+name+"}") {
+		return
+	}
+	m := Macro{Name: nameOfEnvironment(name), Body: begin, End: end}
+	if count, err := strconv.Atoi(scalar(parts[2])); err == nil && count > 0 {
+		m.Params = min(count, maxParams)
+		m.Default, m.Optional = stringOf(parts[3])
+	}
+	s.found = append(s.found, m)
 }
 
 // pair reads one entry of MathJax's pairedDelimiters, in its plain form ["left", "right"].

@@ -183,3 +183,19 @@ func TestPlain(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEnvironmentIsAMacro(t *testing.T) {
+	const definition = `\newenvironment{mat}[1][c]{\left(\begin{array}{#1}}{\end{array}\right)}`
+	settings := `MathJax = {tex: {environments: {mat: ["\\left(\\begin{array}{#1}", "\\end{array}\\right)", 1, "c"]}}}`
+	for _, list := range [][]tex.Macro{tex.Definitions(definition), tex.Settings([]byte(settings))} {
+		macros := tex.Macros{}
+		macros.Define(list...)
+		if used := macros.Used(`\begin {mat}1\end{mat}`); len(used) != 1 || used[0].String() != definition {
+			t.Errorf("the formula uses %v", used)
+		}
+		got, err := macros.Expand(`\begin{mat}[r]1\end{mat}\begin{cases}2\end{cases}`)
+		if want := `\left(\begin{array}{r}1\end{array}\right)\begin{cases}2\end{cases}`; got != want || err != nil {
+			t.Errorf("it expands to %s, %v", got, err)
+		}
+	}
+}

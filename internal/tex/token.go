@@ -2,12 +2,16 @@ package tex
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// Commands yields the name of each command in a text, without its backslash.
+var environmentName = regexp.MustCompile(`^\s*\{([a-zA-Z*]+)\}`)
+
+// Commands yields the name of each command in a text, without its backslash. After each "begin"
+// comes the name that a Macro for that environment would have.
 func Commands(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest := text; ; {
@@ -20,6 +24,12 @@ func Commands(text string) iter.Seq[string] {
 				return
 			}
 			rest = rest[start+len(command):]
+			if command != `\begin` {
+				continue
+			}
+			if m := environmentName.FindStringSubmatch(rest); m != nil && !yield(nameOfEnvironment(m[1])) {
+				return
+			}
 		}
 	}
 }

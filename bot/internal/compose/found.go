@@ -112,7 +112,7 @@ func (a *allowance) addNear(hits []search.Hit) {
 			a.addOnce("statement", "a passage leads up to it", a.pages.Block(hit.Next))
 		}
 		if !isProse {
-			for _, cited := range a.pages.RestsOn(b) {
+			for _, cited := range a.pages.Index.RestsOn(b) {
 				a.addOnce("statement", "a passage cites it", cited)
 			}
 		}

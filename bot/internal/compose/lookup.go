@@ -117,7 +117,7 @@ func titleOf(b *blocks.Block) string { return cmp.Or(b.Title, b.Key) }
 // addUsed adds the definitions of the question's own words first, then what the blocks use and cite.
 func (r *reading) addUsed(question string) {
 	a := r.allow(usedBytes)
-	for _, u := range r.pages.TermsIn(question, r.block) {
+	for _, u := range r.pages.Index.TermsIn(question, r.block) {
 		a.addUse("the question", u)
 	}
 	basis := slices.Clone(r.basis)
@@ -125,14 +125,14 @@ func (r *reading) addUsed(question string) {
 		basis = slices.Insert(basis, 1, r.kin(r.block)...)
 	}
 	for _, b := range basis {
-		for _, u := range r.pages.Uses(b) {
+		for _, u := range r.pages.Index.Uses(b) {
 			a.addUse(titleOf(b), u)
 		}
 	}
 	for range 2 {
 		var next []*blocks.Block
 		for _, b := range basis[:min(len(basis), mostLinks)] {
-			for _, cited := range r.pages.RestsOn(b) {
+			for _, cited := range r.pages.Index.RestsOn(b) {
 				a.addOnce("cited-block", titleOf(b)+" rests on it", cited)
 				next = append(next, cited)
 			}
@@ -140,7 +140,7 @@ func (r *reading) addUsed(question string) {
 		basis = next
 	}
 	if r.block != nil { // terms that are too common to mark a note can still be new to a reader
-		for _, u := range r.pages.TermsIn(clip(r.textOf(r.block), excerptBytes), r.block) {
+		for _, u := range r.pages.Index.TermsIn(clip(r.textOf(r.block), excerptBytes), r.block) {
 			a.addUse(titleOf(r.block), u)
 		}
 	}

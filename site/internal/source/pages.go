@@ -13,6 +13,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
@@ -21,7 +22,7 @@ import (
 // Pages is one version of the site. A page that cannot be read is left out, and of two
 // blocks with one key the first is kept, so that a faulty page stops nobody but the build.
 type Pages struct {
-	*blocks.Index
+	*depend.Graph
 	Faults diag.List
 
 	cfg     *config.Config
@@ -77,8 +78,9 @@ func (p *Pages) join(files []*file) {
 			pages = append(pages, f.shown)
 		}
 	}
-	p.Index = blocks.NewIndex(pages, p.cfg.Aliases)
-	p.ReadScriptsWith(p.macrosInScripts())
+	macros := p.macrosInScripts()
+	p.Graph = depend.New(blocks.NewIndex(pages, p.cfg.Aliases), macros)
+	p.ReadScriptsWith(macros)
 }
 
 // tolerate takes in findings that stop no build. Faults gets the first few, as warnings.

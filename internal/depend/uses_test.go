@@ -1,4 +1,4 @@
-package blocks_test
+package depend_test
 
 import (
 	"fmt"
@@ -6,34 +6,45 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
-// readable returns an index of pages, by path, that can read them again.
-func readable(t *testing.T, bodies map[string]string) *blocks.Index {
+// graphOf returns the graph of some pages, which are given by path.
+func graphOf(t *testing.T, bodies map[string]string) *depend.Graph {
 	t.Helper()
 	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
 	cgtest.Must(t, err)
 	var pages []*blocks.Page
 	for path, body := range bodies {
-		page, err := scanner.Scan(path, []byte(cgtest.Page(body)))
+		if !strings.HasPrefix(body, "<!doctype") {
+			body = cgtest.Page(body)
+		}
+		page, err := scanner.Scan(path, []byte(body))
 		cgtest.Must(t, err)
 		pages = append(pages, page)
 	}
-	x := blocks.NewIndex(pages, nil)
-	return x
+	return depend.New(blocks.NewIndex(pages, nil), nil)
 }
 
-func described(x *blocks.Index, uses []blocks.Use) string {
+func described(things []*depend.Thing) string {
 	var list []string
-	for _, u := range uses {
-		if u.Kind == blocks.Term {
-			list = append(list, u.Name+" of "+u.Key)
+	for _, t := range things {
+		if t.Kind == depend.Term {
+			list = append(list, t.Label+" of "+t.Key)
 		} else {
-			list = append(list, u.Title+": "+x.UseText(u))
+			list = append(list, t.Name+": "+t.Text)
 		}
 	}
 	return strings.Join(list, "; ")
+}
+
+// restsOn returns all that the block w/thm rests on.
+func restsOn(g *depend.Graph) (list []*depend.Thing) {
+	for _, d := range g.RestsOn(g.Block("w/thm")) {
+		list = append(list, d.Thing)
+	}
+	return list
 }
 
 func theorem(text string) string { return `<div class="theorem" id="thm">` + text + `</div>` }
@@ -56,6 +67,7 @@ func TestUsesInEachMarkup(t *testing.T) {
 		`<pre>\def\R{r}</pre>` + theorem(`$\R$`):                                 ``,
 		`$\def\R{r}$` + theorem(`So. <div class="proof">$\R$</div>`):             ``,
 		`$\def\a{\b}\def\b{\a}$` + theorem(`$\a$`):                               `the macro \a: \newcommand{\a}{\b}; the macro \b: \newcommand{\b}{\a}`,
+		`$\newenvironment{m}{(}{)}$` + theorem(`$\begin{m}1\end{m}$`):            `the macro \begin{m}: \newenvironment{m}{(}{)}`,
 		theorem(`<img src="a.png"><img data-src="../b.png">`):                    `the figure b.png: b.png`,
 
 		definition("d", `A <dfn>leaf</dfn> is an end.`) + leaves:                                                 `leaf of w/d`,
@@ -72,8 +84,8 @@ func TestUsesInEachMarkup(t *testing.T) {
 		leaves + definition("d", `A <em>leaf</em> is an end.`):                                                   ``,
 		definition("d", `A <em>leaf</em> is an end.`) + definition("e", `A <em>leaf</em> is flat.`) + leaves:     `leaf of w/e`,
 	} {
-		x := readable(t, map[string]string{"p.html": body})
-		if got := described(x, x.Uses(x.Block("w/thm"))); got != want {
+		x := graphOf(t, map[string]string{"p.html": body})
+		if got := described(restsOn(x)); got != want {
 			t.Errorf("%s\nuses %s\nwant %s", body, got, want)
 		}
 	}
@@ -94,8 +106,8 @@ func TestTheDefinitionThatAReaderWouldTake(t *testing.T) {
 		{map[string]string{"chapter.html": user, "glossary.html": a}, "leaf of w/a"},
 		{map[string]string{"botany/words.html": b, "trees/words.html": a, "trees/count.html": user}, "leaf of w/a"},
 	} {
-		x := readable(t, c.pages)
-		if got := described(x, x.Uses(x.Block("w/thm"))); got != c.want {
+		x := graphOf(t, c.pages)
+		if got := described(restsOn(x)); got != c.want {
 			t.Errorf("%v\ngives %q, want %q", c.pages, got, c.want)
 		}
 	}
@@ -118,21 +130,38 @@ func TestOnALargeSiteAWordInAnotherSenseIsNoUse(t *testing.T) {
 		`去掉剩余的顶点。`:                              "",
 		`问题的规模很大。`:                              "",
 	} {
-		x := readable(t, map[string]string{"1.html": definitions + strings.Repeat(`<div class="lemma">Nothing.</div>`, 100), "2.html": theorem(text)})
-		if got := described(x, x.Uses(x.Block("w/thm"))); got != want {
+		x := graphOf(t, map[string]string{"1.html": definitions + strings.Repeat(`<div class="lemma">Nothing.</div>`, 100), "2.html": theorem(text)})
+		if got := described(restsOn(x)); got != want {
 			t.Errorf("%s uses %q, want %q", text, got, want)
 		}
 	}
 }
 
 func TestWhatAPromptAsksFor(t *testing.T) {
-	x := readable(t, map[string]string{"a/p.html": theorem(`<img src="../i/a.png"><img src="https://example.com/b.png">`) +
+	x := graphOf(t, map[string]string{"a/p.html": theorem(`<img src="../i/a.png"><img src="https://example.com/b.png">`) +
 		definition("d", `A <em>set</em> is <em>aperiodic</em> if so.`) + definition("z", `称之为<strong>正规子群</strong>。`)})
 	b := x.Block("w/thm")
-	if got := described(x, x.TermsIn("Are these sets aperiodic? 什么是正规子群？", b)); got != "set of w/d; aperiodic of w/d; 正规子群 of w/z" {
+	if got := described(x.TermsIn("Are these sets aperiodic? 什么是正规子群？", b)); got != "set of w/d; aperiodic of w/d; 正规子群 of w/z" {
 		t.Errorf("the question has %s", got)
 	}
 	if got := fmt.Sprint(x.Figures(b), len(x.TermsIn("aperiodic", nil))); got != "[i/a.png] 1" {
 		t.Errorf("got %s", got)
+	}
+}
+
+//nolint:misspell // Spanish
+func TestATermIsNotEveryWordWithItsStem(t *testing.T) {
+	definitions := `<!doctype html><html lang="es"><title>Medida</title>` + definition("a", `Un conjunto es <em>medible</em> si tiene medida.`) +
+		definition("b", `La <em>imagen</em> de $f$ son sus valores.`) + definition("c", `Una <em>función</em> es una regla.`)
+	for text, want := range map[string]string{
+		`Los intervalos son medibles.`:    "medible of w/a",
+		`Dos imágenes coinciden.`:         "imagen of w/b",
+		`El punto medio y la media.`:      "",
+		`Un dibujo: <img src="a.svg">`:    "",
+		`Estas funciones son constantes.`: "",
+	} {
+		if got := described(restsOn(graphOf(t, map[string]string{"p.html": definitions + theorem(text)}))); got != want {
+			t.Errorf("%s uses %q, want %q", text, got, want)
+		}
 	}
 }

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/terms"
+	"github.com/cwlin4916/collaborative-generation/internal/depend/terms"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 func TestIn(t *testing.T) {
@@ -20,13 +21,12 @@ func TestIn(t *testing.T) {
 		{"", "группа", "в этой группе", "группа"},
 		{"zh", "群|正规子群|子群", "设$H$是正规子群，而$G$是群。", "正规子群|群"},
 	} {
-		var l terms.Lexicon[int]
-		language := terms.LanguageOf(c.language)
+		l := terms.NewLexicon[int](words.LanguageOf(c.language))
 		for term := range strings.SplitSeq(c.defined, "|") {
-			l.Add(language, term, 0)
+			l.Add(term, 0)
 		}
 		var got []string
-		for _, e := range l.In(language, c.text) {
+		for _, e := range l.In(l.Read(c.text)) {
 			got = append(got, e.Name)
 		}
 		if strings.Join(got, "|") != c.want {
@@ -50,7 +50,9 @@ func TestWording(t *testing.T) {
 func TestAgreement(t *testing.T) {
 	const definition = "A sequence is said to have a limit if its terms settle."
 	for text, want := range map[string]int{"The terms of these sequences have limits": 2, "Take a sequence. The function has a limit.": 0} {
-		if got := terms.Agreement("", "limit", text, definition); got != want {
+		l := terms.NewLexicon[int](words.English)
+		l.Add("limit", 0)
+		if got := terms.Agreement(l.Around(l.Lookup("limit"), l.Read(text)), l.ContentWords(definition)); got != want {
 			t.Errorf("%q gives %v", text, got)
 		}
 	}

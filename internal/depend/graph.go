@@ -1,0 +1,146 @@
+// Package depend says what each block of a site rests on, and what rests on it: the statements
+// that it cites, and the equations, macros, terms and figures that it uses.
+//
+// It works from an index alone, and knows nothing of notes or of other versions of the site.
+package depend
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/tex"
+)
+
+// A Graph is an index with the dependencies of its blocks. It works each answer out when it is
+// first asked for, and may be used by several goroutines. Callers must not change the lists that it returns.
+type Graph struct {
+	*blocks.Index
+
+	things    memo[thingID, *Thing]
+	mentions  memo[*blocks.Page, [][]blocks.Mention]
+	notations memo[*blocks.Block, []*Thing]
+	terms     memo[*blocks.Block, []*Thing]
+	defining  memo[*blocks.Block, map[string]bool]
+	preambles preambles
+	digests   digests
+
+	order     func() *order
+	labelled  func() map[string]*blocks.Page
+	glossary  func() glossary
+	common    func() map[*term]bool
+	citers    func() map[*blocks.Block][]*blocks.Block
+	users     func() map[*Thing][]*blocks.Block
+	termUsers func() map[*Thing][]*blocks.Block
+	hashed    func() hashes
+}
+
+// New returns the graph of a site. scripts gives the macros that one of its Scripts defines, and may be nil.
+func New(index *blocks.Index, scripts func(path string) []tex.Macro) *Graph {
+	g := &Graph{Index: index}
+	g.preambles.script = scripts
+	g.order = sync.OnceValue(g.findOrder)
+	g.labelled = sync.OnceValue(g.labelledPages)
+	g.glossary = sync.OnceValue(g.collectTerms)
+	g.common = sync.OnceValue(g.commonTerms)
+	g.citers = sync.OnceValue(g.collectCiters)
+	g.users = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.allNotation) })
+	g.termUsers = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.termsOf) })
+	g.hashed = sync.OnceValue(g.collectHashes)
+	return g
+}
+
+// Cited returns the blocks that b rests on directly, each at its home: the statement of a proof
+// or a step, and then those that it cites.
+func (g *Graph) Cited(b *blocks.Block) (list []*blocks.Block) {
+	var statement *blocks.Block
+	if own := g.Block(b.Statement); own != nil {
+		statement = g.Home(own)
+		list = append(list, statement)
+	}
+	for _, key := range b.Cites {
+		if cited := g.Block(key); cited != nil && cited != statement {
+			list = append(list, cited)
+		}
+	}
+	return list
+}
+
+// Direct returns what b itself cites and uses. For a section that is what stands outside the blocks in it.
+func (g *Graph) Direct(b *blocks.Block) []*Thing { return append(g.citations(b), g.Uses(b)...) }
+
+// Uses returns the equations, figures, macros and terms in b's own text.
+func (g *Graph) Uses(b *blocks.Block) []*Thing { return slices.Concat(g.notation(b), g.termsOf(b)) }
+
+// Behind returns what a thing passes on to all that rests on it. A statement does not rest on its
+// proof, so dependence never passes through the proof of a cited theorem. A term counts for one
+// step alone, or a single edit would reach the whole of a book.
+func (g *Graph) Behind(t *Thing) []*Thing {
+	switch t.Kind {
+	case Statement:
+		return append(g.citations(t.block), g.notation(t.block)...)
+	case Equation, Macro:
+		return slices.DeleteFunc(g.macrosIn(t.scope, t.expansion), func(m *Thing) bool { return m == t })
+	default:
+		return nil
+	}
+}
+
+func (g *Graph) citations(b *blocks.Block) (list []*Thing) {
+	for _, cited := range g.Cited(b) {
+		list = append(list, g.Of(cited))
+	}
+	return list
+}
+
+// A Dependency is a thing that a block rests on, however far down.
+type Dependency struct {
+	*Thing
+	Via int // the position in the same list of the thing that it is behind, or -1 if the block itself cites or uses it
+}
+
+// RestsOn returns all that b rests on, the nearest first.
+func (g *Graph) RestsOn(b *blocks.Block) []Dependency { return g.closure(g.Direct(b), g.Of(b)) }
+
+// closure returns some things and all that is behind them, but for self.
+func (g *Graph) closure(start []*Thing, self *Thing) (list []Dependency) {
+	seen := map[*Thing]bool{self: true}
+	add := func(things []*Thing, via int) {
+		for _, t := range things {
+			if !seen[t] {
+				seen[t] = true
+				list = append(list, Dependency{t, via})
+			}
+		}
+	}
+	add(start, -1)
+	for i := 0; i < len(list); i++ {
+		add(g.Behind(list[i].Thing), i)
+	}
+	return list
+}
+
+// Way returns the names of the things that lie between a block and one in its list from RestsOn.
+func Way(list []Dependency, position int) (names []string) {
+	for i := list[position].Via; i >= 0; i = list[i].Via {
+		names = append(names, list[i].Name)
+	}
+	slices.Reverse(names)
+	return names
+}
+
+// InText returns the macros and terms that a text would use if it stood in b's place.
+func (g *Graph) InText(b *blocks.Block, text string) []*Thing {
+	return append(g.macrosIn(g.scopeAt(g.Page(b.Page), b.Position), text), g.termsAt(b, text)...)
+}
+
+// A memo holds the results of a function. Two goroutines may both call it for one key, and then get the same result.
+type memo[K comparable, V any] struct{ results sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	result, known := m.results.Load(key)
+	if !known {
+		result, _ = m.results.LoadOrStore(key, compute())
+	}
+	return result.(V)
+}

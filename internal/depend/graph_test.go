@@ -1,0 +1,94 @@
+package depend_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+)
+
+// chain has a proof that cites a lemma, which cites a definition, which uses a macro.
+const chain = `<p hidden>$\def\K{\F}\def\F{k}$</p>
+<div class="definition" id="def"><h4>Definition 1</h4> A <em>leaf</em> has degree one over $\K$.</div>
+<div class="definition" id="twig"><h4>Definition 2</h4> A <em>twig</em> is thin.</div>
+<div class="lemma" id="lem"><h4>Lemma 3</h4> By <a href="#def">this</a>, twigs end.</div>
+<div class="proof">See <a href="#aside">that</a>.</div>
+<div class="lemma" id="aside"><h4>Lemma 4</h4> Paths end.</div>
+<div class="theorem" id="thm"><h4>Theorem 5</h4> Trees end.</div>
+<div class="proof">By <a href="#lem">the lemma</a>.</div>`
+
+func TestRestsOnGivesTheWayToEachThing(t *testing.T) {
+	g := graphOf(t, map[string]string{"p.html": chain})
+	list := g.RestsOn(g.Block("w/thm.proof"))
+	var got []string
+	for i, d := range list {
+		got = append(got, strings.Join(append(depend.Way(list, i), d.ID), " > "))
+	}
+	// Neither the lemma's proof nor its term is passed on.
+	want := []string{
+		"statement:w/thm", "statement:w/lem", "Lemma 3 > statement:w/def",
+		`Lemma 3 > Definition 1 > macro:\K`, `Lemma 3 > Definition 1 > the macro \K > macro:\F`,
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReachIsTheReverseOfRestsOn(t *testing.T) {
+	ring := `<div class="lemma" id="a">See <a href="#b">b</a> and <a href="p.html#lem">that</a>.</div><div class="lemma" id="b">See <a href="#a">a</a>.</div>`
+	g := graphOf(t, map[string]string{"p.html": chain, "q.html": ring})
+	want := map[*depend.Thing][]*blocks.Block{}
+	for b := range g.All() {
+		for _, d := range g.RestsOn(b) {
+			want[d.Thing] = append(want[d.Thing], b)
+		}
+	}
+	if len(want) != 9 {
+		t.Errorf("blocks rest on %d things", len(want))
+	}
+	for thing, list := range want {
+		reached := g.Reach(thing)
+		if len(reached) != len(list) || slices.ContainsFunc(list, func(b *blocks.Block) bool { return reached[b] != thing }) {
+			t.Errorf("%s reaches %d blocks, and %d rest on it", thing.ID, len(reached), len(list))
+		}
+		if !slices.Contains(g.WithHash(thing.Hash), thing) {
+			t.Errorf("%s is not found by its hash", thing.ID)
+		}
+	}
+}
+
+func TestADigestCoversWhatIsBehindAThingAndNoKey(t *testing.T) {
+	digest := func(old, edited string) string {
+		g := graphOf(t, map[string]string{"p.html": strings.ReplaceAll(chain, old, edited)})
+		return g.Digest(g.Of(g.Block("w/lem")))
+	}
+	for _, c := range []struct {
+		old, edited string
+		changes     bool
+	}{
+		{"degree one", "degree two", true},
+		{`\F{k}`, `\F{K}`, true},
+		{`def"`, `leaf"`, false},
+		{"Definition 1", "Definition 7", false},
+		{"Paths end", "Paths go on", false},
+	} {
+		if changed := digest(c.old, c.edited) != digest("", ""); changed != c.changes {
+			t.Errorf("%+v: changed is %v", c, changed)
+		}
+	}
+}
+
+func TestPagesMayDefineAMacroDifferently(t *testing.T) {
+	pages := map[string]string{}
+	for i, field := range []string{"k", "k", "l"} {
+		pages[fmt.Sprint(i, ".html")] = fmt.Sprintf(`$\def\K{\F}\def\F{%s}$<div class="lemma" id="l%d">$\K$</div>`, field, i)
+	}
+	g := graphOf(t, pages)
+	macro := func(key string) *depend.Thing { return g.Direct(g.Block(key))[0] }
+	if macro("w/l0") != macro("w/l1") || g.Digest(macro("w/l0")) == g.Digest(macro("w/l2")) || len(g.Users(macro("w/l0"))) != 2 {
+		t.Error("a macro is one thing only where all that it reaches is the same")
+	}
+}
