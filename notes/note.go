@@ -11,6 +11,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/kept"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
 // Kind says who vouches for a note.
@@ -98,15 +99,8 @@ func (n Note) String() string {
 	return fmt.Sprintf("#%d on %s", n.Issue, n.Key)
 }
 
-// Excerpt returns the start of the text, on one line.
-func (n Note) Excerpt() string {
-	const longest = 60
-	text := []rune(strings.Join(strings.Fields(n.Text), " "))
-	if len(text) > longest {
-		return string(text[:longest-1]) + "…"
-	}
-	return string(text)
-}
+// Excerpt returns the start of the text, on one line and in plain characters.
+func (n Note) Excerpt() string { return phrase.Line(Plain(Gist(n.Text)), 60) }
 
 // derivedID is the identity of an entry that has none. Both sides of a merge must arrive
 // at the same one, so the rule is a stored format. Twins are told apart by their order.

@@ -120,7 +120,7 @@ func (a *app) printWaiting(s *status.Status, all bool) error {
 // speakers names those whose comments wait, and at the end who spoke last.
 func speakers(t status.WaitingThread) string {
 	var names []string
-	for _, c := range *t.Comments {
+	for _, c := range t.Comments {
 		if c.By != t.Last.By && !slices.Contains(names, c.By) {
 			names = append(names, c.By)
 		}
@@ -133,8 +133,7 @@ func speakers(t status.WaitingThread) string {
 
 // lastWords leaves out what the speaker quotes. The subject stands in for an opening with no text.
 func lastWords(t status.WaitingThread) string {
-	lines := slices.DeleteFunc(strings.Split(t.Last.Text, "\n"), func(line string) bool { return strings.HasPrefix(line, ">") })
-	return cmp.Or(strings.TrimSpace(strings.Join(lines, " ")), t.Subject)
+	return cmp.Or(notes.Plain(notes.Gist(t.Last.Text)), t.Subject)
 }
 
 func (a *app) printStale(stale []status.StaleNote, all bool) error {

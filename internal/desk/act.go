@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -33,6 +34,7 @@ type outcome struct {
 	Link     string          `json:"link,omitempty"` // to the result
 	Warnings []template.HTML `json:"warnings,omitempty"`
 	Ask      *consent        `json:"ask,omitempty"`
+	Undo     bool            `json:"undo,omitempty"` // it can be taken back
 }
 
 // A consent is a question that has to be answered before the action is carried out.
@@ -66,10 +68,20 @@ func (d *desk) action(ctx context.Context, act action) http.HandlerFunc {
 	}
 }
 
+// inTurn makes an action wait for the others that have the same turn.
+func inTurn(turn *sync.Mutex, act action) action {
+	return func(ctx context.Context, r request) (outcome, error) {
+		r.desk.puller.interrupt()
+		turn.Lock()
+		defer turn.Unlock()
+		return act(ctx, r)
+	}
+}
+
 // perform waits out a poll for as long as the page does.
 func (d *desk) perform(ctx context.Context, act action, r *http.Request) (outcome, error) {
-	d.writing.Lock()
-	defer d.writing.Unlock()
+	d.running.RLock()
+	defer d.running.RUnlock()
 	defer d.latest.Store(nil)
 	for {
 		cfg, err := config.Load(d.settings)

@@ -1,5 +1,5 @@
 // Package desk is the maintainer's web page, on loopback: what waits, and the means to answer,
-// publish and deploy. It holds no rule of its own. What it shows comes from review and bot,
+// publish and deploy. It holds no rule of its own. What it shows comes from status and bot,
 // and each write is one call of bot or site, with their locks and checks.
 package desk
 
@@ -31,11 +31,12 @@ type Options struct {
 
 // A desk serves one project.
 type desk struct {
-	settings string // the file, which is read again for each write, as a command would
-	writing  sync.Mutex
+	settings string     // the file, which is read again for each write, as a command would
 	reading  sync.Mutex // so that an older reading never replaces a newer one
 	latest   atomic.Pointer[project]
-	pulled   atomic.Int64 // when the desk last asked GitHub for news, in Unix time
+	running  sync.RWMutex // each action holds it for reading, so that Serve can wait for them all
+	puller   puller
+	history  history
 }
 
 // A project is the settings, and how things stood when they were read.
@@ -61,8 +62,8 @@ func Serve(ctx context.Context, cfg *config.Config, opts Options) error {
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
-	d.writing.Lock() // a write that was interrupted still saves what it has learnt
-	defer d.writing.Unlock()
+	d.running.Lock() // a write that was interrupted still saves what it has learnt
+	defer d.running.Unlock()
 	return nil
 }
 
@@ -85,6 +86,7 @@ func listen(addr string) (net.Listener, error) {
 func (d *desk) routes(ctx context.Context) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /desk.css", serveStyle)
+	mux.HandleFunc("GET /screenshot", d.serveScreenshot)
 	for name, content := range sideFiles {
 		mux.Handle("GET /"+name, d.sideFile(name, content))
 	}
@@ -95,9 +97,14 @@ func (d *desk) routes(ctx context.Context) http.Handler {
 	for name, f := range fragments {
 		mux.Handle("POST /show/"+name, d.fragment(name, f))
 	}
-	for name, a := range actions {
-		mux.Handle("POST /do/"+name, d.action(ctx, a))
+	// What is done to the notes never waits for GitHub to answer about a thread.
+	for _, actions := range []map[string]action{threadActions, noteActions, {"undo": undo}} {
+		turn := new(sync.Mutex)
+		for name, a := range actions {
+			mux.Handle("POST /do/"+name, d.action(ctx, inTurn(turn, a)))
+		}
 	}
+	mux.Handle("POST /do/pull", d.action(ctx, pull))
 	return mux
 }
 

@@ -73,7 +73,8 @@ func (p *page) fillList(title, parameter string, ids []string, rowAt func(int) r
 	if l.To < len(ids) {
 		l.Later = link("", l.To)
 	}
-	if l.Place = at + 1; at > 0 {
+	l.Place = at + 1
+	if at > 0 {
 		l.Before = link(ids[at-1], 0)
 	}
 	if at+1 < len(ids) {

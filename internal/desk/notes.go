@@ -78,7 +78,7 @@ func (p *page) noteRow(id string) row {
 	if n == nil {
 		return row{Who: id}
 	}
-	r := row{Who: p.titleOver(*n), Subject: n.Question, Words: opening(n.Text), Place: p.PageTitle(n.Page), Page: n.Page, Scope: "note-" + id}
+	r := row{Who: p.titleOver(*n), Subject: n.Question, Words: notes.Gist(n.Text), Place: p.PageTitle(n.Page), Page: n.Page, Scope: "note-" + id}
 	if stale := p.staleNote(n.ID); stale != nil {
 		r.State, r.StateName = string(stale.State), staleNames[stale.State]
 	} else {

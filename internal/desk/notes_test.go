@@ -39,6 +39,7 @@ func TestStaleNotesByKeyboardAndThenADeploy(t *testing.T) {
 	s.fill("[name=find]", "lem-normal lemma")
 	s.Wait(`document.querySelectorAll(".choices label").length == 2`)
 	s.press("\r")
+	s.await("[type=radio]:focus")
 	s.key("\r")
 
 	s.awaitText(".diff ins", "<img src=x>")

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"time"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -25,7 +24,7 @@ var folders = []Folder{
 	{"threads", "All threads", "Threads", (*page).threads},
 	{"stale", "Stale notes", "Stale", (*page).stale},
 	{"notes", "All notes", "Notes", (*page).notes},
-	{"deploy", "Deploy", "Deploy", func(*page) error { return nil }},
+	{"deploy", "Deploy", "Deploy", (*page).deployment},
 	{"stuck", "Where readers get stuck", "Stuck", (*page).stuck},
 }
 
@@ -35,14 +34,16 @@ type page struct {
 	Folders []Folder
 	Folder  Folder
 	Query   url.Values
-	PullDue bool // the threads are old enough to ask GitHub for news
-	Chosen  bool // the address names what is in the pane, so a narrow screen shows that
+	PullDue bool  // the threads are old enough to ask GitHub for news
+	Chosen  bool  // the address names what is in the pane, so a narrow screen shows that
+	Undo    *step // the last thing done that can be taken back
 	List    *list
 
 	Thread   *threadView
 	Note     *noteView
 	NewNote  *noteForm
 	Block    *blockView
+	Deploy   []deployGroup
 	Pictures template.HTML
 	Missing  string // the scope of a thread or note that the address names and that is not here
 }
@@ -55,7 +56,7 @@ func (d *desk) view(f Folder) http.HandlerFunc {
 			drawFault(w, err)
 			return
 		}
-		p := &page{project: project, Folders: folders, Folder: f, Query: r.URL.Query(), PullDue: d.pullDue(project)}
+		p := &page{project: project, Folders: folders, Folder: f, Query: r.URL.Query(), PullDue: d.puller.due(project.Polls.LastSuccess), Undo: d.history.latest()}
 		if err := f.fill(p); err != nil {
 			drawFault(w, err)
 			return
@@ -70,17 +71,11 @@ func (p *project) katex() assets.KaTeX { return assets.KaTeX(p.Config.Public.KaT
 // policy lets a page load its own files and KaTeX's, and speak to the desk alone. KaTeX sizes
 // a few signs by a style attribute, which can load nothing that the rest does not allow.
 func (p *project) policy() string {
-	const own = noSources + "; connect-src 'self'; img-src data:"
+	const own = noSources + "; connect-src 'self'; img-src 'self' data:"
 	if katex := p.katex().Address(); katex != "" {
 		return own + fmt.Sprintf("; script-src 'self' %s; style-src 'self' %[1]s; font-src %[1]s; style-src-attr 'unsafe-inline'", katex)
 	}
 	return own + "; script-src 'self'; style-src 'self'"
-}
-
-// pullDue leaves the fetching to the scheduled poll, where there is one.
-func (d *desk) pullDue(p *project) bool {
-	const fresh = 5 * time.Minute
-	return time.Since(p.Polls.LastSuccess) > fresh && time.Since(time.Unix(d.pulled.Load(), 0)) > fresh
 }
 
 func drawFault(w http.ResponseWriter, err error) {
@@ -121,5 +116,7 @@ func (p *page) stuck() (err error) {
 	p.Pictures, err = p.Snapshot.Pictures(status.Links{Thread: threadLink, Threads: filterLink, Text: plain})
 	return err
 }
+
+func noteLink(id string) string { return address("notes", url.Values{"note": {id}}) }
 
 func threadLink(number int) string { return "threads?thread=" + strconv.Itoa(number) }

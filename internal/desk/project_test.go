@@ -170,10 +170,13 @@ func (s *seat) host() string {
 
 func (s *seat) reload() { s.t.Helper(); s.Open(browsertest.Eval[string](s.Tab, "location.href")) }
 
-// press presses keys, once the page that was asked for has come.
+// rest waits until the page that was asked for has come, and takes the next decision.
+func (s *seat) rest() { s.t.Helper(); s.await("html:not(.resting) #pane:not([aria-busy])") }
+
+// press presses keys.
 func (s *seat) press(keys string) {
 	s.t.Helper()
-	s.await("#pane:not([aria-busy])")
+	s.rest()
 	for _, key := range keys { // one event with its text, so that a page can keep a key from being typed
 		down := input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)}
 		if key == '\r' {
@@ -217,7 +220,7 @@ func (s *seat) start(button string) {
 // outcome waits for an action's end, and returns what the page says of a failure, or "".
 func (s *seat) outcome() string {
 	s.t.Helper()
-	s.Wait(`document.querySelector(".failure, #toast div:not(.hint)") && !document.querySelector("[aria-busy=true]")`)
+	s.Wait(`document.querySelector(".failure, #toast div:not(.hint)") && !document.querySelector("[aria-busy=true]:not(.pull)")`)
 	return strings.Join(s.Texts(".failure, #toast .bad"), "")
 }
 

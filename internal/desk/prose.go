@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -66,27 +65,3 @@ func firstWords(text string) string {
 
 // lineWidth is more than any line of a list has room for, in bytes.
 const lineWidth = 200
-
-// opening returns the start of a comment on one line, without its quotes and its Markdown, and
-// cuts no formula in two.
-func opening(text string) string {
-	var own, line strings.Builder
-	for l := range strings.Lines(text) {
-		if !strings.HasPrefix(l, ">") {
-			own.WriteString(l)
-		}
-	}
-	for _, s := range notes.Segments(own.String()) {
-		if line.Len() > lineWidth {
-			return phrase.Line(line.String(), line.Len()) + " …"
-		}
-		if s.IsFormula() {
-			line.WriteString("$" + strings.TrimSpace(s.TeX) + "$")
-		} else if line.WriteString(emphasis.ReplaceAllString(s.Source, "$1")); line.Len() > 2*lineWidth {
-			return phrase.Line(line.String(), 2*lineWidth)
-		}
-	}
-	return phrase.Line(line.String(), line.Len())
-}
-
-var emphasis = regexp.MustCompile(`\B\*{1,2}(\pL[^*\n]*?)\*{1,2}\B`)

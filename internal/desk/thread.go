@@ -16,6 +16,7 @@ import (
 type threadView struct {
 	*bot.Conversation
 	Subject          string
+	Said             []remarkView
 	State, StateName string
 	Block            *blockView // nil if it has none
 	Reader           *readerView
@@ -38,6 +39,7 @@ type readerView struct {
 type noteForm struct {
 	ID             string // under which the browser keeps what is typed
 	Text, Question string
+	Asked          string // the reader's question, which one press puts above the note
 	Preview        *preview
 	Picker         *picker // nil if the block is known
 }
@@ -53,7 +55,7 @@ func (p *page) openThread(id string) {
 		return
 	}
 	c := t.Conversation(p.Config)
-	v := &threadView{Conversation: c, Subject: status.OwnSubject(c.Thread)}
+	v := &threadView{Conversation: c, Said: remarkViews(c), Subject: status.OwnSubject(c.Thread)}
 	v.State, v.StateName = state(&c.Standing)
 	if key := p.KeyOf(c.Thread); key != "" {
 		v.Block = p.blockView(p.Published, key)
@@ -86,14 +88,15 @@ func (p *page) offerNote(v *threadView) {
 	if at < 0 {
 		f.Text, at = v.Answer, lastAnswer(v.Remarks)
 	}
-	if f.Question = v.questionBefore(at); f.Text == "" && at < len(v.Remarks) {
+	f.Asked = v.questionBefore(at)
+	if f.Text == "" && at < len(v.Remarks) {
 		v.Offered, f.Text = &v.Remarks[at], v.Remarks[at].ForNote
 		v.Overtaken = slices.ContainsFunc(v.Remarks[at+1:], func(r bot.Remark) bool { return r.Waits })
 	}
 	if v.key() == "" {
 		f.Picker = p.picker(p.Published, "", cmp.Or(v.Thread.Block.Page, v.Footer.Page))
 	}
-	f.Preview = p.preview(p.Published, notes.Note{Key: v.key(), Issue: v.Number, Text: f.Text, Question: f.Question})
+	f.Preview = p.preview(p.Published, notes.Note{Key: v.key(), Issue: v.Number, Text: f.Text})
 	v.NoteForm = f
 }
 
@@ -109,15 +112,14 @@ func lastAnswer(remarks []bot.Remark) int {
 	return len(remarks)
 }
 
-// questionBefore returns what readers last began to ask before a place, if that makes one line.
+// questionBefore returns the last question that a reader asked before a place, or else the
+// thread's subject. It returns "" if that does not make one line.
 func (v *threadView) questionBefore(at int) string {
-	asks := func(i int) bool { return v.Remarks[i].Role == bot.ByReader && v.Remarks[i].ForNote != "" }
-	for at--; at > 0 && (!asks(at) || asks(at-1)); {
-		at--
-	}
-	question := opening(v.Remarks[max(at, 0)].ForNote)
-	if at <= 0 {
-		question = cmp.Or(v.Subject, question)
+	question := cmp.Or(v.Subject, notes.Gist(v.Remarks[0].ForNote))
+	for _, r := range v.Remarks[1:max(at, 1)] {
+		if words := notes.Gist(r.ForNote); r.Role == bot.ByReader && strings.ContainsAny(words, "?？") {
+			question = words
+		}
 	}
 	if strings.HasSuffix(question, "…") || notes.CheckQuestion(question) != nil {
 		return ""

@@ -81,7 +81,7 @@ var deeds = map[string]deed{
 	"publish": {
 		mode: "mirror", page: "waiting?thread=1&write=note", field: ".compose textarea", button: ".compose .primary", writes: []string{"push", http.MethodPatch, http.MethodPost},
 		effect: func(p *project) bool {
-			return isNote(p, note{Kind: "answer", By: author, Question: "Why?", Text: typed}) && p.hub.Issue(1).Closed && p.comments("event=answered") == 1
+			return isNote(p, note{Kind: "answer", By: author, Text: typed}) && p.hub.Issue(1).Closed && p.comments("event=answered") == 1
 		},
 	},
 	"release a note": {
@@ -308,23 +308,28 @@ func TestThePreviewIsWhatBecomesPublic(t *testing.T) {
 	s.awaitText(".published", "Yes, since")
 }
 
-func TestANoteStartsFromTheQuestionThatItAnswers(t *testing.T) {
+func TestANoteIsOfferedTheQuestionThatItAnswers(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "mirror")
 	p.ask("ann", "The first question", "Why?")
 	p.hub.Comment(1, author, "Since $`a_1`$ is small.")
 	p.hub.Comment(1, "bob", "> small\n\nAnd if $a_1 = 0$?")
-	p.hub.Comment(1, "cat", "Me too.")
+	p.hub.Comment(1, "cat", "Thanks. My phone is 555 0100.")
 	p.poll()
 	s := p.sit(browsertest.Start(t))
 	want := func(question, text string) {
 		t.Helper()
+		if unasked := s.value("[name=question]"); unasked != "" {
+			t.Errorf("the question starts as %q", unasked)
+		}
+		s.Click(".asked")
+		s.awaitText(".public .question", question[:6])
 		if q, n := s.value("[name=question]"), s.value(".compose textarea"); q != question || n != text {
 			t.Errorf("the note starts as %q: %q, want %q: %q", q, n, question, text)
 		}
 	}
 	s.visit("waiting?thread=1&write=note")
-	want("And if $a_1 = 0$?", "")
+	want(`And if \(a_1 = 0\)?`, "")
 	s.Click(".by-author .make")
 	s.awaitText(".caution", "still waits")
 	want("The first question", "Since $a_1$ is small.")

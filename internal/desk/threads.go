@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // groups are the headings of what waits, in order.
@@ -71,7 +72,7 @@ func (p *page) threadRow(t *bot.Standing) row {
 		}
 	}
 	place := p.Place(p.KeyOf(t.Thread))
-	r := row{Who: strings.Join(who, ", "), Time: said[0].Time, Words: opening(said[0].Text), Place: place.Title, Page: place.Page}
+	r := row{Who: strings.Join(who, ", "), Time: said[0].Time, Words: notes.Gist(said[0].Text), Place: place.Title, Page: place.Page}
 	r.Scope = threadScope(t.Number)
 	r.State, r.StateName = state(t)
 	if t.Waits == "" || t.OpeningWaits() {
@@ -79,7 +80,7 @@ func (p *page) threadRow(t *bot.Standing) row {
 	}
 	if t.Waits == bot.HeldNote {
 		if held := t.Conversation(p.Config).Held; held != nil {
-			r.Words = opening(held.Text)
+			r.Words = notes.Gist(held.Text)
 		}
 	}
 	return r

@@ -32,6 +32,12 @@ type Attachment struct {
 	Address string // as the Markdown has it
 }
 
+// IsPasted reports whether an address has the form that GitHub gives to what people paste.
+func IsPasted(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Host == openHost || uuid.MatchString(u.Path))
+}
+
 // Download returns at most limit bytes of an attachment. It asks GitHub's attachment hosts
 // only, and without the token. An error holds no address, since a signed one is a secret.
 func (c *Client) Download(ctx context.Context, a Attachment, limit int64) ([]byte, error) {

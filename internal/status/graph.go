@@ -8,6 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // The citation graph of a book is a hairball in any one picture. So each block of interest
@@ -81,7 +82,7 @@ func (g citationGraph) weight(b *blocks.Block) int {
 func (g citationGraph) draw(centre *blocks.Block) neighbourhood {
 	columns := [][]graphNode{g.column(g.index.RestsOn(centre)), {g.node(centre)}, g.column(g.dependants[centre.Key])}
 	columns[1][0].Class += " centre"
-	n := neighbourhood{Title: centre.Title, Width: 2*columnStep + nodeWidth + 2*strokeRoom, Height: rowStep * max(1, len(columns[0]), len(columns[2]))}
+	n := neighbourhood{Title: notes.Plain(centre.Title), Width: 2*columnStep + nodeWidth + 2*strokeRoom, Height: rowStep * max(1, len(columns[0]), len(columns[2]))}
 	for i, column := range columns {
 		for j, node := range column {
 			middle := (n.Height-rowStep*len(column))/2 + j*rowStep + rowStep/2
@@ -110,12 +111,12 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 	slices.SortStableFunc(list, func(a, b *blocks.Block) int { return g.weight(b) - g.weight(a) })
 	for i, b := range list {
 		if rest := list[i:]; i == nodesInColumn-1 && len(rest) > 1 {
-			var keys []string
+			var names []string
 			threads := 0
 			for _, b := range rest {
-				keys, threads = append(keys, b.Key), threads+g.activity[b.Key].Threads
+				names, threads = append(names, notes.Plain(fullTitle(g.index, b))), threads+g.activity[b.Key].Threads
 			}
-			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(keys)})
+			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(names)})
 		}
 		nodes = append(nodes, g.node(b))
 	}
@@ -125,9 +126,9 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 func (g citationGraph) node(b *blocks.Block) graphNode {
 	a := g.activity[b.Key]
 	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Threads: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
-	title := fullTitle(g.index, b)
+	title := notes.Plain(fullTitle(g.index, b))
 	n.Title, n.Tip = phrase.Line(title, nodeColumns-2), fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
-	n.Detail = phrase.Line(g.PageTitle(b.Page), nodeColumns)
+	n.Detail = phrase.Line(notes.Plain(g.PageTitle(b.Page)), nodeColumns)
 	if a.Stale > 0 {
 		n.Class, n.Tip = n.Class+" stale", n.Tip+", "+diag.Count(a.Stale, "stale note")
 	}

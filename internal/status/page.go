@@ -15,6 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 var (
@@ -35,7 +36,7 @@ type Links struct {
 	// Threads gives the address of a list of threads. Without it a block's threads are listed
 	// in place, and a mark leads to its block.
 	Threads func(Filter) string
-	// Text makes HTML of a title or a subject. Without it they show as they were typed.
+	// Text makes HTML of a title or a subject. Without it their formulas are spelt in ordinary characters.
 	Text func(string) template.HTML
 }
 
@@ -98,10 +99,10 @@ func (s *Snapshot) draw(name string, a *Activity, links Links, now time.Time) ([
 func (s *Snapshot) functions(links Links, now time.Time) template.FuncMap {
 	text := links.Text
 	if text == nil {
-		text = func(s string) template.HTML { return template.HTML(template.HTMLEscapeString(s)) }
+		text = func(s string) template.HTML { return template.HTML(template.HTMLEscapeString(notes.Plain(s))) }
 	}
 	return template.FuncMap{
-		"count": diag.Count, "line": phrase.Line, "fold": foldRows, "percent": percent, "text": text,
+		"count": diag.Count, "line": phrase.Line, "spelt": notes.Plain, "fold": foldRows, "percent": percent, "text": text,
 		"place": s.Place, "standing": s.Standing, "subject": Subject, "headline": s.headline, "issue": links.Thread,
 		"since":   func(t time.Time) string { return phrase.Span(now.Sub(t)) },
 		"seconds": func(n int64) string { return phrase.Span(time.Duration(n) * time.Second) },
@@ -119,7 +120,7 @@ func (s *Snapshot) headline(t WaitingThread) string {
 	if t.Waits == bot.HeldNote || s.Standing(t.Issue).OpeningWaits() {
 		return t.Subject
 	}
-	return firstLine(t.First().Text)
+	return notes.Gist(t.First().Text)
 }
 
 // Side names who gave an answer.
@@ -186,7 +187,8 @@ func chartWeeks(weeks []Week) (c weekChart) {
 		column.Parts = append(column.Parts, weekPart{"nobody", w.Threads - below, below})
 		// A label runs to the right of its column, so the last columns have no room for one.
 		if day := start.AddDate(0, 0, 7*i); i%step == 0 && len(weeks)-i >= step*2/3 {
-			if column.Label = day.Format("2 Jan"); day.Year() != year {
+			column.Label = day.Format("2 Jan")
+			if day.Year() != year {
 				column.Label, year = day.Format("2 Jan ’06"), day.Year()
 			}
 		}
@@ -221,7 +223,8 @@ func (p *reportPage) chartDelays() {
 	for i := range p.Delays {
 		p.Delays[i].Most = most
 	}
-	if slices.Sort(all); len(all) > 0 {
+	slices.Sort(all)
+	if len(all) > 0 {
 		p.MedianWait = phrase.Span(medianOf(all))
 	}
 }
@@ -254,7 +257,7 @@ func (s *Snapshot) stripPages(a *Activity, links Links) []pageStrip {
 		if i := slices.IndexFunc(page.Blocks, func(on *blocks.Block) bool { return on.Key == b.Key }); i >= 0 {
 			strip.Marks = append(strip.Marks, stripMark{
 				Left: percent(i, len(page.Blocks)), Width: percent(1, len(page.Blocks)), Heat: heat(b.Threads),
-				Tip: fmt.Sprintf("%s: %s", b.Title, diag.Count(b.Threads, "thread")), URL: links.to(Filter{Block: b.Key}, b.URL),
+				Tip: fmt.Sprintf("%s: %s", notes.Plain(b.Title), diag.Count(b.Threads, "thread")), URL: links.to(Filter{Block: b.Key}, b.URL),
 			})
 		}
 		strips[b.Page] = strip

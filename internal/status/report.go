@@ -33,7 +33,7 @@ type Week struct {
 	AnsweredBy map[bot.Answerer]int `json:"answered_by"` // first, whenever that was
 }
 
-// BlockActivity is a block that has threads or stale notes. The one with most threads comes first.
+// BlockActivity is a block that has threads or stale notes. The one with most readers comes first.
 type BlockActivity struct {
 	Key     string `json:"key"`
 	Title   string `json:"title"` // its key, if the block is gone
@@ -99,7 +99,8 @@ func byWeek(list []bot.Standing, now time.Time) []Week {
 	for start := list[0].Opened().UTC().Truncate(week); len(list) > 0 || !start.After(now); start = start.Add(week) {
 		w := Week{Start: weekOf(start), AnsweredBy: map[bot.Answerer]int{}}
 		for ; len(list) > 0 && list[0].Opened().Sub(start) < week; list = list[1:] {
-			if w.Threads++; list[0].AnsweredBy != "" {
+			w.Threads++
+			if list[0].AnsweredBy != "" {
 				w.AnsweredBy[list[0].AnsweredBy]++
 			}
 		}
@@ -116,7 +117,8 @@ func byAnswerer(list []bot.Standing) (all []FirstAnswers) {
 				f.waits = append(f.waits, max(t.Answered.Sub(t.Opened()), 0))
 			}
 		}
-		if f.Threads = len(f.waits); f.Threads > 0 {
+		f.Threads = len(f.waits)
+		if f.Threads > 0 {
 			slices.Sort(f.waits)
 			f.Median = int64(medianOf(f.waits).Seconds())
 			f.Longest = int64(f.waits[f.Threads-1].Seconds())
@@ -172,6 +174,6 @@ func (a *Activity) countBlocks(s *Snapshot) {
 		a.Blocks = append(a.Blocks, *b)
 	}
 	slices.SortFunc(a.Blocks, func(x, y BlockActivity) int {
-		return cmp.Or(y.Threads-x.Threads, y.Readers-x.Readers, y.Stale-x.Stale, cmp.Compare(x.Key, y.Key))
+		return cmp.Or(y.Readers-x.Readers, y.Threads-x.Threads, y.Stale-x.Stale, cmp.Compare(x.Key, y.Key))
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot"
-	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -134,82 +132,4 @@ func fullTitle(index *blocks.Index, b *blocks.Block) string {
 		return title + " · " + statement.Title
 	}
 	return title
-}
-
-// Search returns the first blocks that have all the words in their titles or keys, and then
-// those that need their page's title too. Those on the page near come first, since few things move far.
-func (s *Snapshot) Search(pages *site.Pages, words, near string, most int) (found []Place) {
-	if pages == nil {
-		return nil
-	}
-	var onPage, elsewhere, byPage []*blocks.Block
-	for b := range pages.All() {
-		title := fullTitle(pages.Index, b)
-		switch own := hasAll(words, title, b.Key); {
-		case own && b.Page == near:
-			onPage = append(onPage, b)
-		case own:
-			elsewhere = append(elsewhere, b)
-		case hasAll(words, title, b.Key, s.PageTitle(b.Page)):
-			byPage = append(byPage, b)
-		}
-	}
-	all := slices.Concat(onPage, elsewhere, byPage)
-	for _, b := range all[:min(most, len(all))] {
-		found = append(found, s.PlaceIn(pages, b.Key))
-	}
-	return found
-}
-
-// hasAll reports whether each of the words is in one of the texts, in any letter case.
-func hasAll(words string, texts ...string) bool {
-	all := strings.ToLower(strings.Join(texts, "\n"))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(words)), func(word string) bool { return !strings.Contains(all, word) })
-}
-
-// A Filter picks threads. A field that is zero picks all.
-type Filter struct {
-	Block      string // a key
-	Unplaced   bool   // those without a block
-	Page       string
-	Week       string // in which they were opened: its Monday, as in Week.Start
-	AnsweredBy bot.Answerer
-	Reader     string // the login of anyone who wrote in them
-	Words      string // all of which are in them, or in their blocks' titles
-}
-
-// Select returns the threads that a filter picks, the one with the latest comment first.
-func (s *Snapshot) Select(f Filter) (list []*bot.Standing) {
-	for i := range s.threads {
-		if t := &s.threads[i]; s.picks(f, t) {
-			list = append(list, t)
-		}
-	}
-	slices.SortFunc(list, func(a, b *bot.Standing) int {
-		return cmp.Or(b.Last().Created.Compare(a.Last().Created), b.Number-a.Number)
-	})
-	return list
-}
-
-func (s *Snapshot) picks(f Filter, t *bot.Standing) bool {
-	key := s.KeyOf(t.Thread)
-	byReader := func(c threads.Comment) bool { return strings.EqualFold(c.Author.Login, f.Reader) }
-	switch {
-	case f.Block != "" && key != f.Block,
-		f.Unplaced && key != "",
-		f.Page != "" && s.Place(key).Page != f.Page,
-		f.Week != "" && weekOf(t.Opened()) != f.Week,
-		f.AnsweredBy != "" && t.AnsweredBy != f.AnsweredBy,
-		f.Reader != "" && !slices.ContainsFunc(t.Comments, byReader):
-		return false
-	}
-	return f.Words == "" || hasAll(f.Words, s.searchable(t.Thread, key)...)
-}
-
-func (s *Snapshot) searchable(t *threads.Thread, key string) []string {
-	texts := []string{"#" + strconv.Itoa(t.Number), t.Title, s.Place(key).Title}
-	for i := range t.Comments {
-		texts = append(texts, t.Comments[i].Author.Login, t.Comments[i].Text())
-	}
-	return texts
 }

@@ -48,14 +48,14 @@ type WaitingThread struct {
 	Drafted bool      `json:"drafted"` // `cg bot send` has something to send
 	URL     string    `json:"url"`
 
-	Last     bot.Said    `json:"last"`     // who spoke last, and their words
-	Comments *[]bot.Said `json:"comments"` // those that wait, in order; never nil, and a pointer so that == compiles
+	Last     bot.Said   `json:"last"`     // who spoke last, and their words
+	Comments []bot.Said `json:"comments"` // those that wait, in order; never nil
 }
 
 // First returns the first comment that waits, or else the last one.
 func (t WaitingThread) First() bot.Said {
-	if t.Comments != nil && len(*t.Comments) > 0 {
-		return (*t.Comments)[0]
+	if len(t.Comments) > 0 {
+		return t.Comments[0]
 	}
 	return t.Last
 }
@@ -89,7 +89,7 @@ func (s *Snapshot) addWords() {
 	for i := range s.Waiting {
 		w := &s.Waiting[i]
 		t := s.Standing(w.Issue)
-		w.Subject, w.Last, *w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
+		w.Subject, w.Last, w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
 	}
 }
 
@@ -118,8 +118,7 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 		}
 		if t.Waits != "" {
 			s.Waiting = append(s.Waiting, WaitingThread{
-				Comments: &[]bot.Said{},
-				Issue:    t.Number, Waits: t.Waits, Since: t.Since, Key: s.KeyOf(t.Thread), Author: cmp.Or(t.Author().Login, "ghost"),
+				Issue: t.Number, Waits: t.Waits, Since: t.Since, Key: s.KeyOf(t.Thread), Author: cmp.Or(t.Author().Login, "ghost"),
 				Drafted: t.Drafted, URL: cfg.Comments.IssueURL(t.Number),
 			})
 		}
@@ -176,7 +175,7 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 		}
 		if n.Stale != notes.Current {
 			s.Stale = append(s.Stale, StaleNote{
-				ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(n.Excerpt(), longestSubject),
+				ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(notes.Plain(notes.Gist(n.Text)), longestSubject),
 				Title: n.BlockTitle, Diff: n.Diff(),
 			})
 		}
@@ -221,17 +220,7 @@ func OwnSubject(t *threads.Thread) string {
 	return phrase.Line(title, len(title))
 }
 
-// Subject is OwnSubject or, without one, the opener's first own line.
+// Subject is OwnSubject or, without one, the opener's first words.
 func Subject(t *threads.Thread) string {
-	return firstLine(OwnSubject(t) + "\n" + t.Comments[0].Text())
-}
-
-// firstLine passes over what a text quotes.
-func firstLine(text string) string {
-	for line := range strings.Lines(text) {
-		if line = phrase.Line(line, longestSubject); line != "" && line[0] != '>' {
-			return line
-		}
-	}
-	return ""
+	return phrase.Line(notes.Plain(cmp.Or(OwnSubject(t), notes.Gist(t.Comments[0].Text()))), longestSubject)
 }

@@ -12,6 +12,11 @@ export function subject(page: ParentNode = document): HTMLElement | null {
   return page.querySelector("#pane > [data-scope]");
 }
 
+/** The address of the page, relative to the desk's own. */
+export function here(): string {
+  return (location.pathname.replace(/.*\//, "") || "waiting") + location.search;
+}
+
 export function visible(element: Element): boolean {
   return element.getClientRects().length > 0;
 }

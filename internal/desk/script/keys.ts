@@ -2,6 +2,7 @@
 // the page offers.
 
 import { part, visible } from "./dom";
+import { settled } from "./fragments";
 import { toast } from "./toast";
 
 /** The element whose key was the last one pressed, and has to be pressed again. */
@@ -26,7 +27,7 @@ function inField(event: KeyboardEvent, input: HTMLElement): boolean {
       return input.matches("[name=find]") && press(form?.querySelector("[type=radio]"));
     case "Enter":
       if (event.metaKey || event.ctrlKey) return press(form?.querySelector("[data-default]"));
-      if (input.matches("[name=find]")) press(form?.querySelector("[type=radio]"));
+      if (form && input.matches("[name=find]")) void settled(form).then(() => press(form.querySelector("[type=radio]")));
       // Nothing becomes public by the Enter that ends a line.
       return input.matches("[name=find], [name=question], .compose [type=radio], .writing [type=radio]");
   }

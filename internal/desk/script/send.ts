@@ -1,15 +1,17 @@
 // Sends a form to the desk, and shows what came of it.
 
-import { field, make, subject, valuesOf } from "./dom";
+import { field, here, make, subject, valuesOf } from "./dom";
 import { settled } from "./fragments";
+import { holdDecisions, isHasty } from "./haste";
 import { toast, UNREACHABLE } from "./toast";
-import { forget, remember } from "./typed";
+import { droppedBy, forget, remember } from "./typed";
 import { refresh, show, showNews } from "./view";
 
 interface Outcome {
   message: string;
   link?: string;
   warnings?: string[];
+  undo?: boolean;
   ask?: { button: string; value: string };
 }
 
@@ -17,15 +19,28 @@ const MOVED_ON = 409;
 const LONG = 4000;
 
 export async function send(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
-  if (form.ariaBusy === "true") return;
+  const decides = !form.matches(".pull, #undo");
+  if (form.ariaBusy === "true" || (decides && isHasty())) return;
+  const dropped = submitter ? droppedBy(submitter, form) : [];
+  if (submitter && !submitter.matches("[name=agreed]") && (dropped.length > 0 || submitter.matches("[data-edited]"))) {
+    askBeforeDropping(form, submitter);
+    return;
+  }
   const [url, values] = [submitter?.getAttribute("formaction") ?? form.action, valuesOf(form, submitter)];
+  values.set("at", here());
   const done = occupy(form);
   await settled(form);
   const [status, outcome] = await post(url, values);
-  if (outcome.ask) ask(form, outcome.message, outcome.ask);
-  else if (status === 200) await succeed(form, outcome, submitter?.dataset.then ?? form.dataset.then);
-  else if (status === MOVED_ON && form.isConnected) await catchUp(form, outcome.message);
-  else fail(form, outcome.message);
+  if (outcome.ask) {
+    ask(form, outcome.message, make("button", { value: outcome.ask.value, textContent: outcome.ask.button }));
+  } else if (status === 200) {
+    for (const key of dropped) localStorage.removeItem(key);
+    await succeed(form, outcome, submitter?.dataset.then ?? form.dataset.then);
+  } else if (status === MOVED_ON && form.isConnected) {
+    await catchUp(form, outcome.message);
+  } else {
+    fail(form, outcome.message);
+  }
   done();
 }
 
@@ -56,11 +71,12 @@ function occupy(form: HTMLFormElement): () => void {
   };
 }
 
-async function succeed(form: HTMLFormElement, { message, link, warnings }: Outcome, then = location.href): Promise<void> {
+async function succeed(form: HTMLFormElement, { message, ...extras }: Outcome, then = location.href): Promise<void> {
   forget(form);
-  if (form.matches(".pull") || !subjectShows(form)) await refresh();
+  if (form.matches(".pull") || !(form.matches("#undo") || subjectShows(form))) await refresh();
   else await show(then, { fresh: true });
-  toast(message, { link, warnings });
+  if (!form.matches(".pull")) holdDecisions();
+  if (message) toast(message, extras);
 }
 
 /** Whether the pane still shows what a form was about, although the page may have been drawn again. */
@@ -89,17 +105,35 @@ function fail(form: HTMLFormElement, html: string): HTMLElement {
   return message;
 }
 
-function ask(form: HTMLFormElement, html: string, { button, value }: { button: string; value: string }): void {
-  const agree = make("button", { name: "agreed", value, textContent: button, className: "danger" });
-  fail(form, html).append(agree);
+/** Asks a question, to which a button that sends the form again is the answer. */
+function ask(form: HTMLFormElement, html: string, agree: HTMLButtonElement): void {
+  for (const message of document.querySelectorAll(".failure")) message.remove();
+  const question = make("p", { className: "failure", role: "alert", innerHTML: html });
+  const footer = form.querySelector("footer");
+  if (footer) footer.before(question);
+  else form.parentElement?.append(question);
+  agree.setAttribute("form", form.id);
+  question.append(Object.assign(agree, { name: "agreed", className: "danger" }));
   agree.focus();
+  holdDecisions();
+}
+
+function askBeforeDropping(form: HTMLFormElement, button: HTMLElement): void {
+  const agree = button.cloneNode() as HTMLButtonElement;
+  agree.textContent = button.dataset.anyway ?? "";
+  agree.removeAttribute("data-key");
+  ask(form, "What you have written here is not sent, and would be lost.", agree);
 }
 
 let lastFailure = "";
 
-/** Asks GitHub for news if the desk says that it is time. Only a failure is worth a word, and only once. */
+/** Asks GitHub for news if the desk says that it is time. */
 export async function pullIfDue(page: Document | null): Promise<void> {
-  if (!page?.querySelector("[data-pull-due]")) return;
+  if (page?.querySelector("[data-pull-due]")) await pull();
+}
+
+/** Only a failure is worth a word, and only once. */
+export async function pull(): Promise<void> {
   const [status, { message }] = await post("do/pull", new URLSearchParams());
   if (status === 200) await refresh();
   else if (message !== lastFailure) toast(message);

@@ -1,7 +1,7 @@
 // Keeps what is typed in the browser's storage until it has been sent, so that neither a
 // failure nor a reload loses it.
 
-import { field, subject } from "./dom";
+import { field, here, subject } from "./dom";
 
 /** With the text goes how the thread stood when it was typed, so that the desk can tell what came since. */
 interface Typed {
@@ -28,11 +28,17 @@ export function remember(form: HTMLFormElement): void {
     return;
   }
   const values = Object.fromEntries([...TEXTS, "seen"].map((name) => [name, field(form, name)?.value]));
-  localStorage.setItem(keyOf(form), JSON.stringify({ url: location.pathname.replace(/.*\//, "") + location.search, values }));
+  localStorage.setItem(keyOf(form), JSON.stringify({ url: here(), values }));
 }
 
 export function forget(form: HTMLFormElement): void {
   localStorage.removeItem(keyOf(form));
+}
+
+/** The keys of the texts that a button would leave behind: that of its own form, or all that are typed in the pane. */
+export function droppedBy(button: HTMLElement, form: HTMLFormElement): string[] {
+  const { drops } = button.dataset;
+  return Object.keys(localStorage).filter((key) => (drops === "form" ? key === keyOf(form) : drops && key.startsWith(prefix(subject()?.dataset.scope))));
 }
 
 /** Puts the typed texts back into the pane, and returns the forms that got one. */

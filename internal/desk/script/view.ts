@@ -62,7 +62,7 @@ export async function refresh(): Promise<Document | null> {
   const turn = asked;
   const page = await fetchPage(location.href, true).catch(() => null);
   if (!page || turn !== asked || part("pane").ariaBusy) return page;
-  if (document.querySelector("#pane .blank") && !document.activeElement?.matches("input, textarea")) {
+  if ((document.querySelector("#pane .blank") && !document.activeElement?.matches("input, textarea")) || isOutdated(page)) {
     replace(page);
   } else {
     document.title = page.title;
@@ -73,11 +73,17 @@ export async function refresh(): Promise<Document | null> {
   return page;
 }
 
+/** Whether the pane is one that follows the project by itself, and has fallen behind. It holds still while it asks or works. */
+function isOutdated(page: Document): boolean {
+  const [shown, fresh] = [document.querySelector("[data-live]"), page.querySelector("[data-live]")];
+  return !!shown && !!fresh && sources.get(shown) !== sources.get(fresh) && !shown.querySelector("[name=agreed], [aria-busy=true]");
+}
+
 /** What each part and each row came as, since typesetting changes it. */
 const sources = new WeakMap<Element, string>();
 
 export function noteSources(page: Document): void {
-  for (const element of page.querySelectorAll("#folders, #rows, .row")) sources.set(element, element.innerHTML);
+  for (const element of page.querySelectorAll("#folders, #rows, .row, [data-live]")) sources.set(element, element.innerHTML);
 }
 
 /** Gives a page that is about to show the rows that are typeset already, so that the list does not flicker. */

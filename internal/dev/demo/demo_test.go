@@ -2,17 +2,22 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 )
 
 // A newcomer has one tab on a running demo.
@@ -96,6 +101,7 @@ func TestANewcomerGoesRoundTheWholeLoop(t *testing.T) {
 	n.sees(".by-author", "the whole sphere")
 
 	n.step("publish")
+	n.Click(".asked")
 	n.sees(".public .question", "Must S be finite?")
 	n.sees(".public .katex", "")
 	n.Click(".compose .primary")
@@ -115,7 +121,7 @@ func TestANewcomerGoesRoundTheWholeLoop(t *testing.T) {
 	n.follow("#tour")
 	n.sees("#end", "the whole loop")
 	n.follow(`#mark p a`)
-	n.sees(".diff ins", "nonzero")
+	n.sees(".diff ins", "was added")
 
 	for _, issue := range n.demo.hub.Issues() {
 		for _, c := range issue.Comments {
@@ -136,5 +142,25 @@ func TestAModelIsAskedOnlyWhatTheVisitorAsks(t *testing.T) {
 	n.sees(".by-bot", "It need not be.")
 	if calls := model.Calls(); len(calls) != 1 {
 		t.Errorf("the model was called %d times", len(calls))
+	}
+}
+
+func TestTheToursEditChangesWhicheverBlockIsAskedAbout(t *testing.T) {
+	f := cgtest.NewFolder(t)
+	f.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
+	f.Write("cg.toml", fmt.Sprintf(settings, "http://127.0.0.1:1/", githubtest.Repo))
+	var before, after []blocks.Block
+	cgtest.Must(t, json.Unmarshal([]byte(f.CG("site", "blocks", "--json").Stdout), &before))
+	for _, b := range before {
+		page := f.Read("site/" + b.Page)
+		f.Write("site/"+b.Page, withSentence(page, b.Line))
+		cgtest.Must(t, json.Unmarshal([]byte(f.CG("site", "blocks", "--json").Stdout), &after))
+		if !slices.ContainsFunc(after, func(edited blocks.Block) bool { return edited.Key == b.Key && edited.Hash != b.Hash }) {
+			t.Errorf("%s is as it was, or is gone", b.Key)
+		}
+		f.Write("site/"+b.Page, page)
+	}
+	if len(before) < 30 {
+		t.Errorf("only %d blocks were tried", len(before))
 	}
 }

@@ -1,19 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"net/http"
-	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/notes"
-)
-
-// The edit that the front page offers to make in the definition of a thick set.
-const (
-	definitionWas = "of unit vectors is <em>thick</em> if no nonzero vector"
-	definitionIs  = "of nonzero vectors is <em>thick</em> if no nonzero vector"
 )
 
 // A tour is how far the visitor has come.
@@ -23,7 +16,7 @@ type tour struct {
 	Thread     int // their latest question
 	Answered   bool
 	Note       *notes.Note // that came of one
-	CanEdit    bool
+	Edited     bool        // its block has been
 
 	SawNote, SawMark bool
 }
@@ -31,7 +24,7 @@ type tour struct {
 func (d *demo) front(w http.ResponseWriter, r *http.Request) { draw(w, "front", d.tour(r)) }
 
 func (d *demo) tour(r *http.Request) tour {
-	t := tour{File: d.definitionFile(), Claude: *claude != ""}
+	t := tour{Claude: *claude != ""}
 	t.Desk, _ = d.desk.Load().(string)
 	data, _ := d.published(r, "notes.json") // without it, there is no note yet
 	published, _ := notes.Parse("notes.json", data)
@@ -45,10 +38,11 @@ func (d *demo) tour(r *http.Request) tour {
 			t.Note = &published[i]
 		}
 	}
-	page, _ := os.ReadFile(t.File)
-	t.CanEdit = bytes.Contains(page, []byte(definitionWas))
 	_, t.SawNote = d.visited.Load("note")
 	_, t.SawMark = d.visited.Load("mark")
+	if t.Note != nil {
+		t.File, t.Edited = filepath.Join(d.dir, "site", t.Note.Page), t.SawMark || t.Note.Stale != notes.Current
+	}
 	return t
 }
 
@@ -56,21 +50,10 @@ func (d *demo) tour(r *http.Request) tour {
 func (d *demo) see(w http.ResponseWriter, r *http.Request) {
 	target := "spherical/spans.html#def-thick"
 	if n, step := d.tour(r).Note, r.PathValue("step"); n != nil {
-		if target = n.Page + "#cg-note-" + n.ID; step == "note" || n.Stale != notes.Current {
+		target = n.Page + "#cg-note-" + n.ID
+		if step == "note" || n.Stale != notes.Current {
 			d.visited.Store(step, true)
 		}
 	}
 	http.Redirect(w, r, "/site/"+target, http.StatusSeeOther)
-}
-
-func (d *demo) edit(w http.ResponseWriter, r *http.Request) {
-	err := replaceIn(d.definitionFile(), definitionWas, definitionIs)
-	if err == nil {
-		_, err = d.run(r.Context(), d.cg, "site", "deploy")
-	}
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	http.Redirect(w, r, "/", http.StatusSeeOther)
 }

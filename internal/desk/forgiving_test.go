@@ -1,0 +1,190 @@
+package desk_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+)
+
+// TestTheDeskForgives goes through the slips of a hurried author, at one desk. The steps build on each other.
+func TestTheDeskForgives(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "shadow")
+	p.Write("site/spherical/more.html", cgtest.Page(`<div class="theorem" id="late"><b>Theorem 25.1.</b> Every tree has a leaf.</div>
+		<div class="theorem" id="early"><b>Theorem 5.1.</b> No cycle has a leaf.</div>`))
+	for i := range 5 {
+		p.CG("note", "add", thick, "--text", fmt.Sprintf("**Note** $a_%d$", i+1))
+	}
+	p.CG("site", "deploy")
+	p.Edit(spans, "of unit vectors is <em>", "of nonzero vectors is <em>")
+	p.CG("site", "deploy")
+
+	var screenshot bytes.Buffer
+	cgtest.Must(t, png.Encode(&screenshot, image.NewGray(image.Rect(0, 0, 40, 30))))
+	p.ask("ann", "Is it étale?", "See "+`<img width="40" alt="Image" src="`+p.hub.Attach(screenshot.Bytes())+`" />`)
+	p.model.Queue(claudetest.Reply("A draft."))
+	p.poll()
+	p.Edit("cg.toml", `"shadow"`, `"mirror"`)
+	p.ask("ann", "", "## By **Zorn’s** lemma\n\n- is [this](https://example.org) $x^2$?")
+	p.ask("ann", "As in #1", "Why?")
+	for _, login := range []string{"bob", "cat"} {
+		p.hub.Open(login, "[spherical/def-span] Empty sums", "Are they allowed?")
+	}
+	p.poll()
+	s := p.sit(browsertest.Start(t))
+
+	for _, step := range []struct {
+		name string
+		run  func(*project, *seat)
+	}{
+		{"a second press settles nothing", secondPress},
+		{"undo", undoing},
+		{"a note is moved by name", moveByName},
+		{"a note is kept while GitHub hangs", keepWhileGitHubHangs},
+		{"deploy names what it changes", deployNames},
+		{"search", search},
+		{"rows and pictures", rowsAndPictures},
+		{"typed words are not dropped unasked", typedWords},
+	} {
+		t.Log(step.name)
+		step.run(p, s)
+		if t.Failed() {
+			return
+		}
+	}
+}
+
+func (s *seat) wantRows(want int) {
+	s.t.Helper()
+	s.reload()
+	if got := s.Texts(".row"); len(got) != want {
+		s.t.Errorf("the list has %d rows, want %d: %q", len(got), want, got)
+	}
+}
+
+func secondPress(p *project, s *seat) {
+	s.visit("stale")
+	// The second press comes as soon as the next note is on the screen, which is the worst moment.
+	const pressAgain = `new MutationObserver((_, observer) => {
+		observer.disconnect();
+		queueMicrotask(() => document.querySelector($0).click());
+	}).observe(document.querySelector("#toast"), {childList: true, subtree: true})`
+	for _, button := range []string{`[formaction="do/keep"]`, `[formaction="do/remove"]`} {
+		s.rest()
+		s.Run(pressAgain, button)
+		s.Click(button)
+		s.outcome()
+		s.rest()
+		s.Run(`document.querySelector("#toast").replaceChildren()`)
+	}
+	s.wantRows(3)
+
+	s.visit("waiting?thread=4")
+	s.Run(pressAgain, "#close button")
+	s.Click("#close button")
+	s.outcome()
+	s.rest()
+	if !p.hub.Issue(4).Closed || p.hub.Issue(5).Closed {
+		s.t.Errorf("the threads are %+v", p.hub.Issues())
+	}
+}
+
+func undoing(p *project, s *seat) {
+	s.visit("notes")
+	s.key("z")
+	s.awaitText("#toast", "Undone: The note on Definition 2 (Thick set) is removed")
+	s.key("z")
+	s.awaitText("#toast", "is kept")
+	s.await(".diff ins")
+	s.wantRows(5)
+	if len(s.Texts("#undo")) > 0 || strings.Contains(p.CG("status").Stdout, "deploy is due") {
+		s.t.Errorf("something is left of what was undone:\n%s", p.CG("status").Stdout)
+	}
+}
+
+func moveByName(_ *project, s *seat) {
+	s.press("m")
+	s.fill("[name=find]", "Theorem 5.1")
+	s.press("\r") // before the choices have followed
+	s.await("[value='spherical/early']:focus")
+	s.key("\r")
+	s.awaitText("#toast", "moved to Theorem 5.1")
+}
+
+func keepWhileGitHubHangs(p *project, s *seat) {
+	asked, over := make(chan struct{}), make(chan struct{})
+	hang := sync.OnceFunc(func() { close(asked) })
+	p.hub.Intercept(func(githubtest.Request) *githubtest.Fault { hang(); <-over; return nil })
+	defer close(over)
+	s.press("g")
+	<-asked
+	s.key("y")
+	s.awaitText("#toast", "is kept")
+}
+
+func deployNames(p *project, s *seat) {
+	s.visit("deploy")
+	cgtest.Contains(s.t, strings.Join(s.Texts(".outgoing"), "\n"), "Moved", "Theorem 5.1", "No longer marked", "Definition 2")
+	p.CG("note", "add", "spherical/late", "--text", "From the *terminal*.")
+	s.Run(`document.dispatchEvent(new Event("visibilitychange"))`)
+	s.awaitText(".outgoing li", "Theorem 25.1 From the terminal.")
+	s.do("#deploy .primary")
+	if left := s.Texts(".outgoing, #undo"); len(left) > 0 {
+		s.t.Errorf("after the deploy there is still %q", left)
+	}
+}
+
+func search(_ *project, s *seat) {
+	for words, want := range map[string]string{"etale": "thread-1", "zorn's": "thread-2", "#1": "thread-1 thread-3"} {
+		s.visit("threads?q=" + url.QueryEscape(words))
+		if got := browsertest.Eval[string](s.Tab, `[...document.querySelectorAll(".row")].map(row => row.dataset.of).join(" ")`); got != want {
+			s.t.Errorf("%q finds %q, want %q", words, got, want)
+		}
+	}
+}
+
+func rowsAndPictures(p *project, s *seat) {
+	s.visit("waiting?thread=1")
+	s.Wait(`document.querySelector(".screenshot img")?.naturalWidth == 40`)
+	cgtest.Contains(s.t, s.Texts("#rows")[0], "By Zorn’s lemma is this", "See [image]")
+	cgtest.Lacks(s.t, s.Texts("#rows")[0], "<img", "**", "](")
+
+	s.visit("stuck")
+	cgtest.Contains(s.t, s.Texts("#blocks li")[0], "Definition 1", "2 readers")
+	p.CG("report")
+	for _, text := range []string{p.Read("local/report.html"), p.CG("status", "--all").Stdout} {
+		cgtest.Contains(s.t, text, "By Zorn’s lemma is this x²?")
+		cgtest.Lacks(s.t, text, "**", "$a_")
+	}
+}
+
+func typedWords(p *project, s *seat) {
+	s.visit("waiting?thread=1")
+	s.fill("form.draft textarea", "My own wording.")
+	cgtest.Contains(s.t, s.try(`[formaction="do/discard-draft"]`), "would be lost")
+	s.do("[name=agreed]")
+	if left := s.Texts("form.draft, .unsent"); len(left) > 0 {
+		s.t.Errorf("the draft has left %q", left)
+	}
+
+	s.fill("#reply textarea", "Half a reply.")
+	cgtest.Contains(s.t, s.try("#close button"), "would be lost")
+	if p.hub.Issue(1).Closed {
+		s.t.Fatal("the thread was closed unasked")
+	}
+	s.do("[name=agreed]")
+	s.visit("threads?thread=1")
+	if !p.hub.Issue(1).Closed || s.value("#reply textarea") != "" {
+		s.t.Errorf("the thread is %+v, and the reply %q", p.hub.Issue(1), s.value("#reply textarea"))
+	}
+}

@@ -1,0 +1,50 @@
+package site
+
+import (
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+)
+
+// Undeployed is what the next deploy will change for readers, note by note.
+type Undeployed struct {
+	Added, Reworded, Moved, Removed []notes.Note
+	Marked, Cleared                 []notes.Note
+	Unpublished                     []notes.Note // new ones that stay here, since readers cannot see their blocks yet
+}
+
+// FindUndeployed compares the notes, as Notes places them in the published pages, with the
+// branch as it was last seen. It uses no network.
+func FindUndeployed(cfg *config.Config, placed []notes.Note) (*Undeployed, error) {
+	state, err := notebook.LoadState(cfg)
+	if err != nil {
+		return nil, err
+	}
+	branch, err := state.LastSeen()
+	if err != nil {
+		return nil, err
+	}
+	deployed := map[string]notes.Note{}
+	for _, n := range branch.Notes {
+		deployed[n.ID] = n
+	}
+	u := new(Undeployed)
+	_, _, u.Removed = notes.Difference(branch.Notes, placed)
+	for _, n := range placed {
+		switch old, known := deployed[n.ID]; {
+		case !known && n.Stale == notes.Orphaned:
+			u.Unpublished = append(u.Unpublished, n)
+		case !known:
+			u.Added = append(u.Added, n)
+		case old.Text != n.Text, old.Question != n.Question:
+			u.Reworded = append(u.Reworded, n)
+		case old.Stale != n.Stale && n.Stale != notes.Current:
+			u.Marked = append(u.Marked, n)
+		case old.Key != n.Key:
+			u.Moved = append(u.Moved, n)
+		case old.Stale != n.Stale:
+			u.Cleared = append(u.Cleared, n)
+		}
+	}
+	return u, nil
+}
