@@ -83,7 +83,7 @@ func (p *poll) act(ctx context.Context, a *plan.Action, t *threads.Thread, e *jo
 	case plan.Publish, plan.Hold, plan.Redraft:
 		return p.note(ctx, a, t, e)
 	case plan.Conclude:
-		return done, p.close(ctx, t, e, false)
+		return done, p.close(ctx, t, e, journal.Closing{})
 	case plan.Review:
 		return p.review(ctx, a, t, e)
 	case plan.Close, plan.SayClosed:
@@ -97,7 +97,8 @@ func (p *poll) failed(ctx context.Context, a *plan.Action, t *threads.Thread, e 
 	if e.Failures == nil {
 		e.Failures = map[int64]int{}
 	}
-	switch e.Failures[a.To]++; e.Failures[a.To] {
+	e.Failures[a.To]++
+	switch e.Failures[a.To] {
 	case plan.MostFailures:
 		e.Flag(t, a.To)
 		if slices.ContainsFunc(p.world().Thread(t), func(next plan.Action) bool { return next.Kind == plan.Flag }) {

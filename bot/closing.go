@@ -29,8 +29,9 @@ func (p *poll) review(ctx context.Context, a *plan.Action, t *threads.Thread, e 
 }
 
 // close closes a thread, which settles what the caller has seen of it and nothing later.
-func (s *session) close(ctx context.Context, t *threads.Thread, e *journal.Thread, quiet bool) error {
-	e.Closing = journal.Closing{Through: t.Last().ID, Quiet: quiet}
+func (s *session) close(ctx context.Context, t *threads.Thread, e *journal.Thread, why journal.Closing) error {
+	why.Through = t.Last().ID
+	e.Closing = why
 	return s.setClosed(ctx, t, true)
 }
 
@@ -41,7 +42,7 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 		if e.Reviewed != plan.Basis(t) {
 			return movedOn, nil
 		}
-		if err := p.close(ctx, t, e, true); err != nil {
+		if err := p.close(ctx, t, e, journal.Closing{Quiet: true}); err != nil {
 			return result{}, err
 		}
 	}
@@ -56,20 +57,21 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 	return done, nil
 }
 
-// conclude closes a thread that became a note, and has the notice say so. It leaves the
-// thread open while a comment waits that the note does not answer, or if it was reopened since.
-func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Thread, m *threads.Marker, text *string) error {
+// conclude closes a thread that became a note, and returns what its notice should say of that.
+// It leaves the thread open while a comment waits that the note does not answer, or if it was reopened since.
+func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Thread, m *threads.Marker) (string, error) {
 	talk := plan.Read(t, e)
 	asked := slices.ContainsFunc(talk.Waiting, func(c *threads.Comment) bool { return !m.Heard.Holds(c) })
 	closedSince := len(e.Closes) > 0 && e.Closes[len(e.Closes)-1] >= m.To
 	reopened := closedSince && m.Event == threads.Published && talk.Held == nil
 	if !t.Closed && !asked && !reopened {
-		if err := s.close(ctx, t, e, false); err != nil {
-			return err
+		if err := s.close(ctx, t, e, journal.Closing{}); err != nil {
+			return "", err
 		}
 	}
-	if m.Closed = e.Closing.Through; t.Closed {
-		*text += " This thread is closed; reply to reopen."
+	m.Closed = e.Closing.Through
+	if !t.Closed {
+		return "", nil
 	}
-	return nil
+	return " This thread is closed; reply to reopen.", nil
 }

@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -34,8 +33,9 @@ type Remark struct {
 
 // Unsent is a text of the model's, with the author's edits.
 type Unsent struct {
-	Text string
-	Time time.Time
+	Text   string
+	Time   time.Time
+	Edited bool // Text is not what was drafted
 }
 
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.
@@ -50,8 +50,11 @@ func (s Standing) Conversation(cfg *config.Config) *Conversation {
 		if d == nil {
 			return nil
 		}
-		edited, _ := readDraft(cfg, number, file)
-		return &Unsent{cmp.Or(edited, d.Text), d.Time}
+		text, err := draftText(cfg, number, file, d)
+		if err != nil {
+			text = d.Text
+		}
+		return &Unsent{Text: text, Time: d.Time, Edited: text != d.Text}
 	}
 	c.Draft, c.Held = unsent(replyFile, fittingReply(t, *c.talk, e)), unsent(noteFile, releasable(*c.talk, e))
 	c.Answer, _ = readDraft(cfg, number, answerFile)
@@ -80,7 +83,7 @@ func (s Standing) remark(c *threads.Comment) Remark {
 func forNote(t *threads.Thread, c *threads.Comment) string {
 	var withheld []string
 	for _, earlier := range t.Comments {
-		if m := earlier.Marker; earlier.ID < c.ID && m.Type != "" && m.Type != threads.Reply {
+		if earlier.ID < c.ID && isNotice(earlier) {
 			withheld = append(withheld, earlier.Text())
 		}
 	}

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,16 +44,17 @@ func (s *session) writeDraft(number int, file, text string, known ...string) err
 		}
 		saved, err := textfile.Decode(path, old)
 		if err != nil {
-			return data, s.keepEdits(number, old)
+			return data, s.setAside(number, old)
 		} else if edited := strings.TrimSpace(string(saved)); edited != "" && edited != text && !slices.Contains(known, edited) {
-			return data, s.keepEdits(number, saved)
+			return data, s.setAside(number, saved)
 		}
 		return data, nil
 	})
 	return err
 }
 
-func (s *session) keepEdits(number int, edits []byte) error {
+// setAside adds words of the maintainer's to the file of what was never sent.
+func (s *session) setAside(number int, edits []byte) error {
 	path := draftPath(s.cfg, number, unsentFile)
 	s.warnf("a text that you wrote for #%d is no longer its draft, and is kept in %s", number, path)
 	_, err := atomicfile.Update(path, 0o600, func(old []byte) ([]byte, error) { return slices.Concat(old, edits, []byte("\n")), nil })
@@ -65,19 +67,20 @@ func readDraft(cfg *config.Config, number int, file string) (string, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
-	} else if err == nil {
-		data, err = textfile.Decode(path, data)
+	} else if err != nil {
+		return "", err
 	}
+	data, err = textfile.Decode(path, data)
 	return strings.TrimSpace(string(data)), err
 }
 
-// draftText returns the text of a thread's latest draft, with the maintainer's edits.
+// draftText returns the text of a thread's latest draft, with the maintainer's edits. If they
+// have emptied its file it is "", and only if the file is lost does the journal's copy stand in.
 func draftText(cfg *config.Config, number int, file string, d *journal.Draft) (string, error) {
-	text, err := readDraft(cfg, number, file)
-	if err == nil && text == "" {
-		text = d.Text
+	if _, err := os.Stat(draftPath(cfg, number, file)); errors.Is(err, fs.ErrNotExist) {
+		return cmp.Or(d.Revised, d.Text), nil
 	}
-	return text, err
+	return readDraft(cfg, number, file)
 }
 
 // dropStaleDrafts forgets what can no longer be sent. Shadow drafts stay for as long as
@@ -95,8 +98,7 @@ func (s *session) dropStaleDrafts() error {
 		}
 		talk := plan.Read(t, e)
 		if d := e.Reply(); d != nil && !d.Shadow && fittingReply(t, talk, e) == nil {
-			e.Replies = e.Replies[:len(e.Replies)-1]
-			errs = append(errs, s.writeDraft(number, replyFile, "", d.Text))
+			errs = append(errs, s.writeDraft(number, replyFile, "", e.TakeReply().Text))
 		}
 		if e.Note != nil && heldNote(talk, e) == nil && !slices.Contains(talk.Commands, plan.Comment(t, e.Note.To)) {
 			errs = append(errs, s.writeDraft(number, noteFile, "", e.Note.Text))

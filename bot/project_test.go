@@ -142,11 +142,16 @@ func (p *project) wantNotes(key string, want ...note) {
 	}
 }
 
-func (p *project) overview() *bot.Overview {
+func (p *project) settings() *config.Config {
 	p.T.Helper()
 	cfg, err := config.Load(p.Path("cg.toml"))
 	cgtest.Must(p.T, err)
-	o, err := bot.Inspect(cfg)
+	return cfg
+}
+
+func (p *project) overview() *bot.Overview {
+	p.T.Helper()
+	o, err := bot.Inspect(p.settings())
 	cgtest.Must(p.T, err)
 	return o
 }

@@ -55,7 +55,7 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 // finishPushed announces a command's note, and returns its address, if a run that left no
 // record has pushed it.
 func (s *session) finishPushed(ctx context.Context, t *threads.Thread, e *journal.Thread, to int64) (string, error) {
-	id := readerNoteID(t, to)
+	id := commandedNoteID(t, to)
 	url, err := s.findNote(ctx, s.cfg, id)
 	if diag.IsTryLater(err) {
 		return "", err
@@ -98,20 +98,16 @@ func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread,
 	return p.remember()
 }
 
-// readerNote returns the saved note, and takes the maintainer's edits into the journal. Its ID
-// comes from the command, so that no retry, with or without the journal, can add a second.
-func (s *session) readerNote(t *threads.Thread, e *journal.Thread) (site.NewNote, error) {
-	text, err := draftText(s.cfg, t.Number, noteFile, e.Note)
-	if err == nil {
-		e.Note.Text = text
-	}
+// commandedNote returns the note of a /publish, with the text given.
+func commandedNote(t *threads.Thread, d *journal.Draft, text string) site.NewNote {
 	return site.NewNote{
-		ID: readerNoteID(t, e.Note.To), Key: t.Block.Key, Hash: e.Note.Hash,
+		ID: commandedNoteID(t, d.To), Key: t.Block.Key, Hash: d.Hash,
 		Issue: t.Number, By: t.Author().Login, Kind: notes.Reader, Text: text,
-	}, err
+	}
 }
 
-func readerNoteID(t *threads.Thread, command int64) string {
+// commandedNoteID comes from the command, so that no retry, with or without the journal, can add a second note.
+func commandedNoteID(t *threads.Thread, command int64) string {
 	return fmt.Sprintf("reader-%d-%d", t.Number, command)
 }
 
@@ -124,7 +120,8 @@ func (p *poll) publish(ctx context.Context) {
 	if p.halted {
 		return
 	}
-	if b.outcome, b.failure = p.pushOnce(ctx, b.add); b.failure == nil {
+	b.outcome, b.failure = p.pushOnce(ctx, b.add)
+	if b.failure == nil {
 		for _, note := range b.add {
 			p.journal.Threads[note.Issue].Note.URL = b.outcome.Added[note.ID]
 		}
@@ -150,11 +147,12 @@ func (p *poll) admit(ctx context.Context, a *plan.Action, b *batch) (result, err
 		return movedOn, err
 	}
 	if e.Note.URL == "" {
-		note, err := p.readerNote(t, e)
+		text, err := draftText(p.cfg, t.Number, noteFile, e.Note)
 		if err != nil {
 			return result{}, err
 		}
-		b.add = append(b.add, note)
+		e.Note.Text = text
+		b.add = append(b.add, commandedNote(t, e.Note, text))
 	}
 	b.actions = append(b.actions, *a)
 	return queued, nil
@@ -175,7 +173,7 @@ func (p *poll) tell(ctx context.Context, a *plan.Action, b *batch) (result, erro
 	if e.Note.URL != "" {
 		return done, p.announceNote(ctx, t, e)
 	}
-	p.warnf("the note of #%d was refused: %v", t.Number, b.outcome.Refused[readerNoteID(t, e.Note.To)])
+	p.warnf("the note of #%d was refused: %v", t.Number, b.outcome.Refused[commandedNoteID(t, e.Note.To)])
 	a.Kind, a.Reason = plan.Refuse, "the note could not be put under its block, so the maintainer has been called"
 	return done, p.refuse(ctx, t, e, a.To, a.Reason, true)
 }
@@ -205,15 +203,35 @@ func (p *poll) pushOnce(ctx context.Context, add []site.NewNote) (*site.Outcome,
 
 // announceNote ends a /publish whose note is on the page.
 func (s *session) announceNote(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
-	m := threads.Marker{Type: threads.Notice, Event: threads.Published, To: e.Note.To, Note: readerNoteID(t, e.Note.To)}
+	m := threads.Marker{Type: threads.Notice, Event: threads.Published, To: e.Note.To, Note: commandedNoteID(t, e.Note.To)}
 	text := fmt.Sprintf("This thread is now a reader note, [under its block](%s). %s", noteURL(e.Note.URL, m.Note), showsSoon)
-	if err := s.conclude(ctx, t, e, &m, &text); err != nil {
+	closing, err := s.conclude(ctx, t, e, &m)
+	if err != nil {
 		return err
 	}
+	text += closing + copyOfNote(t, "A model drafted it (AI · unverified):", e.Note.Text)
 	if err := s.answer(ctx, t, e, m, text); err != nil {
 		return err
 	}
-	published := e.Note.Text
+	published, revised := e.Note.Text, e.Note.Revised
 	e.Note, e.Closing = nil, journal.Closing{}
-	return errors.Join(s.writeDraft(t.Number, noteFile, "", published), s.remember())
+	return errors.Join(s.writeDraft(t.Number, noteFile, "", published, revised), s.remember())
+}
+
+// longestCopy leaves room for the rest of a notice in a comment of GitHub's, however its formulas are spelled there.
+const longestCopy = 30_000
+
+// copyOfNote returns the end of a notice that gives a note's text, so that the asker's mail has
+// the answer and the thread keeps it. It is "" if somebody has said that text in the thread.
+func copyOfNote(t *threads.Thread, introduction, text string) string {
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	for i := range t.Comments {
+		if c := &t.Comments[i]; !isNotice(*c) && strings.Contains(oneLine(forNote(t, c)), oneLine(text)) {
+			return ""
+		}
+	}
+	if text == "" || len(text) > longestCopy {
+		return ""
+	}
+	return "\n\n" + introduction + "\n\n---\n\n" + text
 }

@@ -30,7 +30,14 @@ func (p *poll) reply(ctx context.Context, a *plan.Action, t *threads.Thread, e *
 			return movedOn, err
 		}
 	}
-	return done, p.postReply(ctx, t, e)
+	text, err := draftText(p.cfg, t.Number, replyFile, e.Reply())
+	if err != nil {
+		return result{}, err
+	}
+	if text == "" && e.Reply().Text != "" {
+		return result{Dropped, "the maintainer has emptied its draft"}, p.decline(t, e)
+	}
+	return done, p.postReply(ctx, t, e, text)
 }
 
 func (p *poll) draftReply(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) error {
@@ -88,14 +95,9 @@ func (s *session) forGitHub(t *threads.Thread, text string) string {
 	return markdown.ForGitHub(text, macros)
 }
 
-// postReply posts the saved reply, which the caller has just found to fit.
-func (s *session) postReply(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
-	d := e.Reply()
-	text, err := draftText(s.cfg, t.Number, replyFile, d)
-	if err != nil {
-		return err
-	}
-	talk := plan.Read(t, e)
+// postReply posts a text as the saved reply, which the caller has just found to fit.
+func (s *session) postReply(ctx context.Context, t *threads.Thread, e *journal.Thread, text string) error {
+	d, talk := e.Reply(), plan.Read(t, e)
 	m := threads.Marker{Type: threads.Reply, To: d.To, Flagged: d.Flagged, Heard: talk.Heard()}
 	if text == "" {
 		m.Type, m.Event, text = threads.Notice, threads.Referred, "This is for the maintainer to answer, and has been passed on."
@@ -103,6 +105,6 @@ func (s *session) postReply(ctx context.Context, t *threads.Thread, e *journal.T
 	if err := s.answer(ctx, t, e, m, text); err != nil {
 		return err
 	}
-	e.Replies = e.Replies[:len(e.Replies)-1]
+	e.TakeReply()
 	return s.writeDraft(t.Number, replyFile, "", text)
 }

@@ -275,7 +275,10 @@ func (s *simulation) maintain() {
 	if held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held }); held >= 0 {
 		t = s.threads[held]
 		for range 20 {
-			err := s.killable(func() error { _, err := s.outside.send(s.t.Context(), s.cfg, t.number, false); return err })
+			err := s.killable(func() error {
+				_, err := s.outside.newActing(s.cfg, Act{Thread: t.number}).online(s.t.Context(), (*acting).send)
+				return err
+			})
 			if s.logf("send %d: %v", t.number, err); !diag.IsTryLater(err) && !errors.Is(err, errKilled) {
 				return
 			}
@@ -286,7 +289,7 @@ func (s *simulation) maintain() {
 	for attempt := 0; ; attempt++ {
 		s.began = s.hub.Now().Add(time.Minute)
 		err := s.killable(func() error {
-			_, err := s.outside.publishAnswer(s.t.Context(), s.cfg, Answer{Thread: t.number, Block: "ws/def-a", Text: text})
+			_, err := s.outside.newActing(s.cfg, Act{Thread: t.number, Block: "ws/def-a", Text: text, Command: true}).publishAnswer(s.t.Context())
 			return err
 		})
 		if s.logf("note publish %d: %v", t.number, err); err == nil {

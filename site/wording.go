@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -83,5 +84,31 @@ func EditNote(ctx context.Context, cfg *config.Config, which string, w Wording, 
 			return nil, err
 		}
 		return list, pin(&list[i], pages, which, "")
+	})
+}
+
+// ErrReworded says that a note was changed by somebody else while it was being edited.
+var ErrReworded = errors.New("the note was changed while you were editing it, so it keeps that text")
+
+// RewordNote is EditNote for an edit that took a while. It changes only what differs between
+// the wording that was read and the one that was written, and undoes no change made meanwhile.
+func RewordNote(ctx context.Context, cfg *config.Config, which string, read, written Wording) (notes.Note, error) {
+	written, err := written.Checked()
+	if err != nil {
+		return notes.Note{}, err
+	}
+	merge := func(now *string, read, written string) error {
+		read = strings.TrimSpace(read)
+		switch {
+		case written == read, written == strings.TrimSpace(*now):
+		case read == strings.TrimSpace(*now):
+			*now = written
+		default:
+			return ErrReworded
+		}
+		return nil
+	}
+	return editNote(ctx, cfg, which, func(list []notes.Note, i int) ([]notes.Note, error) {
+		return list, cmp.Or(merge(&list[i].Text, read.Text, written.Text), merge(&list[i].Question, read.Question, written.Question))
 	})
 }

@@ -76,7 +76,7 @@ func botSendCommand(a *app) *cobra.Command {
 		Short: "Post a thread's drafted reply, or release its held note",
 		Long: `Publish the note that thread N holds, or else post its drafted reply, with your edits in local/drafts/.
 
-A reply is not posted if anyone has written in the thread since it was drafted.`,
+Nothing is sent if you have emptied the file, and no reply if anyone has written in the thread since it was drafted.`,
 		Example: "  cg bot send 12",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
@@ -84,7 +84,7 @@ A reply is not posted if anyone has written in the thread since it was drafted.`
 			if err != nil {
 				return err
 			}
-			sent, err := bot.Send(cmd.Context(), cfg, number, dryRun)
+			sent, err := bot.Send(cmd.Context(), cfg, bot.Act{Thread: number, DryRun: dryRun})
 			return a.printSent(number, sent, err, dryRun)
 		}),
 	}

@@ -104,3 +104,20 @@ func TestEndorsingTheBotsReply(t *testing.T) {
 	f.want("w/one|Why a leaf?|The bot's words on $n$ leaves.|")
 	cgtest.Contains(t, f.Git("-C", "public.git", "show", "gh-pages:notes.json"), "Why a leaf?", `"answer"`)
 }
+
+func TestAnEditUndoesNoChangeThatWasMadeWhileItsEditorWasOpen(t *testing.T) {
+	f := newNoted(t)
+	f.CG("note", "add", "w/one", "--text", "The first text.")
+	id := f.list()[0].ID
+	meanwhile := func(flags string) {
+		f.editor(fmt.Sprintf(`'%s' note edit %s %s; printf %%s "$1" >opened; echo 'From the editor.' >"$1"`, f.Command().Path, id, flags))
+	}
+	meanwhile("--text 'From elsewhere.'")
+	cgtest.Contains(t, f.Exits(1, "note", "edit", id).Stderr, "changed while you were editing", "--file local/drafts/note-")
+	f.want("w/one||From elsewhere.|")
+	cgtest.Contains(t, f.Read(strings.TrimPrefix(f.Read("opened"), f.Dir+"/")), "From the editor.")
+
+	meanwhile("--question 'Why?'")
+	f.CG("note", "edit", id)
+	f.want("w/one|Why?|From the editor.|")
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/editor"
@@ -33,12 +33,12 @@ It works offline, and takes effect at the next deploy.`,
 	cmd.RunE = a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
 		pages, err := site.Working(cmd.Context(), cfg)
 		if err == nil {
-			_, err = site.Block(pages, args[0]) // before anything is typed
+			_, err = site.Block(pages, args[0]) // This fails before anything is typed.
 		}
 		if err != nil {
 			return err
 		}
-		save := func(w site.Wording) error {
+		return a.write(cmd.Context(), cfg, flags, args[0], site.Wording{}, !flags.hasText(), func(w site.Wording) error {
 			n, added, err := site.AddNote(cmd.Context(), cfg, args[0], w)
 			if err == nil && added {
 				a.printf("Added %s. `cg site deploy` publishes it.", n)
@@ -46,11 +46,7 @@ It works offline, and takes effect at the next deploy.`,
 				a.printf("%s has that note already. `cg note edit %s` changes it.", n.Key, n.ID)
 			}
 			return err
-		}
-		if !flags.hasText() {
-			return inEditor(cfg, args[0], flags.over(site.Wording{}), a.askAbout(cmd.Context(), flags, unsaved), save)
-		}
-		return flags.apply(site.Wording{}, save)
+		})
 	})
 	return cmd
 }
@@ -71,17 +67,14 @@ It works offline, and takes effect at the next deploy. A stale note stays stale 
 			return err
 		}
 		old := site.Wording{Text: n.Text, Question: n.Question}
-		save := func(w site.Wording) error {
-			edited, err := site.EditNote(cmd.Context(), cfg, n.ID, w, false)
+		inEditor := !flags.hasText() && !cmd.Flags().Changed("question")
+		return a.write(cmd.Context(), cfg, flags, n.ID, old, inEditor, func(w site.Wording) error {
+			edited, err := site.RewordNote(cmd.Context(), cfg, n.ID, old, w)
 			if err == nil {
 				a.printEdit(n, edited)
 			}
 			return err
-		}
-		if !flags.hasText() && !cmd.Flags().Changed("question") {
-			return inEditor(cfg, n.ID, old, a.askAbout(cmd.Context(), flags, unsaved), save)
-		}
-		return flags.apply(old, save)
+		})
 	})
 	return cmd
 }
@@ -118,25 +111,18 @@ func (f *wordingFlags) hasText() bool {
 	return f.cmd.Flags().Changed("text") || f.cmd.Flags().Changed("file")
 }
 
-// over returns w with what --text and --question give.
-func (f *wordingFlags) over(w site.Wording) site.Wording {
-	if f.cmd.Flags().Changed("text") {
-		w.Text = f.text
-	}
+// over returns w with all that the flags give.
+func (f *wordingFlags) over(w site.Wording) (site.Wording, error) {
+	var err error
 	if f.cmd.Flags().Changed("question") {
 		w.Question = f.question
 	}
-	return w
-}
-
-// apply saves w with all that the flags give.
-func (f *wordingFlags) apply(w site.Wording, save func(site.Wording) error) (err error) {
-	if w = f.over(w); f.cmd.Flags().Changed("file") {
-		if w.Text, err = readText(f.file); err != nil {
-			return err
-		}
+	if f.cmd.Flags().Changed("text") {
+		w.Text = f.text
+	} else if f.cmd.Flags().Changed("file") {
+		w.Text, err = readText(f.file)
 	}
-	return save(w)
+	return w, cmp.Or(err, notes.CheckQuestion(strings.TrimSpace(w.Question)))
 }
 
 const unsaved = "The editor returned without saving. If its window is still open, save there before you answer.\n" +
@@ -145,43 +131,53 @@ const unsaved = "The editor returned without saving. If its window is still open
 // askAbout returns the question about a text that the author may not have read, and why it is asked.
 func (a *app) askAbout(ctx context.Context, flags *wordingFlags, why string) func(text string) error {
 	return func(text string) error {
-		switch text = strings.TrimSpace(text); {
+		switch {
 		case flags.yes:
 		case text == "":
 			a.notef("%sThe note is empty so far.", why)
 		default:
 			a.notef("%sThis text would become public:\n\n%s\n", why, strings.TrimSpace(flags.question+"\n"+text))
 		}
-		why = "" // if it is asked again, that is because the file was saved meanwhile
+		why = "" // If it is asked again, that is because the file was saved meanwhile.
 		return a.agree(ctx, "Go on with it?", flags.yes)
 	}
 }
 
-// inEditor lets the author change a text and saves it. After a failure the editor's file
-// stays, and the same command opens it again.
-func inEditor(cfg *config.Config, name string, w site.Wording, ask func(string) error, save func(site.Wording) error) error {
-	path := cfg.Local("drafts", fmt.Sprintf("note-%.4x.md", sha256.Sum256([]byte(name+"\n"+w.Text))))
-	err := cfg.MakeLocal()
-	if _, missing := os.Stat(path); err == nil && missing != nil {
-		_, err = atomicfile.Write(path, []byte(w.Text), 0o600)
-	}
+// write saves a wording as the flags, and perhaps the editor, have changed it. The editor's file
+// is named after what is written. It stays after a failure, and the same command opens it again.
+func (a *app) write(ctx context.Context, cfg *config.Config, flags *wordingFlags, name string, w site.Wording, inEditor bool, save func(site.Wording) error) error {
+	w, err := flags.over(w)
 	if err != nil {
 		return err
 	}
-	offered, read := w.Text, func() (string, error) { return readText(path) }
-	saved, editing := editor.Saves(path, editor.Open)
-	w.Text, err = read()
-	if err = errors.Join(editing, err); err == nil && !saved {
-		w.Text, err = editor.Agreed(w.Text, read, ask)
+	if !inEditor {
+		return save(w)
 	}
+	if err := cfg.MakeLocal(); err != nil {
+		return err
+	}
+	path := cfg.Local("drafts", fmt.Sprintf("note-%.4x.md", sha256.Sum256([]byte(name+"\n"+w.Text))))
+	w.Text, err = editor.Text{Path: path, Offered: w.Text, Open: editor.Open, Agree: a.askAbout(ctx, flags, unsaved)}.Edit()
 	if err == nil {
 		err = save(w)
 	}
-	if err != nil && w.Text != offered {
-		return fmt.Errorf("%w; your text is kept in %s, and the same command takes it up again", err, diag.ShortPath(path))
+	switch {
+	case errors.Is(err, site.ErrReworded):
+		return diag.Errorf("%v, and yours is kept in %s", err, diag.ShortPath(path)).
+			Fixf("`cg note edit %s` opens the other text, and `cg note edit %[1]s --file %s` puts yours in its place", name, diag.ShortPath(path))
+	case err != nil:
+		return withSavedText(err, path)
 	}
-	_ = os.Remove(path) // a file that stays is only opened again
-	return err
+	_ = os.Remove(path) // A file that stays is only opened again.
+	return nil
+}
+
+// withSavedText adds to a failure where the author's words are, if the file is there. It passes nil on.
+func withSavedText(failure error, path string) error {
+	if _, err := os.Stat(path); failure == nil || err != nil {
+		return failure
+	}
+	return fmt.Errorf("%w; your text is kept in %s, and the same command takes it up again", failure, diag.ShortPath(path))
 }
 
 func readText(file string) (string, error) {

@@ -29,7 +29,7 @@ func onThread(act func(context.Context, *config.Config, bot.Act) (*bot.Sent, err
 
 func publish(ctx context.Context, r request) (outcome, error) {
 	a := r.act()
-	sent, err := bot.PublishAnswer(ctx, r.cfg, bot.Answer{Thread: a.Thread, Seen: a.Seen, Text: a.Text, Block: r.Get("block"), Question: r.wording().Question})
+	sent, err := bot.PublishAnswer(ctx, r.cfg, bot.Act{Thread: a.Thread, Seen: a.Seen, Text: a.Text, Block: r.Get("block"), Question: r.wording().Question})
 	return told(sent, "The note is published. The page shows it once its host has caught up."), err
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"time"
 
 	"golang.org/x/term"
 
@@ -36,38 +35,4 @@ func Open(path string) error {
 		return fmt.Errorf("the editor %q failed: %w", command, err)
 	}
 	return nil
-}
-
-// Saves has open edit a file, and reports whether the file was saved by the time it returned.
-// The file is dated back first, so that a save shows however coarse the file system's clock is.
-func Saves(path string, open func(path string) error) (bool, error) {
-	before := time.Now().Add(-time.Minute)
-	if err := os.Chtimes(path, before, before); err != nil {
-		return false, err
-	}
-	offered, err := os.Stat(path)
-	if err == nil {
-		err = open(path)
-	}
-	if err != nil {
-		return false, err
-	}
-	now, err := os.Stat(path)
-	return err == nil && !now.ModTime().Equal(offered.ModTime()), nil
-}
-
-// Agreed is for a file that was not saved. It asks about the text that read returns, and again
-// if that changes meanwhile, since the editor may still be open. It returns the latest text.
-func Agreed(text string, read func() (string, error), ask func(text string) error) (string, error) {
-	for {
-		refusal := ask(text)
-		latest, err := read()
-		if err != nil {
-			return text, err
-		}
-		if refusal != nil || latest == text {
-			return latest, refusal
-		}
-		text = latest
-	}
 }

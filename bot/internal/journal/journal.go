@@ -62,9 +62,11 @@ type Thread struct {
 	Reviewed string        `json:"reviewed,omitempty"` // the conversation in which the model found nothing open
 	Posting  Posting       `json:"posting,omitzero"`
 	Failures map[int64]int `json:"failures,omitempty"`
-	Replies  []Draft       `json:"replies,omitempty"` // not posted; the last one's text is in local/drafts/
-	Note     *Draft        `json:"note,omitempty"`    // a reader's, until the thread has been told
-	Answer   *Answer       `json:"answer,omitempty"`  // the author's, likewise
+
+	Replies   []Draft `json:"replies,omitempty"`   // not posted; the last one's text is in local/drafts/
+	Discarded *Draft  `json:"discarded,omitempty"` // the reply that was declined, in case the maintainer wants it back
+	Note      *Draft  `json:"note,omitempty"`      // the note of a /publish, until the thread has been told
+	Answer    *Answer `json:"answer,omitempty"`    // the maintainer's note, until the thread has been told
 
 	Flagged  int64 `json:"flagged,omitempty"`   // the comment that needs the maintainer
 	Raised   int64 `json:"raised,omitempty"`    // the one for which cg last added needs-maintainer
@@ -88,7 +90,8 @@ type Posting struct {
 // Closing is cg's intent to close a thread.
 type Closing struct {
 	Through int64 `json:"through"`
-	Quiet   bool  `json:"quiet,omitempty"`
+	Quiet   bool  `json:"quiet,omitempty"`   // it closes for silence
+	ByHand  bool  `json:"by_hand,omitempty"` // it closes because the maintainer said so, and posts no notice
 }
 
 // A Draft is what the model wrote for one comment.
@@ -104,7 +107,7 @@ type Draft struct {
 	URL     string    `json:"url,omitempty"`    // of a note that has been pushed
 }
 
-// Answer is a `cg note publish` that has not finished.
+// Answer is a note of the maintainer's whose publishing has not finished.
 type Answer struct {
 	ID      string        `json:"id"`
 	Key     string        `json:"key"`
@@ -114,6 +117,10 @@ type Answer struct {
 
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text,omitempty"`
+
+	Time    time.Time `json:"time,omitzero"`     // of the last attempt
+	Command bool      `json:"command,omitempty"` // that attempt was made at a terminal
+	Public  bool      `json:"public,omitempty"`  // it is known to have put the note on the page
 }
 
 // New returns an empty journal.
@@ -176,6 +183,13 @@ func (t *Thread) Reply() *Draft {
 		return nil
 	}
 	return &t.Replies[len(t.Replies)-1]
+}
+
+// TakeReply removes the latest draft of a reply, and returns it. There must be one.
+func (t *Thread) TakeReply() Draft {
+	d := *t.Reply()
+	t.Replies = t.Replies[:len(t.Replies)-1]
+	return d
 }
 
 // Fits reports whether d was written for this comment, in this conversation. d may be nil.

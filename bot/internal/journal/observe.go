@@ -112,3 +112,8 @@ func (e *Thread) Flag(t *threads.Thread, id int64) {
 		}
 	}
 }
+
+// ForgetClosing makes it as if the last closing had not been, so that what it settled waits again.
+func (e *Thread) ForgetClosing() {
+	e.Closes = e.Closes[:max(len(e.Closes)-1, 0)]
+}
