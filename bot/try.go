@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -29,13 +30,8 @@ type Trial struct {
 
 	System string `json:"system,omitempty"` // with PromptOnly
 	Prompt string `json:"prompt,omitempty"`
+	Parts  []Part `json:"parts,omitempty"`
 
-	*Composition // a pointer, so that Trials can be compared
-}
-
-// A Composition says how a Trial's prompt came about.
-type Composition struct {
-	Parts    []Part    `json:"parts,omitempty"` // with PromptOnly
 	Warnings diag.List `json:"warnings,omitempty"`
 }
 
@@ -69,14 +65,16 @@ func Try(ctx context.Context, cfg *config.Config, q Question) (*Trial, error) {
 	}
 
 	composer := compose.New(cfg, pages)
-	if cfg.Site.Git != "" { // a poll searches what is published, and the two share one index
+	if cfg.Site.Git != "" { // A poll searches only what is published.
 		published, err := site.LastPublished(ctx, cfg)
 		if err != nil {
 			return nil, err
 		}
-		composer.SearchIn(published)
+		composer.SearchOnly(func(p *blocks.Page) bool {
+			return published.Page(p.Path) != nil && published.Page(p.Path).Text == p.Text
+		})
 	}
-	trial := &Trial{Key: b.Key, Composition: new(Composition)}
+	trial := &Trial{Key: b.Key}
 	opening := compose.Post{Author: q.Reader, Role: compose.Reader, Body: q.Text}
 	req := compose.ReplyRequest{
 		Thread: compose.Thread{Title: "[" + b.Key + "]", Author: q.Reader, Key: b.Key, Hash: b.Hash, Posts: []compose.Post{opening}},

@@ -3,6 +3,7 @@ package bot_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -41,7 +42,7 @@ bot = { claude = %q }
 
 	var trial bot.Trial
 	cgtest.Must(t, json.Unmarshal([]byte(f.CG("bot", "try", "w/def-thick", "Why?", "--json").Stdout), &trial))
-	if trial != (bot.Trial{Key: "w/def-thick", Reply: claudetest.UsualReply}) {
+	if !reflect.DeepEqual(trial, bot.Trial{Key: "w/def-thick", Reply: claudetest.UsualReply}) {
 		t.Errorf("got %+v", trial)
 	}
 }

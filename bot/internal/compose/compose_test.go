@@ -207,20 +207,11 @@ func TestBudgetKeepsWhatMattersMost(t *testing.T) {
 		t.Error("the page was not cut around the block")
 	}
 
-	prompt = summaryMaterial(SummaryRequest{Login: "ada", Threads: many[:100]}).render(task{name: "summary", field: "summary"})
+	_, err := p.composer().Summary(t.Context(), SummaryRequest{Login: "ada", Threads: many[:100]})
+	cgtest.Must(t, err)
+	prompt = p.model.Calls()[0].Prompt
 	if len(prompt) > totalBytes || !strings.Contains(prompt, "thread0.") || strings.Count(prompt, "CORRECTION") != 100 {
 		t.Errorf("the summary's prompt has %d bytes and %d corrections", len(prompt), strings.Count(prompt, "CORRECTION"))
-	}
-}
-
-func TestPageDrawnByScriptGivesItsSourceAroundTheQuote(t *testing.T) {
-	p := newProject(t)
-	filler := strings.Repeat(`draw("every orbit is a set");`+"\n", 5_000)
-	p.Write("site/drawn.html", cgtest.Page(`<div id="app"></div><script>`+filler+`draw("every <em>nilpotent<\/em>\n orbit has even dimension", NEARBY);`+filler+`</script>`))
-	th := thread(3, "ada: > every nilpotent orbit has\n> even dimension\n\nWhy?")
-	th.Key = "w/drawn/orbits"
-	if prompt := p.prompt(ReplyRequest{Thread: th}); !strings.Contains(prompt, "NEARBY") || len(prompt) > 2*pageBytes {
-		t.Errorf("the quote's place is missing from %d bytes", len(prompt))
 	}
 }
 

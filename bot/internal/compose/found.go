@@ -3,70 +3,92 @@ package compose
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
-	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
-// The methods in this file add what a search of the site finds: for the question, and for the model's `need`.
+// The methods in this file add what a search of the site finds for the question.
 
-func (r *reading) addFound(forQuestion, forBlock []search.Hit) {
-	r.allow(foundBytes).addHits("the search for the question found it", forQuestion)
-	r.allow(nearBytes).addNear(forQuestion)
-	alike := slices.DeleteFunc(forBlock, func(hit search.Hit) bool { return weight(r.searched.Block(hit.Key)) == 1 })
-	r.allow(alikeBytes).addHits("it is a statement in the block's words", alike)
+// A hit is a passage that was found. A better one has a higher score.
+type hit struct {
+	passage
+	score float64
 }
 
-// ownWords returns the words of the block and its kin, or "". Authors seldom cite a result
-// that they take for known, but they use its words.
-func (r *reading) ownWords() string {
-	if r.block == nil {
-		return ""
-	}
-	own := r.textOf(r.block)
-	for _, b := range r.kin(r.block) {
-		own += "\n" + r.textOf(b)
-	}
-	return clip(own, excerptBytes/2)
+// A query is a text to look for in those passages that among picks, or in all if that is nil.
+type query struct {
+	text  string
+	among func(passage) bool
 }
 
-// search starts to look for each text, on another core. The function that it returns waits for
-// the passages of each, the best first. If the search fails the reply does without.
-func (r *reading) search(ctx context.Context, texts ...string) (wait func() [][]search.Hit) {
-	found := make([][]search.Hit, len(texts))
-	var running errgroup.Group
-	running.Go(func() error {
-		if err := r.cfg.MakeLocal(); err != nil {
-			return err
+// findings are the hits for one question.
+type findings struct{ anywhere, alike []hit }
+
+// searchFor starts the searches for a question on another core, and returns a function that waits for them.
+func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() findings) {
+	// Authors seldom cite a result that they take for known, but they use its words.
+	ownWords := ""
+	for _, b := range g.core() {
+		ownWords += g.textOf(b) + "\n"
+	}
+	queries := []query{
+		{question, nil},
+		{clip(ownWords, 1_000), func(p passage) bool { return weight(p.block) > 1 }},
+	}
+	var found [][]hit
+	var err error
+	var running sync.WaitGroup
+	running.Go(func() { found, err = g.search(ctx, queries...) })
+	return func() findings {
+		running.Wait()
+		if err != nil && ctx.Err() == nil {
+			g.warnf("the site could not be searched, so a reply did without: %v", err)
 		}
-		return search.With(ctx, r.cfg.Local("search"), searchable(r.searched), func(x *search.Index) (err error) {
-			for i := 0; i < len(texts) && err == nil; i++ {
-				found[i], err = r.bestIn(ctx, x, texts[i])
-			}
-			return err
-		})
+		return findings{found[0], found[1]}
+	}
+}
+
+// search returns the hits for each query, the best first. Beside an error some have none.
+func (c *Composer) search(ctx context.Context, queries ...query) ([][]hit, error) {
+	found := make([][]hit, len(queries))
+	if err := c.cfg.MakeLocal(); err != nil {
+		return found, err
+	}
+	searched := make([]search.Passage, len(c.passages()))
+	for i, p := range c.passages() {
+		searched[i] = p.Passage
+	}
+	err := search.With(ctx, c.cfg.Local("search"), searched, func(x *search.Index) (err error) {
+		for i := 0; i < len(queries) && err == nil; i++ {
+			found[i], err = c.bestIn(ctx, x, queries[i])
+		}
+		return err
 	})
-	return func() [][]search.Hit {
-		if err := running.Wait(); err != nil && ctx.Err() == nil {
-			r.warnf("the site could not be searched, so a reply did without: %v", err)
-		}
-		return found
-	}
+	return found, err
 }
 
-func (c *Composer) bestIn(ctx context.Context, x *search.Index, text string) ([]search.Hit, error) {
+func (c *Composer) bestIn(ctx context.Context, x *search.Index, q query) (hits []hit, err error) {
 	const candidates = 100
-	hits, err := x.Search(ctx, text, candidates)
-	for i, hit := range hits {
-		hits[i].Score *= weight(c.searched.Block(hit.Key))
+	var among []int
+	if q.among != nil {
+		for i, p := range c.passages() {
+			if q.among(p) {
+				among = append(among, i)
+			}
+		}
+		if among == nil {
+			return nil, nil
+		}
 	}
-	slices.SortStableFunc(hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
+	found, err := x.Search(ctx, q.text, candidates, among...)
+	for _, f := range found {
+		p := c.passages()[f.Position]
+		hits = append(hits, hit{p, f.Score * weight(p.block)})
+	}
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
 	return hits, err
 }
 
@@ -78,105 +100,70 @@ func weight(b *blocks.Block) float64 {
 	switch b.Kind {
 	case "definition", "notation", "convention":
 		return 1.6
-	case "theorem", "lemma", "proposition", "corollary":
-		return 1.4
+	case blocks.Proof, blocks.Step, blocks.Case, "example", "exercise", "problem", "remark":
+		return 1
 	}
-	return 1
+	if b.IsSection() {
+		return 1
+	}
+	return 1.4
 }
 
-// addHits leaves out what is far behind the best, and reports whether there was any hit.
-func (a *allowance) addHits(why string, hits []search.Hit) bool {
+func (g *gatherer) addFound(found findings) {
+	g.allow(foundBytes).addHits("the search for the question found it", found.anywhere)
+	g.allow(nearBytes).addNear(found.anywhere)
+	g.allow(alikeBytes).addHits("it is a statement in the block's words", found.alike)
+}
+
+// addHits leaves out what is far behind the best.
+func (a *allowance) addHits(why string, hits []hit) {
 	const mostOfPage, leastShare = 5, 0.1
-	ofPage := map[string]int{}
-	for _, hit := range hits {
-		if a.spent() || hit.Score < leastShare*hits[0].Score {
+	ofPage := map[*blocks.Page]int{}
+	for _, h := range hits {
+		if a.spent() || h.score < leastShare*hits[0].score {
 			break
 		}
-		if ofPage[hit.Page] < mostOfPage && !a.m.holds(hit.Text) {
-			ofPage[hit.Page]++
-			a.add(a.passage(why, hit.Passage), excerptBytes/2)
-			a.addStatementOf(a.pages.Block(hit.Key))
+		ofPage[h.page]++
+		if ofPage[h.page] > mostOfPage {
+			continue
+		}
+		a.add(a.passageExcerpt(why, h.passage), excerptBytes/2)
+		if h.block != nil { // A proof or a step is of little use without what it proves.
+			a.addOnce("statement", "a passage is from its proof", a.pages.Block(h.block.Statement))
 		}
 	}
-	return len(hits) > 0
 }
 
 // addNear adds the statements that the best passages lead up to or cite. Prose says in a
 // reader's words what the theorem after it says in symbols, so the search finds only the prose.
-func (a *allowance) addNear(hits []search.Hit) {
+func (a *allowance) addNear(hits []hit) {
 	const best = 5
-	for _, hit := range hits[:min(len(hits), best)] {
-		b := a.pages.Block(hit.Key)
-		isProse := b == nil || b.Kind == blocks.Section
-		if isProse || b.Kind == "definition" {
-			a.addOnce("statement", "a passage leads up to it", a.pages.Block(hit.Next))
+	for _, h := range hits[:min(len(hits), best)] {
+		isProse := h.block == nil || h.block.IsSection()
+		if isProse || h.block.Kind == "definition" {
+			a.addOnce("statement", "a passage leads up to it", h.next)
 		}
 		if !isProse {
-			for _, cited := range a.pages.Index.RestsOn(b) {
+			for _, cited := range a.pages.Cited(h.block) {
 				a.addOnce("statement", "a passage cites it", cited)
 			}
 		}
 	}
 }
 
-// addStatementOf is for a proof or step that was found, which is of little use without what it proves.
-func (a *allowance) addStatementOf(b *blocks.Block) {
-	if b != nil {
-		a.addOnce("statement", "a passage is from its proof", a.pages.Block(b.Statement))
+// passageExcerpt gives a statement whole, since a piece of one would mislead.
+func (g *gatherer) passageExcerpt(why string, p passage) excerpt {
+	if p.block == nil {
+		e := g.pageExcerpt("passage", why, p.page)
+		e.span = p.span
+		return e
 	}
-}
-
-func (r *reading) passage(why string, p search.Passage) part {
-	address := r.cfg.Site.URL + r.searched.Page(p.Page).Href()
-	if b := r.searched.Block(p.Key); b != nil {
-		address = r.searched.URL(b)
+	e := g.blockExcerpt(background, "statement", why, p.block)
+	e.focus = p.span.Start
+	if !p.block.IsStatement() {
+		e.name = "passage"
+		e.block = nil
+		e.span = p.span
 	}
-	if !slices.Contains(r.read, p.Page) {
-		r.read = append(r.read, p.Page) // for its macros
-	}
-	return part{rank: background, name: "passage", why: why, facts: facts{"key", p.Key, "path", p.Page, "title", p.Title, "address", address}, text: p.Text}
-}
-
-// addWanted looks up each entry of the model's `need`. Whatever an entry says, it is only ever
-// compared with the keys, paths and words of the site's pages: no file is opened by it.
-func (r *reading) addWanted(ctx context.Context, wanted []string) {
-	const mostWanted, longest = 6, 200
-	wanted = wanted[:min(len(wanted), mostWanted)]
-	r.m.room += wantedBytes
-	var report strings.Builder
-	for _, words := range wanted {
-		words = phrase.Line(words, longest)
-		outcome := "nothing on the site's pages fits"
-		if r.allow(wantedBytes/len(wanted)).addFor(ctx, words) {
-			outcome = "what the pages have is in the material"
-		}
-		fmt.Fprintf(&report, "%q: %s.\n", words, outcome)
-	}
-	r.m.room += macrosBytes + report.Len()
-	r.m.add(part{rank: conversation, name: "looked-up", text: report.String()}, totalBytes)
-	r.addMacros()
-}
-
-// addFor reports whether it found anything.
-func (a *allowance) addFor(ctx context.Context, words string) bool {
-	const why = "the model asked for it"
-	if b := a.pages.Lookup(words); b != nil {
-		if p := a.take(background, "wanted-block", why, b); !a.m.holds(p.text) { // it may have been cut before
-			a.add(p, wantedBytes)
-		}
-		a.addProofs(b)
-		return true
-	}
-	if page := a.pages.Page(words); page != nil {
-		if p := a.pagePart("wanted-page", why, page); !a.m.holds(p.text) {
-			a.add(p, wantedBytes)
-		}
-		return true
-	}
-	found, named := a.search(ctx, words), a.mentions(words)
-	for _, m := range named {
-		a.addMention("the model asked for", m)
-		a.addProofs(m.Block)
-	}
-	return a.addHits(why, found()[0]) || len(named) > 0
+	return e
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
@@ -32,29 +33,37 @@ type picture struct {
 	load   func() ([]byte, error)
 }
 
+// pictures are the images in people's posts, the latest post first.
+type pictures struct{ waiting, earlier []picture }
+
 // addImages adds those of the posts that wait, then the block's figures, then those of earlier posts.
-func (r *reading) addImages(ctx context.Context, req ReplyRequest) {
-	waiting, earlier := pasted(ctx, req)
+func (g *gatherer) addImages(ctx context.Context, pasted pictures, failed bool) {
+	if failed {
+		g.m.missImage(picture{source: "any image", needed: true}, errors.New("a request with them failed"))
+		return
+	}
+	most := min(mostImages, g.m.share(g.m.room)/model.ImageSize)
 	room := imagesBytes
-	for i, p := range slices.Concat(waiting, r.figures(ctx), earlier) {
+	for i, p := range slices.Concat(pasted.waiting, g.figures(ctx), pasted.earlier) {
 		if i >= mostTried && !p.needed {
 			break
 		}
-		caption := fmt.Sprint("Image ", len(r.m.images)+1)
+		caption := fmt.Sprint("Image ", len(g.m.images)+1)
 		image, err := model.Image{}, errTooManyImages
-		if len(r.m.images) < mostImages && i < mostTried {
+		if len(g.m.images) < most && i < mostTried {
 			image, err = p.open(caption)
 		}
 		if err == nil && image.Size() > room {
 			err = errTooManyImages
 		}
 		if err != nil {
-			r.m.missImage(p, err)
+			g.m.missImage(p, err)
 			continue
 		}
 		room -= image.Size()
-		r.m.images = append(r.m.images, image)
-		r.m.parts = append(r.m.parts, part{rank: aboutReader, name: "image", why: p.source, facts: facts{"title", caption}, text: caption + " is attached: " + p.source + "."})
+		g.m.room -= model.ImageSize
+		g.m.images = append(g.m.images, image)
+		g.m.add(part{rank: aboutReader, name: "image", why: p.source, facts: facts{"title", caption}, text: caption + " is attached: " + p.source + "."}, g.m.room)
 	}
 }
 
@@ -73,20 +82,14 @@ func (m *material) missImage(p picture, cause error) {
 		missing.text = "You cannot see the remaining images: " + cause.Error() + "."
 	}
 	if !slices.ContainsFunc(m.parts, func(other part) bool { return other.text == missing.text }) {
-		m.parts = append(m.parts, missing)
+		m.add(missing, m.room)
 	}
 }
 
-// dropImages makes the material one without any.
-func (m *material) dropImages() {
-	m.images, m.parts = nil, slices.DeleteFunc(m.parts, func(p part) bool { return p.name == "image" })
-	m.missImage(picture{source: "any image", needed: true}, errors.New("a request with them failed"))
-}
-
-// pasted returns the images in people's posts, the latest post first. One that a later post quotes counts once.
-func pasted(ctx context.Context, req ReplyRequest) (waiting, earlier []picture) {
+// pastedIn downloads nothing yet, and later each image once. One that a later post quotes counts once.
+func pastedIn(ctx context.Context, req ReplyRequest) (pasted pictures) {
 	if req.Download == nil {
-		return nil, nil
+		return pictures{}
 	}
 	seen := map[string]bool{}
 	for i, post := range slices.Backward(req.Thread.Posts) {
@@ -95,38 +98,40 @@ func pasted(ctx context.Context, req ReplyRequest) (waiting, earlier []picture) 
 		}
 		for n, address := range markdown.Images(post.Body) {
 			p := picture{
-				source: fmt.Sprintf("image %d in the post by %s at %s", n+1, post.Author, timeOf(post)), needed: post.Waits || i == req.Turn,
-				load: func() ([]byte, error) { return req.Download(ctx, i, address, model.MaxImageBytes+1) },
+				source: fmt.Sprintf("image %d in the post by %s at %s", n+1, post.Author, timeOf(post)),
+				needed: post.Waits || i == req.Turn,
+				load:   sync.OnceValues(func() ([]byte, error) { return req.Download(ctx, i, address, model.MaxImageBytes+1) }),
 			}
 			switch {
 			case seen[address]:
 			case p.needed:
-				waiting = append(waiting, p)
+				pasted.waiting = append(pasted.waiting, p)
 			default:
-				earlier = append(earlier, p)
+				pasted.earlier = append(pasted.earlier, p)
 			}
 			seen[address] = true
 		}
 	}
-	return waiting, earlier
+	return pasted
 }
 
 var rasterEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
 
 // figures returns those of the block, and of the statement that it proves.
-func (r *reading) figures(ctx context.Context) (list []picture) {
-	if r.block == nil {
+func (g *gatherer) figures(ctx context.Context) (list []picture) {
+	if g.block == nil {
 		return nil
 	}
-	for _, b := range []*blocks.Block{r.block, r.pages.Block(r.block.Statement)} {
+	for _, b := range []*blocks.Block{g.block, g.pages.Block(g.block.Statement)} {
 		if b == nil {
 			continue
 		}
-		for _, file := range r.pages.Figures(b) {
+		for _, file := range g.pages.Figures(b) {
 			if len(list) < mostFigures && slices.Contains(rasterEndings, strings.ToLower(path.Ext(file))) {
 				list = append(list, picture{
-					source: fmt.Sprintf("the figure %s in %s", file, titleOf(b)), needed: true,
-					load: func() ([]byte, error) { return r.pages.Asset(ctx, file, model.MaxImageBytes+1) },
+					source: fmt.Sprintf("the figure %s in %s", file, b.Name),
+					needed: true,
+					load:   func() ([]byte, error) { return g.pages.Asset(ctx, file, model.MaxImageBytes+1) },
 				})
 			}
 		}

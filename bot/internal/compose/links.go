@@ -12,21 +12,18 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 )
 
-// checkLinks passes on the outcome of the other checks, unless a link into the site leads nowhere.
-// A reader follows such a link to check the text, so a made-up one is worse than none.
-func (c *Composer) checkLinks(ctx context.Context, text string, fault error) (string, error) {
-	if fault != nil {
-		return "", fault
-	}
+// checkLinks fails if a link into the site leads nowhere. A reader follows such a link to check
+// the text, so a made-up one is worse than none.
+func (c *Composer) checkLinks(ctx context.Context, text string) error {
 	for _, address := range markdown.Links(text) {
 		if u, err := url.Parse(address); err == nil && u.Scheme == "" && u.Host == "" {
-			return "", fmt.Errorf("the link %s is relative, and leads nowhere from where the text is shown; use an address that the material gives", address)
+			return fmt.Errorf("the link %s is relative, and leads nowhere from where the text is shown; use an address that the material gives", address)
 		}
 		if file, fragment, onSite := c.onSite(address); onSite && !c.exists(ctx, file, fragment) {
-			return "", fmt.Errorf("the link %s leads to no block or page of the site; use an address that the material gives, or none", address)
+			return fmt.Errorf("the link %s leads to no block or page of the site; use an address that the material gives, or none", address)
 		}
 	}
-	return text, nil
+	return nil
 }
 
 // onSite returns the path of an address from the site's root, if it lies under site.url.
@@ -60,7 +57,7 @@ func (c *Composer) target(file, fragment string) (*blocks.Page, *blocks.Block) {
 
 func (c *Composer) exists(ctx context.Context, file, fragment string) bool {
 	if page, _ := c.pages.Target(file, ""); page != nil {
-		return fragment == "" || page.HidesBlocks() || page.HasAnchor(fragment)
+		return fragment == "" || page.HasAnchor(fragment)
 	}
 	// A paper, or a page outside the workspaces.
 	return c.pages.HasAsset(ctx, file) || c.pages.HasAsset(ctx, path.Join(file, "index.html"))

@@ -1,8 +1,8 @@
 package compose
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/mention"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
@@ -27,165 +28,162 @@ func questionIn(req ReplyRequest) string {
 			words = append(words, said(req.Thread, history, i, withheld(req.Thread), (*markdown.History).Said))
 		}
 	}
-	return clip(strings.Join(append(words, keyInTitle.ReplaceAllString(req.Thread.Title, "")), "\n"), mostBytes)
+	words = append(words, keyInTitle.ReplaceAllString(req.Thread.Title, ""))
+	return clip(strings.Join(words, "\n"), mostBytes)
 }
 
-// addNamed goes from what the question names to what the block does, and then the rest of the
-// thread: "and why does it apply?" is about a theorem that an earlier post named.
-func (r *reading) addNamed(question string) {
-	a := r.allow(namedBytes)
-	asked := r.mentions(question)
+// addAsked adds what the question names.
+func (g *gatherer) addAsked(question string) {
+	a := g.allow(namedBytes)
+	asked := g.mentions(question)
 	for _, m := range asked {
 		a.addMention("the question names", m)
 	}
-	for _, m := range r.titles().Resembling(question, r.here()) {
+	for _, m := range g.titles().Resembling(question, g.here()) {
 		a.addMention("the question nearly names", m)
 	}
-	if r.block != nil {
-		for _, b := range append([]*blocks.Block{r.block}, r.kin(r.block)...) {
-			a.addNamedBy(b)
+	for _, m := range asked {
+		a.addProofsOf(m.Block)
+	}
+}
+
+// addNamed adds what the block names without a link, and then what the rest of the thread does:
+// "and why does it apply?" is about a theorem that an earlier post named.
+func (g *gatherer) addNamed() {
+	a := g.allow(namedBytes / 2)
+	for _, b := range g.core() {
+		for _, m := range g.mentions(clip(g.textOf(b), blockBytes)) {
+			if m.Block != nil && m.Block.IsStatement() {
+				a.addMention(b.Name+" names", m)
+			}
 		}
 	}
-	history := historyOf(r.thread)
-	for i, p := range slices.Backward(r.thread.Posts) {
+	history := historyOf(g.thread)
+	for i, p := range slices.Backward(g.thread.Posts) {
 		if p.Role != Withheld && !a.spent() {
-			for _, m := range r.mentions(clip(said(r.thread, history, i, withheld(r.thread), (*markdown.History).Said), excerptBytes)) {
+			for _, m := range g.mentions(clip(said(g.thread, history, i, withheld(g.thread), (*markdown.History).Said), excerptBytes)) {
 				a.addMention("the thread names", m)
 			}
 		}
 	}
-	for _, m := range asked {
-		a.addProofs(m.Block)
-	}
 }
 
-func (a *allowance) addNamedBy(b *blocks.Block) {
-	for _, m := range a.mentions(clip(a.textOf(b), blockBytes)) {
-		if m.Block != nil && m.Block.IsStatement() {
-			a.addMention(titleOf(b)+" names", m)
-		}
+// core returns the block, with the statement of a proof or step, or the proofs of a statement:
+// a question that is asked at the one is often about the other.
+func (g *gatherer) core() []*blocks.Block {
+	switch {
+	case g.block == nil:
+		return nil
+	case g.block.IsStatement():
+		proofs := slices.DeleteFunc(g.proofsOf(g.block), func(b *blocks.Block) bool { return g.isWithheld(g.pages.Page(b.Page), b) })
+		return append([]*blocks.Block{g.block}, proofs...)
+	case g.statement() != nil:
+		return []*blocks.Block{g.block, g.statement()}
 	}
+	return []*blocks.Block{g.block}
 }
 
-// kin returns the statement of a proof or step, and the proofs of a statement: a question
-// that is asked at the one is often about the other.
-func (r *reading) kin(b *blocks.Block) []*blocks.Block {
-	if statement := r.pages.Block(b.Statement); statement != nil {
-		return []*blocks.Block{statement}
-	}
-	return slices.DeleteFunc(slices.Clone(r.pages.Page(b.Page).Blocks), func(other *blocks.Block) bool {
-		return other.Kind != blocks.Proof || other.Statement != b.Key
-	})
-}
-
-// mentions also counts an address on the site as naming what it leads to.
-func (r *reading) mentions(text string) (list []mention.Mention) {
+// mentions also counts an address on the site as naming what it leads to. A long page that is
+// about one statement, such as one with a graph around it, stands for that statement alone.
+func (g *gatherer) mentions(text string) (list []mention.Mention) {
 	for _, address := range markdown.Links(text) {
-		if path, fragment, onSite := r.onSite(address); onSite {
-			if page, b := r.target(path, fragment); page != nil {
-				list = append(list, mention.Mention{Words: address, Page: page, Block: b})
-			}
+		path, fragment, onSite := g.onSite(address)
+		page, _ := g.target(path, fragment)
+		if !onSite || page == nil {
+			continue
+		}
+		b := g.meantBy(path, fragment)
+		list = append(list, mention.Mention{Words: address, Page: page, Block: b})
+		if b != nil && fragment == "" && len(page.Text) <= excerptBytes {
+			list = append(list, mention.Mention{Words: address, Page: page})
 		}
 	}
-	return append(list, r.titles().In(text, r.here())...)
+	return append(list, g.titles().In(text, g.here())...)
 }
 
 func (a *allowance) addMention(who string, m mention.Mention) {
-	switch why := fmt.Sprintf("%s %q", who, m.Words); {
-	case a.spent():
-	case m.Block != nil:
-		if !slices.Contains(a.basis, m.Block) {
-			a.basis = append(a.basis, m.Block)
-		}
-		a.addOnce("named-block", why, m.Block)
-	case !a.given[m.Page.Path]:
-		a.add(a.pagePart("named-page", why, m.Page), 2*excerptBytes)
-	}
-}
-
-func (a *allowance) addProofs(b *blocks.Block) {
-	if b == nil || !b.IsStatement() {
+	why := fmt.Sprintf("%s %q", who, m.Words)
+	if m.Block == nil {
+		a.add(a.pageExcerpt("named-page", why, m.Page), 2*excerptBytes)
 		return
 	}
-	for _, proof := range a.kin(b) {
-		a.addOnce("proof", "it proves "+titleOf(b), proof)
+	if !a.spent() && !slices.Contains(a.named, m.Block) {
+		a.named = append(a.named, m.Block)
+	}
+	a.addOnce("named-block", why, m.Block)
+}
+
+func (a *allowance) addProofsOf(b *blocks.Block) {
+	for _, proof := range a.proofsOf(b) {
+		a.addOnce("proof", "it proves "+b.Name, proof)
 	}
 }
 
-func titleOf(b *blocks.Block) string { return cmp.Or(b.Title, b.Key) }
-
 // addUsed adds the definitions of the question's own words first, then what the blocks use and cite.
-func (r *reading) addUsed(question string) {
-	a := r.allow(usedBytes)
-	for _, u := range r.pages.Index.TermsIn(question, r.block) {
-		a.addUse("the question", u)
+func (g *gatherer) addUsed(question string) {
+	a := g.allow(usedBytes)
+	for _, term := range g.pages.TermsIn(question, g.block) {
+		a.addUse("the question", term)
 	}
-	basis := slices.Clone(r.basis)
-	if r.block != nil {
-		basis = slices.Insert(basis, 1, r.kin(r.block)...)
-	}
-	for _, b := range basis {
-		for _, u := range r.pages.Index.Uses(b) {
-			a.addUse(titleOf(b), u)
+	users := slices.Concat(g.core(), g.named)
+	for _, b := range users {
+		for _, used := range g.pages.Uses(b) {
+			a.addUse(b.Name, used)
 		}
 	}
 	for range 2 {
 		var next []*blocks.Block
-		for _, b := range basis[:min(len(basis), mostLinks)] {
-			for _, cited := range r.pages.Index.RestsOn(b) {
-				a.addOnce("cited-block", titleOf(b)+" rests on it", cited)
+		for _, b := range users[:min(len(users), mostLinks)] {
+			for _, cited := range g.pages.Cited(b) {
+				a.addOnce("cited-block", b.Name+" rests on it", cited)
 				next = append(next, cited)
 			}
 		}
-		basis = next
+		users = next
 	}
-	if r.block != nil { // terms that are too common to mark a note can still be new to a reader
-		for _, u := range r.pages.Index.TermsIn(clip(r.textOf(r.block), excerptBytes), r.block) {
-			a.addUse(titleOf(r.block), u)
+	if g.block != nil { // Terms that are too common to mark a note can still be new to a reader.
+		for _, term := range g.pages.TermsIn(clip(g.textOf(g.block), excerptBytes), g.block) {
+			a.addUse(g.block.Name, term)
 		}
 	}
 }
 
-func (a *allowance) addUse(user string, u blocks.Use) {
-	switch why := fmt.Sprintf("%s uses %q", user, u.Name); u.Kind {
-	case blocks.Term:
-		a.addOnce("definition", why, a.pages.Block(u.Key))
-	case blocks.Equation:
-		if id := "equation " + u.Href + u.Name; !a.given[id] {
-			a.given[id] = true
-			a.add(part{rank: background, name: "equation", why: why, facts: facts{"label", u.Name, "title", u.Title, "address", a.cfg.Site.URL + u.Href}, text: a.pages.UseText(u)}, excerptBytes)
-		}
+func (a *allowance) addUse(user string, used *depend.Thing) {
+	why := fmt.Sprintf("%s uses %q", user, used.Label)
+	holder := a.pages.Block(used.Key)
+	switch {
+	case used.Kind == depend.Term:
+		a.addOnce("definition", why, holder)
+	case used.Kind != depend.Equation || a.given[used.ID]:
+	case holder == nil || !a.isWithheld(a.pages.Page(holder.Page), holder):
+		a.given[used.ID] = true
+		about := facts{"label", used.Label, "name", used.Name, "address", a.cfg.Site.URL + used.Href}
+		a.room -= a.m.add(part{rank: background, name: "equation", why: why, facts: about, text: used.Text}, min(a.room, excerptBytes))
 	}
 }
 
-// macros returns those of every page that was read. Where two disagree, the block's page wins.
-func (r *reading) macros() tex.Macros {
-	all := tex.Macros{}
-	for _, page := range slices.Backward(r.read) {
-		for name, m := range r.pages.Macros(page) {
-			all[name] = m
-		}
+// addMacros defines the macros in the material, those of the question and the block first.
+// Where two pages disagree, the block's page wins.
+func (g *gatherer) addMacros() {
+	g.m.macros = tex.Macros{}
+	for _, page := range slices.Backward(g.read) {
+		maps.Copy(g.m.macros, g.pages.Macros(page))
 	}
-	return all
-}
-
-// addMacros defines each macro in the material that it has not defined yet, those of the question and the block first.
-func (r *reading) addMacros() {
 	var texts []string
-	for _, p := range r.m.parts {
+	for _, p := range g.m.parts {
 		texts = append(texts, p.text)
 		for _, inner := range p.inner {
 			texts = append(texts, inner.text)
 		}
 	}
-	var definitions strings.Builder
-	for _, m := range r.macros().Used(strings.Join(texts, "\n")) {
-		if line := m.String() + "\n"; !r.macroGiven[m.Name] && definitions.Len()+len(line) <= macrosBytes {
-			r.macroGiven[m.Name] = true
-			definitions.WriteString(line)
+	g.m.room += g.macroRoom
+	definitions := part{rank: aboutBlock, name: "macros", why: "the other parts use them"}
+	for _, m := range g.m.macros.Used(strings.Join(texts, "\n")) {
+		if line := m.String() + "\n"; definitions.size()+len(line) <= min(macrosBytes, g.m.room) {
+			definitions.text += line
 		}
 	}
-	if definitions.Len() > 0 {
-		r.m.add(part{rank: aboutBlock, name: "macros", why: "the other parts use them", text: definitions.String()}, totalBytes)
+	if definitions.text != "" {
+		g.m.add(definitions, macrosBytes)
 	}
 }

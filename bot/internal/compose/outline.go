@@ -9,32 +9,33 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
+const longestTitle = 60
+
 // addOutline lists the statements and steps of the block's page, so that the model can link them, and
-// the site's pages, so that it knows what it may ask for.
-func (r *reading) addOutline() {
-	const longestTitle = 60
+// the pages around it, so that it knows what it may ask for.
+func (g *gatherer) addOutline() {
 	var out strings.Builder
-	if page := r.pages.Page(r.here()); page != nil {
-		listed := slices.DeleteFunc(slices.Clone(page.Blocks), func(b *blocks.Block) bool { return b != r.block && !isOutlined(b) })
-		fmt.Fprintf(&out, "On the block's page, %s:\n", r.cfg.Site.URL+page.Href())
-		out.WriteString(around(listed, slices.Index(listed, r.block), outlineBytes/2, func(b *blocks.Block) string {
-			return fmt.Sprintf("#%s %s", b.Anchor, phrase.Line(b.Title, longestTitle))
+	room := g.m.share(2*outlineBytes) * 2 / 5
+	page := g.pages.Page(g.here())
+	if page != nil {
+		listed := slices.DeleteFunc(slices.Clone(page.Blocks), func(b *blocks.Block) bool {
+			return b != g.block && (b.Anchor == "" || b.IsSection() || b.Kind == blocks.Proof || g.isWithheld(page, b))
+		})
+		fmt.Fprintf(&out, "On the block's page, %s:\n", g.cfg.Site.URL+page.Href())
+		out.WriteString(linesAround(listed, slices.Index(listed, g.block), room, func(b *blocks.Block) string {
+			return strings.TrimPrefix(b.Href(), page.Href()) + " " + phrase.Line(b.Title, longestTitle)
 		}))
 	}
-	pages := r.pages.ReadingOrder()
-	fmt.Fprintf(&out, "The site's pages, under %s:\n", r.cfg.Site.URL)
-	out.WriteString(around(pages, slices.Index(pages, r.pages.Page(r.here())), outlineBytes, func(p *blocks.Page) string {
+	pages := g.pages.ReadingOrder()
+	fmt.Fprintf(&out, "The site's pages, under %s:\n", g.cfg.Site.URL)
+	out.WriteString(linesAround(pages, slices.Index(pages, page), room, func(p *blocks.Page) string {
 		return p.Path + " " + phrase.Line(p.Title, longestTitle)
 	}))
-	r.m.add(part{rank: background, name: "outline", why: "it shows what else there is", text: out.String()}, totalBytes)
+	g.m.add(part{rank: background, name: "outline", why: "it shows what else there is", text: out.String()}, g.m.room)
 }
 
-func isOutlined(b *blocks.Block) bool {
-	return b.Anchor != "" && b.Kind != blocks.Section && b.Kind != blocks.Proof
-}
-
-// around returns a line for as many items around one as fit in room.
-func around[T any](items []T, at, room int, line func(T) string) string {
+// linesAround returns a line for as many items around one as fit in room.
+func linesAround[T any](items []T, at, room int, line func(T) string) string {
 	var text strings.Builder
 	offset := 0
 	for i, item := range items {
@@ -45,7 +46,7 @@ func around[T any](items []T, at, room int, line func(T) string) string {
 	}
 	lines := strings.SplitAfter(window(text.String(), offset, room), "\n")
 	for i, l := range lines {
-		if strings.Contains(l, gap) { // half a line would be a wrong address
+		if strings.Contains(l, gap) { // Half a line would be a wrong address.
 			lines[i] = gap + "\n"
 		}
 	}

@@ -2,72 +2,122 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
-	"hash/fnv"
 	"slices"
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
-	"github.com/cwlin4916/collaborative-generation/site"
 )
 
-// searchable returns the pages as the search takes them. The pages' text is all that it ever gets.
-func searchable(pages *site.Pages) search.Site {
-	versions := make(map[string]string, len(pages.Pages()))
-	for _, p := range pages.Pages() {
-		// Settings and scripts can change a page's text and keys while its bytes stay.
-		keys := fnv.New64a()
-		for _, b := range p.Blocks {
-			_, _ = keys.Write([]byte(b.Key + b.Title))
-		}
-		versions[p.Path] = fmt.Sprintf("%s %s %x", p.Sum, p.Hash, keys.Sum64())
-	}
-	return search.Site{Versions: versions, Passages: func(path string) ([]search.Passage, error) {
-		return passagesOf(pages.Index, pages.Page(path)), nil
-	}}
+// A passage is a few paragraphs of one block, as the search takes them.
+type passage struct {
+	search.Passage
+	page  *blocks.Page
+	span  blocks.Span
+	block *blocks.Block // the innermost around it; may be nil
+	next  *blocks.Block // the statement that follows it; may be nil
 }
 
-func passagesOf(x *blocks.Index, page *blocks.Page) (list []search.Passage) {
-	followed := 0 // how many passages know the statement after them
-	for _, s := range page.Stretches() {
-		title, own := page.Title, ""
-		if b := x.Block(s.Key); b != nil {
-			own = b.Title
-			for ; b.IsStatement() && followed < len(list); followed++ {
-				list[followed].Next = b.Key
-			}
-			if b = cmp.Or(x.Block(b.Statement), b); b.Title != "" { // a proof goes by its statement's name
-				title = b.Title + " · " + page.Title
-			}
+// passagesOf returns all that may be searched. That leaves out solutions and copies, and has a text
+// that many pages repeat, such as the legend of a graph, once.
+func passagesOf(site *blocks.Index, searched func(*blocks.Page) bool) (list []passage) {
+	seen := map[string]bool{}
+	for _, page := range site.Pages() {
+		if page.Unread || !searched(page) {
+			continue
 		}
-		for _, piece := range pieces(s.Text) {
-			if piece != own { // a heading alone says nothing
-				list = append(list, search.Passage{Page: page.Path, Key: s.Key, Title: title, Names: namesIn(piece, s.SetOff), Text: piece})
+		for _, p := range passagesOn(site, page) {
+			if !seen[p.Text] {
+				seen[p.Text] = true
+				list = append(list, p)
 			}
 		}
 	}
 	return list
 }
 
-// namesIn returns those of the words set off that a piece may be introducing. A whole sentence in italics is no name.
-func namesIn(piece string, setOff []string) string {
+func passagesOn(site *blocks.Index, page *blocks.Page) (list []passage) {
+	followed := 0 // So many passages know the statement after them.
+	for _, s := range stretches(page) {
+		b := s.block
+		title := page.Title
+		if b != nil {
+			for b.IsStatement() && followed < len(list) {
+				list[followed].next = b
+				followed++
+			}
+			if b.SameAs != "" || solutionAround(page, b) != nil {
+				continue
+			}
+			// A proof goes by its statement's name.
+			title = cmp.Or(site.Block(b.Statement), b).Title + " · " + page.Title
+		}
+		for _, span := range pieces(page.Text, s.span) {
+			text := strings.TrimSpace(page.Text[span.Start:span.End])
+			onlyHeading := b != nil && strings.Trim(text, "#*_ .") == strings.Trim(b.Title, " .")
+			if text != "" && !onlyHeading {
+				searched := search.Passage{Title: title, Names: namesIn(page, span), Text: text}
+				list = append(list, passage{Passage: searched, page: page, span: span, block: b})
+			}
+		}
+	}
+	return list
+}
+
+// stretches cuts a page's text wherever a block starts or ends. It sets only their spans and blocks.
+func stretches(page *blocks.Page) (list []passage) {
+	var open *blocks.Block
+	at := 0
+	upTo := func(end int) {
+		if end > at {
+			list = append(list, passage{span: blocks.Span{Start: at, End: end}, block: open})
+			at = end
+		}
+	}
+	closeUpTo := func(end int) {
+		for open != nil && open.Span.End <= end {
+			upTo(open.Span.End)
+			open = blockAround(page, open)
+		}
+		upTo(end)
+	}
+	for _, b := range page.Blocks {
+		closeUpTo(b.Span.Start)
+		open = b
+	}
+	closeUpTo(len(page.Text))
+	return list
+}
+
+// namesIn returns the words set off in a span, which it may be introducing. A whole sentence in italics is no name.
+func namesIn(page *blocks.Page, span blocks.Span) string {
 	const longest = 60
-	names := slices.DeleteFunc(slices.Clone(setOff), func(words string) bool { return len(words) > longest || !strings.Contains(piece, words) })
+	first, _ := slices.BinarySearchFunc(page.SetOff, span.Start, func(s blocks.Span, start int) int { return s.Start - start })
+	var names []string
+	for _, s := range page.SetOff[first:] {
+		if s.Start >= span.End {
+			break
+		}
+		if s.End-s.Start <= longest {
+			names = append(names, page.Text[s.Start:s.End])
+		}
+	}
 	return strings.Join(names, "; ")
 }
 
-// pieces cuts a text into passages of a few paragraphs.
-func pieces(text string) (list []string) {
+// pieces cuts a span of a text into passages of a few paragraphs.
+func pieces(text string, span blocks.Span) (list []blocks.Span) {
 	const usual, longest = 1_000, 2_000
-	for len(text) > longest {
-		end := runeStart(text, longest)
-		for _, mark := range []string{" ", "。", ". ", "\n"} { // the last that there is wins
-			if at := strings.Index(text[usual:longest], mark); at >= 0 {
-				end = usual + at + len(mark)
+	for span.End-span.Start > longest {
+		end := runeStart(text, span.Start+longest)
+		for _, mark := range []string{"\n\n", "\n", ". ", "。", " "} {
+			if at := strings.Index(text[span.Start+usual:span.Start+longest], mark); at >= 0 {
+				end = span.Start + usual + at + len(mark)
+				break
 			}
 		}
-		list, text = append(list, strings.TrimSpace(text[:end])), text[end:]
+		list = append(list, blocks.Span{Start: span.Start, End: end})
+		span.Start = end
 	}
-	return append(list, strings.TrimSpace(text))
+	return append(list, span)
 }

@@ -12,6 +12,22 @@ import (
 
 const noTurn = -1
 
+// quote returns the first passage that the opening quotes: the reader's selection.
+func (t Thread) quote() string {
+	if len(t.Posts) == 0 {
+		return ""
+	}
+	var lines []string
+	for line := range strings.Lines(markdown.Unquoted(t.Posts[0].Body)) {
+		if text, ok := strings.CutPrefix(line, ">"); ok {
+			lines = append(lines, text)
+		} else if lines != nil {
+			break
+		}
+	}
+	return strings.Join(lines, "")
+}
+
 func withheld(threads ...Thread) (posts []Post) {
 	for _, t := range threads {
 		for _, p := range t.Posts {
@@ -70,7 +86,7 @@ func transcript(t Thread, turn int, withheld []Post, room int, unquote unquoter)
 
 	left := part{name: "fact", text: "Posts are left out here."}
 	room -= thread.size() + left.size()
-	kept := map[int]part{}
+	taken := map[int]part{}
 	for n, i := range order {
 		p := t.Posts[i]
 		post := part{name: "post", facts: facts{"author", p.Author, "role", string(p.Role), "time", timeOf(p)}, text: said(t, history, i, withheld, unquote)}
@@ -90,13 +106,13 @@ func transcript(t Thread, turn int, withheld []Post, room int, unquote unquoter)
 		if !post.fit(most - left.size()) {
 			break
 		}
-		kept[i] = post
+		taken[i] = post
 		room -= post.size() + left.size()
 	}
 	for n, i := range shown {
-		if post, ok := kept[i]; ok {
+		if post, ok := taken[i]; ok {
 			thread.inner = append(thread.inner, post)
-		} else if _, afterKept := kept[shown[max(0, n-1)]]; afterKept || n == 0 {
+		} else if _, afterTaken := taken[shown[max(0, n-1)]]; afterTaken || n == 0 {
 			thread.inner = append(thread.inner, left)
 		}
 	}
@@ -111,31 +127,34 @@ func timeOf(p Post) string {
 }
 
 func (m *material) addThread(t Thread, turn int, unquote unquoter) {
-	p := transcript(t, turn, withheld(t), threadBytes, unquote)
-	p.rank, p.why = conversation, "the question"
+	p := transcript(t, turn, withheld(t), min(threadBytes, m.room/2), unquote)
+	p.rank = conversation
+	p.why = "the question"
 	m.add(p, threadBytes)
 }
 
 // addOthers adds the block's other threads.
 func (m *material) addOthers(t Thread, others []Thread) {
 	others = slices.DeleteFunc(slices.Clone(others), func(other Thread) bool { return other.Number == t.Number })
-	for _, p := range share(others, withheld(append(others, t)...), min(othersBytes, m.room)) {
-		p.rank, p.name, p.why = background, "other-thread", "it is about the same block"
+	for _, p := range divide(others, withheld(append(others, t)...), m.share(othersBytes)) {
+		p.rank = background
+		p.name = "other-thread"
+		p.why = "it is about the same block"
 		m.add(p, othersBytes)
 	}
 }
 
 func (m *material) addThreadsOf(login string, threads []Thread) {
 	own := slices.DeleteFunc(slices.Clone(threads), func(t Thread) bool { return !strings.EqualFold(t.Author, login) })
-	for _, p := range share(own, withheld(own...), m.room) {
+	for _, p := range divide(own, withheld(own...), m.room) {
 		p.rank = conversation
 		m.add(p, totalBytes)
 	}
 }
 
-// share divides room among threads, and returns them from the oldest on. What a short one
+// divide shares room among threads, and returns them from the oldest on. What a short one
 // doesn't need goes to the longer ones; where there are too many, the oldest are left out.
-func share(threads []Thread, withheld []Post, room int) []part {
+func divide(threads []Thread, withheld []Post, room int) []part {
 	const leastThreadBytes = 1_200
 	threads = slices.SortedFunc(slices.Values(threads), func(a, b Thread) int { return cmp.Compare(a.Number, b.Number) })
 	threads = threads[max(0, len(threads)-room/leastThreadBytes):]

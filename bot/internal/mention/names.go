@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // A name is what a title calls its block: "Rolle" in "Theorem 4.2 (Rolle's theorem)".
@@ -32,13 +32,13 @@ var (
 
 	// resultWords are left out of a name, since people leave them out or take another.
 	resultWords = sync.OnceValue(func() []string {
-		return search.Stems("theorem thm lemma proposition corollary definition equation inequality formula identity rule law test principle criterion satz théorème teorema теорема лемма")
+		return words.Stems("theorem thm lemma proposition corollary definition equation inequality formula identity rule law test principle criterion satz théorème teorema теорема лемма")
 	})
 )
 
 // nameStems also reports whether it left out one of resultWords. Of Chinese it keeps the single characters.
 func nameStems(text string) (stems []string, result bool) {
-	for _, stem := range search.Stems(text) {
+	for _, stem := range words.Stems(text) {
 		first, size := utf8.DecodeRuneInString(stem)
 		switch {
 		case slices.Contains(resultWords(), stem):
@@ -100,8 +100,8 @@ var capitalised = regexp.MustCompile(`\p{Lu}\pL+`)
 // properStems returns the words of a text that could be a name by themselves: "Rolle" and the
 // "ratio" of "ratio test" are, and that of "the ratio" is not.
 func properStems(text string) map[string]bool {
-	proper, stems := map[string]bool{}, search.Stems(text)
-	for _, stem := range search.Stems(strings.Join(capitalised.FindAllString(text, -1), " ")) {
+	proper, stems := map[string]bool{}, words.Stems(text)
+	for _, stem := range words.Stems(strings.Join(capitalised.FindAllString(text, -1), " ")) {
 		proper[stem] = true
 	}
 	for i := 1; i < len(stems); i++ {

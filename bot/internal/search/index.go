@@ -1,10 +1,11 @@
 // Package search finds the passages of a site that bear on a question. It keeps a full-text
-// index in one folder, which it may throw away at any time, and reads nothing but the
-// passages that it is handed.
+// index in one folder, which it may throw away at any time. The index stores no text, so a
+// search returns nothing but passages that its caller has just handed in.
 package search
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +15,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/blevesearch/bleve/v2"
@@ -26,45 +26,38 @@ import (
 )
 
 // format changes with all that decides what the index holds for a passage.
-const format = 3
+const format = 4
 
 // A Passage is a stretch of a page.
 type Passage struct {
-	Page  string `json:"page"`
-	Key   string `json:"key"`   // of the innermost block around it; may be ""
-	Next  string `json:"next"`  // the key of the statement that follows it; may be ""
 	Title string `json:"title"` // what it stands under
 	Names string `json:"names"` // the words that it sets in bold or italics, as one does where a word is introduced
 	Text  string `json:"text"`
 }
 
-// A Site is the pages to search.
-type Site struct {
-	Versions map[string]string                    // by path; each changes whenever that page's passages do
-	Passages func(path string) ([]Passage, error) // called from several goroutines
+// id names a passage by its content, so that an edit costs only the passages that it changes.
+func (p Passage) id() string {
+	return fmt.Sprintf("%.10x", sha256.Sum256([]byte(p.Title+"\x00"+p.Names+"\x00"+p.Text)))
 }
 
-// An Index is an open index of one Site.
+// An Index is an open index of a list of passages.
 type Index struct {
-	bleve bleve.Index
+	bleve     bleve.Index
+	ids       []string       // of each passage in the list
+	positions map[string]int // in the list, by id
 }
 
 // contents says what an index holds. It is written after the index is closed, and removed
 // before it is changed, so an index that a kill or a full disk cut short has none.
 type contents struct {
-	Format int              `json:"format"`
-	Pages  map[string]entry `json:"pages"`
-	Files  map[string]int64 `json:"files"` // their sizes
+	Format   int              `json:"format"`
+	Passages []string         `json:"passages"` // their ids
+	Files    map[string]int64 `json:"files"`    // their sizes
 }
 
-type entry struct {
-	Version  string `json:"version"`
-	Passages int    `json:"passages"`
-}
-
-// With brings the index in dir up to date with a site, page by page, and lends it to use.
-func With(ctx context.Context, dir string, site Site, use func(*Index) error) error {
-	const patience = 2 * time.Minute // for another run that builds it
+// With brings the index in dir up to date with a list of passages, and lends it to use.
+func With(ctx context.Context, dir string, passages []Passage, use func(*Index) error) error {
+	const patience = 2 * time.Minute // Another run may be building it.
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -76,31 +69,38 @@ func With(ctx context.Context, dir string, site Site, use func(*Index) error) er
 	}
 	defer func() { _ = lock.Unlock() }()
 
+	x := &Index{ids: make([]string, len(passages)), positions: make(map[string]int, len(passages))}
+	for i, p := range slices.Backward(passages) {
+		x.ids[i] = p.id()
+		x.positions[x.ids[i]] = i
+	}
 	f := folder{index: filepath.Join(dir, "index"), contents: filepath.Join(dir, "contents.json")}
-	if err := f.update(ctx, site); err != nil {
+	err := f.update(ctx, passages, x.positions)
+	if err != nil {
 		return err
 	}
-	opened, err := bleve.OpenUsing(f.index, map[string]any{"read_only": true})
+	x.bleve, err = bleve.OpenUsing(f.index, map[string]any{"read_only": true})
 	if err != nil {
-		return errors.Join(err, os.Remove(f.contents)) // the next use builds it anew
+		return errors.Join(err, os.Remove(f.contents)) // The next use builds it anew.
 	}
-	return errors.Join(use(&Index{opened}), opened.Close())
+	return errors.Join(use(x), x.bleve.Close())
 }
 
 type folder struct{ index, contents string }
 
-// held returns the pages in the index, or nil if the index cannot be trusted.
-func (f folder) held() map[string]entry {
+// held returns the ids in the index, and whether the index can be trusted.
+func (f folder) held() ([]string, bool) {
 	var c contents
 	data, err := os.ReadFile(f.contents)
 	if err != nil || json.Unmarshal(data, &c) != nil || c.Format != format || !maps.Equal(c.Files, f.files()) {
-		return nil
+		return nil, false
 	}
-	return c.Pages
+	return c.Passages, true
 }
 
 func (f folder) files() map[string]int64 {
-	sizes, tree := map[string]int64{}, os.DirFS(f.index)
+	sizes := map[string]int64{}
+	tree := os.DirFS(f.index)
 	_ = fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, _ error) error {
 		if info, err := fs.Stat(tree, name); err == nil && !info.IsDir() {
 			sizes[name] = info.Size()
@@ -110,94 +110,83 @@ func (f folder) files() map[string]int64 {
 	return sizes
 }
 
-func (f folder) update(ctx context.Context, site Site) error {
-	held := f.held()
-	if held != nil && maps.EqualFunc(held, site.Versions, func(e entry, version string) bool { return e.Version == version }) {
+func (f folder) update(ctx context.Context, passages []Passage, positions map[string]int) error {
+	held, trusted := f.held()
+	missing := maps.Clone(positions)
+	var outdated []string
+	for _, id := range held {
+		if _, stays := missing[id]; !stays {
+			outdated = append(outdated, id)
+		}
+		delete(missing, id)
+	}
+	if trusted && len(missing)+len(outdated) == 0 {
 		return nil
 	}
+
 	if err := os.RemoveAll(f.contents); err != nil {
 		return err
 	}
-	index, err := f.openToWrite(held == nil)
+	index, err := f.openToWrite(trusted)
 	if err != nil {
 		return err
 	}
-	pages, err := replacePages(ctx, index, held, site)
-	if err = errors.Join(err, index.Close()); err != nil {
+	var added []Passage
+	for _, position := range slices.Sorted(maps.Values(missing)) {
+		added = append(added, passages[position])
+	}
+	if err := errors.Join(replace(ctx, index, outdated, added), index.Close()); err != nil {
 		return err
 	}
-	data, err := json.Marshal(contents{format, pages, f.files()})
-	if err == nil {
-		_, err = atomicfile.Write(f.contents, data, 0o600)
+	data, err := json.Marshal(contents{format, slices.Collect(maps.Keys(positions)), f.files()})
+	if err != nil {
+		return err
 	}
+	_, err = atomicfile.Write(f.contents, data, 0o600)
 	return err
 }
 
-func (f folder) openToWrite(anew bool) (bleve.Index, error) {
-	if !anew {
+func (f folder) openToWrite(trusted bool) (bleve.Index, error) {
+	if trusted {
 		return bleve.Open(f.index)
 	}
 	if err := os.RemoveAll(f.index); err != nil {
 		return nil, err
 	}
-	return bleve.New(f.index, layoutOfIndex())
-}
-
-func layoutOfIndex() mapping.IndexMapping {
-	passage := bleve.NewDocumentStaticMapping()
-	for name, searched := range map[string]bool{"page": false, "key": false, "next": false, "title": true, "names": true, "text": true} {
-		passage.AddFieldMappingsAt(name, &mapping.FieldMapping{Type: "text", Store: true, Index: searched})
-	}
 	m := bleve.NewIndexMapping()
-	m.DefaultMapping, m.DefaultAnalyzer, m.ScoringModel = passage, analyzerName, "bm25"
-	return m
+	m.DefaultAnalyzer = analyzerName
+	m.ScoringModel = "bm25"
+	m.DefaultMapping = bleve.NewDocumentStaticMapping()
+	for _, field := range fields {
+		m.DefaultMapping.AddFieldMappingsAt(field.name, &mapping.FieldMapping{Type: "text", Index: true})
+	}
+	return bleve.New(f.index, m)
 }
 
-func passageID(page string, n int) string { return fmt.Sprint(n, " ", page) }
-
-// replacePages makes the index hold the site in place of the held pages, and returns what it then holds.
-func replacePages(ctx context.Context, index bleve.Index, held map[string]entry, site Site) (map[string]entry, error) {
-	const pagesPerBatch = 25
-	pages, outdated := map[string]entry{}, index.NewBatch()
-	for path, e := range held {
-		if version, stays := site.Versions[path]; stays && version == e.Version {
-			pages[path] = e
-			continue
-		}
-		for n := range e.Passages {
-			outdated.Delete(passageID(path, n))
-		}
+func replace(ctx context.Context, index bleve.Index, outdated []string, added []Passage) error {
+	const batchSize = 1_000
+	deletions := index.NewBatch()
+	for _, id := range outdated {
+		deletions.Delete(id)
 	}
-	if err := index.Batch(outdated); err != nil {
-		return nil, err
+	if err := index.Batch(deletions); err != nil {
+		return err
 	}
-
-	missing := slices.DeleteFunc(slices.Sorted(maps.Keys(site.Versions)), func(path string) bool { _, has := pages[path]; return has })
-	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for paths := range slices.Chunk(missing, pagesPerBatch) {
+	for some := range slices.Chunk(added, batchSize) {
 		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			batch := index.NewBatch()
-			for _, path := range paths {
-				if err := ctx.Err(); err != nil {
+			for _, p := range some {
+				if err := batch.Index(p.id(), p); err != nil {
 					return err
 				}
-				passages, err := site.Passages(path)
-				if err != nil {
-					continue // a faulty page hides no other, and is tried again next time
-				}
-				for n, p := range passages {
-					if err := batch.Index(passageID(path, n), p); err != nil {
-						return err
-					}
-				}
-				mu.Lock()
-				pages[path] = entry{site.Versions[path], len(passages)}
-				mu.Unlock()
 			}
 			return index.Batch(batch)
 		})
 	}
-	return pages, group.Wait()
+	return group.Wait()
 }

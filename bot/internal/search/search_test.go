@@ -1,46 +1,44 @@
 package search
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
-// A shelf is a site of one passage to a line, which notes the pages that are read.
-type shelf struct {
+// A site has one passage to a line.
+type site struct {
 	t     *testing.T
 	dir   string
 	pages map[string]string
-
-	mu   sync.Mutex
-	read []string
 }
 
-// best returns the page of the best hit, or "".
-func (s *shelf) best(question string) (page string) {
+// best returns the page of the best hit, or "". If pages are named, it looks at those alone.
+func (s *site) best(question string, only ...string) (page string) {
 	s.t.Helper()
-	s.read = nil
-	site := Site{Versions: s.pages, Passages: func(path string) (list []Passage, _ error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.read = append(s.read, path)
-		for line := range strings.Lines(s.pages[path]) {
+	var passages []Passage
+	var paths []string
+	var among []int
+	for path, text := range s.pages {
+		for line := range strings.Lines(text) {
+			if slices.Contains(only, path) {
+				among = append(among, len(passages))
+			}
 			_, bold, _ := strings.Cut(line, "**")
 			bold, _, _ = strings.Cut(bold, "**")
-			list = append(list, Passage{Page: path, Names: bold, Text: line})
+			passages = append(passages, Passage{Names: bold, Text: line})
+			paths = append(paths, path)
 		}
-		return list, nil
-	}}
-	cgtest.Must(s.t, With(s.t.Context(), s.dir, site, func(x *Index) error {
-		hits, err := x.Search(s.t.Context(), question, 10)
+	}
+	cgtest.Must(s.t, With(s.t.Context(), s.dir, passages, func(x *Index) error {
+		hits, err := x.Search(s.t.Context(), question, 10, among...)
 		if len(hits) > 0 {
-			page = slices.MaxFunc(hits, func(a, b Hit) int { return cmp.Compare(a.Score, b.Score) }).Page
+			page = paths[hits[0].Position]
 		}
 		return err
 	}))
@@ -48,7 +46,7 @@ func (s *shelf) best(question string) (page string) {
 }
 
 func TestAWordIsFoundInAnyOfItsForms(t *testing.T) {
-	s := &shelf{t: t, dir: t.TempDir(), pages: map[string]string{
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{
 		"en": "A state is aperiodic if its return times have no common divisor.", "apart": "The normal curve. A subgroup.", "pair": "Of normal subgroups, and more.",
 		"de": "Ein Baum ist ein kreisfreier Graph.", "pl": "Grupa jest przemienna.", "ru": "Кольцо называется нётеровым.", "fr": "Un revêtement étale.",
 		"zh": "若函数对互质的数满足乘法，则称为积性函数。", "zh2": "体积是一个数，性质很好。",
@@ -63,34 +61,47 @@ func TestAWordIsFoundInAnyOfItsForms(t *testing.T) {
 	}
 }
 
-func TestTheIndexIsKeptUpPageByPage(t *testing.T) {
-	s := &shelf{t: t, dir: t.TempDir(), pages: map[string]string{"a": "lattice\nquiver", "b": "sheaf", "c": "matroid"}}
-	step := func(question, want string, read int) {
+func TestASearchCanBeHeldToSomePassages(t *testing.T) {
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{"best": "A quiver is a quiver.", "ours": "Some quiver, among much else.", "other": "A sheaf."}}
+	if all, ours, none := s.best("quiver"), s.best("quiver", "ours", "other"), s.best("quiver", "other"); all != "best" || ours != "ours" || none != "" {
+		t.Errorf("found %q, %q and %q", all, ours, none)
+	}
+}
+
+func TestTheIndexIsWrittenOnlyWhenAPassageHasChanged(t *testing.T) {
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{"a": "lattice\nquiver", "b": "sheaf", "c": "matroid"}}
+	contents := filepath.Join(s.dir, "contents.json")
+	step := func(question, want string, written bool) {
 		t.Helper()
-		if got := s.best(question); got != want || len(s.read) != read {
-			t.Errorf("%s: found %q after reading %q; want %q after %d pages", question, got, s.read, want, read)
+		past := time.Unix(1, 0)
+		_ = os.Chtimes(contents, past, past) // There is none at first.
+		got := s.best(question)
+		info, err := os.Stat(contents)
+		cgtest.Must(t, err)
+		if got != want || info.ModTime().After(past) != written {
+			t.Errorf("%s: found %q in an index of %v; want %q, and written to be %v", question, got, info.ModTime(), want, written)
 		}
 	}
-	step("quiver", "a", 3)
-	step("sheaf", "b", 0)
+	step("quiver", "a", true)
+	step("sheaf", "b", false)
 	s.pages["a"] = "operad"
 	delete(s.pages, "c")
-	step("quiver matroid lattice", "", 1)
-	step("operad", "a", 0)
+	step("quiver matroid lattice", "", true)
+	step("operad", "a", false)
 
 	segments, _ := filepath.Glob(filepath.Join(s.dir, "index", "store", "*.zap"))
 	for _, damage := range []func() error{
 		func() error { return os.Truncate(segments[0], 10) },
-		func() error { return os.WriteFile(filepath.Join(s.dir, "contents.json"), []byte("{"), 0o600) },
+		func() error { return os.WriteFile(contents, []byte("{"), 0o600) },
 		func() error { return os.RemoveAll(filepath.Join(s.dir, "index")) },
 	} {
 		cgtest.Must(t, damage())
-		step("sheaf", "b", 2)
+		step("sheaf", "b", true)
 	}
 }
 
 func TestWhereAWordIsIntroducedBeatsWhereItIsUsed(t *testing.T) {
-	s := &shelf{t: t, dir: t.TempDir(), pages: map[string]string{
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{
 		"used": "Each quiver has an opposite quiver.", "introduced": "A graph with arrows, loops among them, is a **quiver**.", "filler": strings.Repeat("Nothing.\n", 20),
 	}}
 	if got := s.best("What is a quiver?"); got != "introduced" {
@@ -99,7 +110,7 @@ func TestWhereAWordIsIntroducedBeatsWhereItIsUsed(t *testing.T) {
 }
 
 func TestALongPassageOnTheSubjectBeatsAShortOneBesideIt(t *testing.T) {
-	s := &shelf{t: t, dir: t.TempDir(), pages: map[string]string{
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{
 		"long":  "A quiver is a graph with arrows. " + strings.Repeat("It has vertices and edges. ", 8) + "A quiver may have loops, and each quiver has a path algebra.",
 		"short": "Quivers.", "chatty": "Think, and remember.", "filler": strings.Repeat("Nothing.\n", 20),
 	}}
