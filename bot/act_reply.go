@@ -66,7 +66,7 @@ func isSettled(t *target) bool { return t.Closed && waitOf(t.Thread, t.talk()) =
 func (w *acting) settle(ctx context.Context, t *target) error {
 	e := t.entry
 	e.Raised = e.Flagged // No poll is to put the label back.
-	if err := w.setLabel(ctx, t.Thread, journal.NeedsMaintainer, false); err != nil {
+	if err := w.setLabel(ctx, t.Thread, threads.NeedsMaintainer, false); err != nil {
 		return err
 	}
 	// A closing covers comments as they were first written, so those that were edited are named.

@@ -146,12 +146,12 @@ func (s *session) raise(ctx context.Context, t *threads.Thread, e *journal.Threa
 	if e.Raised == e.Flagged {
 		return nil
 	}
-	e.OwnsFlag = e.OwnsFlag || !t.HasLabel(journal.NeedsMaintainer)
+	e.OwnsFlag = e.OwnsFlag || !t.HasLabel(threads.NeedsMaintainer)
 	if err := s.remember(); err != nil {
 		return err
 	}
-	if err := s.setLabel(ctx, t, journal.NeedsMaintainer, true); github.Refused(err) {
-		s.warnf("#%d cannot have the label %s: %v", t.Number, journal.NeedsMaintainer, err)
+	if err := s.setLabel(ctx, t, threads.NeedsMaintainer, true); github.Refused(err) {
+		s.warnf("#%d cannot have the label %s: %v", t.Number, threads.NeedsMaintainer, err)
 	} else if err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func (s *session) raise(ctx context.Context, t *threads.Thread, e *journal.Threa
 
 // lower takes cg's needs-maintainer off. If it is there at the next poll, a person added it.
 func (s *session) lower(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
-	err := s.setLabel(ctx, t, journal.NeedsMaintainer, false)
+	err := s.setLabel(ctx, t, threads.NeedsMaintainer, false)
 	if err == nil {
 		e.OwnsFlag = false
 	}

@@ -125,6 +125,28 @@ func TestAQuestionThatIsEditedInIsAnswered(t *testing.T) {
 	p.wantCalls(3)
 }
 
+func TestAQuestionThatWasEditedInBeforeTheFirstPollIsAnswered(t *testing.T) {
+	for name, settle := range map[string]func(*project){
+		"after an answer": func(p *project) { p.says(author, "ANSWER-1") },
+		"after a closing": func(p *project) { p.says(author, "ANSWER-1"); p.hub.Close(1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := converse(t, config.Live)
+			settle(p)
+			untouched := p.ask("bob", "QUESTION-3")
+			p.hub.Advance(time.Minute)
+			p.hub.Comment(untouched, author, "It is so.")
+			p.hub.Advance(time.Hour)
+			p.hub.Edit(1, firstQuestion+"\n\nEdit: QUESTION-2")
+			p.poll(time.Minute)
+			p.wantWait(1, bot.Unanswered)
+			p.wantWait(untouched, "")
+			p.wantReplies("ANSWER-2")
+			p.said(untouched, 0)
+		})
+	}
+}
+
 func TestAQuestionUnderACommandIsAnswered(t *testing.T) {
 	p := converse(t, config.Publish).deployed()
 	p.poll(time.Hour)

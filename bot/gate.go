@@ -30,7 +30,7 @@ func (s *session) may(mode config.Mode, what string) error {
 // setLabel adds or removes a block's label, or needs-maintainer.
 func (s *session) setLabel(ctx context.Context, t *threads.Thread, label string, on bool) error {
 	mode, color, description := config.Mirror, "ededed", t.Block.Key
-	if label == journal.NeedsMaintainer {
+	if label == threads.NeedsMaintainer {
 		mode, color, description = config.Live, "d93f0b", "Waits for the maintainer's own answer"
 	}
 	err := s.may(mode, "change the label "+label)
@@ -51,6 +51,17 @@ func (s *session) setLabel(ctx context.Context, t *threads.Thread, label string,
 		s.mirror.Labelled(t, label, on)
 	}
 	return err
+}
+
+// claimWriting names a machine in the label that says which one writes.
+func (s *session) claimWriting(ctx context.Context, m machine, labelExists bool) error {
+	if err := s.may(config.Live, "claim the writing"); err != nil {
+		return err
+	}
+	if labelExists {
+		return s.hub.DescribeLabel(ctx, writerLabel, m.description())
+	}
+	return s.hub.CreateLabel(ctx, writerLabel, "ededed", m.description())
 }
 
 // lateLanding is how long a comment whose request failed may take to show after all.
@@ -77,7 +88,8 @@ func (s *session) postBody(ctx context.Context, t *threads.Thread, body string) 
 		return err
 	}
 	posted, err := s.hub.Post(ctx, t.Number, body)
-	if e.Posting.At = s.hub.Now(); !github.MayHaveLanded(err) {
+	e.Posting.At = s.hub.Now()
+	if !github.MayHaveLanded(err) {
 		e.Posting = journal.Posting{}
 	}
 	if err == nil {
@@ -88,18 +100,21 @@ func (s *session) postBody(ctx context.Context, t *threads.Thread, body string) 
 
 // setClosed closes or reopens a thread, and reads it again.
 func (s *session) setClosed(ctx context.Context, t *threads.Thread, closed bool) error {
-	err := s.may(config.Live, "close or reopen a thread")
-	if err == nil {
-		err = s.remember() // GitHub will not show who closed it, or that it was closed
+	if err := s.may(config.Live, "close or reopen a thread"); err != nil {
+		return err
 	}
-	if err == nil && closed {
-		err = s.hub.Close(ctx, t.Number)
-	} else if err == nil {
-		err = s.hub.Reopen(ctx, t.Number)
+	// GitHub will not show why it was closed or, once it is reopened, that it ever was.
+	if err := s.remember(); err != nil {
+		return err
 	}
-	if err == nil {
-		_, _, err = s.reread(ctx, t.Number)
+	setState := s.hub.Reopen
+	if closed {
+		setState = s.hub.Close
 	}
+	if err := setState(ctx, t.Number); err != nil {
+		return err
+	}
+	_, _, err := s.reread(ctx, t.Number)
 	return err
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -17,10 +16,11 @@ func TestTheGateHoldsWhateverThePlannerSays(t *testing.T) {
 		highestRefused config.Mode
 		write          func(*session) error
 	}{
-		"flag":    {config.Shadow, func(s *session) error { return s.setLabel(ctx, thread, journal.NeedsMaintainer, true) }},
+		"flag":    {config.Shadow, func(s *session) error { return s.setLabel(ctx, thread, threads.NeedsMaintainer, true) }},
 		"comment": {config.Shadow, func(s *session) error { return s.post(ctx, thread, threads.Marker{}, "text") }},
 		"close":   {config.Shadow, func(s *session) error { return s.setClosed(ctx, thread, true) }},
 		"reopen":  {config.Shadow, func(s *session) error { return s.setClosed(ctx, thread, false) }},
+		"claim":   {config.Shadow, func(s *session) error { return s.claimWriting(ctx, machine{}, true) }},
 		"note":    {config.Live, func(s *session) error { _, err := s.push(ctx, []site.NewNote{{}}, false); return err }},
 	} {
 		for _, mode := range []config.Mode{config.Mirror, c.highestRefused} {

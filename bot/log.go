@@ -24,6 +24,7 @@ type Polls struct {
 	Last        time.Time `json:"last,omitzero"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	Failure     string    `json:"failure,omitempty"` // why the last one failed; "" if it succeeded
+	LeftTo      string    `json:"left_to,omitempty"` // the other machine that it left the writing to, if any
 }
 
 func readPolls(cfg *config.Config) Polls {
@@ -35,17 +36,17 @@ func readPolls(cfg *config.Config) Polls {
 }
 
 // record keeps how a poll ended, and appends its lines to the log.
-func record(cfg *config.Config, lines []string, failure error) error {
-	p := readPolls(cfg)
+func record(cfg *config.Config, report *Report, failure error) error {
+	p, lines := readPolls(cfg), report.lines()
 	p.Last, p.Failure = time.Now().UTC().Truncate(time.Second), ""
 	if failure != nil {
 		p.Failure = logLine(failure.Error())
 		lines = append(lines, "failed: "+p.Failure)
 	} else {
-		p.LastSuccess = p.Last
+		p.LastSuccess, p.LeftTo = p.Last, report.LeftTo
 	}
 	data, err := json.Marshal(p)
-	if err = errors.Join(err, cfg.MakeLocal()); err != nil {
+	if err := errors.Join(err, cfg.MakeLocal()); err != nil {
 		return err
 	}
 	if _, err := atomicfile.Write(cfg.Local(pollsFile), append(data, '\n'), 0o600); err != nil {

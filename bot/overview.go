@@ -155,7 +155,7 @@ func standing(t *threads.Thread, e *journal.Thread) Standing {
 }
 
 func waitOf(t *threads.Thread, talk plan.Talk) Wait {
-	shown := !t.Closed || t.HasLabel(journal.NeedsMaintainer) // a reader can close a thread too
+	shown := !t.Closed || t.HasLabel(threads.NeedsMaintainer) // a reader can close a thread too
 	switch {
 	case talk.Pending():
 		return HeldNote

@@ -42,9 +42,24 @@ func Poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error)
 	return realOutside.poll(ctx, cfg, dryRun)
 }
 
+// TakeOver is a Poll that first makes this machine the one that writes, if another one is.
+func TakeOver(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error) {
+	p := realOutside.newPoll(cfg, dryRun)
+	p.takeOver = true
+	return p.logged(ctx, patience)
+}
+
 func (o outside) poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error) {
-	p := &poll{session: o.session(cfg, dryRun), started: time.Now(), stalled: map[int]bool{}}
-	release, err := lock.Bot(ctx, cfg.Dir, 0)
+	return o.newPoll(cfg, dryRun).logged(ctx, 0)
+}
+
+func (o outside) newPoll(cfg *config.Config, dryRun bool) *poll {
+	return &poll{session: o.session(cfg, dryRun), started: time.Now(), stalled: map[int]bool{}}
+}
+
+// logged runs the poll under the lock and the deadline, and records how it ended.
+func (p *poll) logged(ctx context.Context, waitForLock time.Duration) (*Report, error) {
+	release, err := lock.Bot(ctx, p.cfg.Dir, waitForLock)
 	if err != nil {
 		return &p.report, err
 	}
@@ -56,8 +71,8 @@ func (o outside) poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Re
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = diag.TryLater(fmt.Errorf("the poll was stopped after %s; the next one goes on from there", phrase.Span(deadline)))
 	}
-	if !dryRun {
-		if failure := record(cfg, p.report.lines(), err); failure != nil {
+	if !p.dryRun {
+		if failure := record(p.cfg, &p.report, err); failure != nil {
 			p.warnf("the poll could not be logged: %v", failure)
 		}
 	}
@@ -68,6 +83,7 @@ func (o outside) poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Re
 type poll struct {
 	*session
 	started  time.Time
+	takeOver bool
 	stalled  map[int]bool  // threads whose later actions wait, because an earlier one does
 	notes    []plan.Action // drafted, and waiting for the poll's one push
 	failures []error
@@ -79,11 +95,22 @@ func (p *poll) run(ctx context.Context) error {
 	if !p.hub.Now().Before(p.journal.Pause.Until) {
 		p.journal.Pause = journal.Pause{}
 	}
+	actions := p.world().All(p.mirror.All())
+	if err := p.findWriter(ctx, len(actions) > 0); err != nil {
+		return err
+	}
+	if p.report.LeftTo != "" {
+		if !p.dryRun {
+			p.announceFlags(ctx)
+		}
+		return nil
+	}
 	chores, tried := 0, map[int64]bool{}
-	for _, a := range p.world().All(p.mirror.All()) {
+	for _, a := range actions {
 		spent := chores >= mostChores || p.hub.Busy()
 		if a.Kind == plan.Label || a.Kind == plan.Close {
-			if chores++; spent {
+			chores++
+			if spent {
 				p.report.Backlog++
 				continue
 			}

@@ -80,7 +80,11 @@ type truth struct {
 	reopened bool // by a person, for all that cg can know
 	revived  bool // cg has reopened it
 	failures int
-	unsure   time.Time // when a comment was sent that did not land, with no word of that
+
+	relabelled  bool // which moves the issue's time, as an edit of its opening would
+	mayBeEdited bool // cg has had to read such a thread with no copy of it
+
+	unsure time.Time // when a comment was sent that did not land, with no word of that
 
 	read    position    // when cg last read the thread's comments
 	closing position    // what it had read when it last closed the thread
@@ -202,6 +206,11 @@ func (r *referee) reopen(t *truth) {
 	}
 }
 
+func (r *referee) unlabel(t *truth) {
+	r.hub.Unlabel(t.number, "needs-maintainer")
+	t.relabelled, t.mayBeEdited = true, t.mayBeEdited || !r.knows(t)
+}
+
 func (r *referee) lost() {
 	r.logf("local/ is lost")
 	r.mirrored = 0
@@ -211,6 +220,7 @@ func (r *referee) lost() {
 	}
 	for _, t := range r.threads {
 		t.unsure, t.reopened = time.Time{}, t.reopened || t.revived
+		t.mayBeEdited = t.mayBeEdited || t.relabelled
 	}
 }
 
@@ -246,6 +256,7 @@ func (r *referee) watch(req *http.Request) (*http.Response, error) {
 	t, before := r.threads[number-1], r.hub.Issue(number)
 	resp, err := r.hub.RoundTrip(req)
 	after := r.hub.Issue(number)
+	t.relabelled = t.relabelled || len(after.Labels) < len(before.Labels)
 	if req.Method == http.MethodPost && m[2] == "/comments" {
 		r.sent(t, len(after.Comments) == len(before.Comments) && (err != nil || resp.StatusCode >= 500))
 	}
@@ -305,7 +316,7 @@ func (r *referee) replied(t *truth, body string) {
 			r.foul(t, "%s is answered twice", q.name)
 		case r.hub.Now().Sub(q.at) < replyAfter && !q.excused && !q.undated():
 			r.foul(t, "%s is answered early", q.name)
-		case slices.Contains(t.read.answered, q) && !r.editedLater(q):
+		case slices.Contains(t.read.answered, q) && !r.editedLater(q) && (q.in != opening || !t.mayBeEdited):
 			r.foul(t, "%s is answered, but did not wait", q.name)
 		}
 	}

@@ -9,9 +9,10 @@ import (
 
 // A Report is what a pull or a poll did.
 type Report struct {
-	Threads  int       `json:"threads"` // in the mirror
-	Changed  int       `json:"changed"` // of those, and those that went
-	Backlog  int       `json:"backlog"` // threads that later polls will label or close
+	Threads  int       `json:"threads"`           // in the mirror
+	Changed  int       `json:"changed"`           // of those, and those that went
+	Backlog  int       `json:"backlog"`           // threads that later polls will label or close
+	LeftTo   string    `json:"left_to,omitempty"` // the other machine that does the writing, if one does
 	Steps    []Step    `json:"steps"`
 	Warnings diag.List `json:"-"`
 }

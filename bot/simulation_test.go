@@ -238,7 +238,7 @@ func (s *simulation) act() {
 	case p < 0.94:
 		s.reopen(t)
 	default:
-		s.hub.Unlabel(t.number, "needs-maintainer")
+		s.unlabel(t)
 	}
 }
 

@@ -104,7 +104,8 @@ func (m *Mirror) Labelled(t *Thread, label string, has bool) {
 	if t.HasLabel(label) == has {
 		return
 	}
-	if t.Labels = slices.DeleteFunc(t.Labels, func(l string) bool { return strings.EqualFold(l, label) }); has {
+	t.Labels = slices.DeleteFunc(t.Labels, func(l string) bool { return strings.EqualFold(l, label) })
+	if has {
 		t.Labels = append(t.Labels, label)
 		slices.Sort(t.Labels)
 	}

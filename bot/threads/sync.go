@@ -231,6 +231,9 @@ func (m *Mirror) takeIssue(issue github.Issue) *Thread {
 	}
 	slices.Sort(t.Labels)
 	opening := m.opening(issue)
+	if len(t.Comments) == 0 && t.mayBeEdited(opening.Created) {
+		opening.EditedUnseen = t.Updated
+	}
 	t.Footer, _ = readFooter(opening.Body)
 	if !reflect.DeepEqual(before, *t) {
 		m.changed[t.Number] = true
@@ -257,7 +260,8 @@ func (m *Mirror) upsert(t *Thread, comments ...Comment) {
 		} else if at.Before(t.Comments[i].Updated) {
 			continue
 		}
-		if c = m.successor(t.Comments[i], c, at); c != t.Comments[i] {
+		c = m.successor(t.Comments[i], c, at)
+		if c != t.Comments[i] {
 			t.Comments[i], changed = c, true
 		}
 	}

@@ -34,6 +34,9 @@ type Thread struct {
 	cachedHistory *markdown.History
 }
 
+// NeedsMaintainer is the label of a thread that waits for the maintainer.
+const NeedsMaintainer = "needs-maintainer"
+
 // Opening is the ID of a thread's first Comment. It is below that of any other.
 const Opening int64 = -1
 

@@ -76,8 +76,32 @@ func (t *Thread) Reworded(c *Comment) time.Time {
 			return after(t.Comments[i].Created, c.Updated)
 		}
 	}
+	if c.ID == Opening && t.explains(c.EditedUnseen) {
+		return time.Time{}
+	}
 	return c.EditedUnseen
 }
+
+// explains reports whether the comments account for a time of the issue's: one of them was
+// written then, or cg was at work in the thread before, and may have changed a label.
+func (t *Thread) explains(at time.Time) bool {
+	return !at.IsZero() && slices.ContainsFunc(t.Comments, func(c Comment) bool {
+		return sameMoment(c.Created, at) || sameMoment(c.Updated, at) || c.Marker.Type != "" && c.Created.Before(at)
+	})
+}
+
+// mayBeEdited reports whether an issue that the mirror sees for the first time may have had its
+// text edited. GitHub keeps no time for that, but it moves the issue's own, so a time that nothing
+// else explains counts as an edit. Where cg has left a label, it has seen the text before.
+func (t *Thread) mayBeEdited(opened time.Time) bool {
+	isOurs := func(label string) bool {
+		return strings.ContainsAny(label, "/~") || strings.EqualFold(label, NeedsMaintainer)
+	}
+	return !sameMoment(t.Updated, opened) && !sameMoment(t.Updated, t.ClosedAt) && !t.Reopened && !t.Locked && !slices.ContainsFunc(t.Labels, isOurs)
+}
+
+// sameMoment allows for GitHub stamping one event on two records a moment apart.
+func sameMoment(a, b time.Time) bool { return a.Sub(b).Abs() <= time.Second }
 
 // Written returns when a comment got the words that it has.
 func (t *Thread) Written(c *Comment) time.Time {

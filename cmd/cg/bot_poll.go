@@ -28,21 +28,28 @@ A pull reads only what changed. Once a day it reads everything, which also finds
 }
 
 func botPollCommand(a *app) *cobra.Command {
-	var dryRun, asJSON bool
+	var dryRun, takeOver, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "poll",
 		Short: "Pull, and do what is due and bot.mode allows",
 		Long: `Pull, and do what is due and bot.mode allows. This is what the installed job runs.
 
-A poll that is stopped, at any point, is finished by the next. Each is logged in local/bot.log.`,
-		Example: "  cg bot poll\n  cg bot poll --dry-run",
+A poll that is stopped, at any point, is finished by the next. Each is logged in local/bot.log.
+
+If two machines poll, the first does all the writing, and the other only copies the threads.`,
+		Example: "  cg bot poll\n  cg bot poll --dry-run\n  cg bot poll --take-over",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			report, err := bot.Poll(cmd.Context(), cfg, dryRun)
+			poll := bot.Poll
+			if takeOver {
+				poll = bot.TakeOver
+			}
+			report, err := poll(cmd.Context(), cfg, dryRun)
 			return a.printPoll(report, err, asJSON)
 		}),
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the plan with its reasons; call no model and write nothing")
+	cmd.Flags().BoolVar(&takeOver, "take-over", false, "do the writing on this machine from now on, in place of another that polls")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

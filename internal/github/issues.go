@@ -40,6 +40,7 @@ type Issue struct {
 	CreatedAt   time.Time `json:"created_at"`
 	UpdatedAt   time.Time `json:"updated_at"`
 	ClosedAt    time.Time `json:"closed_at"`
+	ClosedBy    User      `json:"closed_by"` // a list may leave it out
 	PullRequest *struct{} `json:"pull_request"`
 }
 

@@ -32,6 +32,7 @@ type Journal struct {
 	Pause    Pause             `json:"pause,omitzero"`
 	Reminded time.Time         `json:"reminded,omitzero"`   // of all the threads that wait for the maintainer
 	LineLost bool              `json:"line_lost,omitempty"` // the maintainer has been told that the pages lost the script line
+	Writer   string            `json:"writer,omitempty"`    // which machine writes, as GitHub last said
 	Readers  map[int64]*Reader `json:"readers"`
 	Threads  map[int]*Thread   `json:"threads"`
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 )
 
-// NeedsMaintainer is the label of a thread that waits for the maintainer.
-const NeedsMaintainer = "needs-maintainer"
-
 // Observe notes what a thread shows now and will not show later: that it is closed, and
 // which labels it has. It must follow every reading of the thread. It returns the entry.
 func (j *Journal) Observe(t *threads.Thread) *Thread {
@@ -46,7 +43,7 @@ func (j *Journal) Observe(t *threads.Thread) *Thread {
 
 func (e *Thread) observeFlag(t *threads.Thread, first bool) {
 	switch {
-	case !t.HasLabel(NeedsMaintainer):
+	case !t.HasLabel(threads.NeedsMaintainer):
 		e.OwnsFlag, e.Marked = false, 0
 	case e.OwnsFlag || e.Marked != 0:
 	case first && slices.ContainsFunc(t.Comments, func(c threads.Comment) bool { return c.Marker.Flagged }):

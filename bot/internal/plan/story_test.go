@@ -92,7 +92,7 @@ func (s *story) tell(event string) {
 	case "label removed", "unflag":
 		t.Labels = t.Labels[:len(t.Labels)-1]
 	case "flag":
-		t.Labels = append(t.Labels, journal.NeedsMaintainer)
+		t.Labels = append(t.Labels, threads.NeedsMaintainer)
 	case "no block":
 		t.Block = threads.Block{}
 	case "before since":
@@ -142,7 +142,7 @@ func (s *story) tell(event string) {
 		s.own(threads.Marker{Type: threads.Reply, To: to})
 	case "cg flags":
 		e.Flag(t, to)
-		t.Labels, e.Raised, e.OwnsFlag = append(t.Labels, journal.NeedsMaintainer), e.Flagged, true
+		t.Labels, e.Raised, e.OwnsFlag = append(t.Labels, threads.NeedsMaintainer), e.Flagged, true
 		s.own(threads.Marker{Type: threads.Reply, To: to, Flagged: true})
 	case "cg refused", "cg held", "cg published", "cg answered":
 		s.own(threads.Marker{Type: threads.Notice, Event: threads.Event(words[1]), To: to})

@@ -27,7 +27,7 @@ const Description = "@octokit/openapi/generated/api.github.com.json"
 
 var (
 	usedPath = regexp.MustCompile(`^/user(|/repos|s/\{username\})$|^/orgs/\{org\}/repos$|^/repos/\{owner\}/\{repo\}(|/pages(|/builds|/builds/latest)|` +
-		`/collaborators(|/\{username\})|/invitations(|/\{invitation_id\})|/subscri(ption|bers)|/labels|/issues(|/comments|/comments/\{comment_id\}|/\{issue_number\}(|/comments|/labels|/labels/\{name\})))$`)
+		`/collaborators(|/\{username\})|/invitations(|/\{invitation_id\})|/subscri(ption|bers)|/labels(|/\{name\})|/issues(|/comments|/comments/\{comment_id\}|/\{issue_number\}(|/comments|/labels|/labels/\{name\})))$`)
 	refersTo = regexp.MustCompile(`"#/components/([\w-]+)/([^"]+)"`)
 )
 

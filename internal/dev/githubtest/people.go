@@ -10,6 +10,7 @@ import (
 type Issue struct {
 	Number                     int
 	Author, Title, Body        string
+	ClosedBy                   string // only the request for this one issue gives it
 	Labels                     []string
 	Comments                   []Comment
 	Closed, Locked             bool
@@ -108,18 +109,23 @@ func (s *Server) Retitle(number int, title string) {
 	s.change(number, func(i *Issue) { i.Title = title })
 }
 
-// Close closes an issue.
-func (s *Server) Close(number int) { s.change(number, func(i *Issue) { s.setState(i, true) }) }
+// Close has the person who opened an issue close it.
+func (s *Server) Close(number int) { s.CloseAs(number, s.Issue(number).Author) }
+
+// CloseAs has somebody close an issue.
+func (s *Server) CloseAs(number int, login string) {
+	s.change(number, func(i *Issue) { s.setState(i, login, true) })
+}
 
 // Reopen reopens an issue.
-func (s *Server) Reopen(number int) { s.change(number, func(i *Issue) { s.setState(i, false) }) }
+func (s *Server) Reopen(number int) { s.change(number, func(i *Issue) { s.setState(i, "", false) }) }
 
-func (s *Server) setState(i *Issue, closed bool) {
+func (s *Server) setState(i *Issue, by string, closed bool) {
 	switch {
 	case closed == i.Closed:
 		return
 	case closed:
-		i.ClosedAt, i.reason = s.now, "completed"
+		i.ClosedAt, i.ClosedBy, i.reason = s.now, by, "completed"
 	default:
 		i.ClosedAt, i.reason = time.Time{}, "reopened"
 	}
@@ -178,6 +184,9 @@ func (s *Server) Rename(old, login string) {
 		for _, i := range s.issues {
 			if i.Author == old {
 				i.Author = login
+			}
+			if i.ClosedBy == old {
+				i.ClosedBy = login
 			}
 			for n := range i.Comments {
 				if i.Comments[n].Author == old {

@@ -26,6 +26,8 @@ func (s *Server) route() {
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET %s/labels":                      s.listLabels,
 		"POST %s/labels":                     s.createLabel,
+		"GET %s/labels/{name}":               s.oneLabel,
+		"PATCH %s/labels/{name}":             s.oneLabel,
 		"GET %s/issues":                      s.listIssues,
 		"GET %s/issues/comments":             s.listAllComments,
 		"GET %s/issues/{n}":                  s.onIssue(s.getIssue),
@@ -121,13 +123,13 @@ func page[T any](s *Server, w http.ResponseWriter, r *http.Request, rows []T, re
 }
 
 func (s *Server) getIssue(w http.ResponseWriter, r *http.Request, i *Issue) {
-	send(w, r, s.rendered(r, s.issueJSON(i), i.Body))
+	send(w, r, s.rendered(r, extend(s.issueJSON(i), `"closed_by":`+s.user(i.ClosedBy).json), i.Body))
 }
 
 func (s *Server) editIssue(w http.ResponseWriter, r *http.Request, i *Issue) {
 	var edit struct{ State string }
 	if read(w, r, &edit) {
-		s.setState(i, edit.State == "closed")
+		s.setState(i, caller(r), edit.State == "closed")
 		send(w, r, s.issueJSON(i))
 	}
 }
@@ -152,9 +154,27 @@ func (s *Server) createLabel(w http.ResponseWriter, r *http.Request) {
 	case index(s.labels, l.Name) >= 0:
 		invalid(w, "already_exists")
 	default:
-		s.labels = append(s.labels, l.Name)
+		s.labels, s.described[l.Name] = append(s.labels, l.Name), l.Description
 		reply(w, http.StatusCreated, labelJSON(l.Name))
 	}
+}
+
+// oneLabel reads a label, or changes its description.
+func (s *Server) oneLabel(w http.ResponseWriter, r *http.Request) {
+	at := index(s.labels, r.PathValue("name"))
+	if at < 0 {
+		refuse(w, http.StatusNotFound, "Not Found")
+		return
+	}
+	name := s.labels[at]
+	if r.Method == http.MethodPatch {
+		var edit struct{ Description string }
+		if !read(w, r, &edit) {
+			return
+		}
+		s.described[name] = edit.Description
+	}
+	send(w, r, strings.Replace(labelJSON(name), `"description":null`, `"description":`+nullable(s.described[name]), 1))
 }
 
 func (s *Server) addLabels(w http.ResponseWriter, r *http.Request, i *Issue) {

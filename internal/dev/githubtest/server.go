@@ -45,6 +45,7 @@ type Server struct {
 	users     map[string]*user
 	issues    []*Issue // issues[n-1] has the number n
 	labels    []string
+	described map[string]string // the labels' descriptions
 	lastID    int64
 	requests  []Request
 	faults    []Fault
@@ -127,7 +128,7 @@ func New(t testing.TB) *Server {
 
 // InProcess returns a Server that listens nowhere, and is used as an http.RoundTripper.
 func InProcess(t testing.TB) *Server {
-	s := &Server{URL: "http://github.invalid/", t: t, now: Start, lastID: 1000, users: map[string]*user{}}
+	s := &Server{URL: "http://github.invalid/", t: t, now: Start, lastID: 1000, users: map[string]*user{}, described: map[string]string{}}
 	s.Configure(Setup{PagesBranch: "gh-pages"})
 	s.route()
 	return s
