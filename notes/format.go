@@ -163,6 +163,8 @@ func (n *Note) field(name string) (field any, want string) {
 		return &n.Hash, text
 	case "question":
 		return &n.Question, text
+	case "fixed":
+		return &n.Fixed, text
 	case "rests_on":
 		return &n.RestsOn, "an object of keys and digests"
 	case "uses":

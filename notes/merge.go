@@ -95,7 +95,7 @@ func same(a, b *Note) bool {
 		return a == b
 	}
 	return a.Issue == b.Issue && a.By == b.By && a.Rev == b.Rev && a.Date == b.Date && a.Text == b.Text && a.Question == b.Question &&
-		a.Kind == b.Kind && a.Hash == b.Hash && a.Shared == b.Shared && maps.Equal(a.RestsOn, b.RestsOn) && sameUses(a, b) &&
+		a.Kind == b.Kind && a.Fixed == b.Fixed && a.Hash == b.Hash && a.Shared == b.Shared && maps.Equal(a.RestsOn, b.RestsOn) && sameUses(a, b) &&
 		maps.EqualFunc(a.unknown, b.unknown, sameJSON)
 }
 

@@ -19,8 +19,9 @@ type Kind string
 
 // The kinds of note.
 const (
-	Answer Kind = "answer"
-	Reader Kind = "reader"
+	Answer  Kind = "answer"
+	Reader  Kind = "reader"
+	Erratum Kind = "erratum" // an author says that the block is wrong
 )
 
 // State says how the mathematics under a note has moved since it was pinned.
@@ -54,6 +55,7 @@ type Note struct {
 	Text  string `json:"text"` // Markdown
 
 	Question string `json:"question,omitempty"` // one line of plain text and formulas, shown above Text
+	Fixed    string `json:"fixed,omitempty"`    // the date on which an erratum was corrected; it then stands only in the list of notes
 
 	ID      string            `json:"id"`
 	Kind    Kind              `json:"kind,omitempty"`
@@ -82,9 +84,12 @@ type Note struct {
 	otherKey string // where the other side of a merge had it
 }
 
-// ShownKind returns Answer or Reader. A note that does not say is the author's only if
+// ShownKind returns one of the kinds. A note that does not say is the author's only if
 // it is by the maintainer or by "author".
 func (n Note) ShownKind(maintainer string) Kind {
+	if n.Kind == Erratum {
+		return Erratum
+	}
 	if n.Kind == Answer || n.Kind == "" && (n.By == "author" || strings.EqualFold(n.By, maintainer)) {
 		return Answer
 	}

@@ -26,7 +26,17 @@ func (w Wording) Checked() (Wording, error) {
 // AddNote puts a note of the author's that answers no thread into the working file, pinned to
 // the block in the working pages. If the block has a note with that text, it returns that one.
 func AddNote(ctx context.Context, cfg *config.Config, key string, w Wording) (n notes.Note, added bool, err error) {
-	if w, err = w.Checked(); err != nil {
+	return addNote(ctx, cfg, key, w, notes.Answer)
+}
+
+// AddErratum is AddNote for a note that says that its block is wrong.
+func AddErratum(ctx context.Context, cfg *config.Config, key string, w Wording) (n notes.Note, added bool, err error) {
+	return addNote(ctx, cfg, key, w, notes.Erratum)
+}
+
+func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kind notes.Kind) (n notes.Note, added bool, err error) {
+	w, err = w.Checked()
+	if err != nil {
 		return n, false, err
 	}
 	pages, err := sound(Working(ctx, cfg))
@@ -38,13 +48,17 @@ func AddNote(ctx context.Context, cfg *config.Config, key string, w Wording) (n 
 		return n, false, err
 	}
 	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		i := slices.IndexFunc(book.Notes, func(n notes.Note) bool { return n.Text == w.Text && n.Block(pages.Index) == b })
-		if added = i < 0; !added {
+		i := slices.IndexFunc(book.Notes, func(n notes.Note) bool { return n.Text == w.Text && n.Fixed == "" && n.Block(pages.Index) == b })
+		added = i < 0
+		if !added {
+			if kind == notes.Erratum && book.Notes[i].Kind == notes.Answer {
+				book.Notes[i].Kind, added = kind, true
+			}
 			n = book.Notes[i]
 			return book, nil
 		}
 		n = notes.Note{
-			ID: "note-" + strings.ToLower(rand.Text()[:6]), Kind: notes.Answer, By: cfg.Comments.Maintainer,
+			ID: "note-" + strings.ToLower(rand.Text()[:6]), Kind: kind, By: cfg.Comments.Maintainer,
 			Date: time.Now().Format(time.DateOnly), Text: w.Text, Question: w.Question,
 		}
 		n.Pin(pages.Index, b)

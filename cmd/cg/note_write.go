@@ -30,6 +30,7 @@ It works offline, and takes effect at the next deploy.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := addWordingFlags(cmd)
+	erratum := cmd.Flags().Bool("erratum", false, "say that the block is wrong, there and on the proofs that cite it")
 	cmd.RunE = a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
 		pages, err := site.Working(cmd.Context(), cfg)
 		if err == nil {
@@ -38,8 +39,12 @@ It works offline, and takes effect at the next deploy.`,
 		if err != nil {
 			return err
 		}
+		add := site.AddNote
+		if *erratum {
+			add = site.AddErratum
+		}
 		return a.write(cmd.Context(), cfg, flags, args[0], site.Wording{}, !flags.hasText(), func(w site.Wording) error {
-			n, added, err := site.AddNote(cmd.Context(), cfg, args[0], w)
+			n, added, err := add(cmd.Context(), cfg, args[0], w)
 			if err == nil && added {
 				a.printf("Added %s. `cg site deploy` publishes it.", n)
 			} else if err == nil {
