@@ -124,5 +124,10 @@ func (f form) wording() site.Wording {
 }
 
 func (f form) act() bot.Act {
-	return bot.Act{Thread: f.thread(), Seen: bot.Seen(f.Get("seen")), Text: f.text()}
+	a := bot.Act{Thread: f.thread(), Seen: bot.Seen(f.Get("seen")), Text: f.text(), Block: f.Get("block"), Question: f.wording().Question}
+	for _, other := range f.Values["also"] {
+		number, _ := strconv.Atoi(other)
+		a.Also = append(a.Also, bot.Ref{Thread: number, Seen: bot.Seen(f.Get("seen-" + other))})
+	}
+	return a
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/png"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -55,6 +56,8 @@ func TestTheDeskForgives(t *testing.T) {
 		{"search", search},
 		{"rows and pictures", rowsAndPictures},
 		{"typed words are not dropped unasked", typedWords},
+		{"reopen, reply and then publish", replyThenPublish},
+		{"one reply for several", oneForSeveral},
 	} {
 		t.Log(step.name)
 		step.run(p, s)
@@ -176,6 +179,9 @@ func typedWords(p *project, s *seat) {
 	if left := s.Texts("form.draft, .unsent"); len(left) > 0 {
 		s.t.Errorf("the draft has left %q", left)
 	}
+	s.do("#toast .undo")
+	s.awaitText("form.draft .prose", "My own wording.")
+	cgtest.Contains(s.t, s.try(`[formaction="do/discard-draft"]`), "would be lost")
 
 	s.fill("#reply textarea", "Half a reply.")
 	cgtest.Contains(s.t, s.try("#close button"), "would be lost")
@@ -186,5 +192,45 @@ func typedWords(p *project, s *seat) {
 	s.visit("threads?thread=1")
 	if !p.hub.Issue(1).Closed || s.value("#reply textarea") != "" {
 		s.t.Errorf("the thread is %+v, and the reply %q", p.hub.Issue(1), s.value("#reply textarea"))
+	}
+}
+
+func replyThenPublish(p *project, s *seat) {
+	s.key("oo")
+	if p.hub.Issue(1).Closed {
+		s.t.Fatal("the thread is still closed")
+	}
+	s.press("n")
+	s.fill(".compose form:not(#reply) textarea", "It is étale.")
+	s.Click(".compose nav a")
+	s.fill("#reply textarea", "I will add a note.")
+	s.do("#reply .primary")
+	s.press("n")
+	s.await(".compose .public")
+	s.do(".compose .primary")
+	if !slices.ContainsFunc(p.published()[thick], func(n note) bool { return n.Text == "It is étale." }) {
+		s.t.Errorf("the branch has %+v", p.published())
+	}
+}
+
+func oneForSeveral(p *project, s *seat) {
+	late := p.hub.Open("dan", "["+thick+"] Me too", "Why indeed?")
+	p.poll()
+	s.visit("waiting?thread=2")
+	if got := s.Texts(".shared, .row .who"); !slices.Equal(got, []string{"3 on Definition 2 (Thick set)", "ann", "ann", "dan", "cat"}) {
+		s.t.Errorf("the list is %q", got)
+	}
+	s.fill("#reply textarea", "One answer.")
+	s.Click(fmt.Sprintf("[name=also][value='%d']", late))
+	p.hub.Comment(late, "dan", "And one more thing.")
+	cgtest.Contains(s.t, s.try(`[formaction="do/reply-and-close"]`), "moved on")
+	s.awaitText(".others", "one more thing")
+	s.do(`[formaction="do/reply-and-close"]`)
+	for number, want := range map[int]int{2: 1, 3: 0, late: 1} {
+		issue := p.hub.Issue(number)
+		replies := slices.DeleteFunc(issue.Comments, func(c githubtest.Comment) bool { return c.Body != "One answer." })
+		if len(replies) != want || issue.Closed != (want == 1) {
+			s.t.Errorf("#%d has %d replies: %+v", number, len(replies), issue)
+		}
 	}
 }

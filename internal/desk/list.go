@@ -28,6 +28,8 @@ type list struct {
 // A row stands for a thread or a note.
 type row struct {
 	Group            string // the heading above it, if it is the first under that
+	Together         bool   // it is one of several rows on one statement
+	Shared           string // what those have in common, if it is the first of them
 	URL              string
 	Scope            string // under which the browser keeps what is typed there
 	Open             bool

@@ -213,7 +213,7 @@ func (s *seat) value(selector string) string {
 // start presses a button from the keyboard, which no preview can push out from under it.
 func (s *seat) start(button string) {
 	s.t.Helper()
-	s.Run(`document.querySelector("#toast").replaceChildren(); document.querySelector($0).focus()`, button)
+	s.Run(`for (const box of document.querySelectorAll("#toast > *")) box.className = "hint"; document.querySelector($0).focus()`, button)
 	s.press("\r")
 }
 

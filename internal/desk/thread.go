@@ -21,11 +21,33 @@ type threadView struct {
 	Block            *blockView // nil if it has none
 	Reader           *readerView
 	Published        []notes.Note // the notes that came of it
+	Others           []otherThread
 
 	Offered   *bot.Remark // the comment that the note being written starts from
 	Overtaken bool        // a later one waits, and publishing would end that
 	NoteForm  *noteForm   // nil while a reply is being written
 	HeldNote  *preview
+}
+
+// An otherThread waits on the same statement as the open one, and can get the same answer.
+type otherThread struct {
+	Number int
+	Seen   bot.Seen
+	Said   []bot.Said
+}
+
+// mostOthers keeps the words that wait in the other threads few enough to be read.
+const mostOthers = 20
+
+func (p *page) othersOn(key string, number int) (list []otherThread) {
+	statement := p.statementOf(key)
+	for _, w := range p.Waiting {
+		if w.Issue != number && w.Waits != bot.HeldNote && len(list) < mostOthers && p.statementOf(w.Key) == statement {
+			t := p.Standing(w.Issue)
+			list = append(list, otherThread{w.Issue, t.Conversation(p.Config).Seen, t.Waiting()})
+		}
+	}
+	return list
 }
 
 // A readerView is the person who waits.
@@ -58,7 +80,7 @@ func (p *page) openThread(id string) {
 	v := &threadView{Conversation: c, Said: remarkViews(c), Subject: status.OwnSubject(c.Thread)}
 	v.State, v.StateName = state(&c.Standing)
 	if key := p.KeyOf(c.Thread); key != "" {
-		v.Block = p.blockView(p.Published, key)
+		v.Block, v.Others = p.blockView(p.Published, key), p.othersOn(key, number)
 	}
 	v.Published = slices.DeleteFunc(slices.Clone(p.AllNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {

@@ -1,6 +1,8 @@
 package desk
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -28,16 +30,43 @@ func groupOf(w status.WaitingThread) int {
 
 func (p *page) waiting() error {
 	waiting := slices.SortedStableFunc(slices.Values(p.Waiting), func(a, b status.WaitingThread) int { return groupOf(a) - groupOf(b) })
-	ids := make([]string, len(waiting))
-	for i, w := range waiting {
+	p.listTogether(waiting, func(w status.WaitingThread) string { return groups[groupOf(w)] })
+	return nil
+}
+
+// listTogether lists threads under their headings. Within a heading, those on one statement follow the first of them.
+func (p *page) listTogether(list []status.WaitingThread, heading func(status.WaitingThread) string) {
+	type cluster struct{ heading, statement string }
+	clusterOf := func(w status.WaitingThread) cluster {
+		return cluster{heading(w), cmp.Or(p.statementOf(w.Key), threadScope(w.Issue))}
+	}
+	first, size := map[cluster]int{}, map[cluster]int{}
+	for i, w := range slices.Backward(list) {
+		first[clusterOf(w)] = i
+		size[clusterOf(w)]++
+	}
+	list = slices.SortedStableFunc(slices.Values(list), func(a, b status.WaitingThread) int { return first[clusterOf(a)] - first[clusterOf(b)] })
+	ids := make([]string, len(list))
+	for i, w := range list {
 		ids[i] = strconv.Itoa(w.Issue)
 	}
 	p.openThread(p.fillList(p.Folder.Title, "thread", ids, func(i int) row {
-		r := p.threadRow(p.Standing(waiting[i].Issue))
-		r.Group, r.StateName = groups[groupOf(waiting[i])], ""
+		r, c := p.threadRow(p.Standing(list[i].Issue)), clusterOf(list[i])
+		r.Group, r.StateName, r.Together = c.heading, "", size[c] > 1
+		if r.Together && (i == 0 || clusterOf(list[i-1]) != c) {
+			r.Shared = fmt.Sprintf("%d on %s", size[c], p.Place(c.statement).Name)
+		}
 		return r
 	}))
-	return nil
+}
+
+// statementOf returns the key of the statement that a proof or a step belongs to, or else the key itself.
+func (p *project) statementOf(key string) string {
+	if p.Published == nil || p.Published.Block(key) == nil {
+		return key
+	}
+	b := p.Published.Block(key)
+	return p.Published.Home(cmp.Or(p.Published.Block(b.Statement), b)).Key
 }
 
 func (p *page) threads() error {

@@ -28,7 +28,7 @@ export function make<K extends keyof HTMLElementTagNameMap>(tag: K, properties: 
 /** What a form would send. A browser turns line ends into CRLF only in forms that it sends itself. */
 export function valuesOf(form: HTMLFormElement, submitter?: HTMLElement | null): URLSearchParams {
   const values = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) if (typeof value === "string") values.set(name, value);
+  for (const [name, value] of new FormData(form)) if (typeof value === "string") values.append(name, value);
   if (submitter instanceof HTMLButtonElement && submitter.name) values.set(submitter.name, submitter.value);
   return values;
 }

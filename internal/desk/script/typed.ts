@@ -7,6 +7,7 @@ import { field, here, subject } from "./dom";
 interface Typed {
   url: string;
   values: Partial<Record<string, string>>;
+  ticked?: string[];
 }
 
 const TEXTS = ["text", "question"];
@@ -18,6 +19,9 @@ function read(key: string): Typed | null {
   return JSON.parse(localStorage.getItem(key) ?? "null") as Typed | null;
 }
 
+const boxesOf = (form: HTMLFormElement): HTMLInputElement[] => [...form.querySelectorAll<HTMLInputElement>("[type=checkbox]")];
+const nameOf = (box: HTMLInputElement): string => `${box.name}=${box.value}`;
+
 function isEdited(form: HTMLFormElement): boolean {
   return TEXTS.map((name) => field(form, name)).some((input) => input && input.value !== input.defaultValue);
 }
@@ -28,7 +32,8 @@ export function remember(form: HTMLFormElement): void {
     return;
   }
   const values = Object.fromEntries([...TEXTS, "seen"].map((name) => [name, field(form, name)?.value]));
-  localStorage.setItem(keyOf(form), JSON.stringify({ url: here(), values }));
+  const ticked = boxesOf(form).filter((box) => box.checked).map(nameOf);
+  localStorage.setItem(keyOf(form), JSON.stringify({ url: here(), values, ticked }));
 }
 
 export function forget(form: HTMLFormElement): void {
@@ -62,7 +67,8 @@ export function markUnsent(): void {
   }
 }
 
-function fill(form: HTMLFormElement, { values }: Typed): HTMLFormElement {
+function fill(form: HTMLFormElement, { values, ticked = [] }: Typed): HTMLFormElement {
+  for (const box of boxesOf(form)) box.checked = ticked.includes(nameOf(box));
   for (const [name, value = ""] of Object.entries(values)) {
     const input = field(form, name);
     if (input) input.value = value;
