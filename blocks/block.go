@@ -41,9 +41,10 @@ type Block struct {
 	Label string `json:"label"`
 
 	// An Index fills these in.
-	Name   string   `json:"name"`              // by which a person knows it on this site
-	SameAs string   `json:"same_as,omitempty"` // of a copy: the key of the block at home
-	Cites  []string `json:"cites"`             // the keys of the homes of what it cites, sorted
+	Name    string   `json:"name"`              // by which a person knows it on this site
+	SameAs  string   `json:"same_as,omitempty"` // of a copy: the key of the block at home
+	Differs bool     `json:"differs,omitempty"` // it is a copy that does not say what its home says
+	Cites   []string `json:"cites"`             // the keys of the homes of what it cites, sorted
 
 	Anchor    string `json:"-"` // the id that a link to the block should name; may be empty
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
@@ -76,6 +77,22 @@ type Locator struct {
 func (b *Block) Href() string {
 	u := url.URL{Path: "/" + b.Page, Fragment: b.Anchor}
 	return parentheses.Replace(strings.TrimPrefix(u.String(), "/"))
+}
+
+// Link is Href for an address that others will keep. Where a renumbering could give the anchor to
+// another block it also has the start of the hash, by which the script finds this one.
+func (b *Block) Link() string {
+	const digits = 8
+	_, hash, _ := strings.Cut(b.Hash, ":")
+	address, fragment, _ := strings.Cut(b.Href(), "#")
+	if !strings.ContainsAny(b.Anchor, "0123456789") || len(hash) < digits {
+		return b.Href()
+	}
+	separator := "?"
+	if strings.Contains(address, "?") {
+		separator = "&"
+	}
+	return address + separator + "cg=" + hash[:digits] + "#" + fragment
 }
 
 var parentheses = strings.NewReplacer("(", "%28", ")", "%29")

@@ -76,9 +76,9 @@ func (x *Index) OnPage(page, key string) *Block {
 	return nil
 }
 
-// Lookup finds a block by its key or its label as a person typed it: in any letter case,
-// or under an alias. It returns nil unless exactly one block fits.
-func (x *Index) Lookup(text string) *Block {
+// Labelled finds a block by its key or its GitHub label, in any letter case or under an alias.
+// It returns nil unless exactly one block fits.
+func (x *Index) Labelled(text string) *Block {
 	text = strings.TrimSpace(text)
 	if b := x.Find(text, ""); b != nil {
 		return b

@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
-	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // An Index is the blocks of a whole site. It may be read by several goroutines.
@@ -21,19 +19,25 @@ type Index struct {
 	positions      map[string]int   // in blocks, by key
 	aliases        map[string]string
 	clashes        []Clash
-	drawings       bool // some page is from a browser
-	unread         bool // some page should be, and is not
+	titles         map[string]pageTitle // by path
+	main           map[*Page]*Block     // the statement of its own that a page is about
+	subjects       map[string]*Block    // the statement that a folder is about, at its home
+	copies         map[*Block][]*Block  // by their home
+	drawings       bool                 // some page is from a browser
+	unread         bool                 // some page should be, and is not
 
 	// What only some questions need is worked out when they are asked.
-	matcher func() *matcher
-	byName  func() map[string][]*Block
-	dynamic func() map[string]*Page
-	undrawn func() *Index
-	digests *depend.Digests[*Block]
-	usage   usage
+	matcher    func() *matcher
+	byName     func() map[string][]*Block
+	dynamic    func() map[string]*Page
+	undrawn    func() *Index
+	digests    *depend.Digests[*Block]
+	usage      usage
+	callings   func() []calling
+	byOwnLabel func() map[string][]*Block
 }
 
-// NewIndex joins pages into a site. The blocks of scanned pages get their citations here;
+// NewIndex joins pages into a site. The blocks of scanned pages get their names, homes and citations here;
 // those of pages that were read back from their published indexes keep theirs.
 func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	x := &Index{pages: slices.Clone(pages), aliases: aliases, byPath: make(map[string]*Page, len(pages)), byComposedPath: map[string]*Page{}}
@@ -45,18 +49,20 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 		count += len(p.Blocks)
 		x.drawings, x.unread = x.drawings || p.Drawing != "", x.unread || p.Unread
 	}
-	var keyed sync.WaitGroup
-	keyed.Go(func() { x.collectKeys(count) })
-	parallel.All(x.pages, x.cite)
-	keyed.Wait()
+	x.collectKeys(count)
 	x.aliasFormerKeys()
-	for b := range x.All() {
-		b.Name = cmp.Or(b.Title, "the "+b.Kind)
-	}
-	x.matcher = sync.OnceValue(x.newMatcher)
 	x.byName = sync.OnceValue(func() map[string][]*Block { return x.groupBy(names) })
-	x.undrawn = sync.OnceValue(x.withoutDrawings)
 	x.dynamic = sync.OnceValue(x.dynamicPages)
+	x.byOwnLabel = sync.OnceValue(x.collectOwnLabels)
+	x.titlePages()
+	x.findMainStatements()
+	x.findCopies()
+	x.findSubjects()
+	x.giveNames()
+	x.findCitations()
+	x.callings = sync.OnceValue(x.collectCallings)
+	x.matcher = sync.OnceValue(x.newMatcher)
+	x.undrawn = sync.OnceValue(x.withoutDrawings)
 	x.digests = depend.NewDigests(func(b *Block) string { return b.Hash }, x.RestsOn)
 	x.prepareUses()
 	return x
@@ -112,9 +118,6 @@ func (x *Index) Block(key string) *Block {
 	}
 	return nil
 }
-
-// Home returns the block of which b is a copy, or else b.
-func (x *Index) Home(b *Block) *Block { return cmp.Or(x.Block(b.SameAs), b) }
 
 // HasTexts reports whether the pages are from a scan. Those from the public branch's indexes have no text.
 func (x *Index) HasTexts() bool { return len(x.pages) == 0 || x.pages[0].HasText() }

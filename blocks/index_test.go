@@ -74,10 +74,10 @@ func TestFind(t *testing.T) {
 	}
 }
 
-func TestLookupTakesWhatPeopleType(t *testing.T) {
+func TestAKeyOrLabelInAnyCase(t *testing.T) {
 	x := site(t, map[string]string{"w/old": "w/def-a"}, "p.html", `<p id="def-a">x</p><p class="lemma" id="H3">y</p><p class="lemma" id="h3">z</p>`)
 	for text, want := range map[string]string{"\tW/Def-A\n": "w/def-a", "W/OLD": "w/def-a", blocks.Label("w/H3"): "w/H3", "w/h3": "w/h3", "W/H3": "", "../def-a": ""} {
-		if b := x.Lookup(text); b == nil && want != "" || b != nil && b.Key != want {
+		if b := x.Labelled(text); b == nil && want != "" || b != nil && b.Key != want {
 			t.Errorf("%q gives %v, want %q", text, b, want)
 		}
 	}
@@ -100,7 +100,7 @@ func TestDigestsReachThroughStatementsAndCycles(t *testing.T) {
 
 func TestAPageSurvivesItsPublicIndex(t *testing.T) {
 	x := site(t, nil, "p.html", `<p id="def-A">x</p><p id="thm-t"><a href="#def-A">a</a></p><p class="proof">Omitted.</p>`)
-	data, err := x.Page("p.html").MarshalIndex(blocks.ScriptSettings{})
+	data, err := x.MarshalIndex(x.Page("p.html"), blocks.ScriptSettings{})
 	cgtest.Must(t, err)
 	page, err := blocks.UnmarshalIndex(data)
 	cgtest.Must(t, err)

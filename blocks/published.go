@@ -22,6 +22,7 @@ type pageIndex struct {
 	Hash    string `json:"hash"`
 	Scope   string `json:"scope"`
 	Dynamic bool   `json:"dynamic,omitempty"`
+	Drawn   bool   `json:"drawn,omitempty"`
 	Title   string `json:"title,omitempty"`
 	ScriptSettings
 	Blocks []indexedBlock `json:"blocks"`
@@ -42,35 +43,62 @@ type indexedBlock struct {
 	ID     string `json:"id,omitempty"`
 	Kind   string `json:"kind"`
 	Title  string `json:"title"`
+	Name   string `json:"name,omitempty"` // if it is not the title
 	Hash   string `json:"hash"`
 	Label  string `json:"label,omitempty"`  // if it is not the key
 	Anchor string `json:"anchor,omitempty"` // if it is not the id
 	Locator
-	Cites     []string `json:"cites,omitempty"`
-	Statement string   `json:"statement,omitempty"`
-	Stock     bool     `json:"stock,omitempty"`
-	Former    string   `json:"former,omitempty"`
+	Cites     []string     `json:"cites,omitempty"`
+	Statement string       `json:"statement,omitempty"`
+	Stock     bool         `json:"stock,omitempty"`
+	Former    string       `json:"former,omitempty"`
+	SameAs    string       `json:"same_as,omitempty"`
+	Home      *indexedHome `json:"home,omitempty"`
 }
 
-// MarshalIndex returns the page's public index, as JSON.
-func (p *Page) MarshalIndex(settings ScriptSettings) ([]byte, error) {
-	index := pageIndex{indexVersion, p.Path, p.Rev, p.Sum, p.Drawing, p.fileHash(), p.Scope, p.Dynamic, p.Title, settings, make([]indexedBlock, len(p.Blocks))}
-	unless := func(value, implied string) string {
-		if value == implied {
-			return ""
-		}
-		return value
+// An indexedHome is what the script needs to know of a copy's home, to file a question under it.
+type indexedHome struct {
+	Href    string `json:"href"`
+	Rev     string `json:"rev"`
+	Hash    string `json:"hash"`
+	Label   string `json:"label,omitempty"` // if it is not the key
+	Differs bool   `json:"differs,omitempty"`
+}
+
+// MarshalIndex returns a page's public index, as JSON.
+func (x *Index) MarshalIndex(p *Page, settings ScriptSettings) ([]byte, error) {
+	index := pageIndex{
+		Version: indexVersion, Page: p.Path, Rev: p.Rev, Sum: p.Sum, Drawing: p.Drawing, Hash: p.fileHash(), Scope: p.Scope,
+		Dynamic: p.Dynamic, Drawn: p.Drawing != "", Title: p.Title, ScriptSettings: settings, Blocks: make([]indexedBlock, len(p.Blocks)),
 	}
 	for i, b := range p.Blocks {
-		id, at := b.ID, b.Locator
-		if at.Find.Selector != "" {
-			id = "" // a script that knows no search would take the element with that id
-		}
-		index.Blocks[i] = indexedBlock{
-			b.Key, id, b.Kind, b.Title, b.Hash, unless(b.Label, b.Key), unless(b.Anchor, id), at, b.Cites, b.Statement, b.Stock, b.Former,
-		}
+		index.Blocks[i] = x.indexed(b)
 	}
 	return json.Marshal(index)
+}
+
+func (x *Index) indexed(b *Block) indexedBlock {
+	id := b.ID
+	if b.Locator.Find.Selector != "" {
+		id = "" // The element with that id may be another.
+	}
+	entry := indexedBlock{
+		Key: b.Key, ID: id, Kind: b.Kind, Title: b.Title, Name: unless(plainName(b.Name), b.Title), Hash: b.Hash,
+		Label: unless(b.Label, b.Key), Anchor: unless(b.Anchor, id), Locator: b.Locator,
+		Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Former: b.Former, SameAs: b.SameAs,
+	}
+	if home := x.Home(b); home != b {
+		entry.Home = &indexedHome{home.Href(), x.byPath[home.Page].Rev, home.Hash, unless(home.Label, home.Key), b.Differs}
+	}
+	return entry
+}
+
+// unless returns a value, or "" if a reader of the index would take it to be that anyway.
+func unless(value, implied string) string {
+	if value == implied {
+		return ""
+	}
+	return value
 }
 
 // MarshalLink returns what stands for the page's index at a path that leads to it through a symbolic link.
@@ -120,7 +148,8 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	for _, b := range index.Blocks {
 		block := &Block{
 			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
-			Anchor: cmp.Or(b.Anchor, b.ID), Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Parent: -1, Around: -1,
+			Anchor: cmp.Or(b.Anchor, b.ID), Name: cmp.Or(b.Name, b.Title), SameAs: b.SameAs, Differs: b.Home != nil && b.Home.Differs,
+			Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Parent: -1, Around: -1,
 			Former: b.Former, Locator: b.Locator, Position: len(p.Blocks),
 		}
 		p.Blocks = append(p.Blocks, block)

@@ -58,10 +58,10 @@ func Try(ctx context.Context, cfg *config.Config, q Question) (*Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := pages.Lookup(q.Key)
-	if b == nil {
+	b, err := pages.Lookup(q.Key)
+	if err != nil {
 		// The block may be on a page that was left out for its faults.
-		return nil, append(pages.Faults.Only(diag.Error), diag.Errorf("no block has the key %q", q.Key).Fixf("see `cg site blocks` for the keys"))
+		return nil, append(pages.Faults.Only(diag.Error), diag.From(err)...)
 	}
 
 	composer := compose.New(cfg, pages)

@@ -183,7 +183,7 @@ func TestThousandsOfTwinsKeepTheirOrder(t *testing.T) {
 func TestTheBranchsIndexesLeaveAPlacedNoteAlone(t *testing.T) {
 	site := siteOf(t, counted(primes, unitsToo))
 	list := notes.Place(site, append(pinned(t, counted(units), "n1"), pinned(t, counted(left), "n1")...))
-	data, _ := site.Pages()[0].MarshalIndex(blocks.ScriptSettings{})
+	data, _ := site.MarshalIndex(site.Pages()[0], blocks.ScriptSettings{})
 	page, _ := blocks.UnmarshalIndex(data)
 	if again := notes.Place(blocks.NewIndex([]*blocks.Page{page}, nil), list); string(notes.Marshal(again)) != string(notes.Marshal(list)) {
 		t.Errorf("the notes were\n%s\nand are\n%s", notes.Marshal(list), notes.Marshal(again))

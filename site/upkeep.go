@@ -69,7 +69,7 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed, orphans [
 			if n.Stale == notes.Orphaned {
 				orphans = append(orphans, n)
 			} else if n.Stale != notes.Current {
-				book.Notes[i].Pin(pages.Index, pages.Lookup(n.Key))
+				book.Notes[i].Pin(pages.Index, pages.Labelled(n.Key))
 				confirmed = append(confirmed, book.Notes[i])
 			}
 		}
@@ -94,12 +94,9 @@ func pin(n *notes.Note, pages *Pages, name, key string) (err error) {
 	return err
 }
 
-// Block returns the block with a key that the user typed.
+// Block returns the block that the user named.
 func Block(pages *Pages, key string) (*blocks.Block, error) {
-	if b := pages.Lookup(key); b != nil {
-		return b, nil
-	}
-	return nil, diag.Errorf("there is no block %s", key).Fixf("`cg site blocks` lists the keys")
+	return pages.Lookup(key)
 }
 
 // RemoveNote takes a note out of the working file. which is an issue's number or a note's id.

@@ -26,7 +26,7 @@ func TestAnEditOfAScriptAloneMarksNotes(t *testing.T) {
 	p.site.Git("add", ".")
 	p.site.Git("commit", "--message", "Write")
 	p.deploy()
-	cgtest.Contains(t, p.onBranch("macros.json"), `"\\K":"\\mathbb{N}"`, `"a.html":0`)
+	cgtest.Contains(t, p.onBranch("macros.json"), `"\\K":"\\mathbb{N}"`, `"a.html":[0]`)
 	cgtest.Contains(t, p.onBranch("blocks/a.html.json"), `"macros":true`)
 	cgtest.Contains(t, p.CG("site", "blocks", "--json").Stdout, `"kind": "macro"`, `"name": "\\K"`)
 

@@ -120,8 +120,11 @@ func Verify(ctx context.Context, cfg *config.Config, opts VerifyOptions) ([]Bloc
 
 func checkedBlocks(pages *Pages, keys []string) (list []*blocks.Block, err error) {
 	for _, key := range keys {
-		b := pages.Lookup(key)
-		if b == nil || len(pages.Checks(b)) == 0 {
+		b, err := pages.Lookup(key)
+		if err != nil {
+			return nil, err
+		}
+		if len(pages.Checks(b)) == 0 {
 			return nil, diag.Errorf("no block %s asks for a check", key).Fixf("`cg site verify` lists the keys of those that do")
 		}
 		list = append(list, b)

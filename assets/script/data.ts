@@ -81,7 +81,10 @@ export async function fetchJSON<T>(name: string): Promise<T | undefined> {
 
 export function macrosOf(page: Page): Promise<Macros> {
   const file = async () => fields(page.index.macros && (await fetchJSON("macros.json")));
-  return (page.macros ??= file().then(({ sets, pages }) => fields(fields(sets)[String(fields(pages)[page.index.page])])));
+  return (page.macros ??= file().then(({ sets, pages }) => {
+    const own = [fields(pages)[page.index.page]].flat();
+    return Object.fromEntries(own.flatMap((set) => Object.entries(fields(fields(sets)[String(set)]))));
+  }));
 }
 
 async function fetchIndex(page: string): Promise<Index | undefined> {

@@ -8,10 +8,10 @@ declare const KATEX_URL: string;
 declare const KATEX_SCRIPT_HASH: string;
 declare const KATEX_STYLE_HASH: string;
 
-/** macros.json: the site's sets of macros, and which set each page has. */
+/** macros.json: the site's sets of macros, and which of them each page has. */
 interface Macros {
   sets?: Record<string, string>[];
-  pages?: Record<string, number>;
+  pages?: Record<string, number[]>;
 }
 
 /** How long to typeset before the browser may draw and scroll. */
@@ -57,7 +57,7 @@ function typeset(span: HTMLElement, macros: Macros): void {
   try {
     window.katex?.render(forKaTeX(span.textContent.replace(/^\\[([]|\\[)\]]$/g, "")), output, {
       displayMode: span.classList.contains("cg-display"),
-      macros: { ...macros.sets?.[macros.pages?.[page] ?? -1] }, // a copy, since KaTeX writes to it
+      macros: Object.fromEntries((macros.pages?.[page] ?? []).flatMap((set) => Object.entries(macros.sets?.[set] ?? {}))),
       strict: false,
       maxSize: 20,
     });

@@ -39,7 +39,7 @@ func (m *Mirror) place(t *Thread) {
 	}
 	trail.Stray = ""
 	for _, label := range trail.Labels {
-		if label != block.Label && t.HasLabel(label) && isAnother(m.index.Lookup(label), block.Key) {
+		if label != block.Label && t.HasLabel(label) && isAnother(m.index.Labelled(label), block.Key) {
 			trail.Stray = label
 		}
 	}
@@ -108,13 +108,13 @@ func (s *search) exact(name string) *blocks.Block {
 	case footer.Hash != "" && (strings.EqualFold(name, footer.Key) || name == blocks.Label(footer.Key)):
 		return s.asSeen()
 	}
-	return s.Lookup(name)
+	return s.Labelled(name)
 }
 
 // asSeen returns the block that the reader saw, of which the footer has the key and the hash.
 func (s *search) asSeen() *blocks.Block {
 	t := s.t
-	key, keyed := t.Footer.Key, s.Lookup(t.Footer.Key)
+	key, keyed := t.Footer.Key, s.Labelled(t.Footer.Key)
 	if keyed != nil && strings.EqualFold(keyed.Key, key) {
 		key = keyed.Key
 	}

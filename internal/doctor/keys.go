@@ -101,7 +101,7 @@ func (l lostKeys) addNotes(index *blocks.Index, list []notes.Note) {
 		if b := n.Block(index); b == nil {
 			k := l.at(n.Key)
 			k.orphans, k.pages = append(k.orphans, fmt.Sprint("#", n.Issue)), append(k.pages, n.Page)
-		} else if index.Lookup(n.Key) == nil {
+		} else if index.Labelled(n.Key) == nil {
 			k := l.at(n.Key)
 			k.found = append(k.found, b.Key)
 		}
@@ -110,7 +110,7 @@ func (l lostKeys) addNotes(index *blocks.Index, list []notes.Note) {
 
 func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.Thread) {
 	for _, label := range slices.Sorted(maps.Keys(byLabel)) {
-		if index.Lookup(label) != nil {
+		if index.Labelled(label) != nil {
 			continue
 		}
 		key := label

@@ -28,8 +28,6 @@ type Snapshot struct {
 	threads  []bot.Standing // by number
 	index    *blocks.Index  // of Published; empty without them
 	followed sync.Map       // what KeyOf has found, since many threads share a block
-	titled   sync.Once
-	titles   map[string]string // by page
 	placed   sync.Once
 	ahead    []notes.Note // under the blocks of Working
 }
@@ -75,8 +73,7 @@ func (s *Snapshot) PlaceIn(pages *site.Pages, key string) Place {
 
 // PageTitle returns the part of a page's title that tells it from the others, or else its path.
 func (s *Snapshot) PageTitle(page string) string {
-	s.titled.Do(func() { s.titles = site.ShortTitles(s.index) })
-	return cmp.Or(s.titles[page], page)
+	return s.index.PageTitle(page)
 }
 
 // BlockText returns what a block says after its title, with formulas as TeX, or "".

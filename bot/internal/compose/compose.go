@@ -29,7 +29,7 @@ type Composer struct {
 // New returns a Composer that reads the given pages. Summary needs none. It starts nothing.
 func New(cfg *config.Config, pages *site.Pages) *Composer {
 	c := &Composer{cfg: cfg, pages: pages, model: model.New(cfg.Bot)}
-	c.titles = sync.OnceValue(func() *mention.Finder { return mention.NewFinder(pages.Index, site.ShortTitles(pages.Index)) })
+	c.titles = sync.OnceValue(func() *mention.Finder { return mention.NewFinder(pages.Index) })
 	c.SearchOnly(func(*blocks.Page) bool { return true })
 	return c
 }

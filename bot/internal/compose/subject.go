@@ -128,7 +128,7 @@ func (g *gatherer) meantBy(path, fragment string) *blocks.Block {
 	case b != nil:
 		return g.pages.Home(b)
 	case page != nil:
-		return page.SoleStatement()
+		return g.pages.About(page)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (a *allowance) addFor(ctx context.Context, words string) bool {
 		a.add(a.pageExcerpt("wanted-page", why, page), wantedBytes)
 		return true
 	}
-	if b := a.pages.Lookup(words); b != nil {
+	if b, err := a.pages.Lookup(words); err == nil {
 		a.add(a.blockExcerpt(background, "wanted-block", why, b), wantedBytes)
 		a.addProofsOf(b)
 		return true

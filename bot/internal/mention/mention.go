@@ -26,14 +26,14 @@ type Finder struct {
 	byName   map[string][]named // by the first stem of the name
 }
 
-// NewFinder reads the titles of a site. pageTitles has those of its pages, by path, less the site's name.
-func NewFinder(site *blocks.Index, pageTitles map[string]string) *Finder {
+// NewFinder reads the titles of a site.
+func NewFinder(site *blocks.Index) *Finder {
 	f := &Finder{site: site, byNumber: map[string][]numbered{}, byName: map[string][]named{}}
 	names := map[string][]name{} // by title, since many repeat
 	for _, p := range site.Pages() {
 		f.addPageNumbers(p)
-		if b := p.SoleStatement(); b != nil { // where each has a page, its name is the page's title
-			f.addNames(p, b, namesIn(pageTitles[p.Path]))
+		if b := site.About(p); b != nil && b.Page == p.Path { // where each has a page, its name is the page's title
+			f.addNames(p, b, namesIn(site.PageTitle(p.Path)))
 		}
 		for _, b := range p.Blocks {
 			l, rest := cutLabel(b.Title)

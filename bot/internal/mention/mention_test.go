@@ -34,7 +34,7 @@ func TestWhatWordsName(t *testing.T) {
 		}
 		site = append(site, p)
 	}
-	finder := NewFinder(blocks.NewIndex(site, nil), nil)
+	finder := NewFinder(blocks.NewIndex(site, nil))
 	for text, want := range map[string]string{
 		"I thought Theorem 9.3 said so.":    "t93",
 		"thm 7.2, or Thm.9.30?":             "ck t930",
@@ -77,7 +77,8 @@ func TestAStatementGoesByItsPagesTitleOrByMostOfIt(t *testing.T) {
 	cgtest.Must(t, err)
 	page, err := scanner.Scan("p.html", []byte(cgtest.Page(`<p><b>Theorem.</b> It holds.</p>`)))
 	cgtest.Must(t, err)
-	finder := NewFinder(blocks.NewIndex([]*blocks.Page{page}, nil), map[string]string{"p.html": "T3-b — Strong Markov property"})
+	page.Title = "T3-b — Strong Markov property"
+	finder := NewFinder(blocks.NewIndex([]*blocks.Page{page}, nil))
 	for text, want := range map[string][2]int{
 		"Does T3-b apply?": {1, 0}, "by the strong Markov property": {1, 1}, "Is Markov's property enough?": {0, 1}, "a Markov chain": {0, 0},
 	} {

@@ -3,6 +3,8 @@ package output
 import (
 	"fmt"
 	"hash/fnv"
+	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
@@ -24,11 +26,11 @@ func (g Generator) indexes() []file {
 		})
 		files = append(files, file{
 			name: indexFile(p.Path),
-			// All in an index but its rev, its keys, its citations, its macros and its checks follows from the page's own bytes, or its drawing.
+			// All in an index but its rev, its relations to other pages, its macros and its checks follows from the page's own bytes, or its drawing.
 			from: func() origin {
-				return origin{p.Sum + p.DrawingSum, p.Rev, citations(p) + fmt.Sprint(told().Macros, told().Checks)}
+				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site, p) + fmt.Sprint(told().Macros, told().Checks)}
 			},
-			content: func() ([]byte, error) { return p.MarshalIndex(told()) },
+			content: func() ([]byte, error) { return g.Site.MarshalIndex(p, told()) },
 		})
 		for _, other := range p.AlsoAt {
 			files = append(files, file{name: indexFile(other), from: func() origin { return origin{Rest: p.Path} }, content: p.MarshalLink})
@@ -37,29 +39,38 @@ func (g Generator) indexes() []file {
 	return files
 }
 
+// formerLabelsByPage returns the old labels of each key, on each page that prints its block.
 func formerLabelsByPage(site *blocks.Index) map[string]map[string][]string {
 	former := map[string]map[string][]string{}
 	for key, labels := range site.FormerLabels() {
-		page := site.Find(key, "").Page
-		if former[page] == nil {
-			former[page] = map[string][]string{}
+		home := site.Home(site.Labelled(key))
+		for _, b := range append([]*blocks.Block{home}, site.Copies(home)...) {
+			if former[b.Page] == nil {
+				former[b.Page] = map[string][]string{}
+			}
+			former[b.Page][home.Key] = slices.Sorted(slices.Values(slices.Concat(former[b.Page][home.Key], labels)))
 		}
-		former[page][key] = labels
 	}
 	return former
 }
 
-// citations returns a digest of a page's keys, which a twin on another page changes, and of what they cite.
-func citations(p *blocks.Page) string {
-	var line []byte
+// relations returns a digest of all in a page's index that other pages can change: keys, names, citations and homes.
+func relations(site *blocks.Index, p *blocks.Page) string {
 	sum := fnv.New64a()
-	for _, b := range p.Blocks {
-		line = append(line[:0], b.Key...)
-		for _, key := range b.Cites {
-			line = append(append(line, ' '), key...)
+	var line []byte
+	add := func(fields ...string) {
+		for _, field := range fields {
+			line = append(append(line, field...), 0)
 		}
-		line = append(line, '\n')
-		_, _ = sum.Write(line)
+	}
+	for _, b := range p.Blocks {
+		line = line[:0]
+		add(b.Key, b.Name, b.SameAs)
+		add(b.Cites...)
+		if home := site.Home(b); home != b {
+			add(home.Href(), home.Hash, site.Page(home.Page).Rev, strconv.FormatBool(b.Differs))
+		}
+		_, _ = sum.Write(append(line, '\n'))
 	}
 	return string(sum.Sum(nil))
 }

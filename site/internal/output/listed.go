@@ -44,10 +44,9 @@ func (g Generator) listedPages() (pages []listedPage) {
 		p := g.Site.Page(n.Page)
 		byPage[p] = append(byPage[p], n)
 	}
-	titles := ShortTitles(g.Site)
 	for _, path := range g.order() {
 		if p := g.Site.Page(path); p != nil && byPage[p] != nil {
-			pages = append(pages, listedPage{len(pages), path, titles[path], len(byPage[p]), g.listedBlocks(p, byPage[p])})
+			pages = append(pages, listedPage{len(pages), path, g.Site.PageTitle(path), len(byPage[p]), g.listedBlocks(p, byPage[p])})
 		}
 	}
 	if list := byPage[nil]; list != nil {

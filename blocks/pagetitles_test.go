@@ -1,4 +1,4 @@
-package output
+package blocks_test
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 )
 
-func TestShortTitles(t *testing.T) {
+func TestPageTitles(t *testing.T) {
 	for name, c := range map[string]struct{ titles, want []string }{
 		"name last":     {[]string{"Groups — Algebra 1.0", "Rings: basics — Algebra 1.0", "Algebra 1.0"}, []string{"Groups", "Rings: basics", "Algebra 1.0"}},
 		"name first":    {[]string{"Algebra - Groups", "Algebra - Rings"}, []string{"Groups", "Rings"}},
@@ -20,13 +20,13 @@ func TestShortTitles(t *testing.T) {
 	} {
 		var pages []*blocks.Page
 		for i, title := range c.titles {
-			heading := &blocks.Block{Key: fmt.Sprint("w/", i), Kind: blocks.Section, Title: fmt.Sprint("Heading ", i)}
+			heading := &blocks.Block{Key: fmt.Sprint("w/", i), Page: fmt.Sprint(i), Kind: blocks.Section, Title: fmt.Sprint("Heading ", i)}
 			pages = append(pages, &blocks.Page{Path: fmt.Sprint(i), Title: title, Blocks: []*blocks.Block{heading}})
 		}
-		short := ShortTitles(blocks.NewIndex(pages, nil))
+		x := blocks.NewIndex(pages, nil)
 		var got []string
 		for _, p := range pages {
-			got = append(got, short[p.Path])
+			got = append(got, x.PageTitle(p.Path))
 		}
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)

@@ -1,0 +1,235 @@
+package blocks
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
+)
+
+// Lookup returns the block that a person means, at its home. It takes a key, a name, the site's own
+// label or an address. If that fits no block or several, the error offers the nearest.
+func (x *Index) Lookup(text string) (*Block, error) {
+	text = strings.TrimSpace(text)
+	switch fitting := x.fitting(text); len(fitting) {
+	case 0:
+		return nil, diag.Errorf("there is no block %s", text).Fixf("%s", x.suggestion(text))
+	case 1:
+		return fitting[0], nil
+	default:
+		return nil, diag.Errorf("%s fits %d blocks", text, len(fitting)).Fixf("give one of their keys:%s", offer(fitting))
+	}
+}
+
+// mostOffered is how many blocks a message lists.
+const mostOffered = 5
+
+// suggestion says what to do about a text that names no block.
+func (x *Index) suggestion(text string) string {
+	if nearest := x.Nearest(text, mostOffered); len(nearest) > 0 {
+		return "`cg site blocks` lists the keys. The nearest are:" + offer(nearest)
+	}
+	return "`cg site blocks` lists the keys"
+}
+
+func offer(list []*Block) string {
+	var lines strings.Builder
+	for _, b := range list[:min(len(list), mostOffered)] {
+		lines.WriteString("\n    " + b.Key + "  " + plainName(b.Name))
+	}
+	return lines.String()
+}
+
+// fitting returns the homes of the blocks that a text names in full.
+func (x *Index) fitting(text string) []*Block {
+	if b := x.Labelled(text); b != nil {
+		return []*Block{x.Home(b)}
+	}
+	if list := x.atAddress(text); list != nil {
+		return list
+	}
+	if list := x.called(text); list != nil {
+		return list
+	}
+	// "Fact L3" is the statement that is labelled L3, whatever its kind.
+	if kind, label, _ := strings.Cut(text, " "); KindNamed(kind) != "" && siteLabel.MatchString(label) {
+		return x.called(label)
+	}
+	return nil
+}
+
+// atAddress returns the block at an address, which is whole or starts from the site's root. That of
+// a page stands for the statement that the page is about, or else for all of them.
+func (x *Index) atAddress(text string) []*Block {
+	u, err := url.Parse(text)
+	if err != nil || !strings.Contains(text, "/") && !strings.Contains(text, ".htm") {
+		return nil
+	}
+	p := x.PageNamed(text)
+	if p == nil {
+		return nil
+	}
+	if u.Fragment != "" {
+		_, hasID := p.findAnchor(u.Fragment)
+		b := cmp.Or(p.withHash(u.Query().Get("cg")), p.holder(u.Fragment), p.withAnchor(u.Fragment))
+		if b == nil && !hasID {
+			b = x.labelledOn(p, u.Fragment)
+		}
+		if b == nil {
+			return nil
+		}
+		return []*Block{x.Home(b)}
+	}
+	if about := x.About(p); about != nil {
+		return []*Block{about}
+	}
+	if list := p.statements(); list != nil {
+		return x.homes(list)
+	}
+	return x.homes(p.Blocks[:min(len(p.Blocks), 1)])
+}
+
+// withHash returns the one block of the page whose hash starts as the query of a Link says, or nil.
+func (p *Page) withHash(query string) *Block {
+	start, _, _ := strings.Cut(query, ".")
+	if start == "" {
+		return nil
+	}
+	return sole(slices.DeleteFunc(slices.Clone(p.Blocks), func(b *Block) bool { return !strings.Contains(b.Hash, ":"+start) }))
+}
+
+func (p *Page) withAnchor(fragment string) *Block {
+	if i := slices.IndexFunc(p.Blocks, func(b *Block) bool { return b.Anchor == fragment }); i >= 0 {
+		return p.Blocks[i]
+	}
+	return nil
+}
+
+// homes returns those of some blocks, each once.
+func (x *Index) homes(list []*Block) (homes []*Block) {
+	seen := map[*Block]bool{}
+	for _, b := range list {
+		if home := x.Home(b); !seen[home] {
+			seen[home] = true
+			homes = append(homes, home)
+		}
+	}
+	return homes
+}
+
+// A calling is one of the names by which people may ask for a block.
+type calling struct {
+	spelling string
+	block    *Block
+	rank     int // Of the blocks that one spelling fits, only those of the lowest rank count.
+}
+
+// The ranks of a calling.
+const (
+	asName = iota
+	asLabel
+	asTitle
+	asSection // This is added for a section, so that a statement comes before the heading above it.
+)
+
+func (x *Index) callingsOf(b *Block) (list []calling) {
+	add := func(rank int, names ...string) {
+		if b.IsSection() {
+			rank += asSection
+		}
+		for _, name := range names {
+			if name != "" {
+				list = append(list, calling{spelling(name), b, rank})
+			}
+		}
+	}
+	_, inWorkspace := splitKey(b.Key)
+	add(asName, b.Name, unless(plainName(b.Name), b.Name))
+	add(asLabel, b.ownLabels()...)
+	add(asLabel, inWorkspace)
+	if p := x.byPath[b.Page]; x.About(p) == b {
+		label := x.titles[b.Page].label
+		add(asLabel, label, strings.TrimPrefix(b.Name, label+": "))
+	}
+	if !b.hasBareTitle() {
+		add(asTitle, unless(b.Title, b.Name), b.lead())
+	}
+	add(asTitle, TitleName(b.Title), TitleName(b.Name))
+	return list
+}
+
+func (x *Index) collectCallings() []calling {
+	return slices.Concat(parallel.Map(x.blocks, x.callingsOf)...)
+}
+
+// called returns the homes of the blocks that have a name, a label or a title.
+func (x *Index) called(text string) []*Block {
+	wanted := spelling(text)
+	var list []*Block
+	lowest := 0
+	for _, c := range x.callings() {
+		switch {
+		case c.spelling != wanted || wanted == "":
+		case c.block.Name == text:
+			return []*Block{x.Home(c.block)} // The spellings of x⁺ and x⁻ are the same, and their names are not.
+		case list == nil || c.rank < lowest:
+			list, lowest = []*Block{c.block}, c.rank
+		case c.rank == lowest:
+			list = append(list, c.block)
+		}
+	}
+	return x.homes(list)
+}
+
+// Nearest returns up to limit blocks that a text may mean, at their homes and the likeliest first:
+// those that it names, then those whose names have its words, then those that it misspells.
+func (x *Index) Nearest(text string, limit int) []*Block {
+	type scored struct {
+		calling
+		score float64
+	}
+	wanted := spelling(text)
+	wantedKey := spelling(text[strings.IndexByte(text, '/')+1:])
+	var found []scored
+	for _, c := range x.callings() {
+		if score := max(nearness(wanted, c.spelling), nearness(wantedKey, c.spelling)); score > 0 {
+			found = append(found, scored{c, score})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.rank-b.rank) })
+	list := x.fitting(strings.TrimSpace(text))
+	for _, s := range found {
+		list = append(list, s.block)
+	}
+	list = x.homes(list)
+	return list[:min(len(list), limit)]
+}
+
+// nearness is above 1 if a name has all the words that were typed, the last of which may be
+// unfinished. It is from 0.6 to 1 if the two differ in a few letters, and else 0.
+func nearness(typed, name string) float64 {
+	const least = 0.6
+	if typed == "" || name == "" {
+		return 0
+	}
+	covered := float64(min(len(typed), len(name))) / float64(max(len(typed), len(name)))
+	have, wanted := strings.Fields(name), strings.Fields(typed)
+	last := wanted[len(wanted)-1]
+	switch missing := slices.ContainsFunc(wanted[:len(wanted)-1], func(w string) bool { return !slices.Contains(have, w) }); {
+	case !missing && slices.Contains(have, last):
+		return 2 + covered
+	case !missing && slices.ContainsFunc(have, func(w string) bool { return strings.HasPrefix(w, last) }):
+		return 1 + covered
+	case covered < least:
+		return 0
+	}
+	if likeness := 1 - float64(levenshtein.ComputeDistance(typed, name))/float64(max(len(typed), len(name))); likeness >= least {
+		return likeness
+	}
+	return 0
+}
