@@ -138,7 +138,7 @@ type Page struct {
 	Sum        string   // of its bytes; for a build to fill in and compare
 	Drawing    string   // the hash of the text that a browser drew, if the blocks are from that
 	DrawingSum string   // of that drawing's bytes, which may differ from browser to browser
-	Unread     bool     // the page was to be drawn and was not, so it may lack blocks
+	Unread     bool     // it is half written, could not be drawn or is not at hand, so it may lack blocks and has no text
 	AlsoAt     []string // the paths that lead to it through a symbolic link
 	static     *Page    // what its file alone holds, if it was drawn
 }

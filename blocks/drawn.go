@@ -70,13 +70,6 @@ func (p *Page) Rescanned(scan *Page) *Page {
 	return scan
 }
 
-// WithoutDrawing returns the page as one that was to be drawn, and could not be.
-func (p *Page) WithoutDrawing() *Page {
-	unread := p.Clone()
-	unread.Unread = true
-	return unread
-}
-
 // fileHash is the hash of a block that only the script sees on a dynamic page.
 func (p *Page) fileHash() string { return cmp.Or(p.static, p).Hash }
 
@@ -140,27 +133,6 @@ func (p *Page) count(kind string) (n int) {
 		}
 	}
 	return n
-}
-
-// HasUnread reports whether some page was to be drawn and was not.
-func (x *Index) HasUnread() bool { return x.unread }
-
-// LeadsToUnread reports whether a block, or one that it rests on however far down, links to such a page.
-func (x *Index) LeadsToUnread(b *Block) bool {
-	seen := map[*Block]bool{b: true}
-	for queue := []*Block{b}; len(queue) > 0; queue = queue[1:] {
-		for _, l := range x.Links(queue[0]) {
-			if to, _ := x.Target(l.ToPath, ""); to != nil && to.Unread {
-				return true
-			}
-		}
-		for _, ground := range x.RestsOn(queue[0]) {
-			if !seen[ground] {
-				seen[ground], queue = true, append(queue, ground)
-			}
-		}
-	}
-	return false
 }
 
 // InMount returns the block in an empty mount that had a key and a hash while it was taken for a block itself, or nil.

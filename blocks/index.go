@@ -24,7 +24,7 @@ type Index struct {
 	subjects       map[string]*Block    // the statement that a folder is about, at its home
 	copies         map[*Block][]*Block  // by their home
 	drawings       bool                 // some page is from a browser
-	unread         bool                 // some page should be, and is not
+	unread         []string             // the pages that could not be read whole
 
 	// What only some questions need is worked out when they are asked.
 	matcher    func() *matcher
@@ -47,7 +47,10 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 		x.byPath[p.Path] = p
 		x.noteSpelling(p)
 		count += len(p.Blocks)
-		x.drawings, x.unread = x.drawings || p.Drawing != "", x.unread || p.Unread
+		x.drawings = x.drawings || p.Drawing != ""
+		if p.Unread {
+			x.unread = append(x.unread, p.Path)
+		}
 	}
 	x.collectKeys(count)
 	x.aliasFormerKeys()

@@ -1,6 +1,9 @@
 package blocks_test
 
 import (
+	"bytes"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -238,8 +241,10 @@ func FuzzScan(f *testing.F) {
 				t.Errorf("the block %q cannot be found", b.Key)
 			}
 		}
-		cached := page.AppendCached(nil)
-		if again, err := blocks.ReadCached(string(cached)); err != nil || string(again.AppendCached(nil)) != string(cached) {
+		var cached bytes.Buffer
+		var again blocks.Page
+		err = errors.Join(gob.NewEncoder(&cached).Encode(page), gob.NewDecoder(&cached).Decode(&again))
+		if err != nil || again.Text != page.Text || len(again.Blocks) != len(page.Blocks) {
 			t.Errorf("the page does not survive the cache: %v", err)
 		}
 	})

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -91,7 +92,7 @@ func (w *acting) pushNote(ctx context.Context, note site.NewNote) error {
 		return err
 	}
 	w.sent.Text, w.sent.URL = note.Text, noteURL(outcome.Added[note.ID], note.ID)
-	return outcome.Refused[note.ID]
+	return cmp.Or(outcome.Refused[note.ID], outcome.Waiting[note.ID])
 }
 
 // untold explains a failure that came after the push.

@@ -150,10 +150,12 @@ func (p *poll) step(ctx context.Context, a plan.Action, do func(context.Context,
 	if p.halted || p.stalled[a.Thread] {
 		return
 	}
-	r, err := result{outcome: Planned}, error(nil)
-	if p.dryRun {
+	r, err := result{outcome: Planned}, p.awaitPages(a)
+	switch {
+	case err != nil:
+	case p.dryRun:
 		err = p.foresee(a)
-	} else {
+	default:
 		r, err = do(ctx, &a)
 	}
 	if err != nil {

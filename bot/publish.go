@@ -164,6 +164,9 @@ func (p *poll) tell(ctx context.Context, a *plan.Action, b *batch) (result, erro
 	if e.Note.URL == "" && b.failure != nil {
 		return result{Waits, "the push failed"}, nil
 	}
+	if e.Note.URL == "" && b.outcome.Waiting[commandedNoteID(t, e.Note.To)] != nil {
+		return result{Waits, b.outcome.Waiting[commandedNoteID(t, e.Note.To)].Error()}, nil
+	}
 	if err := p.remember(); err != nil {
 		return result{}, err
 	}

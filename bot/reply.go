@@ -55,6 +55,9 @@ func (p *poll) draftReply(ctx context.Context, a *plan.Action, t *threads.Thread
 	if err != nil {
 		return err
 	}
+	if written.Text != "" && p.hasLostBlock(t) { // Only the author can say what became of a block that was withdrawn.
+		written.NeedsMaintainer = true
+	}
 	d := journal.Draft{To: a.To, Basis: plan.Basis(t), Time: p.hub.Now(), Text: written.Text, Flagged: written.NeedsMaintainer, Shadow: a.Kind == plan.Draft}
 	if err := p.writeDraft(t.Number, replyFile, d.Text, e.Reply().Written()); err != nil {
 		return err

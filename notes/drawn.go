@@ -9,7 +9,7 @@ import (
 // awaitsDrawing reports whether the note has to stay as it is, since its block or something that
 // it rests on may be on a page that could not be drawn.
 func (n *Note) awaitsDrawing(site *blocks.Index) bool {
-	if !site.HasUnread() {
+	if site.Unread() == nil {
 		return false
 	}
 	b := site.Block(n.Key)
@@ -20,7 +20,7 @@ func (n *Note) awaitsDrawing(site *blocks.Index) bool {
 		return false
 	}
 	isGone := func(c blocks.Change) bool { return c.Now == nil }
-	return site.LeadsToUnread(b) || site.HasTexts() && slices.ContainsFunc(site.BrokenPins(b, n.Uses), isGone)
+	return site.WaitsFor(b) != "" || site.HasTexts() && slices.ContainsFunc(site.BrokenPins(b, n.Uses), isGone)
 }
 
 // moveToDrawing pins a note again that was pinned without a browser, and would be current without one.

@@ -13,6 +13,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
+	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
 // A NewNote is a note to be published.
@@ -44,6 +45,7 @@ type Amendment struct {
 type Outcome struct {
 	Added     map[string]string // by note id, the URL of its block; also if it was there already
 	Refused   map[string]error  // by note id
+	Waiting   map[string]error  // by note id: those whose block cannot be seen now, and may be tried again
 	Refreshed bool              // in a dry run: a refresh is due
 	Commit    string            // "" if nothing was pushed
 	Warnings  diag.List
@@ -69,6 +71,12 @@ func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, erro
 	if len(m.Add) == 0 && m.Refresh == nil {
 		return m.out, nil
 	}
+	m.published = m.Refresh
+	if m.published == nil {
+		if err := m.readPublished(ctx); err != nil {
+			return nil, err
+		}
+	}
 	e, err := public.Update(ctx, cfg, state, m.DryRun, func(b *public.Branch) (*public.Edit, error) { return m.plan(ctx, b) })
 	if err != nil || m.DryRun {
 		m.out.Refreshed = err == nil && m.Refresh != nil
@@ -88,11 +96,21 @@ type amend struct {
 	cfg *config.Config
 	out *Outcome
 
-	published *Pages // for the texts that the branch's indexes lack; may be nil
+	published *Pages
+}
+
+func (m *amend) readPublished(ctx context.Context) (err error) {
+	if _, isFetched := source.LastFetched(m.cfg); !isFetched {
+		if err := updatePublished(ctx, m.cfg); err != nil {
+			return err
+		}
+	}
+	m.published, err = LastPublished(ctx, m.cfg)
+	return err
 }
 
 func (m *amend) isRefreshDue(state *notebook.State) bool {
-	if m.Refresh == nil || m.cfg.Site.Git == "" || m.Refresh.Root() == m.cfg.Site.Root {
+	if m.Refresh == nil || m.cfg.Site.Git == "" || len(m.Refresh.Pages()) == 0 {
 		return false
 	}
 	if state.KnowsBranch() && state.Pages == output.Fingerprint(m.cfg, m.Refresh.Index) {
@@ -106,44 +124,67 @@ func (m *amend) isRefreshDue(state *notebook.State) bool {
 }
 
 func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error) {
-	m.out.Added, m.out.Refused = map[string]string{}, map[string]error{}
-	if m.Refresh == nil {
-		return m.addOnly(ctx, b)
-	}
-	site := m.Refresh.Index
+	m.out.Added, m.out.Refused, m.out.Waiting = map[string]string{}, map[string]error{}, map[string]error{}
+	site := m.published.Index
 	output.Date(site, b.Revs(site), output.RevsOnDisk(m.cfg, site))
-	return b.Regenerate(ctx, site, m.withNotes(b.Book, site), false)
+	if m.Refresh != nil {
+		loss := suspectLoss(b.Deployed(), m.Refresh)
+		if loss == nil {
+			return b.Regenerate(ctx, site, m.withNotes(b), false)
+		}
+		m.out.Warnings = append(m.out.Warnings, diag.Warnf("the branch is not refreshed, since %v", loss))
+		m.Refresh = nil
+	}
+	return m.addOnly(ctx, b)
 }
 
-// addOnly returns the edit that adds notes against the branch's own indexes.
+// addOnly returns the edit that adds notes, and leaves the indexes and the other notes as they are.
 func (m *amend) addOnly(ctx context.Context, b *public.Branch) (*public.Edit, error) {
 	if !b.IsIndexed() {
 		return nil, diag.Errorf("the branch %s has no index of the pages yet, so a note has no place there", m.cfg.Public.Branch).
 			Fixf("run `cg site build && cg site deploy` first")
 	}
-	pages, err := b.Pages()
-	if err != nil {
-		return nil, err
-	}
-	site := blocks.NewIndex(pages, m.cfg.Aliases)
-	if m.published, err = LastPublished(ctx, m.cfg); err != nil {
-		m.out.Warnings = append(m.out.Warnings, diag.Warnf("the pages cannot be read, so a new note's text is kept at a later build: %v", err))
-	}
-	book := b.Publishable(m.withNotes(b.Book, site), site)
-	if added, edited, _ := notes.Difference(b.Book.Notes, book.Notes); len(added)+len(edited) == 0 {
+	book := m.withNotes(b)
+	added, edited, _ := notes.Difference(b.Book.Notes, book.Notes)
+	if len(added)+len(edited) == 0 {
 		return b.Unchanged(), nil
 	}
-	return b.WithBook(ctx, blocks.NewIndex(pages, nil), book) // a new alias is undeployed work too
+	fresh := b.Publishable(notebook.Book{Notes: slices.Concat(added, edited)}.Placed(m.published.Index), m.published.Index).Notes
+	book.Notes = append(book.Without(fresh).Notes, fresh...)
+	return b.WithBook(ctx, book)
 }
 
-// withNotes returns a book with those new notes that it lacks.
-func (m *amend) withNotes(book notebook.Book, site *blocks.Index) notebook.Book {
+// waiting returns why a note cannot be pinned to its block now, or nil. block is nil if the published pages lack it.
+func (m *amend) waiting(b *public.Branch, block *blocks.Block) error {
+	pages := m.published
+	if block == nil {
+		if unread := pages.Unread(); unread != nil {
+			return pages.Waiting(unread[0])
+		}
+		return suspectLoss(b.Deployed(), pages)
+	}
+	if page := pages.WaitsFor(block); page != "" {
+		return pages.Waiting(page)
+	}
+	if m.Refresh == nil && !b.HasBlock(block.Page, block.Key) {
+		return diag.Errorf("the deployed index has no block %s yet", block.Key).Fixf("run `cg site deploy`")
+	}
+	return nil
+}
+
+// withNotes returns the branch's book with those new notes that it lacks.
+func (m *amend) withNotes(b *public.Branch) notebook.Book {
+	book, site := b.Book, m.published.Index
 	list := slices.Clone(book.Notes)
 	for _, a := range m.Add {
 		block := site.Find(a.Key, a.Hash)
 		i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID })
 		if i >= 0 && !a.replaces(list[i]) {
 			m.out.Added[a.ID] = noteURL(m.cfg, site, list[i])
+			continue
+		}
+		if err := m.waiting(b, block); err != nil {
+			m.out.Waiting[a.ID] = err
 			continue
 		}
 		err := notes.Check(a.Text)
@@ -156,7 +197,6 @@ func (m *amend) withNotes(book notebook.Book, site *blocks.Index) notebook.Book 
 		}
 		n := notes.Note{ID: a.ID, Issue: a.Issue, By: a.By, Kind: a.Kind, Text: a.Text, Question: a.Question, Date: cmp.Or(a.Date, output.Today())}
 		n.Pin(site, block)
-		m.keepText(&n, site)
 		n.Backdate(a.WrittenFor)
 		if i >= 0 {
 			list = slices.Delete(list, i, i+1)
@@ -165,12 +205,6 @@ func (m *amend) withNotes(book notebook.Book, site *blocks.Index) notebook.Book 
 	}
 	book.Notes = list
 	return book
-}
-
-func (m *amend) keepText(n *notes.Note, site *blocks.Index) {
-	if !site.HasTexts() && m.published != nil {
-		n.Keep(m.published.Index)
-	}
 }
 
 // follow leaves alone working notes that were made for another public.url.

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"context"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -99,8 +98,9 @@ func (b *build) read(ctx context.Context) (err error) {
 		}
 		return err
 	})
-	b.pages, err = sound(b.listing.Read(ctx))
-	if err = cmp.Or(err, loading.Wait()); err == nil {
+	b.pages, err = sound(b.listing.Scan(ctx))
+	err = cmp.Or(err, loading.Wait())
+	if err == nil {
 		b.report.Parsed = b.pages.Parsed()
 	}
 	return err
@@ -116,37 +116,38 @@ func (b *build) addLines(ctx context.Context) error {
 		return err
 	}
 	ours := b.addresses()
-	b.edits, err = scriptline.Rewrite(ctx, b.pages.Root(), b.pages.Bare(ours), func(page string, data []byte) []byte {
+	bare := b.pages.Bare(ours)
+	b.edits, err = scriptline.Rewrite(ctx, b.pages.Root(), bare, func(page string, data []byte) []byte {
 		if _, sum := scriptline.Scan(data); sum != b.pages.Page(page).Sum {
 			return data // it is being written again, and may be empty or half done
 		}
 		return ours.With(page, data)
 	})
-	if b.report.Injected = b.edits.Changed; err != nil || b.report.Injected == 0 {
+	b.report.Injected = b.edits.Changed
+	if err != nil || b.report.Injected == 0 {
 		return err
 	}
-	// The line has moved the lines after it.
-	b.listing.SaveCache()
+	// A fault names lines, which have moved.
+	if b.listing.Reread(bare) && len(b.pages.Faults) == 0 {
+		return nil
+	}
 	if err := b.list(); err != nil {
 		return err
 	}
-	b.pages, err = sound(b.listing.Read(ctx))
+	b.pages, err = sound(b.listing.Scan(ctx))
 	return err
 }
 
 func (b *build) addresses() scriptline.Addresses { return scriptline.NewAddresses(b.cfg, b.book.URLs) }
 
 func (b *build) write(ctx context.Context) error {
-	var saving sync.WaitGroup
-	saving.Go(b.listing.SaveCache)
-	defer saving.Wait()
 	before := b.book.Notes
 	output.Date(b.pages.Index, b.cache.Revs(b.cfg, b.pages.Index))
 	written, err := writeOutput(ctx, b.cfg, b.pages, b.book, b.cache)
 	if err != nil {
 		return err
 	}
-	if b.cfg.Site.Git == "" { // these pages are then the published ones
+	if b.cfg.Site.Git == "" { // A deploy then takes these pages in.
 		if err := recordLined(b.cfg, b.book.State, b.pages); err != nil {
 			return err
 		}
@@ -182,6 +183,6 @@ func writeOutput(ctx context.Context, cfg *config.Config, pages *Pages, w *noteb
 	if err := w.Change(func(book notebook.Book) (notebook.Book, error) { return book.Placed(pages.Index), nil }); err != nil {
 		return 0, err
 	}
-	written, err := output.Generator{Config: cfg, Site: pages.Index, Book: w.Book}.Write(ctx, c)
+	written, err := output.Generator{Config: cfg, Site: pages.Index, Book: w.Book, Stored: output.OnDisk(cfg)}.Write(ctx, c)
 	return w.Written + written, err
 }

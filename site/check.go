@@ -35,7 +35,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	}
 	output.Date(pages.Index, output.RevsOnDisk(cfg, pages.Index))
 	if opts.Generated && found == nil {
-		if found, err = (output.Generator{Config: cfg, Site: pages.Index, Book: w.Ready(pages.Index)}).Differences(ctx); err != nil {
+		if found, err = (output.Generator{Config: cfg, Site: pages.Index, Book: w.Ready(pages.Index), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
 			return Counts{}, nil, err
 		}
 	}

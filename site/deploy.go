@@ -3,7 +3,6 @@ package site
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -20,7 +19,7 @@ import (
 type DeployOptions struct {
 	DryRun bool
 	Adopt  bool       // replace unmarked files, and take notes that were made for another public.url
-	Yes    bool       // remove notes that may be missing from notes.json by accident
+	Yes    bool       // remove notes and pages that may be missing by accident
 	Keep   notes.Side // of a note that both sides edited, or that one of them has lost
 }
 
@@ -54,13 +53,19 @@ type deploy struct {
 	cfg  *config.Config
 	opts DeployOptions
 
-	book     *notebook.Working
-	pages    *Pages        // those that are deployed
-	working  *Pages        // nil if they cannot be read
-	drafts   []string      // the working pages that git ignores
-	offered  notebook.Book // the working book, less the notes that wait with their drafts
-	doubtful []notes.Note  // those whose removal takes Yes
-	edit     *public.Edit
+	book    *notebook.Working
+	pages   *Pages          // those that are deployed
+	working *Pages          // nil if they cannot be read
+	listing *source.Listing // of the working pages; nil with site.git
+	drafts  []string        // those of them that stay private
+
+	// These follow from the branch as it was last fetched.
+	deployed    source.Deployed
+	lostPages   error         // why leaving out pages takes Yes
+	offered     notebook.Book // the working book, less the notes that stay at home
+	broughtHome []notes.Note  // those that are taken off the branch, and stay at home
+	doubtful    []notes.Note  // those whose removal takes Yes
+	edit        *public.Edit
 }
 
 func (d *deploy) readNotes(context.Context) (err error) {
@@ -94,13 +99,20 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.listing = found
 	if d.drafts, err = found.Drafts(ctx); err != nil {
 		return diag.Errorf("cannot tell which pages git ignores, and those must stay private: %v", err).Fixf("make `git status` work in the site's folder")
 	}
-	if d.pages, err = sound(found.Without(d.drafts).Scan(ctx)); err != nil {
+	if !d.opts.DryRun {
+		if err := found.RememberDrafts(); err != nil {
+			return err
+		}
+	}
+	if d.pages, err = sound(found.WithoutDrafts().Scan(ctx)); err != nil {
 		return err
 	}
-	if d.working = d.pages; d.drafts != nil {
+	d.working = d.pages
+	if d.drafts != nil || d.pages.Unread() != nil {
 		d.working, err = found.Scan(ctx)
 	}
 	return err
@@ -109,10 +121,17 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 func (d *deploy) push(ctx context.Context) (err error) {
 	site := d.pages.Index
 	d.edit, err = public.Update(ctx, d.cfg, d.book.State, d.opts.DryRun, func(b *public.Branch) (*public.Edit, error) {
+		if err := d.checkPages(b); err != nil {
+			return nil, err
+		}
 		merged, err := d.merge(b)
 		if err != nil {
 			return nil, err
 		}
+		if d.broughtHome, err = d.toBringHome(ctx, b, merged); err != nil {
+			return nil, err
+		}
+		merged, d.offered = merged.Without(d.broughtHome), d.offered.Without(d.broughtHome)
 		output.Date(site, b.Revs(site), output.RevsOnDisk(d.cfg, site))
 		// A text that has to stay private still helps to place its note.
 		return b.Regenerate(ctx, site, b.Publishable(merged.Placed(site), site), d.opts.Adopt)
@@ -120,14 +139,29 @@ func (d *deploy) push(ctx context.Context) (err error) {
 	return err
 }
 
-func (d *deploy) merge(b *public.Branch) (notebook.Book, error) {
-	d.offered = d.book.Without(d.onDrafts(d.book.Without(b.Book.Notes)))
+func (d *deploy) checkPages(b *public.Branch) error {
+	d.deployed = b.Deployed()
+	if d.opts.Yes {
+		return nil
+	}
+	d.lostPages = suspectLoss(d.deployed, d.pages)
+	if d.opts.DryRun {
+		return nil
+	}
+	return d.lostPages
+}
+
+func (d *deploy) merge(b *public.Branch) (_ notebook.Book, err error) {
+	if d.offered, err = d.offer(b); err != nil {
+		return d.offered, err
+	}
 	merged, err := b.Merge(d.offered, d.opts.Keep)
 	if err != nil || d.opts.Yes {
 		return merged, err
 	}
 	_, _, removed := notes.Difference(b.Book.Notes, merged.Notes)
-	switch d.doubtful = d.book.InDoubt(removed); {
+	d.doubtful = d.book.InDoubt(removed)
+	switch {
 	case d.opts.Keep == notes.Branch:
 		merged.Notes, d.doubtful = append(merged.Notes, d.doubtful...), nil
 	case len(d.doubtful) > 0 && !d.opts.DryRun:
@@ -138,23 +172,22 @@ func (d *deploy) merge(b *public.Branch) (notebook.Book, error) {
 	return merged, nil
 }
 
-// onDrafts returns the notes that would tell of a page that is left out.
-func (d *deploy) onDrafts(book notebook.Book) []notes.Note {
-	if d.drafts == nil {
-		return nil
-	}
-	isDraft := among(d.drafts)
-	return slices.DeleteFunc(book.Placed(d.working.Index).Notes, func(n notes.Note) bool { return !isDraft(n.Page) })
-}
-
 // follow brings gh-pages/ up to date with the branch's notes and revs.
 func (d *deploy) follow(ctx context.Context) error {
 	if err := recordLined(d.cfg, d.book.State, d.pages); err != nil {
 		return err
 	}
 	d.edit.Generated(d.book.State, d.pages.Index)
+	if err := d.keepAtHome(); err != nil {
+		return err
+	}
 	if err := d.book.Deployed(d.offered, d.edit.Book); err != nil {
 		return err
+	}
+	if d.cfg.Site.Git == "" {
+		if err := d.pages.KeepAsPublished(ctx, d.edit.Deployed()); err != nil {
+			return err
+		}
 	}
 	if d.working == nil || d.working.Sound() != nil {
 		return nil

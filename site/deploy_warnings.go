@@ -5,23 +5,42 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
 
 func (d *deploy) warnings() diag.List {
 	warnings := slices.Concat(d.pages.Faults.Only(diag.Warning), d.pageWarnings(), d.edit.ForeignScript(d.book.State))
+	if d.working != nil {
+		warnings = append(warnings, d.working.IdlePatterns()...)
+	}
 	if d.drafts != nil {
-		what := diag.Count(len(d.drafts), "page")
-		if held := len(d.book.Notes) - len(d.offered.Notes); held > 0 {
-			what += " with " + diag.Count(held, "note")
-		}
-		warnings = append(warnings, diag.Warnf("left out %s that the site's git ignores: %s", what, phrase.Few(d.drafts)).
-			Fixf("to deploy one, take it out of .gitignore; to silence this, add it to exclude in cg.toml"))
+		warnings = append(warnings, diag.Warnf("left out %s that the site's git ignores, or did: %s", diag.Count(len(d.drafts), "page"), phrase.Few(d.drafts)).
+			Fixf("to deploy one, take it out of .gitignore and `git add` it; to silence this, add it to exclude in cg.toml"))
+	}
+	if d.broughtHome != nil {
+		warnings = append(warnings, diag.Warnf("took %s off the branch, since readers cannot see the page: %s", diag.Count(len(d.broughtHome), "note"), namesOf(d.broughtHome)).
+			Fixf("gh-pages/notes.json has each, and so does the branch's history until you rewrite it"))
+	}
+	if home := d.book.Without(d.offered.Notes).Without(d.broughtHome).Notes; len(home) > 0 {
+		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published: %s", diag.Count(len(home), "note"), namesOf(home)).
+			Fixf("each goes out with the first deploy that has its block"))
+	}
+	if d.lostPages != nil {
+		warnings = append(warnings, diag.Warnf("this deploy will need --yes: %s", diag.From(d.lostPages)[0].Message))
 	}
 	if len(d.doubtful) > 0 {
 		warnings = append(warnings, diag.Warnf("removing %s will need --yes", diag.Count(len(d.doubtful), "note")))
 	}
 	return warnings
+}
+
+func namesOf(list []notes.Note) string {
+	var names []string
+	for _, n := range list {
+		names = append(names, n.String())
+	}
+	return phrase.Few(names)
 }
 
 // pageWarnings names the pages on which readers will not see what the author expects.
@@ -40,7 +59,7 @@ func (d *deploy) pageWarnings() (warnings diag.List) {
 
 // unpushed returns the working pages that are not published as they are, in order.
 func (d *deploy) unpushed(ours scriptline.Addresses) (paths []string) {
-	if d.working == nil {
+	if d.working == nil || d.cfg.Site.Git == "" {
 		return nil
 	}
 	bareHere, bareThere := among(d.working.Bare(ours)), among(d.pages.Bare(ours))

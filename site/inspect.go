@@ -73,7 +73,7 @@ func noteURL(cfg *config.Config, site *blocks.Index, n notes.Note) string {
 	return cfg.Site.URL + cmp.Or(n.Block(site), &blocks.Block{Page: n.Page}).Href()
 }
 
-// DeployDue says, without the network, why the branch is behind. pages are LastPublished.
+// DeployDue says, without the network, why the branch is behind. pages are ToDeploy.
 func DeployDue(cfg *config.Config, pages *Pages) (reasons []string) {
 	w, err := notebook.Load(cfg)
 	if err != nil {

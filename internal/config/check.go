@@ -33,12 +33,12 @@ func IsRepo(name string) bool { return repoName.MatchString(name) }
 // checker fills in a Config's defaults and collects its faults.
 type checker struct {
 	*Config
-	at     lines
 	faults diag.List
 }
 
 func (c *Config) complete(at lines) error {
-	k := checker{Config: c, at: at}
+	c.lines = at
+	k := checker{Config: c}
 	for name := range at { // the decoder overlooks letter case
 		if lower := strings.ToLower(name); lower != name && !userNamed.MatchString(name) {
 			k.fail(name, "unknown setting "+name, "did you mean "+lower+"?")
@@ -55,7 +55,7 @@ func (c *Config) complete(at lines) error {
 }
 
 func (k *checker) fail(setting, message, fix string) {
-	k.faults = append(k.faults, diag.Errorf("%s", message).At(k.File, k.at.of(setting)).Fixf("%s", fix))
+	k.faults = append(k.faults, diag.Errorf("%s", message).At(k.File, k.Line(setting)).Fixf("%s", fix))
 }
 
 func (k *checker) site() {
@@ -96,8 +96,8 @@ func (k *checker) workspaces() {
 		k.selector(table+"blocks", w.Blocks)
 		k.selector(table+"ignore", w.Ignore)
 		k.patterns(table+"page_scoped", w.PageScoped)
-		k.patterns(table+"exclude", w.Exclude)
-		k.patterns(table+"dynamic", w.Dynamic)
+		k.pagePatterns(table+"exclude", w.Exclude)
+		k.pagePatterns(table+"dynamic", w.Dynamic)
 		k.render(table, w)
 	}
 }
@@ -114,6 +114,20 @@ func (k *checker) patterns(setting string, patterns []string) {
 			k.fail(setting, fmt.Sprintf("%q is not a pattern", p), `close each "[" and "{", or put a backslash before it`)
 		}
 	}
+}
+
+// pagePatterns spells each pattern as a clean relative path. It may be written with "./", with the
+// site's folder or with the site's address before it.
+func (k *checker) pagePatterns(setting string, patterns []string) {
+	for i, pattern := range patterns {
+		pattern = strings.TrimPrefix(strings.TrimSpace(pattern), k.Site.URL)
+		inRoot, isInRoot := strings.CutPrefix(k.absolute(pattern), k.Site.Root+"/")
+		if isInRoot && (!filepath.IsLocal(pattern) || strings.HasPrefix(pattern, "~/")) {
+			pattern = inRoot
+		}
+		patterns[i] = strings.TrimPrefix(path.Clean(pattern), "/")
+	}
+	k.patterns(setting, patterns)
 }
 
 func (k *checker) aliases() {

@@ -27,7 +27,12 @@ type Config struct {
 	Comments   Comments          `toml:"comments"`
 	Public     Public            `toml:"public"`
 	Bot        Bot               `toml:"bot"`
+
+	lines lines `toml:"-"`
 }
+
+// Line returns the line of File that has a setting, such as "workspace.0.exclude".
+func (c *Config) Line(setting string) int { return c.lines.of(setting) }
 
 // Site says where the author's pages are.
 type Site struct {

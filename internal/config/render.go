@@ -25,7 +25,7 @@ func (k *checker) render(table string, w *Workspace) {
 	if w.Rendered, ok = renderedPatterns(w.Render); !ok {
 		k.fail(table+"render", "render is neither true, false nor a list of patterns", `write true without quotes, or a list such as ["notes/**"]`)
 	}
-	k.patterns(table+"render", w.Rendered)
+	k.pagePatterns(table+"render", w.Rendered)
 	for _, host := range w.RenderHosts {
 		if u, err := url.Parse("//" + host); err != nil || host == "" || u.Host != host || strings.Contains(host, "*") {
 			k.fail(table+"render_hosts", fmt.Sprintf("%q is not the name of a host", host), `write the name alone, as in "cdn.jsdelivr.net"`)

@@ -44,7 +44,7 @@ func (d *doctor) checkSite(ctx context.Context, c *Check) {
 			c.fail(err, correct)
 		}
 	}
-	d.pages, _ = site.LastPublished(ctx, d.cfg) // if it fails, so did a check above
+	d.pages, _ = site.ToDeploy(ctx, d.cfg) // if it fails, so did a check above
 	c.pass("%s on %s, each with the script line", diag.Count(counts.Blocks, "block"), diag.Count(counts.Pages, "page"))
 }
 

@@ -71,6 +71,16 @@ func (r Repo) Versions(ctx context.Context, commit, path string) ([]Entry, error
 	return entries, err
 }
 
+// EverHad returns the path of every file that was added in the history of a commit.
+func (r Repo) EverHad(ctx context.Context, commit string) ([]string, error) {
+	commits, err := r.Pipe(ctx, nil, "rev-list", commit)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.Pipe(ctx, bytes.NewReader(commits), "diff-tree", "--stdin", "--root", "-m", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=A")
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+}
+
 // A Change is a commit to be made.
 type Change struct {
 	Parent  string // "" for the first commit

@@ -131,7 +131,7 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 }
 
 func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
-	published, err := site.LastPublished(ctx, cfg)
+	published, err := site.ToDeploy(ctx, cfg)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,8 @@
 // Package cache is local/cache: what cg has worked out before and can always work out again.
 //
-// Each file there is sealed with the binary's identity, the settings and a checksum, and one
+// Each file there is one value in gob, sealed with a checksum and with what it was made by. One
 // whose seal is broken counts as absent. So nothing here returns an error, and nothing that a
-// user would miss may be kept here.
+// user would miss may be stored here.
 package cache
 
 import (
@@ -20,10 +20,13 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 )
 
-// program identifies the running cg, so that no other build reads what this one cached.
-var program = sync.OnceValue(func() Stat {
+// program identifies the running cg. If it cannot be found, no other run counts as the same.
+var program = sync.OnceValue(func() any {
 	name, _ := os.Executable()
-	return StatOf(name)
+	if stat := StatOf(name); stat != (Stat{}) {
+		return stat
+	}
+	return os.Getpid()
 })
 
 // Digest names some values in a few bytes. They must print the same whenever they are the same.
@@ -37,50 +40,47 @@ func Settings(cfg *config.Config) string {
 	return Digest(cfg.Site.URL, cfg.Site.OnDuplicate, cfg.Workspaces, cfg.Aliases, cfg.Comments.WebURL, cfg.Comments.Maintainer, cfg.Public.URL, cfg.Public.KaTeX)
 }
 
-// Load returns the value that Save stored under a name, or else the zero value.
+// Load returns the value that this build of cg saved under a name with these settings, or else the zero value.
 func Load[T any](cfg *config.Config, name string) T {
+	return LoadMadeBy[T](cfg, name, Digest(program(), Settings(cfg)))
+}
+
+// Save stores a value's exported fields under a name.
+func Save(cfg *config.Config, name string, value any) {
+	SaveMadeBy(cfg, name, Digest(program(), Settings(cfg)), value)
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// LoadMadeBy is Load for a value that is too costly to lose with each new cg or changed setting. It holds for as long as maker is the same.
+func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
 	var value, none T
-	if gob.NewDecoder(bytes.NewReader(read(cfg, name))).Decode(&value) != nil {
+	data, err := os.ReadFile(cfg.Local("cache", name))
+	end := len(data) - len(Digest())
+	if err != nil || end < 0 || string(data[end:]) != Digest(maker, crc32.Checksum(data[:end], castagnoli)) {
+		return none
+	}
+	if gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&value) != nil {
 		return none
 	}
 	return value
 }
 
-// Save stores a value's exported fields under a name.
-func Save(cfg *config.Config, name string, value any) {
-	write(cfg, name, func(out io.Writer) error { return gob.NewEncoder(out).Encode(value) })
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-func seal(cfg *config.Config, checksum uint32) string {
-	return Digest(program(), Settings(cfg), checksum)
-}
-
-// read returns a file without its seal, or nil if that is broken.
-func read(cfg *config.Config, name string) []byte {
-	data, err := os.ReadFile(cfg.Local("cache", name))
-	end := len(data) - len(seal(cfg, 0))
-	if err != nil || end < 0 || program() == (Stat{}) {
-		return nil
-	}
-	if string(data[end:]) != seal(cfg, crc32.Checksum(data[:end], castagnoli)) {
-		return nil
-	}
-	return data[:end]
-}
-
-// write gives up quietly, as in a project folder that is read-only.
-func write(cfg *config.Config, name string, body func(io.Writer) error) {
+// SaveMadeBy stores a value for LoadMadeBy. It gives up quietly, as in a project folder that is read-only.
+func SaveMadeBy(cfg *config.Config, name, maker string, value any) (saved bool) {
 	if cfg.MakeLocal() != nil {
-		return
+		return false
 	}
-	_ = atomicfile.Stream(cfg.Local("cache", name), 0o600, func(out io.Writer) error {
+	err := atomicfile.Stream(cfg.Local("cache", name), 0o600, func(out io.Writer) error {
 		sum := crc32.New(castagnoli)
-		if err := body(io.MultiWriter(out, sum)); err != nil {
+		if err := gob.NewEncoder(io.MultiWriter(out, sum)).Encode(value); err != nil {
 			return err
 		}
-		_, err := io.WriteString(out, seal(cfg, sum.Sum32()))
+		_, err := io.WriteString(out, Digest(maker, sum.Sum32()))
 		return err
 	})
+	return err == nil
 }
+
+// Remove forgets what is stored under a name.
+func Remove(cfg *config.Config, name string) { _ = os.Remove(cfg.Local("cache", name)) }

@@ -62,7 +62,7 @@ type Stamp struct {
 
 // Add takes one more file into the stamp.
 func (s *Stamp) Add(name string, stat Stat) {
-	s.files = stat.appendTo(AppendField(s.files, name))
+	s.files = stat.appendTo(append(append(s.files, name...), 0))
 	s.blind = s.blind || stat == Stat{}
 }
 

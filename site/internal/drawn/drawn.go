@@ -56,19 +56,18 @@ type Page struct {
 // A Result is what came of a page, ready for use.
 type Result struct {
 	Attempt
-	Unsteady string // the block that was not the same in two drawings
-	Scanned  string // the page to use, as blocks caches it; "" if there is none
-	Digest   string // of its drawing
-	Version  string // whose record has that drawing
+	Unsteady string       // the block that was not the same in two drawings
+	Scanned  *blocks.Page // the drawing to use; nil if there is none
+	Digest   string       // of its drawing
+	Version  string       // whose record has that drawing
 }
 
 // Blocks returns the page as it was drawn, or after a failure as it was last drawn, or else nil.
 func (p *Page) Blocks() *blocks.Page {
-	scanned, err := blocks.ReadCached(p.Scanned)
-	if p.Scanned == "" || err != nil {
+	if p.Scanned == nil {
 		return nil
 	}
-	return p.Static.WithDrawing(scanned, p.Digest)
+	return p.Static.WithDrawing(p.Scanned.Clone(), p.Digest)
 }
 
 // results spares reading and scanning the drawings of a version again, by page.

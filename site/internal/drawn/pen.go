@@ -100,7 +100,7 @@ func (pen *pen) accept(p *Page, r *record, d drawing) *blocks.Page {
 	} else {
 		r.Failed = d.Attempt
 	}
-	if !d.NoBrowser && !cache.SaveLasting(pen.cfg, recordName(pen.version, p.Static.Path), r) {
+	if !d.NoBrowser && !cache.SaveMadeBy(pen.cfg, recordName(pen.version, p.Static.Path), recordFormat, r) {
 		pen.html.Store(p.Static.Path, r.Good.HTML)
 	}
 	return scanned
@@ -117,7 +117,7 @@ func (pen *pen) result(p *Page, r record, scanned *blocks.Page) Result {
 	if scanned == nil {
 		return result
 	}
-	result.Scanned, result.Digest = string(scanned.AppendCached(nil)), digest([]byte(r.Good.HTML))
+	result.Scanned, result.Digest = scanned, digest([]byte(r.Good.HTML))
 	if r.Good.Twice != "" {
 		result.Unsteady = differingBlock(scanned, p.scan(r.Good.Twice))
 	}

@@ -40,10 +40,13 @@ type record struct {
 	Failed Attempt // a later one, if any
 }
 
+// recordFormat changes when an older record could be misread. A record itself says what it was drawn from.
+const recordFormat = "1"
+
 func recordName(version, page string) string { return path.Join("drawn", version, cache.Digest(page)) }
 
 func (s *Site) load(version, page string) record {
-	return cache.LoadLasting[record](s.cfg, recordName(version, page))
+	return cache.LoadMadeBy[record](s.cfg, recordName(version, page), recordFormat)
 }
 
 func (s *Site) settings(p *Page) string {

@@ -12,7 +12,7 @@ func (p *Page) Findings() (list diag.List) {
 	const lookAtIt = "open it in a browser and mend it, or leave it out of the workspace's render in cg.toml"
 	switch {
 	case p.Failure == "" || p.NoBrowser:
-	case p.Scanned != "":
+	case p.Scanned != nil:
 		list = append(list, diag.Errorf("the page could not be drawn, and keeps its last good blocks: %s", p.Failure).Fixf("%s", cmp.Or(p.Fix, lookAtIt)))
 	case p.Redirects:
 		list = append(list, diag.Warnf("the page was not drawn: %s", p.Failure).Fixf("%s", p.Fix))

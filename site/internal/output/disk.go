@@ -61,7 +61,7 @@ func (c *Cache) Render(list []notes.Note) {
 func (c *Cache) Revs(cfg *config.Config, site *blocks.Index) RevStore {
 	onDisk := RevsOnDisk(cfg, site)
 	return func(p *blocks.Page) string {
-		name := indexFile(p.Path)
+		name := IndexFile(p.Path)
 		if last := c.Files[name]; last.From.Sum == p.Sum+p.DrawingSum && last.Stat.Matches(cache.StatOf(cfg.Output(name))) {
 			return last.From.Rev
 		}

@@ -25,7 +25,7 @@ func (g Generator) indexes() []file {
 			return s
 		})
 		files = append(files, file{
-			name: indexFile(p.Path),
+			name: IndexFile(p.Path),
 			// All in an index but its rev, its relations to other pages, its macros and its checks follows from the page's own bytes, or its drawing.
 			from: func() origin {
 				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site, p) + fmt.Sprint(told().Macros, told().Checks)}
@@ -33,7 +33,7 @@ func (g Generator) indexes() []file {
 			content: func() ([]byte, error) { return g.Site.MarshalIndex(p, told()) },
 		})
 		for _, other := range p.AlsoAt {
-			files = append(files, file{name: indexFile(other), from: func() origin { return origin{Rest: p.Path} }, content: p.MarshalLink})
+			files = append(files, file{name: IndexFile(other), from: func() origin { return origin{Rest: p.Path} }, content: p.MarshalLink})
 		}
 	}
 	return files

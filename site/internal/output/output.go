@@ -32,7 +32,8 @@ const (
 	indexDir       = "blocks"
 )
 
-func indexFile(page string) string { return indexDir + "/" + page + ".json" }
+// IndexFile returns the name of a page's index.
+func IndexFile(page string) string { return indexDir + "/" + page + ".json" }
 
 // IndexedPage returns the page whose index has this name, if it is the name of one.
 func IndexedPage(name string) (page string, ok bool) {
@@ -49,7 +50,8 @@ type Generator struct {
 	Config *config.Config
 	Site   *blocks.Index
 	Book   notebook.Book
-	Order  []string // of the pages, as pages.json has it; nil if the site knows it
+	Stored func(name string) []byte // a file as it was last generated, or nil; may be nil
+	Order  []string                 // of the pages, as pages.json has it; nil if the site knows it
 }
 
 // A file is a generated one, whose content is made only when it is needed.
@@ -86,7 +88,26 @@ func (g Generator) withBook(ctx context.Context, files []file) (Files, error) {
 }
 
 // files has the slowest first, so that the cores finish together.
-func (g Generator) files() []file { return slices.Concat(g.noteFiles(), g.siteFiles(), g.indexes()) }
+func (g Generator) files() []file {
+	return slices.Concat(g.noteFiles(), g.siteFiles(), g.keepUnread(g.indexes()))
+}
+
+// keepUnread leaves the index of a page that was not read whole as it is stored. So too that of
+// an unchanged page whose blocks rest on such a page.
+func (g Generator) keepUnread(indexes []file) []file {
+	if g.Stored == nil || g.Site.Unread() == nil {
+		return indexes
+	}
+	waits := func(b *blocks.Block) bool { return g.Site.WaitsFor(b) != "" }
+	for i, f := range indexes {
+		path, _ := IndexedPage(f.name)
+		p, stored := g.Site.Page(path), g.Stored(f.name)
+		if p != nil && stored != nil && (p.Unread || p.RevIn(stored) != "" && slices.ContainsFunc(p.Blocks, waits)) {
+			indexes[i] = file{name: f.name, content: func() ([]byte, error) { return stored, nil }}
+		}
+	}
+	return indexes
+}
 
 func (g Generator) noteFiles() []file {
 	return []file{g.listFile(), {name: revsFile, content: g.revs}}

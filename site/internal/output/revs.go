@@ -50,9 +50,13 @@ func StoredRevs(site *blocks.Index, read func(name string) []byte) RevStore {
 		return revs
 	})
 	return func(p *blocks.Page) string {
-		index := read(indexFile(p.Path))
+		index := read(IndexFile(p.Path))
 		if index == nil {
 			return listed()[p.Path]
+		}
+		if p.Unread {
+			rev, _ := blocks.IndexedRev(index)
+			return rev
 		}
 		return p.RevIn(index)
 	}
@@ -60,10 +64,15 @@ func StoredRevs(site *blocks.Index, read func(name string) []byte) RevStore {
 
 // RevsOnDisk returns the revs stored in gh-pages/.
 func RevsOnDisk(cfg *config.Config, site *blocks.Index) RevStore {
-	return StoredRevs(site, func(name string) []byte {
+	return StoredRevs(site, OnDisk(cfg))
+}
+
+// OnDisk returns a function that reads a file of gh-pages/, and gives nil for one that is missing.
+func OnDisk(cfg *config.Config) func(name string) []byte {
+	return func(name string) []byte {
 		data, _ := os.ReadFile(cfg.Output(name))
 		return data
-	})
+	}
 }
 
 // RevsOfNotes dates a page by its newest note. It serves a branch from before cg that has

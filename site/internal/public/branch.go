@@ -27,8 +27,9 @@ type Branch struct {
 	entries []git.Entry
 	files   output.Files // those whose names cg uses
 
-	base notebook.Book // what it and the working book last had in common
-	lost []notes.Note  // those of the base that it lacks, or has otherwise, because it has lost history
+	base      notebook.Book // what it and the working book last had in common
+	lost      []notes.Note  // those of the base that it lacks, or has otherwise, because it has lost history
+	takenDown []notes.Note  // those of the base that only its history tells of
 }
 
 func fetch(ctx context.Context, cfg *config.Config, repo git.Repo) (*Branch, error) {

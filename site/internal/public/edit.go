@@ -38,7 +38,7 @@ func (b *Branch) Regenerate(ctx context.Context, site *blocks.Index, book notebo
 		return nil, diag.Errorf("the branch %s of public.git holds the site's own pages, and cg never pushes there", b.cfg.Public.Branch).At(b.cfg.File, 0).
 			Fixf("under [public], name a repository or a branch that is for the script and the notes alone")
 	}
-	g := output.Generator{Config: b.cfg, Site: site, Book: book.Ready(site)}
+	g := output.Generator{Config: b.cfg, Site: site, Book: book.Ready(site), Stored: b.Unchanged().file}
 	want, err := g.All(ctx)
 	if err != nil {
 		return nil, err
@@ -60,9 +60,15 @@ func (b *Branch) addMarks(want output.Files) {
 	want[output.AttributesFile] = output.WithMarks(attributes, claimed)
 }
 
-// WithBook returns the edit that changes the book alone, against the branch's own pages.
-func (b *Branch) WithBook(ctx context.Context, site *blocks.Index, book notebook.Book) (*Edit, error) {
-	g := output.Generator{Config: b.cfg, Site: site, Book: book.Ready(site)}
+// WithBook returns the edit that changes the book alone, and places no note anew.
+// The list of notes takes its titles from the branch's own indexes, as its readers' pages do.
+func (b *Branch) WithBook(ctx context.Context, book notebook.Book) (*Edit, error) {
+	pages, err := b.Pages()
+	if err != nil {
+		return nil, err
+	}
+	notes.Render(book.Notes)
+	g := output.Generator{Config: b.cfg, Site: blocks.NewIndex(pages, nil), Book: book}
 	_ = json.Unmarshal(b.files[output.PagesFile], &g.Order) // without it the pages go by their paths
 	want, err := g.OfNotes(ctx)
 	if err != nil {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/internal/git"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
 // findBase works out what the branch and the working book last had in common. A branch without
@@ -19,6 +19,9 @@ import (
 func (b *Branch) findBase(ctx context.Context, state *notebook.State) (err error) {
 	if _, ok := b.files[notebook.NotesFile]; !ok {
 		return nil
+	}
+	if !state.KnowsBranch() || state.Base == nil {
+		return b.findTakenDown(ctx)
 	}
 	if b.base, err = state.LastSeen(); err != nil {
 		return err
@@ -34,26 +37,74 @@ func (b *Branch) findBase(ctx context.Context, state *notebook.State) (err error
 	return err
 }
 
-func (b *Branch) onceHad(ctx context.Context, list []notes.Note) (bool, error) {
-	const whole = "--depth=2147483647" // --unshallow fails for a history of one commit
-	if err := b.download(ctx, whole); err != nil {
-		return false, err
+// findTakenDown stands in for a base that is lost, so that a note which was taken down on the
+// branch is not taken for a new one. An orphan is left out, since a deploy may have brought it home.
+func (b *Branch) findTakenDown(ctx context.Context) error {
+	seen := b.Book.Notes
+	err := b.eachVersion(ctx, func(then []notes.Note) bool {
+		gone := notebook.Book{Notes: then}.Without(seen).Notes
+		seen = slices.Concat(seen, gone)
+		b.takenDown = append(b.takenDown, slices.DeleteFunc(gone, func(n notes.Note) bool { return n.Stale == notes.Orphaned })...)
+		return true
+	})
+	b.base = notebook.Book{Notes: b.takenDown}
+	return err
+}
+
+func (b *Branch) onceHad(ctx context.Context, list []notes.Note) (had bool, err error) {
+	err = b.eachVersion(ctx, func(then []notes.Note) bool {
+		_, edited, removed := notes.Difference(list, then)
+		had = len(edited)+len(removed) == 0
+		return !had
+	})
+	return had, err
+}
+
+func (b *Branch) downloadHistory(ctx context.Context) error {
+	return b.download(ctx, "--depth=2147483647") // --unshallow fails for a history of one commit.
+}
+
+// eachVersion gives visit the notes of each commit that changed them, the latest first, until it returns false.
+func (b *Branch) eachVersion(ctx context.Context, visit func([]notes.Note) bool) error {
+	if err := b.downloadHistory(ctx); err != nil {
+		return err
 	}
 	versions, err := b.repo.Versions(ctx, b.Commit, notebook.NotesFile)
 	if err != nil {
-		return false, err
+		return err
 	}
-	for _, version := range versions {
-		files, err := b.repo.Read(ctx, []git.Entry{version})
+	for i := range versions {
+		versions[i].Path = versions[i].Object
+	}
+	const atOnce = 32
+	for some := range slices.Chunk(versions, atOnce) {
+		files, err := b.repo.Read(ctx, some)
 		if err != nil {
-			return false, err
+			return err
 		}
-		then, err := notes.Parse(version.Path, files[version.Path])
-		if _, edited, removed := notes.Difference(list, then); err == nil && len(edited)+len(removed) == 0 {
-			return true, nil
+		for _, version := range some {
+			then, err := notes.Parse(notebook.NotesFile, files[version.Path])
+			if err == nil && !visit(then) {
+				return nil
+			}
 		}
 	}
-	return false, nil
+	return nil
+}
+
+// EverIndexed returns the pages of which some commit of the branch has an index.
+func (b *Branch) EverIndexed(ctx context.Context) (map[string]bool, error) {
+	if err := b.downloadHistory(ctx); err != nil {
+		return nil, err
+	}
+	names, err := b.repo.EverHad(ctx, b.Commit)
+	pages := map[string]bool{}
+	for _, name := range names {
+		if page, ok := output.IndexedPage(name); ok {
+			pages[page] = true
+		}
+	}
+	return pages, err
 }
 
 func (b *Branch) lostHistory() error {

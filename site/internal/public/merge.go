@@ -20,7 +20,7 @@ func (b *Branch) Merge(local notebook.Book, keep notes.Side) (notebook.Book, err
 	case b.lost != nil && keep == notes.Neither:
 		return notebook.Book{}, b.lostHistory()
 	case keep == notes.Local:
-		base = base.Without(b.lost)
+		base = base.Without(b.lost).Without(b.takenDown)
 	}
 	merged, conflicts := notebook.Merge(base, local, b.Book, keep)
 	merged.Results = checks.Compare(b.cfg, merged.Results)

@@ -31,6 +31,9 @@ func Fetch(ctx context.Context, cfg *config.Config, state *notebook.State) (*Bra
 	return e.From, nil
 }
 
+// Peek is Fetch for a look at the branch's files. Its notes cannot be merged.
+func Peek(ctx context.Context, cfg *config.Config) (*Branch, error) { return Fetch(ctx, cfg, nil) }
+
 // Update pushes the edit that plan returns. If another writer gets there first, it starts over.
 // It returns the edit that went through. state says how the branch was when it was last seen.
 func Update(ctx context.Context, cfg *config.Config, state *notebook.State, dryRun bool, plan Plan) (e *Edit, err error) {
@@ -90,8 +93,8 @@ func (u update) run(ctx context.Context) (*Edit, error) {
 
 func (u update) fetch(ctx context.Context) (*Branch, error) {
 	b, err := fetch(ctx, u.cfg, u.repo)
-	if err != nil {
-		return nil, err
+	if err != nil || u.state == nil {
+		return b, err
 	}
 	return b, b.findBase(ctx, u.state)
 }

@@ -139,6 +139,18 @@ func Scan(page []byte) (scripts []string, sum string) {
 	return scripts, sumWithout(page, lines)
 }
 
+// Lines returns the numbers of the lines that a page has only for the sake of some comments.js, in order.
+func Lines(page []byte) (numbers []int) {
+	newline := []byte("\n")
+	for _, line := range scriptLines(page) {
+		first := 1 + bytes.Count(page[:line.start], newline)
+		for i := range bytes.Count(page[line.start:line.end], newline) {
+			numbers = append(numbers, first+i)
+		}
+	}
+	return numbers
+}
+
 // sumWithout names a page's bytes apart from its script lines, and apart from the line
 // ends and byte-order mark, which differ from one checkout to another.
 func sumWithout(page []byte, lines []scriptLine) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/internal/git"
+	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 )
 
 // An asset is a file of the site that is no page, such as a figure. The clone of what is
@@ -23,7 +24,11 @@ func (p *Pages) HasAsset(ctx context.Context, name string) bool {
 		_, ok := p.assetInClone(ctx, name)
 		return ok
 	}
-	file, err := p.openAsset(name)
+	root := p.root
+	if p.version == drawn.Published { // The copy has few files, and that one exists tells nothing of it.
+		root = p.cfg.Site.Root
+	}
+	file, err := p.openAsset(root, name)
 	return err == nil && file.Close() == nil
 }
 
@@ -32,7 +37,7 @@ func (p *Pages) Asset(ctx context.Context, name string, limit int64) ([]byte, er
 	if p.inClone() {
 		return p.fetchAsset(ctx, name, limit)
 	}
-	file, err := p.openAsset(name)
+	file, err := p.openAsset(p.root, name)
 	if err != nil {
 		return nil, errNoAsset
 	}
@@ -49,11 +54,12 @@ func (p *Pages) inClone() bool {
 }
 
 // openAsset follows no link out of the site, and stays out of local/, which the site may hold.
-func (p *Pages) openAsset(name string) (*os.File, error) {
-	if strings.HasPrefix(path.Join(p.root, name), p.cfg.Local()+"/") {
+func (p *Pages) openAsset(root, name string) (*os.File, error) {
+	isLocal := func(name string) bool { return strings.HasPrefix(name, p.cfg.Local()+"/") }
+	if isLocal(path.Join(root, name)) && !isLocal(root) {
 		return nil, errNoAsset
 	}
-	file, err := os.OpenInRoot(p.root, name)
+	file, err := os.OpenInRoot(root, name)
 	if err != nil {
 		return nil, err
 	}

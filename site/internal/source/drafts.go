@@ -2,27 +2,71 @@ package source
 
 import (
 	"context"
+	"encoding/json"
+	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 )
 
-// Drafts returns the listed files that the site's git ignores, in order. A site of which git
-// tracks no page is a generator's output, or has no repository, and has no drafts.
+// DraftsFile lists, in local/, the pages that a deploy has left out as drafts.
+const DraftsFile = "draft-pages.json"
+
+// Drafts returns the listed files that must stay private, in order: those that the site's git
+// ignores, and those that were once left out and that it does not track yet. If git tracks no page,
+// the site is a generator's output, and being ignored makes no page a draft.
 func (l *Listing) Drafts(ctx context.Context) ([]string, error) {
 	tracked, err := l.knownToGit(ctx, "--cached")
-	if git.IsNoRepository(err) {
-		return nil, nil
-	} else if err != nil || l.among(tracked) == nil {
+	if err != nil && !git.IsNoRepository(err) {
 		return nil, err
 	}
-	l.ignored, err = l.knownToGit(ctx, "--others", "--ignored", "--exclude-standard", "--directory")
-	return l.among(l.ignored), err
+	l.drafts = gitNames{}
+	isPage := func(name string) bool { return IsPageName(name) && l.layout.owner(name) != nil }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(tracked)), isPage) {
+		if l.drafts, err = l.knownToGit(ctx, "--others", "--ignored", "--exclude-standard", "--directory"); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range l.earlierDrafts() {
+		if !tracked.cover(name) {
+			l.drafts[norm.NFC.String(name)] = true
+		}
+	}
+	return l.among(l.drafts), nil
+}
+
+// IsDraft reports whether a page, listed or not, is among those that Drafts found to be private.
+func (l *Listing) IsDraft(page string) bool { return l.drafts.cover(page) }
+
+func (l *Listing) earlierDrafts() (names []string) {
+	data, _ := os.ReadFile(l.cfg.Local(DraftsFile))
+	_ = json.Unmarshal(data, &names) // A list that is lost is begun again.
+	return names
+}
+
+// RememberDrafts records what Drafts found, so that a draft stays one on a branch that neither
+// tracks nor ignores it. The caller holds the site's lock.
+func (l *Listing) RememberDrafts() error {
+	stillPrivate := slices.DeleteFunc(l.earlierDrafts(), func(name string) bool { return !l.IsDraft(name) })
+	names := slices.Compact(slices.Sorted(slices.Values(append(stillPrivate, l.among(l.drafts)...))))
+	if len(names) == 0 {
+		return os.RemoveAll(l.cfg.Local(DraftsFile))
+	}
+	data, err := json.MarshalIndent(names, "", "  ")
+	if err == nil {
+		err = l.cfg.MakeLocal()
+	}
+	if err == nil {
+		_, err = atomicfile.WriteDurable(l.cfg.Local(DraftsFile), data, 0o600)
+	}
+	return err
 }
 
 // gitNames are the files and folders that git ls-files names. They are compared composed,
@@ -32,7 +76,7 @@ type gitNames map[string]bool
 func (l *Listing) knownToGit(ctx context.Context, options ...string) (gitNames, error) {
 	out, err := git.Repo{Dir: l.root}.Run(ctx, append([]string{"ls-files", "-z"}, options...)...)
 	named := gitNames{}
-	for name := range strings.SplitSeq(norm.NFC.String(out), "\x00") {
+	for name := range strings.FieldsFuncSeq(norm.NFC.String(out), func(r rune) bool { return r == 0 }) {
 		named[strings.TrimSuffix(name, "/")] = true
 	}
 	return named, err
@@ -41,10 +85,10 @@ func (l *Listing) knownToGit(ctx context.Context, options ...string) (gitNames, 
 // cover reports whether a file is named, or a folder around it.
 func (named gitNames) cover(name string) bool {
 	name = norm.NFC.String(name)
-	for name != "." && !named[name] {
+	for name != "." && name != "/" && !named[name] {
 		name = path.Dir(name)
 	}
-	return name != "."
+	return name != "." && named[name]
 }
 
 func (l *Listing) among(named gitNames) (paths []string) {
@@ -56,31 +100,23 @@ func (l *Listing) among(named gitNames) (paths []string) {
 	return paths
 }
 
-// Without returns the listing without some files, whose paths are in order.
-// Its pages load nothing that Drafts found git to ignore, as readers cannot.
-func (l *Listing) Without(paths []string) *Listing {
-	rest := *l
-	if rest.private = l.ignored; rest.private != nil {
-		rest.version = drawn.Published
-	}
-	if paths != nil {
-		rest.cache += "-without-drafts" // or each of the two readings would drop entries of the other
-	}
-	rest.files = nil
-	for _, f := range l.files {
-		if _, found := slices.BinarySearch(paths, f.path); !found {
-			unread := *f
-			rest.files = append(rest.files, &unread)
-		}
-	}
-	return &rest
+// WithoutDrafts returns the listing as it would be published. Its pages load nothing that Drafts
+// found to be private, as readers cannot.
+func (l *Listing) WithoutDrafts() *Listing {
+	rest := l.Only(slices.DeleteFunc(l.Paths(), l.IsDraft))
+	rest.private, rest.version = l.drafts, drawn.Published
+	return rest
 }
 
-// Scan reads the listed files, and brings the cache up to date.
-func (l *Listing) Scan(ctx context.Context) (*Pages, error) {
-	pages, err := l.Read(ctx)
-	if err == nil {
-		l.SaveCache()
+// Only returns the listing with just some of its files, whose paths are in order.
+func (l *Listing) Only(paths []string) *Listing {
+	part := *l
+	part.files = nil
+	for _, f := range l.files {
+		if _, found := slices.BinarySearch(paths, f.path); found {
+			part.files = append(part.files, &file{path: f.path, workspace: f.workspace, stat: f.stat})
+		}
 	}
-	return pages, err
+	part.isPart = l.isPart || len(part.files) < len(l.files)
+	return &part
 }

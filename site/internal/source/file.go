@@ -5,10 +5,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
@@ -20,15 +21,17 @@ type file struct {
 	workspace *workspace
 	stat      cache.Stat
 
-	page    *blocks.Page // nil for a fragment, or with err
-	scripts []string     // the address of each comments.js that it loads
-	err     error
-	parsed  bool
-	entry   cache.Entry // the scripts, then the page
+	content   content
+	page      *blocks.Page // as its own bytes have it; nil for a fragment, or with err
+	err       error
+	parsed    bool // The cache did not have it.
+	breaksOff bool
+	notAtHand bool // It is deployed, and the copy lacks it.
 
 	drawing    *drawn.Page // nil unless the settings have it drawn
 	exceptions blocks.Exceptions
-	shown      *blocks.Page // the page as readers see it: drawn, and with its twins told apart
+	shown      *blocks.Page     // the page as readers see it: drawn, and with its twins told apart
+	unread     *diag.Diagnostic // why that is not whole
 }
 
 // scanner returns the one that gives the shown page's keys.
@@ -39,17 +42,32 @@ func (f *file) scanner() *blocks.Scanner {
 	return f.workspace.With(f.exceptions)
 }
 
-func (f *file) isDrawn() bool { return f.drawing != nil && f.drawing.Scanned != "" }
+func (f *file) isDrawn() bool { return f.shown != nil && f.shown.Drawing != "" }
 
 func (f *file) toDraw() *drawn.Page {
 	return &drawn.Page{Static: f.page, Scanner: f.workspace.ForDrawing(f.page), Hosts: f.workspace.RenderHosts}
 }
 
+// load gives the file its page, and does no more for that than it must.
+func (f *file) load(root string, known *scanCache) {
+	if last := known.readings[f.path]; last.Stat.Matches(f.stat) {
+		f.content = last.Content
+		if known.lookUp(f) {
+			return
+		}
+	}
+	f.read(root, func(data []byte) {
+		if !known.lookUp(f) {
+			f.parse(data)
+		}
+	})
+}
+
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// load reads and parses the file, and leaves it packed.
-func (f *file) load(root string) {
-	f.stat, f.entry = f.stat.Settled(), ""
+// read notes the file's content, and lends its bytes to use. Of one that is too large it takes in no more than shows that.
+func (f *file) read(root string, use func(data []byte)) {
+	f.stat = f.stat.Settled()
 	buffer := readBuffers.Get().(*bytes.Buffer)
 	defer readBuffers.Put(buffer)
 	buffer.Reset()
@@ -62,37 +80,38 @@ func (f *file) load(root string) {
 		f.err = unreadable(f.path, err)
 		return
 	}
-	if f.parse(buffer.Bytes()); f.err == nil {
-		f.pack(buffer.Bytes())
-	}
+	f.content = contentOf(buffer.Bytes())
+	use(buffer.Bytes())
 }
 
+func contentOf(data []byte) content {
+	c := content{HasMark: bytes.HasPrefix(data, []byte("\ufeff")), ScriptLines: scriptline.Lines(data)}
+	c.Scripts, c.Sum = scriptline.Scan(data)
+	return c
+}
+
+// parse scans bytes whose content has been noted.
 func (f *file) parse(data []byte) {
 	f.parsed = true
-	if f.page, f.err = f.workspace.Scan(f.path, data); f.page != nil {
-		f.scripts, f.page.Sum = scriptline.Scan(data)
+	f.page, f.err = f.workspace.Scan(f.path, data)
+	if f.page != nil {
+		f.page.Sum, f.breaksOff = f.content.Sum, breaksOff(data)
 	}
 }
 
-// pack turns what a parse found into the file's entry. Until unpack, a page is then one
-// string in place of hundreds of pointers, which the collector would trace over and over.
-func (f *file) pack(scratch []byte) {
-	f.entry = cache.NewEntry(scratch, f.path, f.stat, func(out []byte) []byte {
-		if out = cache.AppendField(out, strings.Join(f.scripts, "\x00")); f.page != nil {
-			out = f.page.AppendCached(out)
+// moveLines corrects the line numbers of a page that was scanned with its script on other lines, or on none.
+func (f *file) moveLines(was []int) {
+	if f.page == nil || slices.Equal(was, f.content.ScriptLines) {
+		return
+	}
+	f.page.Renumber(func(line int) int {
+		before, _ := slices.BinarySearch(was, line)
+		line -= before
+		for _, inserted := range f.content.ScriptLines {
+			if line >= inserted {
+				line++
+			}
 		}
-		return out
+		return line
 	})
-	f.page, f.scripts = nil, nil
-}
-
-func (f *file) unpack() (err error) {
-	scripts, page := cache.CutField(f.entry.Value())
-	if page != "" {
-		f.page, err = blocks.ReadCached(page)
-	}
-	if scripts != "" && err == nil {
-		f.scripts = strings.Split(scripts, "\x00")
-	}
-	return err
 }

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -88,7 +86,7 @@ func (l *layout) owner(name string) *workspace {
 		if !ok {
 			continue
 		}
-		if strings.Contains("/"+rest, "/.") || strings.Contains("/"+rest, "/node_modules/") || w.matches(w.Exclude, strings.TrimSuffix(rest, "/")) {
+		if strings.Contains("/"+rest, "/.") || strings.Contains("/"+rest, "/node_modules/") || w.matches(w.Exclude, name) {
 			return nil
 		}
 		return w
@@ -96,31 +94,28 @@ func (l *layout) owner(name string) *workspace {
 	return nil
 }
 
-// matches reports whether a pattern names a path under the workspace, or a folder around it.
-// It takes a pattern as relative to the workspace or to the site's root, whichever fits.
-func (w *workspace) matches(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		for at := name; at != "." && at != ""; at = path.Dir(at) {
-			if pattern := strings.Trim(pattern, "/"); doublestar.MatchUnvalidated(pattern, at) || doublestar.MatchUnvalidated(pattern, w.prefix()+at) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // A Listing is what a folder holds, before any page is read.
 type Listing struct {
 	Folder
-	layout    *layout
-	files     []*file  // sorted by path
-	xml       []string // the files that may be pages in XML
-	leftovers []string // the temporary files of a run that was killed
-	faults    diag.List
-	cached    cache.Table
+	layout     *layout
+	files      []*file  // sorted by path
+	xml        []string // the files that may be pages in XML
+	leftovers  []string // the temporary files of a run that was killed
+	faults     diag.List
+	passedOver []string // the pages and folders that are excluded, hidden or another workspace's
+	isPart     bool     // Some files have been left out.
 
-	ignored gitNames // once Drafts has asked
+	drafts  gitNames // once Drafts has asked
 	private gitNames // which no page may load
+}
+
+// file returns the listed file with a path, or nil.
+func (l *Listing) file(path string) *file {
+	i, found := slices.BinarySearchFunc(l.files, path, func(f *file, path string) int { return strings.Compare(f.path, path) })
+	if !found {
+		return nil
+	}
+	return l.files[i]
 }
 
 // Paths returns those of the HTML files, whole pages or not, in order.
@@ -179,6 +174,7 @@ func (f Folder) List() (*Listing, error) {
 				found.xml = append(found.xml, name)
 			case !entry.IsDir() && !IsPageName(name) && entry.Type()&fs.ModeSymlink == 0:
 			case name != w.Dir && l.owner(name) != w:
+				found.passedOver = append(found.passedOver, name)
 				if entry.IsDir() {
 					return fs.SkipDir
 				}

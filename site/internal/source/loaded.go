@@ -6,8 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
@@ -34,7 +32,7 @@ func (l *loaded) read(name string) ([]byte, error) {
 	if !l.listing.layout.isPublic(name) {
 		return nil, fs.ErrNotExist
 	}
-	if _, listed := slices.BinarySearchFunc(l.listing.files, name, func(f *file, name string) int { return strings.Compare(f.path, name) }); !listed {
+	if l.listing.file(name) == nil {
 		l.note(name)
 	}
 	root := RealPath(l.listing.root)
@@ -62,6 +60,14 @@ func (l *loaded) note(name string) {
 	if _, seen := l.stats[name]; !seen {
 		l.stats[name] = stat
 	}
+}
+
+// isUnchanged reports whether a file is as it was when it was first read. One whose stat could not tell counts as such.
+func (l *loaded) isUnchanged(name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	first := l.stats[name]
+	return first == cache.Stat{} || first == l.listing.statOf(name)
 }
 
 func (f Folder) statOf(name string) cache.Stat {

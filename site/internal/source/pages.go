@@ -27,6 +27,7 @@ type Pages struct {
 
 	cfg     *config.Config
 	root    string
+	version string
 	files   map[string]*file
 	parsed  int                               // how many the cache did not have
 	read    func(path string) ([]byte, error) // any file of this version
@@ -49,7 +50,7 @@ type version struct {
 
 // pages draws what is drawn by script, and joins the pages into a site.
 func (v version) pages(ctx context.Context) (*Pages, error) {
-	p := &Pages{cfg: v.cfg, root: v.root, read: v.read, files: make(map[string]*file, len(v.files)), drawn: drawn.New(v.cfg, v.name, v.read)}
+	p := &Pages{cfg: v.cfg, root: v.root, version: v.name, read: v.read, files: make(map[string]*file, len(v.files)), drawn: drawn.New(v.cfg, v.name, v.read)}
 	p.Faults, p.notices = slices.Clone(v.faults), v.faults.Only(diag.Warning)
 	for _, f := range v.files {
 		p.files[f.path], f.shown = f, f.page
@@ -60,6 +61,8 @@ func (v version) pages(ctx context.Context) (*Pages, error) {
 			p.parsed++
 		}
 	}
+	p.findNotAtHand(v.files)
+	p.findHalfWritten(v.files)
 	if err := p.draw(ctx, v.files); err != nil {
 		return nil, err
 	}
@@ -184,7 +187,7 @@ func (p *Pages) IsFragment(name string) bool {
 // Bare returns the paths of the pages that lack the script line, in order.
 func (p *Pages) Bare(ours scriptline.Addresses) (paths []string) {
 	for _, page := range p.Pages() {
-		if !ours.Among(page.Path, p.files[page.Path].scripts) {
+		if !p.files[page.Path].notAtHand && !ours.Among(page.Path, p.files[page.Path].content.Scripts) {
 			paths = append(paths, page.Path)
 		}
 	}

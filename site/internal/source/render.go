@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -10,16 +11,11 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 )
 
-// renders reports whether the settings name a page as one to draw.
-func (w *workspace) renders(page string) bool {
-	return w.matches(w.Rendered, strings.TrimPrefix(page, w.prefix()))
-}
-
 // draw shows each page that the settings name as its scripts draw it.
 func (p *Pages) draw(ctx context.Context, files []*file) error {
 	var pages []*drawn.Page
 	for _, f := range files {
-		if f.page != nil && f.page.MayDraw() && f.workspace.renders(f.path) {
+		if f.page != nil && f.unread == nil && f.page.MayDraw() && f.workspace.matches(f.workspace.Rendered, f.path) {
 			f.drawing = f.toDraw()
 			pages = append(pages, f.drawing)
 		}
@@ -33,10 +29,14 @@ func (p *Pages) draw(ctx context.Context, files []*file) error {
 	var findings diag.List
 	for _, page := range pages {
 		f := p.files[page.Static.Path]
-		if drawing := page.Blocks(); drawing != nil {
+		// The last good drawing may show what has been withdrawn since, so what goes out has not even its titles.
+		drawing := page.Blocks()
+		if drawing != nil && (page.Failure == "" || p.version != drawn.Published) {
 			f.shown = drawing
-		} else if !page.Redirects || f.page.Signs.Mount != "" { // else it is a stub, with nothing to miss
-			f.shown = f.page.WithoutDrawing()
+		}
+		isStub := page.Redirects && drawing == nil && f.page.Signs.Mount == "" // It has nothing to miss.
+		if page.Failure != "" && !isStub {
+			f.leaveUnread(diag.Warnf("could not be drawn: %s", page.Failure).Fixf("%s", cmp.Or(page.Fix, "open it in a browser and mend it")))
 		}
 		findings = append(findings, page.Findings()...)
 	}
@@ -59,7 +59,7 @@ func noBrowser(pages []*drawn.Page) diag.List {
 	if len(pages) == 0 {
 		return nil
 	}
-	return diag.List{diag.Warnf("%s could not be drawn, and so may lack blocks or have those of an earlier version: %s",
+	return diag.List{diag.Warnf("%s could not be drawn, so notes and questions there wait: %s",
 		diag.Count(len(pages), "page"), pages[0].Failure).Fixf("%s", pages[0].Fix)}
 }
 

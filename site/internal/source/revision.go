@@ -54,9 +54,10 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 	}
 	err = parallel.Each(ctx, files, func(f *file) error {
 		if data, ok := contents[f.path]; ok {
+			f.content = contentOf(data)
 			f.parse(data)
 		} else if now := p.files[f.path]; now.page != nil {
-			f.page = now.page.Clone()
+			f.page, f.breaksOff = now.page.Clone(), now.breaksOff
 		}
 		return nil
 	})

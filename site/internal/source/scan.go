@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"path/filepath"
 	"sync/atomic"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -14,19 +15,24 @@ import (
 type Folder struct {
 	Progress func(done, total int) // of pages; may be nil, and is called from several goroutines
 
-	cfg     *config.Config
-	root    string
-	cache   string // its name in the cache; "" for none
-	version string // under which its drawings are remembered
-	partial bool   // a workspace may be missing
-	hint    string // what else to do about one that is
-	links   links
+	cfg      *config.Config
+	root     string
+	cache    string // its name in the cache; "" for none
+	version  string // under which its drawings are remembered
+	partial  bool   // A workspace may be missing.
+	hint     string // what else to do about one that is
+	links    links
+	deployed map[string]Indexed // the pages that it has to have, if it is the copy of the last deploy's
 }
+
+const workingCache = "working"
 
 // Working returns the folder at site.root.
 func Working(cfg *config.Config) Folder {
-	return Folder{cfg: cfg, root: cfg.Site.Root, cache: "working", version: drawn.Working}
+	return Folder{cfg: cfg, root: cfg.Site.Root, cache: workingCache, version: drawn.Working}
 }
+
+func (f Folder) isWorking() bool { return f.root == f.cfg.Site.Root }
 
 // Copy returns another copy of the site, whose root is the absolute path dir.
 func Copy(cfg *config.Config, dir string) Folder { return Folder{cfg: cfg, root: dir, partial: true} }
@@ -40,16 +46,19 @@ func (f Folder) Scan(ctx context.Context) (*Pages, error) {
 	return found.Scan(ctx)
 }
 
-// Read parses, in parallel, those of the listed files that the cache does not have.
-func (l *Listing) Read(ctx context.Context) (*Pages, error) {
-	if l.cache != "" {
-		l.cached = cache.LoadTable(l.cfg, l.cache)
-	}
+// Scan reads the listed files, and brings the cache up to date if they are all of the folder's.
+func (l *Listing) Scan(ctx context.Context) (*Pages, error) {
+	return l.read(ctx, l.cache != "" && !l.isPart)
+}
+
+// Read is Scan that leaves the cache as it is.
+func (l *Listing) Read(ctx context.Context) (*Pages, error) { return l.read(ctx, false) }
+
+func (l *Listing) read(ctx context.Context, save bool) (*Pages, error) {
+	known := loadScanCache(l.cfg, l.cache)
 	var done atomic.Int64
 	err := parallel.Each(ctx, l.files, func(f *file) error {
-		if f.entry = l.cached.Lookup(f.path, f.stat); f.entry == "" {
-			f.load(l.root)
-		}
+		f.load(l.root, known)
 		if l.Progress != nil {
 			l.Progress(int(done.Add(1)), len(l.files))
 		}
@@ -58,34 +67,35 @@ func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = parallel.Each(ctx, l.files, func(f *file) error {
-		if f.unpack() == nil {
-			return nil
-		}
-		f.load(l.root) // the cache is damaged under its seal
-		return f.unpack()
-	})
-	if err != nil {
-		return nil, err
+	if save {
+		known.saveScans(l.files)
+		known.saveReadings(l.files)
 	}
 	loaded := newLoaded(l)
-	pages, err := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, faults: l.faults, read: loaded.read}.pages(ctx)
+	v := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, faults: l.faults, read: loaded.read}
+	if l.deployed != nil {
+		v.files = l.asDeployed()
+	}
+	pages, err := v.pages(ctx)
 	if err == nil {
 		pages.loaded, pages.xml = loaded, l.xml
 	}
 	return pages, err
 }
 
-// SaveCache stores what Read found, if that is anything new.
-func (l *Listing) SaveCache() {
-	var entries []cache.Entry
-	isNew := false
-	for _, f := range l.files {
-		if f.err == nil {
-			entries, isNew = append(entries, f.entry), isNew || f.parsed
+// Reread looks again at pages that have been given the script line since they were scanned.
+// It reports whether that is all that happened to them; if not, the folder has to be listed again.
+func (l *Listing) Reread(paths []string) bool {
+	var edited atomic.Bool
+	parallel.All(paths, func(path string) {
+		f := l.file(path)
+		was := f.content
+		f.stat = cache.StatOf(filepath.Join(l.root, path))
+		f.read(l.root, func([]byte) { f.moveLines(was.ScriptLines) })
+		if f.err != nil || !f.content.hasSameBlocks(was) {
+			edited.Store(true)
 		}
-	}
-	if isNew = isNew || len(entries) != len(l.cached); isNew && l.cache != "" {
-		cache.SaveTable(l.cfg, l.cache, entries)
-	}
+	})
+	(&scanCache{cfg: l.cfg, name: l.cache}).saveReadings(l.files)
+	return !edited.Load()
 }

@@ -53,5 +53,8 @@ func (p *Pages) rescan(f *file, e blocks.Exceptions) error {
 		return p.noLongerWhole(f.path)
 	}
 	f.shown = f.shown.Rescanned(page)
+	if f.unread != nil {
+		f.shown = f.shown.AsUnread()
+	}
 	return nil
 }

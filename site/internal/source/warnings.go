@@ -16,7 +16,7 @@ func (p *Pages) Summary() diag.List {
 	for _, page := range p.Pages() {
 		others = append(others, p.InFiles(page.Warnings)...)
 	}
-	return slices.Concat(p.Faults.Only(diag.Warning), p.unseen(), firstFew(others))
+	return slices.Concat(p.IdlePatterns(), p.Faults.Only(diag.Warning), p.unseen(), firstFew(others))
 }
 
 // firstFew cuts a long list short.
@@ -41,7 +41,7 @@ func (p *Pages) Warnings(ours scriptline.Addresses) (list diag.List) {
 		list = append(list, diag.Warnf("the link to %s#%s leads to no block: %s", l.ToPath, l.ToID, p.whyDangling(l)).At(l.Page, l.Line).
 			Fixf("correct the link, or restore its target"))
 	}
-	return slices.Concat(p.notices, p.InFiles(list))
+	return slices.Concat(p.IdlePatterns(), p.notices, p.InFiles(list))
 }
 
 // Dangling returns the links to an id that is gone, or to an id on a page that is gone.

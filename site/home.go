@@ -1,0 +1,92 @@
+package site
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/public"
+)
+
+// A note goes on the branch only once its block is on the published site. Until then it stays at
+// home, in gh-pages/, since its text, its key and its page would all tell of a draft.
+
+// offer returns the working book as far as the branch may have it.
+func (d *deploy) offer(b *public.Branch) (notebook.Book, error) {
+	lastSeen, err := d.book.LastSeen()
+	if err != nil {
+		return notebook.Book{}, err
+	}
+	public := map[string]notes.Note{}
+	for _, n := range slices.Concat(lastSeen.Notes, b.Book.Notes) {
+		public[n.ID] = n
+	}
+	offered := d.book.Book
+	offered.Notes = nil
+	for _, n := range d.book.Notes {
+		was, isPublic := public[n.ID]
+		switch {
+		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
+			offered.Notes = append(offered.Notes, n)
+		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.
+			was.Text, was.Question = n.Text, n.Question
+			offered.Notes = append(offered.Notes, was)
+		}
+	}
+	return offered, nil
+}
+
+// isOnPublished reports whether a note's block is on the pages that are deployed. A note that
+// was written on another page does not get there by a block that is merely like its own.
+func (d *deploy) isOnPublished(n notes.Note) bool {
+	b := n.Block(d.pages.Index)
+	if b == nil || !d.pages.IsRead(b.Page) {
+		return false
+	}
+	_, wasDeployed := d.deployed.Pages[n.Page]
+	return n.Page == "" || wasDeployed || d.pages.PageNamed(n.Page) != nil || b.Key == n.Key && !d.isPrivate(n.Page)
+}
+
+// isPrivate reports whether the author keeps a page out of the site.
+func (d *deploy) isPrivate(page string) bool {
+	return d.pages.Excludes(page) || d.listing != nil && d.listing.IsDraft(page)
+}
+
+// toBringHome returns those notes of the branch whose page is private, or was never published.
+// A note from before cg has no hash, and the branch's history says nothing of its page.
+func (d *deploy) toBringHome(ctx context.Context, b *public.Branch, merged notebook.Book) (list []notes.Note, err error) {
+	everIndexed := sync.OnceValues(func() (map[string]bool, error) { return b.EverIndexed(ctx) })
+	for _, n := range merged.Notes {
+		if n.Page == "" || d.pages.Page(n.Page) != nil || n.Block(d.pages.Index) != nil {
+			continue
+		}
+		_, wasPublished := d.deployed.Pages[n.Page]
+		if !wasPublished && n.Hash != "" && b.IsIndexed() {
+			pages, err := everIndexed()
+			if err != nil {
+				return nil, err
+			}
+			if !pages[n.Page] {
+				list = append(list, n)
+				continue
+			}
+		}
+		if d.isPrivate(n.Page) {
+			list = append(list, n)
+		}
+	}
+	return list, nil
+}
+
+// keepAtHome puts the notes that were taken off the branch into the working book, if that lacks them.
+func (d *deploy) keepAtHome() error {
+	if d.broughtHome == nil {
+		return nil
+	}
+	return d.book.Change(func(book notebook.Book) (notebook.Book, error) {
+		book.Notes = append(book.Notes, notebook.Book{Notes: d.broughtHome}.Without(book.Notes).Notes...)
+		return book, nil
+	})
+}

@@ -1,0 +1,198 @@
+package site_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/notes"
+)
+
+const draftPage = "drafts/quokka.html"
+
+// withDraft puts the site under git, with a draft that it ignores and a note on that.
+func (p *project) withDraft() {
+	p.T.Helper()
+	p.site.Write(draftPage, cgtest.Page(`<p id="thm-quokka">A result that is not ready.</p>`))
+	p.site.Write(".gitignore", "drafts/\n")
+	p.site.Git("init")
+	p.build()
+	p.site.Git("add", "--all")
+	p.site.Git("commit", "--message=Pages")
+	p.CG("note", "add", "w/thm-quokka", "--text", "The wombat step is doubtful.")
+}
+
+func (p *project) fetchPages() {
+	p.Edit("cg.toml", "[[workspace]]", "git = \"../site\"\n[[workspace]]")
+}
+
+func (p *project) history() string { return p.remote.Git("log", "--patch", "gh-pages") }
+
+func (p *project) wantAtHome(text string) {
+	p.T.Helper()
+	cgtest.Contains(p.T, p.Read("gh-pages/notes.json"), text)
+}
+
+func TestANoteOnADraftStaysAtHome(t *testing.T) {
+	for name, arrange := range map[string]func(*project){
+		"ignored":        func(*project) {},
+		"with site.git":  (*project).fetchPages,
+		"excluded":       func(p *project) { p.setInWorkspace(`exclude = ["drafts/**"]`) },
+		"while away":     func(p *project) { p.site.Remove("drafts") },
+		"away and built": func(p *project) { p.site.Remove("drafts"); p.build() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.withDraft()
+			arrange(p)
+			for range 2 {
+				cgtest.Contains(t, p.deploy().Stderr, "kept 1 note at home")
+			}
+			cgtest.Lacks(t, p.history(), "quokka", "wombat", "drafts")
+			p.wantAtHome("wombat")
+		})
+	}
+}
+
+func TestANoteOnAnUnpushedBlockGoesOutWithIt(t *testing.T) {
+	p := newProject(t)
+	p.withDraft()
+	p.fetchPages()
+	p.site.Edit("a.html", "</body>", `<p id="lem-numbat">Lines are long.</p></body>`)
+	p.CG("note", "add", "w/lem-numbat", "--text", "Compare the dingo.")
+	p.deploy()
+	cgtest.Lacks(t, p.history(), "numbat", "dingo")
+	p.site.Git("commit", "--all", "--message=A lemma")
+	p.deploy()
+	cgtest.Contains(t, p.onBranch("notes.json"), "w/lem-numbat", "dingo")
+}
+
+func TestAPublicNoteThatIsMovedToADraftDoesNotTellOfIt(t *testing.T) {
+	p := newProject(t)
+	p.withDraft()
+	p.addNotes(1)
+	p.deploy()
+	p.CG("note", "confirm", "1", "--block", "w/thm-quokka")
+	p.Edit("gh-pages/notes.json", `"text 1"`, `"reworded"`)
+	for range 2 {
+		p.deploy()
+	}
+	cgtest.Lacks(t, p.history(), "quokka")
+	cgtest.Contains(t, p.onBranch("notes.json"), "w/def-a", "reworded")
+	cgtest.Lacks(t, p.Read("gh-pages/notes.json"), `"w/def-a": [`)
+}
+
+func TestADeployTakesOffANoteWhosePageWasNeverPublished(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("old.html", cgtest.Page(`<p id="lem-old">This page will be withdrawn.</p>`))
+	p.withDraft()
+	p.CG("note", "add", "w/lem-old", "--text", "An honest orphan.")
+	p.deploy()
+	// This is what an earlier release pushed.
+	p.editBranch(func(clone *cgtest.Folder) { clone.Write("notes.json", p.Read("gh-pages/notes.json")) })
+	p.site.Remove("drafts")
+	p.site.Remove("old.html")
+	p.Remove("local")
+	p.Remove("gh-pages")
+	cgtest.Contains(t, p.deploy().Stderr, "took 1 note off the branch")
+	cgtest.Lacks(t, p.deploy().Stderr, "took")
+	cgtest.Lacks(t, p.remote.Git("grep", "--text", "", "gh-pages"), "quokka", "wombat")
+	cgtest.Contains(t, p.onBranch("notes.json"), "An honest orphan.")
+	p.wantAtHome("wombat")
+}
+
+func TestADraftStaysOneOnABranchThatTracksNoPage(t *testing.T) {
+	p := newProject(t)
+	p.withDraft()
+	p.deploy()
+	p.site.Git("switch", "--orphan", "sources")
+	cgtest.Contains(t, p.Exits(1, "site", "deploy", "--yes").Stderr, "found no blocks")
+	p.Remove("local")
+	cgtest.Contains(t, p.Exits(1, "site", "deploy").Stderr, "2 of the 2 pages on the branch are gone", "--yes")
+	cgtest.Lacks(t, p.history(), "quokka", "wombat")
+}
+
+func TestAPatternMayBeSpeltAnyWay(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("Brouillons/été.html", cgtest.Page(`<p id="thm-quokka">Not ready.</p>`))
+	settings := p.Read("cg.toml")
+	for _, pattern := range []string{
+		"./Brouillons/**", "brouillons/**", "/Brouillons/", " Brouillons//*.HTML", "**/e\u0301te\u0301.html",
+		"../site/Brouillons/**", p.site.Path("Brouillons"), "https://example.github.io/site/Brouillons/",
+	} {
+		p.Write("cg.toml", settings)
+		p.setInWorkspace(fmt.Sprintf("exclude = [\"%s\"]", pattern))
+		if r := p.build(); r.Pages != 2 || len(r.Warnings) > 0 {
+			t.Errorf("with %q there are %d pages, and the warnings %v", pattern, r.Pages, r.Warnings)
+		}
+	}
+}
+
+func TestAPatternThatMatchesNothingIsReported(t *testing.T) {
+	p := newProject(t)
+	p.setInWorkspace("exclude = [\"draft/**\"]\nrender = [\"c.html\"]\npage_scoped = [\"eq-*\", \"def-*\"]")
+	for _, command := range []string{"build", "build", "check", "deploy"} {
+		said := p.CG("site", command).Stderr
+		cgtest.Contains(t, said, `cg.toml:7: warning: the pattern "draft/**" in exclude matches no page`, `"c.html" in render`, `"eq-*" in page_scoped`)
+		cgtest.Lacks(t, said, "def-*")
+	}
+}
+
+func TestANoteThatWasTakenDownStaysDownWhenTheStateIsLost(t *testing.T) {
+	p := newProject(t)
+	p.addNotes(1, 2)
+	p.deploy()
+	p.editBranch(func(clone *cgtest.Folder) { withoutNote(clone, "notes.json", 1) })
+	p.Remove("gh-pages/.cg-state.json")
+	p.addNotes(3)
+	p.deploy()
+	p.wantNotes(2, 3)
+	cgtest.Contains(t, p.Read("local/removed-notes.json"), "text 1")
+}
+
+func TestADeployStopsWhenPagesLookLost(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<p id="lem-c">A third page.</p>`))
+	p.deploy()
+	p.site.Write("a.html", "")
+	cgtest.Contains(t, p.Exits(1, "site", "deploy").Stderr, "now empty", "a.html")
+	p.site.Remove("a.html")
+	p.site.Remove("b")
+	cgtest.Contains(t, p.deploy("--dry-run").Stderr, "will need --yes")
+	cgtest.Contains(t, p.Exits(1, "site", "deploy").Stderr, "2 of the 3 pages", "a.html, b/index.html")
+	if p.commits() != "1" {
+		t.Error("something was pushed")
+	}
+	cgtest.Contains(t, p.deploy("--yes").Stdout, "delete blocks/a.html.json")
+}
+
+func TestAHalfWrittenPageKeepsItsIndexAndItsNotes(t *testing.T) {
+	p := newProject(t)
+	p.addNotes(1)
+	p.CG("note", "confirm", "1")
+	p.deploy()
+	start, _, _ := strings.Cut(p.site.Read("a.html"), "thick")
+	p.site.Write("a.html", start)
+	cgtest.Contains(t, p.CG("site", "build").Stderr, "a.html: warning: the page breaks off")
+	p.wantStates(notes.Current)
+	cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
+	p.Exits(1, "site", "check")
+}
+
+func TestAPageThatCannotBeDrawnKeepsItsIndex(t *testing.T) {
+	p := newDrawnProject(t)
+	p.render()
+	p.pinNotes(hullKey)
+	p.deploy()
+	index := p.onBranch("blocks/hull.html.json")
+	p.Write("broken", "#!/bin/sh\nexit 1\n")
+	p.Edit("cg.toml", "[site]", "[site]\nbrowser = \"./broken\"")
+	p.Remove("local")
+	p.build()
+	cgtest.Contains(t, p.deploy().Stderr, "could not be drawn")
+	if now := p.onBranch("blocks/hull.html.json"); now != index {
+		t.Errorf("the index became %s", now)
+	}
+	p.wantStates(notes.Current)
+}
