@@ -97,6 +97,9 @@ func (x *Index) bodyText(b *Block) string {
 
 // length counts the letters and signs of b's text after its title. A Chinese character says as much as three.
 func (x *Index) length(b *Block) (n int) {
+	if x.byPath[b.Page].Unread {
+		return b.Span.End - b.Span.Start - len(b.Title) // Its text is blank, and should not lose it its copies.
+	}
 	for _, r := range x.bodyText(b) {
 		switch {
 		case unicode.Is(unicode.Han, r):

@@ -40,6 +40,7 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 		}
 	}
 	found = append(found, pages.Warnings(scriptline.NewAddresses(cfg, w.URLs))...)
+	found = append(found, pages.InFiles(pages.CitationWarnings())...)
 	found.Sort()
 	return count(pages, w.Placed(pages.Index).Notes), found, nil
 }
