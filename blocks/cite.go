@@ -142,8 +142,8 @@ func (x *Index) citeFromProofs(lists []listed) {
 	}
 }
 
-// Cited returns the block that a link on a page cites, at its home, or nil.
-func (x *Index) Cited(from *Page, l Hyperlink) *Block {
+// CitedByLink returns the block that a link on a page cites, at its home, or nil.
+func (x *Index) CitedByLink(from *Page, l Hyperlink) *Block {
 	if target := x.linked(from, l); target != nil && l.List != Backlinks {
 		return x.Home(target)
 	}

@@ -5,7 +5,9 @@
 package depend
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
@@ -51,19 +53,35 @@ func New(index *blocks.Index, scripts func(path string) []tex.Macro) *Graph {
 }
 
 // Cited returns the blocks that b rests on directly, each at its home: the statement of a proof
-// or a step, and then those that it cites.
-func (g *Graph) Cited(b *blocks.Block) (list []*blocks.Block) {
-	var statement *blocks.Block
-	if own := g.Block(b.Statement); own != nil {
-		statement = g.Home(own)
-		list = append(list, statement)
-	}
+// or a step, and then those that it cites. A proof under a copy that has drifted rests on both texts.
+func (g *Graph) Cited(b *blocks.Block) []*blocks.Block {
+	list := g.statementsOf(b)
+	own := len(list)
 	for _, key := range b.Cites {
-		if cited := g.Block(key); cited != nil && cited != statement {
+		if cited := g.Block(key); cited != nil && !slices.Contains(list[:own], cited) {
 			list = append(list, cited)
 		}
 	}
 	return list
+}
+
+func (g *Graph) statementsOf(b *blocks.Block) []*blocks.Block {
+	switch own := g.Block(b.Statement); {
+	case own == nil:
+		return nil
+	case own.Differs:
+		return []*blocks.Block{g.Home(own), own}
+	default:
+		return []*blocks.Block{g.Home(own)}
+	}
+}
+
+// original returns the block whose text b has: its home, unless it has drifted from that.
+func (g *Graph) original(b *blocks.Block) *blocks.Block {
+	if b.Differs {
+		return b
+	}
+	return g.Home(b)
 }
 
 // Direct returns what b itself cites and uses. For a section that is what stands outside the blocks in it.
@@ -132,6 +150,35 @@ func Way(list []Dependency, position int) (names []string) {
 // InText returns the macros and terms that a text would use if it stood in b's place.
 func (g *Graph) InText(b *blocks.Block, text string) []*Thing {
 	return append(g.macrosIn(g.scopeAt(g.Page(b.Page), b.Position), text), g.termsAt(b, text)...)
+}
+
+// Within is Direct for one stretch of b's text, such as a paragraph.
+func (g *Graph) Within(b *blocks.Block, span blocks.Span) (list []*Thing) {
+	p := g.Page(b.Page)
+	for _, statement := range g.statementsOf(b) {
+		list = append(list, g.Of(statement))
+	}
+	text := p.Text[span.Start:span.End]
+	_, references := tex.Labels(text)
+	for _, l := range p.Links {
+		if l.Span.IsEmpty() || l.Span.Start < span.Start || l.Span.Start >= span.End {
+			continue
+		}
+		references = append(references, l.ID)
+		if cited := g.CitedByLink(p, l); cited != nil && slices.Contains(b.Cites, cited.Key) {
+			list = append(list, g.Of(cited))
+		}
+	}
+	for _, t := range g.notation(b) {
+		names := func(label string) bool {
+			e := g.Page(t.Page).Facts.Equation(label)
+			return e != nil && e.Name == t.Label
+		}
+		if t.Kind == Equation && slices.ContainsFunc(references, names) || t.Kind == Figure && strings.Contains(text, path.Base(t.Label)) {
+			list = append(list, t)
+		}
+	}
+	return distinct(append(list, g.InText(b, text)...))
 }
 
 // A memo holds the results of a function. Two goroutines may both call it for one key, and then get the same result.

@@ -92,3 +92,22 @@ func TestPagesMayDefineAMacroDifferently(t *testing.T) {
 		t.Error("a macro is one thing only where all that it reaches is the same")
 	}
 }
+
+func TestAStretchOfABlockRestsOnWhatItNames(t *testing.T) {
+	const first, second = `By <a href="p.html#lem">the lemma</a> and \eqref{e}.`, `Over $\K$, each leaf ends.`
+	g := graphOf(t, map[string]string{"p.html": chain, "q.html": `$\def\K{k}$ $$x \label{e}$$<div class="lemma" id="q">So.</div><div class="proof"><p>` + first + `</p><p>` + second + `</p></div>`})
+	text := g.Page("q.html").Text
+	cut := strings.Index(text, "Over")
+	for span, want := range map[blocks.Span]string{
+		{Start: strings.Index(text, "By"), End: cut}: "statement:w/q statement:w/lem equation:q.html#e",
+		{Start: cut, End: len(text)}:                 `statement:w/q macro:\K term:leaf@w/def`,
+	} {
+		var got []string
+		for _, thing := range g.Within(g.Block("w/q.proof"), span) {
+			got = append(got, thing.ID)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q rests on %s", text[span.Start:span.End], got)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 // CitedBy returns the blocks that rest directly on b or on a copy of it, in the order of the
 // site. A statement's own proofs and their steps are among them.
-func (g *Graph) CitedBy(b *blocks.Block) []*blocks.Block { return g.citers()[g.Home(b)] }
+func (g *Graph) CitedBy(b *blocks.Block) []*blocks.Block { return g.citers()[g.original(b)] }
 
 // Users returns the blocks that cite or use a thing, in the order of the site. A block also uses
 // the macros in the equations and macros that it uses.
@@ -113,7 +113,7 @@ func (g *Graph) collectHashes() hashes {
 			others = append(others, g.equationThing(p, &p.Facts.Equations[i]))
 		}
 		for _, b := range p.Blocks {
-			if b.SameAs == "" {
+			if g.original(b) == b {
 				all.blocks[b.Hash] = append(all.blocks[b.Hash], b)
 				others = append(others, g.Defined(b)...)
 			}

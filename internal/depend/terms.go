@@ -55,6 +55,9 @@ func (g *Graph) lexiconAt(b *blocks.Block) *lexicon {
 
 // Defined returns the terms that a block defines.
 func (g *Graph) Defined(b *blocks.Block) (list []*Thing) {
+	if b.Differs {
+		return nil
+	}
 	b = g.Home(b)
 	for _, m := range g.mentionsOf(b) {
 		if m.Kind != blocks.MentionsTerm || m.Block != b.Position {

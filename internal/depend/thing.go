@@ -40,9 +40,9 @@ type thingID struct {
 	label, detail string
 }
 
-// Of returns a block as a thing. For a copy that is its home.
+// Of returns a block as a thing. For a copy that is its home, unless it has drifted.
 func (g *Graph) Of(b *blocks.Block) *Thing {
-	b = g.Home(b)
+	b = g.original(b)
 	return g.things.get(thingID{Statement, b.Key, b.Hash}, func() *Thing {
 		return &Thing{
 			Kind: Statement, ID: "statement:" + b.Key, Label: b.Key, Name: b.Name,
