@@ -60,7 +60,7 @@ func (p *project) failNextPush() {
 }
 
 func TestAFailedPublishAtTheDeskIsNotFinishedUnread(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	p.failNextPush()
@@ -78,7 +78,7 @@ func TestAFailedPublishAtTheDeskIsNotFinishedUnread(t *testing.T) {
 }
 
 func TestAnOldFailedCommandOpensTheEditorAgain(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	p.ask("ann", "Why?")
 	p.failNextPush()
 	p.Try("note", "publish", "1", "--text", "OLD words.", "--question", "A PRIVATE question?")
@@ -91,7 +91,7 @@ func TestAnOldFailedCommandOpensTheEditorAgain(t *testing.T) {
 }
 
 func TestAnEmptiedDraftIsNotSent(t *testing.T) {
-	p := newProject(t, config.Shadow).deployed()
+	p := newUndeployed(t, config.Shadow).deployed()
 	n := p.ask("ann", "Why?")
 	p.poll(time.Hour)
 	p.Write("local/drafts/1.md", " \n")
@@ -112,7 +112,7 @@ func TestAnEmptiedDraftIsNotSent(t *testing.T) {
 }
 
 func TestADiscardedDraftComesBackWithItsEdits(t *testing.T) {
-	p := newProject(t, config.Shadow).deployed()
+	p := newUndeployed(t, config.Shadow).deployed()
 	n := p.ask("ann", "Why?")
 	p.poll(time.Hour)
 	act := bot.Act{Thread: n, Seen: p.view(n).Seen}
@@ -132,7 +132,7 @@ func TestADiscardedDraftComesBackWithItsEdits(t *testing.T) {
 }
 
 func TestReopeningUndoesAClose(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	p.must(bot.Close, bot.Act{Thread: n, Seen: p.view(n).Seen})
@@ -146,7 +146,7 @@ func TestReopeningUndoesAClose(t *testing.T) {
 }
 
 func TestTheAuthorsOwnReplyIsNoNews(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	seen := p.view(n).Seen
@@ -157,7 +157,7 @@ func TestTheAuthorsOwnReplyIsNoNews(t *testing.T) {
 }
 
 func TestOneReplyGoesToSeveralThreadsOnceEach(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	for _, reader := range []string{"ann", "bob", "cat"} {
 		p.ask(reader, "Why?")
 	}
@@ -189,7 +189,7 @@ func TestOneReplyGoesToSeveralThreadsOnceEach(t *testing.T) {
 }
 
 func TestOneNoteAnswersSeveralThreads(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	for _, reader := range []string{"ann", "bob", "cat"} {
 		p.ask(reader, "Why?")
 	}

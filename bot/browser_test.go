@@ -41,7 +41,7 @@ func shownNotes(tab *browsertest.Tab) string {
 }
 
 func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	browser := browsertest.Start(t)
 	n := p.submit(p.visit(browser), "ann", "Why unit vectors?")
 
@@ -68,7 +68,7 @@ func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
 }
 
 func TestFromAChipToAReadersNoteAndSummary(t *testing.T) {
-	p := newProject(t, config.Publish).deployed()
+	p := newUndeployed(t, config.Publish).deployed()
 	browser := browsertest.Start(t)
 	n := p.submit(p.visit(browser), "ann", "Why unit vectors? I am a CANARY-chemist.")
 

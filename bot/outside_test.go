@@ -12,12 +12,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -165,7 +163,7 @@ func (hanging) Reply(ctx context.Context, _ compose.ReplyRequest) (compose.Resul
 
 func TestAPollThatHangsEndsAtItsDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newSimulation(t, 0, &site.Pages{Graph: depend.New(blocks.NewIndex(nil, nil), nil)})
+		s := newSimulation(t, 0, simulatedPages(t))
 		s.troubled, s.outside.model = false, func(*config.Config, *site.Pages) writer { return hanging{} }
 		s.open("ann", "Why?")
 		s.open("bob", "How?")

@@ -42,7 +42,7 @@ func TestLosingLocalChangesNothing(t *testing.T) {
 }
 
 func TestAPollWithNothingDueIsCheap(t *testing.T) {
-	p := newProject(t, config.Publish).deployed()
+	p := newUndeployed(t, config.Publish).deployed()
 	p.ask("ann", "Answered.")
 	p.hub.Advance(time.Hour)
 	p.ask("bob", "Not due.")
@@ -66,7 +66,7 @@ func TestAPollWithNothingDueIsCheap(t *testing.T) {
 func TestEachModeWritesOnlyWhatItMay(t *testing.T) {
 	for mode, comments := range map[config.Mode]int{config.Mirror: 0, config.Shadow: 0, config.Live: 3} {
 		t.Run(string(mode), func(t *testing.T) {
-			p := newProject(t, mode).deployed()
+			p := newUndeployed(t, mode).deployed()
 			head := p.head()
 			p.model.Queue(claudetest.Usual, claudetest.Reply("Perhaps.", "needs-maintainer"))
 			asked, quiet := p.ask("ann", "This is wrong."), p.ask("bob", "Why?")
@@ -166,7 +166,7 @@ func TestAPollThatCannotRunSaysWhyInOneLine(t *testing.T) {
 }
 
 func TestALostScriptLineIsToldOnce(t *testing.T) {
-	p := newProject(t, config.Mirror).deployed()
+	p := newUndeployed(t, config.Mirror).deployed()
 	p.recordNotifications()
 	for losses := range 2 {
 		p.CG("site", "build")

@@ -34,6 +34,13 @@ type project struct {
 
 func newProject(t testing.TB, mode config.Mode) *project {
 	t.Helper()
+	p := newUndeployed(t, mode)
+	p.CG("site", "deploy")
+	return p
+}
+
+func newUndeployed(t testing.TB, mode config.Mode) *project {
+	t.Helper()
 	if t, ok := t.(*testing.T); ok {
 		t.Parallel()
 	}

@@ -33,17 +33,21 @@ import (
 func TestSimulation(t *testing.T) {
 	seeds, err := strconv.Atoi(cmp.Or(os.Getenv("CG_SOAK_SEEDS"), "12"))
 	cgtest.Must(t, err)
-	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "ws", Dir: "."})
-	cgtest.Must(t, err)
-	page, err := scanner.Scan("a.html", []byte(cgtest.Page(`<div id="def-a">One thing.</div><div id="def-b">Another.</div>`)))
-	cgtest.Must(t, err)
-	pages := &site.Pages{Graph: depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil)}
+	pages := simulatedPages(t)
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) { newSimulation(t, uint64(seed), pages).run() })
 		})
 	}
+}
+
+func simulatedPages(t *testing.T) *site.Pages {
+	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "ws", Dir: "."})
+	cgtest.Must(t, err)
+	page, err := scanner.Scan("a.html", []byte(cgtest.Page(`<div id="def-a">One thing.</div><div id="def-b">Another.</div>`)))
+	cgtest.Must(t, err)
+	return &site.Pages{Graph: depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil)}
 }
 
 type simulation struct {

@@ -50,7 +50,7 @@ func TestAPollReadsThePagesAsTheyWereDeployed(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t, config.Live).withLemma().deployed()
+			p := newUndeployed(t, config.Live).withLemma().deployed()
 			change(p)
 			n := p.askOnLemma()
 			p.poll(time.Hour)
@@ -62,7 +62,7 @@ func TestAPollReadsThePagesAsTheyWereDeployed(t *testing.T) {
 }
 
 func TestAQuestionWaitsForItsPage(t *testing.T) {
-	p := newProject(t, config.Live).withLemma()
+	p := newUndeployed(t, config.Live).withLemma()
 	n := p.askOnLemma()
 	cgtest.Contains(t, p.poll(time.Hour).Stderr, "no page has been deployed yet")
 	p.deployed()
@@ -81,7 +81,7 @@ func TestAQuestionWaitsForItsPage(t *testing.T) {
 }
 
 func TestAPollNoticesADeployFromElsewhere(t *testing.T) {
-	p := newProject(t, config.Live).withLemma().deployed()
+	p := newUndeployed(t, config.Live).withLemma().deployed()
 	p.Copy(p.Path("local/published"), "older")
 	p.Edit(lemmaPage, "wallaby", "numbat")
 	p.deployed()
@@ -93,7 +93,7 @@ func TestAPollNoticesADeployFromElsewhere(t *testing.T) {
 }
 
 func TestACommandIsNotRefusedWhileItsPageIsMissing(t *testing.T) {
-	p := newProject(t, config.Publish).withLemma()
+	p := newUndeployed(t, config.Publish).withLemma()
 	p.Edit("cg.toml", "[site]\n", "[site]\ngit = \"site\"\n")
 	pages := p.In("site")
 	pages.Git("init")
@@ -124,7 +124,7 @@ func TestACommandIsNotRefusedWhileItsPageIsMissing(t *testing.T) {
 }
 
 func TestAQuestionOnAWithdrawnBlockIsFlagged(t *testing.T) {
-	p := newProject(t, config.Live).withLemma().deployed()
+	p := newUndeployed(t, config.Live).withLemma().deployed()
 	p.Write(lemmaPage, cgtest.Page(`<p id="def-other">Something else entirely.</p>`))
 	p.deployed()
 	footer := "\n\n---\n[" + lemmaKey + "](" + siteURL + strings.TrimPrefix(lemmaPage, "site/") + "#lem-pouch) · rev 2026-10-16"

@@ -98,10 +98,11 @@ func (b *build) read(ctx context.Context) (err error) {
 		}
 		return err
 	})
-	b.pages, err = sound(b.listing.Scan(ctx))
+	b.pages, err = sound(b.listing.Read(ctx))
 	err = cmp.Or(err, loading.Wait())
 	if err == nil {
 		b.report.Parsed = b.pages.Parsed()
+		b.listing.SaveCache()
 	}
 	return err
 }

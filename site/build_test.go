@@ -126,7 +126,9 @@ func TestTheCacheIsNeverTrustedOverTheTruth(t *testing.T) {
 		"an edited index":      {func(p *project) { p.Edit("gh-pages/blocks/a.html.json", "Definition", "Defunition") }, 0},
 		"a deleted script":     {func(p *project) { p.Remove("gh-pages/comments.js") }, 0},
 		"a corrupt cache": {func(p *project) {
-			p.Edit("local/cache/working", "w/def-a", "w/def-x")
+			for name, data := range p.In("local/cache/pages").Files() {
+				p.Write("local/cache/pages/"+name, strings.ReplaceAll(data, "w/", "x/"))
+			}
 			p.Write("local/cache/build", "garbage")
 		}, 2},
 	} {

@@ -26,13 +26,15 @@ func TestDeployLeavesOutTheDraftsThatGitIgnores(t *testing.T) {
 	onDraft.Key = "w/thm-secret"
 	p.Write("gh-pages/notes.json", string(notes.Marshal([]notes.Note{note(1), onDraft})))
 	for range 2 {
-		cgtest.Contains(t, p.deploy().Stderr, "left out 2 pages with 1 note that the site's git ignores: b/secret too.html, drafts/secret.html")
+		cgtest.Contains(t, p.deploy().Stderr, "left out 2 pages that the site's git ignores, or did: b/secret too.html, drafts/secret.html", "kept 1 note at home")
 	}
 	cgtest.Lacks(t, p.remote.Git("log", "--patch", "gh-pages"), "secret", "text 2")
 	cgtest.Contains(t, p.onBranch("pages.json"), "new.html")
 	cgtest.Lacks(t, p.CG("status").Stdout, "the pages, the settings or cg have changed")
 
 	p.site.Remove(".gitignore")
+	cgtest.Contains(t, p.deploy().Stderr, "left out 2 pages")
+	p.site.Git("add", "--all")
 	p.deploy()
 	p.wantNotes(1, 2)
 }

@@ -72,9 +72,6 @@ func TestServe(t *testing.T) {
 			t.Errorf("%s with its ETag: %d", path, again.status)
 		}
 	}
-	if r := get(t, url+"/_cg/comments.js", "Accept-Encoding", "gzip"); r.header.Get("Content-Encoding") != "gzip" {
-		t.Error("the script is not compressed")
-	}
 	wantFiles(t, before, p.site.Files())
 }
 

@@ -30,7 +30,6 @@ const (
 var errReported = errors.New("reported")
 
 func main() {
-	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills
 	os.Exit(run(ctx, &app{out: os.Stdout, err: os.Stderr}, os.Args[1:]))

@@ -11,7 +11,7 @@ import (
 // grows by no more than roomBytes, unless that is under a third of what is live.
 const floorBytes, roomBytes = 112 << 20, 150 << 20
 
-// paceCollector is for parsing, which makes garbage fast while little is live: at first Go's
+// paceCollector is for a build, whose parsing makes garbage fast while little is live: at first Go's
 // default would collect every few pages, and on a very large site it would double the
 // memory for nothing. No one limit suits every site, so the limit follows the live heap.
 func paceCollector() {

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 
@@ -111,4 +112,11 @@ func TestConfirmingSeveralNotes(t *testing.T) {
 	cgtest.Contains(t, r.Stderr, "cg note confirm "+three+" --block KEY")
 	cgtest.Lacks(t, r.Stdout, two)
 	f.want("w/one||Hint.|", "w/three||Hint.|orphaned", "w/two||Hint.|")
+}
+
+func TestAHugeFileIsRefusedUnread(t *testing.T) {
+	f := newNoted(t)
+	f.Write("film.txt", "")
+	cgtest.Must(t, os.Truncate(f.Path("film.txt"), 3<<30))
+	cgtest.Contains(t, f.Exits(1, "note", "add", "w/one", "--file", "film.txt").Stderr, "film.txt", "far too long for a note")
 }

@@ -185,16 +185,25 @@ func withSavedText(failure error, path string) error {
 	return fmt.Errorf("%w; your text is kept in %s, and the same command takes it up again", failure, diag.ShortPath(path))
 }
 
+// readText reads a note from a file, or from standard input for "-". Of one that is far too long, it takes in no more than shows that.
 func readText(file string) (string, error) {
-	var data []byte
-	var err error
-	if file == "-" {
-		data, err = io.ReadAll(os.Stdin)
-	} else {
-		data, err = os.ReadFile(file)
+	const largest = 1 << 20
+	in := os.Stdin
+	if file != "-" {
+		opened, err := os.Open(file)
+		if err != nil {
+			return "", err
+		}
+		defer opened.Close()
+		in = opened
 	}
-	if err == nil {
-		data, err = textfile.Decode(file, data)
+	data, err := io.ReadAll(io.LimitReader(in, largest+1))
+	if err != nil {
+		return "", err
 	}
+	if len(data) > largest {
+		return "", diag.Errorf("the text is over 1 MB, which is far too long for a note").At(file, 0).Fixf("name the file that has just the note")
+	}
+	data, err = textfile.Decode(file, data)
 	return string(data), err
 }

@@ -20,3 +20,9 @@ func inheritFlags(f *os.File, old *syscall.Stat_t) {
 		_ = unix.Fchflags(int(f.Fd()), int(flags))
 	}
 }
+
+// handToDisk is the plain fsync, which on a Mac gives the data to the drive and does not wait for the drive's cache.
+func handToDisk(f *os.File) error { return unix.Fsync(int(f.Fd())) }
+
+// flushDisk returns when all that was handed to a file's drive would survive a power cut. Go's Sync is F_FULLFSYNC here.
+func flushDisk(f *os.File) error { return f.Sync() }

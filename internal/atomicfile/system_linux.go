@@ -36,3 +36,9 @@ func hasWriter(path string) bool {
 var networkSystems = []uint32{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC}
 
 func inheritFlags(*os.File, *syscall.Stat_t) {}
+
+// handToDisk has nothing to do, since flushDisk writes every file.
+func handToDisk(*os.File) error { return nil }
+
+// flushDisk returns when all that was written to a file's file system would survive a power cut.
+func flushDisk(f *os.File) error { return unix.Syncfs(int(f.Fd())) }

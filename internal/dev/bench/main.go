@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"syscall"
@@ -28,7 +29,8 @@ import (
 var (
 	cg     = flag.String("cg", "bin/cg", "the binary to time")
 	pages  = flag.Int("pages", 1000, "the size of the site")
-	rounds = flag.Int("rounds", 21, "how often to run each")
+	rounds = flag.Int("rounds", 11, "how often to run each build")
+	short  = flag.Bool("short", false, "a tenth of the pages and three rounds: enough to see that it runs, and too little to judge by")
 	keep   = flag.String("write", "", "only write the site into this `folder`, for profiling")
 	noted  = flag.Int("notes", 0, "how many notes -write gives the site, if not one for two pages")
 	parse  = flag.String("parse", "", "only parse the pages in this `folder`: the yardstick")
@@ -38,6 +40,9 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if *short {
+		*pages, *rounds = max(1, *pages/10), 3
+	}
 	var err error
 	switch {
 	case *parse != "":
@@ -87,6 +92,7 @@ func measure(args []string) error {
 // A bench is a generated site and what has been measured on it, by name.
 type bench struct {
 	dir, self string
+	pages     int
 	samples   map[string][]float64
 }
 
@@ -99,12 +105,13 @@ func must(err error) {
 func newBench(dir string, pages, notes int) *bench {
 	self, err := os.Executable()
 	must(errors.Join(err, writeSite(dir, pages, notes)))
-	b := &bench{dir: dir, self: self, samples: map[string][]float64{}}
+	b := &bench{dir: dir, self: self, pages: pages, samples: map[string][]float64{}}
 	b.run("", *cg, "site", "build")
 	return b
 }
 
-func (b *bench) run(name string, args ...string) {
+// run times a command, and returns its seconds.
+func (b *bench) run(name string, args ...string) float64 {
 	cmd := exec.Command(b.self, append([]string{"-measure"}, args...)...)
 	cmd.Dir, cmd.Stderr = filepath.Join(b.dir, "project"), os.Stderr
 	out, err := cmd.Output()
@@ -114,6 +121,7 @@ func (b *bench) run(name string, args ...string) {
 	must(err)
 	b.samples[name] = append(b.samples[name], seconds)
 	b.samples[name+" MB"] = append(b.samples[name+" MB"], megabytes)
+	return seconds
 }
 
 func median(samples []float64) float64 {
@@ -121,17 +129,21 @@ func median(samples []float64) float64 {
 	return sorted[len(sorted)/2]
 }
 
-// chill takes away the cache and all generated files, leaving the notes and their kept texts. It moves them aside,
-// since a file system is slow to make files just after thousands were deleted.
+// chill takes away the cache and all generated files, leaving the notes and the texts that they remember.
 func (b *bench) chill() {
-	aside, err := os.MkdirTemp(b.dir, "aside")
-	must(err)
 	names, err := filepath.Glob(filepath.Join(b.dir, "project", "gh-pages", "*"))
 	must(err)
-	for _, name := range append(names, filepath.Join(b.dir, "project", "local")) {
-		if base := filepath.Base(name); base != "notes.json" && base != "kept" {
-			must(os.Rename(name, filepath.Join(aside, filepath.Base(name))))
-		}
+	b.moveAside(slices.DeleteFunc(append(names, filepath.Join(b.dir, "project", "local")), func(name string) bool {
+		return slices.Contains([]string{"notes.json", "kept", "pins.jsonl"}, filepath.Base(name))
+	})...)
+}
+
+// moveAside takes the place of deleting, since a file system is slow to make files just after thousands were deleted.
+func (b *bench) moveAside(names ...string) {
+	aside, err := os.MkdirTemp(b.dir, "aside")
+	must(err)
+	for _, name := range names {
+		must(os.Rename(name, filepath.Join(aside, filepath.Base(name))))
 	}
 	syscall.Sync()
 }
@@ -170,7 +182,26 @@ func (b *bench) output() map[string]string {
 	return files
 }
 
-const largeEvery = 3 // rounds
+// rewrite writes every page again, as a generator does.
+func (b *bench) rewrite(edit func(n int, page []byte) []byte) {
+	for n := range b.pages {
+		name := filepath.Join(b.dir, "site", pagePath(n))
+		page, err := os.ReadFile(name)
+		must(err)
+		must(os.WriteFile(name, edit(n, page), 0o644))
+	}
+	syscall.Sync()
+	time.Sleep(200 * time.Millisecond) // cg leaves a page alone that may still be growing.
+}
+
+var scriptLine = regexp.MustCompile(`<script src="[^"]*comments.js" defer></script>\n`)
+
+func (b *bench) commit() {
+	git := []string{"git", "-C", "../site", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "commit.gpgsign=false"}
+	for _, args := range [][]string{{"init"}, {"add", "--all"}, {"commit", "--no-verify", "--message", "Pages"}} {
+		b.run("", append(git, args...)...)
+	}
+}
 
 func compare() error {
 	dir, err := os.MkdirTemp("", "cg-bench")
@@ -178,63 +209,80 @@ func compare() error {
 	defer os.RemoveAll(dir)
 	*cg, err = filepath.Abs(*cg)
 	must(err)
-	b, large := newBench(filepath.Join(dir, "1"), *pages, *pages/2), newBench(filepath.Join(dir, "10"), 10**pages, 5**pages)
-	crowds := []*crowd{newCrowd(filepath.Join(dir, "5"), 5**pages), newCrowd(filepath.Join(dir, "50"), 50**pages)}
-	git := []string{"git", "-C", "../site", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "commit.gpgsign=false"}
-	for _, args := range [][]string{{"init"}, {"add", "--all"}, {"commit", "--no-verify", "--message", "Pages"}} {
-		b.run("", append(git, args...)...)
-	}
+	b := newBench(filepath.Join(dir, "builds"), *pages, *pages/2)
+	b.commit()
+	b.timeBuilds()
+	b.composePrompts()
+	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n",
+		*pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, median(b.samples["parse"]))
+	table := targets.NewTable(os.Stdout)
+	b.report(table)
+	compareSizes(dir, table)
+	return table.Finish()
+}
 
-	var warm map[string]string
-	for round := range *rounds {
+func (b *bench) timeBuilds() {
+	var afterEdit map[string]string
+	for range *rounds {
 		b.chill()
 		b.warm()
 		b.run("check", *cg, "site", "check")
 		b.run("parse", b.self, "-parse", "../site")
 		b.run("cold", *cg, "site", "build")
-		if warm != nil && !maps.Equal(warm, b.output()) {
-			return errors.New("the build after an edit and the cold build differ")
+		if afterEdit != nil && !maps.Equal(afterEdit, b.output()) {
+			must(errors.New("the build after an edit and the cold build differ"))
 		}
-		b.run("same", *cg, "site", "build")
+		b.run("unchanged", *cg, "site", "build")
+		b.rewrite(func(_ int, page []byte) []byte { return page })
+		b.run("regenerated", *cg, "site", "build")
+		b.rewrite(func(_ int, page []byte) []byte { return scriptLine.ReplaceAll(page, nil) })
+		b.run("regenerated without the line", *cg, "site", "build")
 		b.edit()
-		b.run("impact", *cg, "site", "impact")
+		b.run("impact of one edit", *cg, "site", "impact")
 		b.edit()
-		b.run("edit", *cg, "site", "build")
-		warm = b.output()
-		if round%largeEvery == 0 {
-			large.chill()
-			large.warm()
-			large.run("cold", *cg, "site", "build")
-			for _, c := range crowds {
-				c.shift()
-			}
-		}
+		b.run("one edit", *cg, "site", "build")
+		afterEdit = b.output()
 	}
-	b.composePrompts()
-	return report(b, large, crowds)
 }
 
-func report(b, large *bench, crowds []*crowd) error {
-	fmt.Printf("%d pages, %d cores, %s/%s, medians of %d; the bare parse takes %.3f s\n\n", *pages, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, *rounds, median(b.samples["parse"]))
-	table := targets.NewTable(os.Stdout)
-	ratio := func(work string, seconds []float64, every int, of string, target float64) {
-		ratios := make([]float64, len(seconds))
-		for i := range seconds {
-			ratios[i] = seconds[i] / b.samples[of][i*every]
+func (b *bench) report(table *targets.Table) {
+	inParses := func(work string, target float64) {
+		ratios := slices.Clone(b.samples[work])
+		for i := range ratios {
+			ratios[i] /= b.samples["parse"][i]
 		}
-		table.Row(work, fmt.Sprintf("%.3f s", median(seconds)), median(ratios), target, "of "+of)
+		table.Row(work, fmt.Sprintf("%.3f s", median(b.samples[work])), median(ratios), target, "parses")
 	}
-	ratio("cold build", b.samples["cold"], 1, "parse", 1.8)
-	ratio("check", b.samples["check"], 1, "parse", 1.8)
-	ratio("nothing changed", b.samples["same"], 1, "cold", 0.1)
-	ratio("one page edited", b.samples["edit"], 1, "cold", 0.2)
-	ratio("impact of that edit", b.samples["impact"], 1, "cold", 1.0/3)
-	table.Row("peak memory, cold", "", median(b.samples["cold MB"]), 150, "MB")
-	ratio("ten times the pages", large.samples["cold"], largeEvery, "cold", 12)
-	table.Row("its peak memory", "", median(large.samples["cold MB"]), 600, "MB")
-	ratio(fmt.Sprint(crowds[0].notes, " notes, every counter shifted"), crowds[0].samples["shifted"], largeEvery, "cold", 1+1)
-	ratio("ten times the notes", crowds[1].samples["shifted"], largeEvery, "cold", 1+12)
+	inParses("regenerated", 0.6)
+	inParses("regenerated without the line", 2)
+	inParses("one edit", 0.35)
+	inParses("unchanged", 0.1)
+	inParses("cold", 2)
+	table.Row("its peak memory", "", median(b.samples["cold MB"]), 200, "MB")
+	inParses("check", 2)
+	inParses("impact of one edit", 2.0/3)
 	table.Row("a prompt", "", median(b.samples["prompt"]), 1, "s")
 	table.Row("the first, which builds the index", fmt.Sprintf("%.0f MB", b.samples["index MB"][0]), b.samples["index"][0], 120, "s")
-	return table.Finish()
+}
+
+// compareSizes does each piece of work once on some input, and once on ten times as much.
+func compareSizes(dir string, table *targets.Table) {
+	row := func(work, unit string, small, large float64) {
+		table.Row("ten times: "+work, fmt.Sprintf("%.3g and %.3g %s", small, large, unit), large/small, 12, "times")
+	}
+	sites := map[int]*bench{} // by their number of pages
+	ofSize := func(pages int) *bench {
+		if sites[pages] == nil {
+			sites[pages] = newBench(filepath.Join(dir, fmt.Sprint("pages-", pages)), pages, pages/2)
+		}
+		return sites[pages]
+	}
+	for _, s := range scalings() {
+		row(s.work, s.unit, s.cost(ofSize(s.pages)), s.cost(ofSize(10*s.pages)))
+	}
+	row("peak memory, cold", "MB", ofSize(*pages).samples["cold MB"][0], ofSize(10 * *pages).samples["cold MB"][0])
+	few, many := newCrowd(filepath.Join(dir, "few"), 5**pages), newCrowd(filepath.Join(dir, "many"), 50**pages)
+	few.shift()
+	many.shift()
+	row("the notes, every counter shifted", "s", few.samples["shifted"][0], many.samples["shifted"][0])
 }

@@ -12,7 +12,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"os"
 	"sync"
 
@@ -46,8 +45,18 @@ func Load[T any](cfg *config.Config, name string) T {
 }
 
 // Save stores a value's exported fields under a name.
-func Save(cfg *config.Config, name string, value any) {
-	SaveMadeBy(cfg, name, Digest(program(), Settings(cfg)), value)
+func Save(cfg *config.Config, name string, value any) { Encode(cfg, name, value).Write() }
+
+// An Entry is a value that is ready to be stored, whatever becomes of the value meanwhile.
+type Entry struct {
+	cfg  *config.Config
+	name string
+	data []byte // nil if the value has no encoding
+}
+
+// Encode is the first half of Save.
+func Encode(cfg *config.Config, name string, value any) Entry {
+	return EncodeMadeBy(cfg, name, Digest(program(), Settings(cfg)), value)
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -66,19 +75,22 @@ func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
 	return value
 }
 
-// SaveMadeBy stores a value for LoadMadeBy. It gives up quietly, as in a project folder that is read-only.
-func SaveMadeBy(cfg *config.Config, name, maker string, value any) (saved bool) {
-	if cfg.MakeLocal() != nil {
+// EncodeMadeBy returns an entry for LoadMadeBy.
+func EncodeMadeBy(cfg *config.Config, name, maker string, value any) Entry {
+	var out bytes.Buffer
+	if gob.NewEncoder(&out).Encode(value) != nil {
+		return Entry{}
+	}
+	out.WriteString(Digest(maker, crc32.Checksum(out.Bytes(), castagnoli)))
+	return Entry{cfg, name, out.Bytes()}
+}
+
+// Write stores the entry, and reports whether it could. In a project folder that is read-only it cannot.
+func (e Entry) Write() bool {
+	if e.data == nil || e.cfg.MakeLocal() != nil {
 		return false
 	}
-	err := atomicfile.Stream(cfg.Local("cache", name), 0o600, func(out io.Writer) error {
-		sum := crc32.New(castagnoli)
-		if err := gob.NewEncoder(io.MultiWriter(out, sum)).Encode(value); err != nil {
-			return err
-		}
-		_, err := io.WriteString(out, Digest(maker, sum.Sum32()))
-		return err
-	})
+	_, err := atomicfile.Write(e.cfg.Local("cache", e.name), e.data, 0o600)
 	return err == nil
 }
 

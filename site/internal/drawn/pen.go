@@ -100,7 +100,7 @@ func (pen *pen) accept(p *Page, r *record, d drawing) *blocks.Page {
 	} else {
 		r.Failed = d.Attempt
 	}
-	if !d.NoBrowser && !cache.SaveMadeBy(pen.cfg, recordName(pen.version, p.Static.Path), recordFormat, r) {
+	if !d.NoBrowser && !cache.EncodeMadeBy(pen.cfg, recordName(pen.version, p.Static.Path), recordFormat, r).Write() {
 		pen.html.Store(p.Static.Path, r.Good.HTML)
 	}
 	return scanned

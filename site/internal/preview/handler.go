@@ -18,8 +18,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -33,8 +31,8 @@ const (
 func (p *preview) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+assetPrefix+"events", p.serveEvents)
-	mux.Handle("GET "+assetPrefix, gzhttp.GzipHandler(http.HandlerFunc(p.serveAsset)))
-	mux.Handle("GET /", gzhttp.GzipHandler(http.HandlerFunc(p.serveSite)))
+	mux.HandleFunc("GET "+assetPrefix, p.serveAsset)
+	mux.HandleFunc("GET /", p.serveSite)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !p.answersTo(r) {
 			http.Error(w, "cg site serve answers only under its own address", http.StatusForbidden)

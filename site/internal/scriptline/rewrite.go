@@ -2,6 +2,7 @@ package scriptline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
@@ -38,47 +38,69 @@ func (e Edits) Warnings() (list diag.List) {
 // Rewrite edits the pages under root by With or Without. It reads each one afresh, and leaves
 // alone one that another program is writing.
 func Rewrite(ctx context.Context, root string, pages []string, edit func(page string, data []byte) []byte) (Edits, error) {
-	var mu sync.Mutex
 	edits := Edits{lost: map[string][]string{}}
-	err := parallel.Each(ctx, pages, func(page string) error {
-		name := filepath.Join(root, page)
-		replaced, err := rewrite(name, func(data []byte) []byte { return edit(page, data) })
-		mu.Lock()
-		defer mu.Unlock()
-		switch {
-		case errors.Is(err, atomicfile.ErrChanged), errors.Is(err, fs.ErrNotExist):
-			edits.Busy = append(edits.Busy, page)
-		case err != nil:
-			return diag.Errorf("the page is left as it was, since it cannot be replaced: %v", err).At(name, 0).
-				Fixf("make it readable and its folder writable, or add it to exclude in cg.toml")
-		case replaced != nil:
-			edits.Changed++
-			if what := atomicfile.Loses(replaced); what != "" {
-				edits.lost[what] = append(edits.lost[what], page)
+	const atOnce = 500 // Both versions of so many pages are in memory.
+	for some := range slices.Chunk(pages, atOnce) {
+		if err := ctx.Err(); err != nil {
+			return edits, err
+		}
+		rewrites := parallel.Map(some, func(page string) *rewrite { return planRewrite(root, page, edit) })
+		var due []*atomicfile.Replacement
+		for _, r := range rewrites {
+			if r.old != nil {
+				due = append(due, &r.Replacement)
 			}
 		}
-		return nil
-	})
-	slices.Sort(edits.Busy)
-	return edits, err
+		atomicfile.ReplaceAll(due)
+		var failure error
+		for _, r := range rewrites {
+			failure = cmp.Or(failure, edits.add(r))
+		}
+		if failure != nil {
+			return edits, failure
+		}
+	}
+	return edits, nil
 }
 
-// rewrite returns what the file was that it has replaced, or nil if the edit changes nothing.
-func rewrite(name string, edit func([]byte) []byte) (fs.FileInfo, error) {
-	was, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
+// A rewrite is the edit of one page.
+type rewrite struct {
+	atomicfile.Replacement
+	page string
+	old  fs.FileInfo // nil if there is nothing to replace
+}
+
+func planRewrite(root, page string, edit func(page string, data []byte) []byte) *rewrite {
+	r := &rewrite{page: page}
+	r.Path = filepath.Join(root, page)
+	if r.Was, r.Err = os.ReadFile(r.Path); r.Err != nil {
+		return r
 	}
-	data := edit(was)
-	if bytes.Equal(data, was) {
-		return nil, nil
+	r.Data = edit(page, r.Was)
+	if bytes.Equal(r.Data, r.Was) {
+		return r
 	}
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
+	if r.old, r.Err = os.Stat(r.Path); r.Err == nil {
+		atomicfile.AwaitQuiet(r.old, patience(r.Was))
 	}
-	atomicfile.AwaitQuiet(info, patience(was))
-	return info, atomicfile.Replace(name, was, data, 0o644)
+	return r
+}
+
+// add enters what came of a page, and returns its failure if that is one to stop for.
+func (e *Edits) add(r *rewrite) error {
+	switch {
+	case errors.Is(r.Err, atomicfile.ErrChanged), errors.Is(r.Err, fs.ErrNotExist):
+		e.Busy = append(e.Busy, r.page)
+	case r.Err != nil:
+		return diag.Errorf("the page is left as it was, since it cannot be replaced: %v", r.Err).At(r.Path, 0).
+			Fixf("make it readable and its folder writable, or add it to exclude in cg.toml")
+	case r.old != nil:
+		e.Changed++
+		if what := atomicfile.Loses(r.old); what != "" {
+			e.lost[what] = append(e.lost[what], r.page)
+		}
+	}
+	return nil
 }
 
 // patience is how long a page must have been left alone to count as finished. A generator may

@@ -48,13 +48,19 @@ func (f Folder) Scan(ctx context.Context) (*Pages, error) {
 
 // Scan reads the listed files, and brings the cache up to date if they are all of the folder's.
 func (l *Listing) Scan(ctx context.Context) (*Pages, error) {
-	return l.read(ctx, l.cache != "" && !l.isPart)
+	pages, err := l.Read(ctx)
+	l.SaveCache()
+	return pages, err
 }
 
-// Read is Scan that leaves the cache as it is.
-func (l *Listing) Read(ctx context.Context) (*Pages, error) { return l.read(ctx, false) }
+// SaveCache stores what Read has found, if that is anything new.
+func (l *Listing) SaveCache() {
+	parallel.All(l.unsaved, func(e cache.Entry) { e.Write() })
+	l.unsaved = nil
+}
 
-func (l *Listing) read(ctx context.Context, save bool) (*Pages, error) {
+// Read is Scan that writes nothing.
+func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 	known := loadScanCache(l.cfg, l.cache)
 	var done atomic.Int64
 	err := parallel.Each(ctx, l.files, func(f *file) error {
@@ -67,9 +73,8 @@ func (l *Listing) read(ctx context.Context, save bool) (*Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	if save {
-		known.saveScans(l.files)
-		known.saveReadings(l.files)
+	if l.cache != "" && !l.isPart {
+		l.unsaved = append(known.newScans(l.files), known.newReadings(l.files))
 	}
 	loaded := newLoaded(l)
 	v := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, faults: l.faults, read: loaded.read}
@@ -96,6 +101,6 @@ func (l *Listing) Reread(paths []string) bool {
 			edited.Store(true)
 		}
 	})
-	(&scanCache{cfg: l.cfg, name: l.cache}).saveReadings(l.files)
+	(&scanCache{cfg: l.cfg, name: l.cache}).newReadings(l.files).Write()
 	return !edited.Load()
 }

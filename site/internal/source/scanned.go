@@ -88,8 +88,8 @@ func (c *scanCache) lookUp(f *file) bool {
 	return true
 }
 
-// saveScans stores the shards that lack a file's scan, or have one of a file that is gone. The pages must not be in an index yet.
-func (c *scanCache) saveScans(files []*file) {
+// newScans returns the shards that lack a file's scan, or have one of a file that is gone. The pages must not be in an index yet.
+func (c *scanCache) newScans(files []*file) []cache.Entry {
 	var byShard [shardCount][]*file
 	for _, f := range files {
 		if f.err == nil {
@@ -100,31 +100,32 @@ func (c *scanCache) saveScans(files []*file) {
 	for i := range numbers {
 		numbers[i] = i
 	}
-	parallel.All(numbers, func(i int) {
+	return parallel.Map(numbers, func(i int) cache.Entry {
 		isNew := func(f *file) bool {
 			_, stored := c.own(f)
 			return !stored
 		}
 		if len(byShard[i]) == len(c.shards[i]()) && !slices.ContainsFunc(byShard[i], isNew) {
-			return
+			return cache.Entry{}
 		}
 		scans := make(map[string]scan, len(byShard[i]))
 		for _, f := range byShard[i] {
 			scans[f.path] = scan{f.content, f.page, f.breaksOff}
 		}
-		cache.Save(c.cfg, c.shardFile(i), scans)
+		return cache.Encode(c.cfg, c.shardFile(i), scans)
 	})
 }
 
-// saveReadings stores the files' stats, if any is new.
-func (c *scanCache) saveReadings(files []*file) {
+// newReadings returns the files' stats, if any is new.
+func (c *scanCache) newReadings(files []*file) cache.Entry {
 	now := make(map[string]reading, len(files))
 	for _, f := range files {
 		if f.err == nil {
 			now[f.path] = reading{f.stat, f.content}
 		}
 	}
-	if !maps.EqualFunc(now, c.readings, func(a, b reading) bool { return a.Stat == b.Stat }) {
-		cache.Save(c.cfg, c.readingsFile(), now)
+	if maps.EqualFunc(now, c.readings, func(a, b reading) bool { return a.Stat == b.Stat }) {
+		return cache.Entry{}
 	}
+	return cache.Encode(c.cfg, c.readingsFile(), now)
 }

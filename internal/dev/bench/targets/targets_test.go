@@ -7,7 +7,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 )
 
-func TestOnlyAMissFails(t *testing.T) {
+func TestAMissIsMarkedAndFailsNothing(t *testing.T) {
 	var out strings.Builder
 	table := targets.NewTable(&out)
 	table.Row("cold", "1 s", 1.8, 1.8, "parses")
@@ -15,7 +15,7 @@ func TestOnlyAMissFails(t *testing.T) {
 		t.Errorf("a value at its target: %v\n%s", err, &out)
 	}
 	table.Row("memory", "", 151, 150, "MB")
-	if err := table.Finish(); err == nil || err.Error() != "over the target: memory" || !strings.HasSuffix(out.String(), "MISSED\n") {
+	if err := table.Finish(); err != nil || !strings.HasSuffix(out.String(), "MISSED\n") {
 		t.Errorf("a value over its target: %v\n%s", err, &out)
 	}
 }
