@@ -1,5 +1,5 @@
 // Package assets holds the browser script and its style sheet, and bundles them into
-// comments.js and its parts. It reads no file of the user's and needs no Node.js.
+// comments.js. It reads no file of the user's and needs no Node.js.
 package assets
 
 import (
@@ -31,47 +31,38 @@ var oldestBrowsers = []api.Engine{
 	{Name: api.EngineSafari, Version: "16"}, {Name: api.EngineFirefox, Version: "115"}, {Name: api.EngineChrome, Version: "110"},
 }
 
-// Parts names the scripts that lie beside comments.js, which fetches one when the reader needs it:
-// on following a link to a place on the page, on asking what changed, on selecting text, and on a dynamic page.
-func Parts() []string {
-	return []string{"comments-arrive.js", "comments-drawn.js", "comments-quote.js"}
-}
-
-// compileHint, as a script's first line, has Chrome compile all of it on another thread while it downloads.
-// Otherwise the page's thread compiles each function at its first call. Other browsers see a comment.
-const compileHint = "//# allFunctionsCalledOnLoad"
-
 // Bundle returns comments.js. The same settings give the same bytes.
 func Bundle(s Settings) ([]byte, error) {
-	return bundle("./main", api.FormatIIFE, compileHint, map[string]string{
-		"SITE_URL": literal(s.SiteURL), "REPO_URL": literal(s.RepoURL), "DIGEST": literal(Digest()), "UNSAFE_TEX": literal(tex.UnsafePattern),
-		"NodeFilter.SHOW_TEXT": "4", "Node.DOCUMENT_POSITION_FOLLOWING": "4", // fixed by the DOM standard, and long
+	return bundle(sources, "main", map[string]string{
+		"SITE_URL": literal(s.SiteURL), "REPO_URL": literal(s.RepoURL), "UNSAFE_TEX": literal(tex.UnsafePattern),
 	})
 }
 
-// BundlePart returns one of the Parts.
-func BundlePart(name string) ([]byte, error) {
-	return bundle("./part-"+strings.TrimSuffix(strings.TrimPrefix(name, "comments-"), ".js"), api.FormatESModule, "", nil)
-}
+// Standalone returns one of the scripts that are not part of comments.js: "list" for the page
+// of all notes, and "reload" for the preview.
+func Standalone(name string) ([]byte, error) { return bundle(sources, "standalone-"+name, nil) }
 
-func bundle(entry string, format api.Format, firstLine string, constants map[string]string) ([]byte, error) {
+// Program bundles another package's script, from script/NAME.ts of its files.
+func Program(files fs.FS, name string) ([]byte, error) { return bundle(files, name, nil) }
+
+// bundle gives the script its settings as constants.
+func bundle(files fs.FS, name string, settings map[string]string) ([]byte, error) {
 	result := api.Build(api.BuildOptions{
-		EntryPoints:       []string{entry},
-		Plugins:           []api.Plugin{{Name: "embedded", Setup: serveEmbedded}},
-		Define:            constants,
-		Banner:            map[string]string{"js": firstLine},
-		AbsWorkingDir:     "/", // so that nothing depends on the folder that cg runs in
+		EntryPoints:       []string{"./" + name},
+		Plugins:           []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) { serve(files, build) }}},
+		Define:            settings,
+		AbsWorkingDir:     "/", // Nothing may depend on the folder that cg runs in.
 		Bundle:            true,
-		Format:            format,
+		Format:            api.FormatIIFE,
 		Engines:           oldestBrowsers,
-		Charset:           api.CharsetASCII, // a script is decoded in its page's encoding
+		Charset:           api.CharsetASCII, // A script is decoded in its page's encoding.
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		LogLevel:          api.LogLevelSilent,
 	})
 	if len(result.Errors) > 0 {
-		return nil, fmt.Errorf("bundling the script %s: %s", entry, result.Errors[0].Text)
+		return nil, fmt.Errorf("bundling the %s script: %s", name, result.Errors[0].Text)
 	}
 	return result.OutputFiles[0].Contents, nil
 }
@@ -79,7 +70,7 @@ func bundle(entry string, format api.Format, firstLine string, constants map[str
 // Digest changes whenever the embedded sources do, so a build can tell that its bundle is current.
 func Digest() string {
 	sum := sha256.New()
-	_, _ = fmt.Fprintln(sum, tex.UnsafePattern, oldestBrowsers, compileHint)
+	_, _ = fmt.Fprintln(sum, tex.UnsafePattern, oldestBrowsers)
 	entries, _ := fs.ReadDir(sources, "script") // embedded files can't fail to be read
 	for _, entry := range entries {
 		data, _ := sources.ReadFile("script/" + entry.Name())
@@ -87,8 +78,6 @@ func Digest() string {
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:8])
 }
-
-func serveEmbedded(build api.PluginBuild) { serve(sources, build) }
 
 // serve lets esbuild read the folder script/ of files, and nothing else.
 func serve(files fs.FS, build api.PluginBuild) {

@@ -22,7 +22,9 @@ func TestInEveryBrowser(t *testing.T) {
 		{"React", reactHydrates},
 		{"zoom", zoomedPage},
 		{"Tab from a selection", tabFromASelection},
-		{"a press before the quote's script has come", pressBeforeTheQuote},
+		{"any words lead back", anyWordsLeadBack},
+		{"a selection in a note", selectionInANote},
+		{"links that last", linksThatLast},
 		{"Safari 16", withoutNewerFeatures},
 		{"links into folds", linksIntoFolds},
 		{"a link below late notes", linkBelowLateNotes},
@@ -133,7 +135,7 @@ func chipsCoverNothing(t *testing.T, browser *browsertest.Browser) {
 		}
 	}
 	r.turnTo("w/pane/step-2", false)
-	equal(t, "the bar's name for its block", r.Texts(".cg-shown .cg-name"), []string{"Step 2, Theorem 1"})
+	equal(t, "the bar's name for its block", r.Texts(".cg-shown .cg-name"), []string{"Step 2 of Theorem 1"})
 }
 
 func TestAChipLeavesRoomForALinkThatFadesIn(t *testing.T) {
@@ -248,22 +250,6 @@ func tabFromASelection(t *testing.T, browser *browsertest.Browser) {
 	r.Press(browsertest.KeyTab)
 	is(r, "next", `document.activeElement.id`)
 	r.Wait(`!$("#thm-a").hasAttribute("tabindex")`)
-}
-
-func pressBeforeTheQuote(t *testing.T, browser *browsertest.Browser) {
-	s := built(t, column, nested)
-	r := s.reader(t, browser)
-	release := s.holdBack(r, "comments-quote.js")
-	r.visit("a.html")
-	r.Hover("#claim")
-	r.Wait(`shown().length`)
-	equal(t, "parts fetched for a reader who only points", requestsUnder(r, publicURL+"comments-"), nil)
-
-	r.Run(`addEventListener("click", event => { if (!event.defaultPrevented) window.pressed = event.target.href; event.preventDefault() })`)
-	r.setsSelection(`r.setStart($("#claim").firstChild, 6); r.setEnd($("#claim").firstChild, 12)`)
-	r.Click(commentLink)
-	release()
-	cgtest.Contains(t, r.pressed().Get("body"), "> square\n\n---\n")
 }
 
 // withoutNewerFeatures takes away what Safari 16.0 lacks, and then also breaks the chips.

@@ -25,13 +25,15 @@ func TestChipLinks(t *testing.T) {
 	s.CG("site", "build")
 	r := s.read()
 
+	address := siteURL + "a.html?cg=" + s.block("w/a/step-1").Hash[3:11] + s.block("w/thm-a").Hash[3:7] + "#step-1"
 	comment := r.link("w/a/step-1", "comment")
 	equal(t, "form", comment.Scheme+"://"+comment.Host+comment.Path, repoURL+"/issues/new")
 	equal(t, "fields", map[string][]string(comment.Query()), map[string][]string{
 		"title": {"[w/a/step-1] "},
-		"body":  {"\n\n---\n[w/a/step-1](" + siteURL + "a.html#step-1) · rev 2026-10-16 · " + s.block("w/a/step-1").Hash},
+		"body":  {"\n\n---\n[w/a/step-1](" + address + ") · rev 2026-10-16 · " + s.block("w/a/step-1").Hash},
 	})
-	equal(t, "anchor, in spite of <base>", r.link("w/a/step-1", "#").String(), siteURL+"a.html#step-1")
+	equal(t, "anchor, in spite of <base>", r.link("w/a/step-1", "#").String(), address)
+	equal(t, "an anchor that was not counted", r.link("w/thm-a", "#").String(), siteURL+"a.html#thm-a")
 	equal(t, "threads", r.link("w/a/step-1", "threads").Query().Get("q"), `is:issue label:"w/a/step-1"`)
 	equal(t, "threads with an alias", r.link("w/thm-a", "threads").Query().Get("q"), `is:issue label:"w/thm-a","w/thm-old"`)
 	equal(t, "requests to the public branch", len(requestsUnder(r, publicURL)), 3)
@@ -90,7 +92,7 @@ func TestKeyboardReachesEveryChip(t *testing.T) {
 	r := s.read()
 	is(r, 800, `document.documentElement.scrollHeight`)
 	unvisited := map[string]bool{}
-	for _, name := range []string{"Theorem 1", "Proof of Theorem 1", "Step 1, Theorem 1", "Step 2, Theorem 1"} {
+	for _, name := range []string{"Theorem 1", "Proof of Theorem 1", "Step 1 of Theorem 1", "Step 2 of Theorem 1"} {
 		unvisited["Link to "+name] = true
 		unvisited["Comment on "+name+" (collaborators only)"] = true
 		unvisited["Threads on "+name+" (collaborators only)"] = true
@@ -104,24 +106,9 @@ func TestKeyboardReachesEveryChip(t *testing.T) {
 	equal(t, "links that Tab missed", unvisited, map[string]bool{})
 }
 
-func TestOnALongPageAChipGainsItsLinksWhenShown(t *testing.T) {
+func TestOnALongPageEveryChipHasItsLinks(t *testing.T) {
 	r := built(t, "", theorems(201)).read()
-	is(r, 201, `$$(".cg-chip a").length`)
-	r.Hover("#thm-150 p")
-	r.Wait(`shown()[0] == chipOf("w/thm-150")`)
-	equal(t, "anchor", r.link("w/thm-150", "#").String(), siteURL+"a.html#thm-150")
-	equal(t, "threads", r.link("w/thm-150", "threads").Query().Get("q"), `is:issue label:"w/thm-150"`)
-
-	r = built(t, "", theorems(201)).read()
-	var stops []string
-	for _, modifier := range []chromedp.KeyOption{chromedp.KeyModifiers(), chromedp.KeyModifiers(), chromedp.KeyModifiers(), chromedp.KeyModifiers(chromedp.ModifierShift)} {
-		r.Do(chromedp.KeyEvent(kb.Tab, modifier))
-		r.Wait(`document.activeElement.closest(".cg-shown")`)
-		stops = append(stops, browsertest.Eval[string](r.Tab, `document.activeElement.ariaLabel`))
-	}
-	equal(t, "Tab three times, and back once", stops, []string{
-		"Comment on Theorem 0 (collaborators only)", "Threads on Theorem 0 (collaborators only)", "Comment on Theorem 1 (collaborators only)", "Link to Theorem 1",
-	})
+	is(r, 3*201, `$$(".cg-chip a").length`)
 }
 
 func TestEveryWayToPressCarriesTheSelection(t *testing.T) {

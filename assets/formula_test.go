@@ -103,7 +103,7 @@ func (m renderer) checkQuotes(r reader, hash string) {
 	r.Click(commentLink)
 	equal(r.t, "form", map[string][]string(r.pressed()), map[string][]string{
 		"title": {"[w/thm-a] "},
-		"body":  {"> square $`x_i^2`$ is never\n\n---\n[w/thm-a](" + siteURL + "a.html#thm-a) · rev 2026-10-16 · " + hash},
+		"body":  {"> square $`x_i^2`$ is never\n\n---\n[w/thm-a](" + siteURL + "a.html?cg=" + hash[3:11] + ".squarexi2isnever.16.0#thm-a) · rev 2026-10-16 · " + hash},
 	})
 
 	const display = "```math\n> \\sum_i x_i^2 \\ge 0\n> ```"
@@ -154,7 +154,7 @@ func TestQuotes(t *testing.T) {
 		t.Errorf("the link is %d bytes long, want just under 2000", n)
 	}
 	equal(t, "what is left beside the characters", strings.NewReplacer("𝒮", "", "'", "").Replace(r.quote("w/thm-a")), "> …")
-	cgtest.Contains(t, link.Query().Get("body"), "…\n\n---\n[w/thm-a]("+siteURL+"a.html#thm-a) · rev 2026-10-16 · h1:")
+	cgtest.Contains(t, link.Query().Get("body"), "…\n\n---\n[w/thm-a]("+siteURL+"a.html?cg=", "#thm-a) · rev 2026-10-16 · h")
 	equal(t, "the second block's part", r.quote("w/lem-b"), "> Another")
 
 	r.selects(`r.setStart($("#outside"), 0)`)

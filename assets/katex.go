@@ -37,7 +37,7 @@ func (k KaTeX) Origin() string {
 // whenever one appears. The attribute data-macros of its tag may name a macros.json; a formula
 // then has the macros of the page that the nearest data-page around it names.
 func (k KaTeX) Script() ([]byte, error) {
-	return standalone("typeset", map[string]string{
+	return bundle(sources, "standalone-typeset", map[string]string{
 		"KATEX_URL": literal(k.Address()), "KATEX_SCRIPT_HASH": literal(katexScriptHash), "KATEX_STYLE_HASH": literal(katexStyleHash),
 	})
 }

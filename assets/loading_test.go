@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
@@ -119,29 +118,6 @@ func TestBlocksThatAreRedrawn(t *testing.T) {
 	}
 	r.Run(`$("#thm-a").remove()`)
 	r.Wait(`document.querySelectorAll(".cg-note").length == 1`)
-}
-
-func TestPageDrawnByScript(t *testing.T) {
-	const drawn = `<nav><h2 id="menu">Menu</h2></nav><h2 id="intro">Intro</h2><h2>No id</h2>
-		<div class="claim-box" id="Claim [é], 𝒮">A claim.</div><div class="preview"><h2 id="copy">Copy</h2></div>`
-	s := newSite(t, "blocks = \".claim-box\"\nignore = \".preview\"\ndynamic = [\"a.html\"]")
-	s.Write("site/a.html", page("", `<main></main><script>window.draw = html => document.querySelector("main").innerHTML = html</script>`))
-	s.Write("site/b.html", page("", theorem))
-	s.CG("site", "build")
-	s.addNotes(map[string][]note{"w/a/intro": {answer("Yes.")}})
-	r := s.reader(t, browsertest.Start(t))
-	r.Open(siteURL + "a.html")
-	r.Wait(`document.adoptedStyleSheets.length`)
-	is(r, 0, `document.querySelectorAll(".cg-note").length`)
-
-	const key = "w/a/Claim-é-,-𝒮"
-	for range 2 {
-		r.Run(`draw($0)`, drawn)
-		r.Wait(`$("#intro + .cg-note")`)
-		equal(t, "chips", r.keys(), []string{"w/a/intro", key})
-		equal(t, "notes", r.Texts("#intro + .cg-note p"), []string{"Yes."})
-	}
-	equal(t, "threads", r.link(key, "threads").Query().Get("q"), `is:issue label:"`+blocks.Label(key)+`"`)
 }
 
 func TestSiteThatSwapsPagesWithoutAReload(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
@@ -116,8 +115,7 @@ func (s site) reader(t testing.TB, browser *browsertest.Browser) reader {
 	tab.Mount(publicURL, s.Path("gh-pages"))
 	tab.Define(`
 		const $ = selector => document.querySelector(selector), $$ = selector => [...document.querySelectorAll(selector)];
-		const chipOf = key => $$(".cg-chip").find(chip =>
-			new URL(chip.querySelector("[href*='/issues/new']").href).searchParams.get("title") == "[" + key + "] ");
+		const chipOf = key => $$(".cg-chip").find(chip => chip.dataset.key == key);
 		const blockOf = key => chipOf(key)?.ariaDetailsElements[0];
 		const shown = () => $$(".cg-chip").filter(chip => getComputedStyle(chip).opacity != "0");
 		const box = target => (target.trim ? $(target) : target).getBoundingClientRect();`)
@@ -171,12 +169,6 @@ func (r reader) link(key, text string) *url.URL {
 
 // selects runs a script that sets the range r, makes that the selection, and waits until the page has quoted it.
 func (r reader) selects(script string) {
-	r.t.Helper()
-	r.setsSelection(script)
-	r.Run(`import($0 + "comments-quote.js?" + $1).then(() => new Promise(done => setTimeout(done)))`, publicURL, assets.Digest())
-}
-
-func (r reader) setsSelection(script string) {
 	r.t.Helper()
 	r.Run(`const r = new Range(); ` + script + `;
 		new Promise(done => {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
 )
 
 // TestStyledSites goes over every block of three pages of each site in the folder that CG_STYLED
@@ -63,7 +64,7 @@ func (r reader) goOver(page string, tap bool, shapes map[string]int, picture str
 	r.catchClicks() // a finger is drawn to a link near it
 	r.Run(`Promise.resolve(window.MathJax?.startup?.promise ?? (window.MathJax?.Hub && new Promise(done => MathJax.Hub.Queue(done)))).then(() => 0)`)
 	r.Run(`$$(".cg-button").forEach(button => button.click())`)
-	r.Wait(`$$(".cg-change").length == $$(".cg-button").length`)
+	r.Wait(`$$(".cg-diff").length == $$(".cg-button").length`)
 	is(r, true, `$$(".cg-sign").every(sign => box(sign).right <= document.documentElement.scrollWidth)`)
 	noted := browsertest.Eval[[]string](r.Tab, `$$(".cg-chip").filter(chip =>
 		$$(".cg-note").some(note => note.ariaDetailsElements?.[0] == chip.ariaDetailsElements[0])).map(chip => chip.dataset.key)`)
@@ -160,8 +161,9 @@ func (s styledCopy) annotate() {
 		}
 	}
 	s.editNotes(notes)
-	s.Write("gh-pages/kept/edit.json", `{"changes": [{"title": "Theorem 3", "runs": [
-		{"text": "For all "}, {"op": "del", "text": "$n > 0$"}, {"op": "ins", "text": "$n \\ge 0$"}, {"text": " the sum is finite."}]}]}`)
+	changes, err := json.Marshal(note{"changes": []note{{"html": worddiff.HTML("", "For all $n > 0$ the sum is finite.", `For all $n \ge 0$ the sum is finite.`)}}})
+	cgtest.Must(s.T, err)
+	s.Write("gh-pages/kept/edit.json", string(changes))
 	data, err := json.Marshal(checks)
 	cgtest.Must(s.T, err)
 	s.Write("gh-pages/checks.json", string(data))

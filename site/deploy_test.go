@@ -26,7 +26,7 @@ func TestDeployCreatesTheBranchOnce(t *testing.T) {
 	p.deploy()
 	cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
 	got := p.remote.Git("ls-tree", "-r", "--name-only", "gh-pages") + "\n" + p.commits()
-	if want := ".gitattributes .nojekyll blocks/a.html.json blocks/b/index.html.json comments-arrive.js comments-drawn.js comments-quote.js comments.js index.html macros.json notes.json pages.json revs.json 1"; strings.ReplaceAll(got, "\n", " ") != want {
+	if want := ".gitattributes .nojekyll blocks/a.html.json blocks/b/index.html.json comments.js index.html macros.json notes.json pages.json revs.json statements.json 1"; strings.ReplaceAll(got, "\n", " ") != want {
 		t.Errorf("the branch and its count of commits:\n%s", got)
 	}
 	p.editBranch(func(f *cgtest.Folder) {

@@ -55,7 +55,7 @@ func wantTexts(t *testing.T, tab *browsertest.Tab, selector string, want ...stri
 }
 
 func TestTheListIsInTheSitesOrderAndCanBeFiltered(t *testing.T) {
-	p := newBook(t, map[string]string{"w/def-a": "Lines are affine.", "w/lem-c": "Very long.", "w/pf-b": "Yes."})
+	p := newBook(t, map[string]string{"w/def-a": "Lines are affine.", "w/lem-c": "By Lévy–Itô’s formula.", "w/pf-b": "Yes."})
 	p.Edit("gh-pages/notes.json", `"text": "Yes."`, `"question": "Is there <b>one</b>?", "text": "Yes."`)
 	p.deploy()
 	tab := p.listTab(t)
@@ -70,6 +70,10 @@ func TestTheListIsInTheSitesOrderAndCanBeFiltered(t *testing.T) {
 	}
 	filter("ETALE lines")
 	wantTexts(t, tab, "section:not([hidden]) article:not([hidden]) .text, nav li:not([hidden]) a, output", "1 of 3 notes", "Étale maps", "Lines are affine.")
+	for _, words := range []string{"Lévy-Itô", "levy--ito's"} {
+		filter(words)
+		wantTexts(t, tab, "article:not([hidden]) .text", "By Lévy–Itô’s formula.")
+	}
 	filter("page")
 	wantTexts(t, tab, "output", "0 of 3 notes")
 	filter("")
@@ -140,4 +144,15 @@ func TestTheListFitsAPhone(t *testing.T) {
 			t.Errorf("in the %s theme: %q", theme, faults)
 		}
 	}
+}
+
+func TestErrataHeadTheList(t *testing.T) {
+	p := newBook(t, map[string]string{"w/def-a": "Lines are affine.", "w/lem-c": "Not all are.", "w/pf-b": "There may be none."})
+	p.Edit("gh-pages/notes.json", `"text": "Not all are."`, `"kind": "erratum", "text": "Not all are."`)
+	p.Edit("gh-pages/notes.json", `"text": "There may be none."`, `"kind": "erratum", "fixed": "2026-11-02", "text": "There may be none."`)
+	p.build()
+	tab := p.listTab(t)
+	tab.Open(listURL)
+	wantTexts(t, tab, "h2, h3", "Open errata", "Lemma 3", "Corrected errata", "Proof of Theorem 2", "Étale maps", "Definition 1")
+	wantTexts(t, tab, ".about b, [data-fixed] .about a", "corrected on 2026-11-02")
 }

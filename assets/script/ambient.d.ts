@@ -6,9 +6,6 @@ declare const SITE_URL: string;
 /** The comments repository on GitHub. */
 declare const REPO_URL: string;
 
-/** Names this version of the scripts. */
-declare const DIGEST: string;
-
 /** The pattern of the TeX commands that a note may not run, from the Go package tex. */
 declare const UNSAFE_TEX: string;
 

@@ -1,21 +1,23 @@
 // Makes a chip for each block, and keeps the chips in step with the page.
 
-import { isStatement, type Block, type Page } from "./data";
-import { lineage, make, part, withAttributes } from "./dom";
+import { isSetOff, nameOf, type Block, type Page } from "./data";
+import { closest, lineage, make, part, select, withAttributes } from "./dom";
 import { covering } from "./extent";
 import { layer } from "./layer";
-import { commentURL, fragment, here, threadsURL } from "./links";
+import { blockAddress, blockPlace, commentURL, here, threadsURL } from "./links";
+import { subjects } from "./notes";
+import { isInMenu } from "./paragraph";
 
 export interface Chip {
   page: Page;
   block: Block;
-  name: string;
   /** The block's element. */
   element: Element;
+  /** The paragraph, display or note that the chip is offered for, if not for the whole block. */
+  passage?: Element | undefined;
   box: HTMLElement;
+  anchor: HTMLAnchorElement;
   comment: HTMLAnchorElement;
-  /** Where the comment link leads when nothing is selected. */
-  form: string;
 }
 
 /** The chips on the page, by their block's element. */
@@ -24,68 +26,41 @@ export const chips = new Map<Element, Chip>();
 /** The chips by their own elements: the box and the sign. */
 const owners = new WeakMap<Element, Chip>();
 
-/** Links are most of what the script costs. With more blocks than this, a chip has only "comment" until it is shown. */
-const MANY = 200;
-
 export function placeChips(page: Page, blocks: Map<Element, Block>): void {
   for (const [element, chip] of chips) {
     if (chip.page === page && blocks.get(element)?.key === chip.block.key) continue;
     chips.delete(element);
     chip.box.remove();
   }
-  const titles = new Map<string | undefined, string>();
-  page.index.blocks?.forEach((block) => titles.set(block.key, block.title));
   let last: Element | undefined;
-  // A late chip goes in after the one before it: Tab takes them in the page's order.
-  blocks.forEach((block, element) => {
+  for (const [element, block] of blocks) {
     let chip = chips.get(element);
     if (!chip) {
-      chip = makeChip(page, block, element, nameOf(block, titles.get(block.statement)));
-      if (blocks.size <= MANY) complete(chip);
+      chip = makeChip(page, block, element);
       chips.set(element, chip);
       owners.set(chip.box, chip);
+      // A late chip goes in after the one before it, since Tab takes them in the page's order.
       if (last) last.after(chip.box);
       else layer.prepend(chip.box);
     }
     last = chip.box;
-  });
+  }
 }
 
-/** Every proof is called "Proof", so it is named after its statement. */
-function nameOf({ title, kind }: Block, statement: string | undefined): string {
-  const name = title || kind;
-  if (!statement || name.includes(statement)) return name;
-  return /^(proof|solution)\W*$/i.test(name) ? `${name.replace(/\W+$/, "")} of ${statement}` : `${name}, ${statement}`;
+function link(text: string, href: string, attributes: Record<string, string>): HTMLAnchorElement {
+  return withAttributes(make("a", "", text), { href, ...attributes }) as HTMLAnchorElement;
 }
 
-// These open in a new tab, since the reader will want the text at hand.
-const toGitHub = (text: string) => withAttributes(make("a", "", text), { target: "_blank" });
-
-/** Copying an element is much quicker than making one. */
-const blank = { chip: part("cg-chip", toGitHub("comment")), anchor: make("a", "", "#"), threads: toGitHub("threads") };
-
-function link(a: Node | null, href: string, label: string): HTMLAnchorElement {
-  const element = a as HTMLAnchorElement;
-  element.href = href;
-  element.setAttribute("aria-label", label);
-  return element;
-}
-
-function makeChip(page: Page, block: Block, element: Element, name: string): Chip {
-  const box = blank.chip.cloneNode(true) as HTMLElement;
-  const form = commentURL(page.index, block);
-  const comment = link(box.firstChild, form, `Comment on ${name} (collaborators only)`);
-  box.setAttribute("data-key", block.key);
+function makeChip(page: Page, block: Block, element: Element): Chip {
+  const name = nameOf(block);
+  // GitHub opens in a new tab, since the reader will want the text at hand.
+  const toGitHub = (label: string) => ({ target: "_blank", "aria-label": `${label} ${name} (collaborators only)` });
+  const anchor = link("#", here(blockPlace(page, block)), { "aria-label": `Link to ${name}` });
+  const comment = link("comment", commentURL(page, block, blockAddress(page, block)), toGitHub("Comment on"));
+  const box = part("cg-chip", anchor, comment, link("threads", threadsURL(page, block), toGitHub("Threads on")));
+  box.dataset.key = block.key;
   box.ariaDetailsElements = [element];
-  return { page, block, name, element, box, comment, form };
-}
-
-/** Gives a chip its other two links, unless it has them. */
-export function complete({ page, block, name, comment }: Chip): void {
-  if (comment.nextSibling) return;
-  const id = fragment(block);
-  if (id) comment.before(link(blank.anchor.cloneNode(true), here(id), `Link to ${name}`));
-  comment.after(link(blank.threads.cloneNode(true), threadsURL(page.index, block), `Threads on ${name} (collaborators only)`));
+  return { page, block, element, box, anchor, comment };
 }
 
 export function makeSign(chip: Chip): HTMLElement {
@@ -100,14 +75,23 @@ export function ownerOf(target: EventTarget | null): Chip | undefined {
   return own ? owners.get(own) : undefined;
 }
 
-/** The chips of the blocks that cover a node, innermost first. */
+/** The chips of the blocks that cover a node, innermost first. A note has that of its own block, and a menu none. */
 export function chipsAround(target: EventTarget | null): Chip[] {
   if (!(target instanceof Node) || layer.contains(target)) return [];
-  return [...covering(target)].flatMap((element) => chips.get(element) ?? []);
+  const note = closest(target, ".cg-note");
+  const elements = note ? [subjects.get(note) ?? document.body] : [...covering(target)];
+  const around = elements.flatMap((element) => chips.get(element) ?? []);
+  const isIgnored = () => select(around[0]?.page.index.ignore).some((element) => element.contains(target));
+  return around.length && !note && (isInMenu(target) || isIgnored()) ? around.filter(({ block }) => isSetOff(block)) : around;
+}
+
+/** What a chip stands at. */
+export function placeOf(chip: Chip): Element {
+  return chip.passage ?? chip.element;
 }
 
 /** The element whose edges are the margins for a chip: a step shares those of its proof. */
-export function frameOf({ element }: Chip): Element {
-  const frame = lineage(element).filter((e) => isStatement(chips.get(e)?.block)).pop() ?? element;
-  return lineage(frame).find((e) => !/^(inline|contents|table-)/.test(getComputedStyle(e).display)) ?? frame;
+export function frameOf(place: Element): Element {
+  const frame = lineage(place).filter((element) => isSetOff(chips.get(element)?.block)).pop() ?? place;
+  return lineage(frame).find((element) => !/^(inline|contents|table-)/.test(getComputedStyle(element).display)) ?? frame;
 }

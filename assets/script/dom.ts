@@ -1,7 +1,8 @@
 // Making our own elements, and telling them from the author's.
 
-/** Matches the outermost elements that we add. */
-export const OURS = ".cg-chips,.cg-note,.cg-check,.cg-orphans";
+/** These match the outermost elements that we add: among the text, and in all. */
+export const NOTES = ".cg-note,.cg-check,.cg-warning,.cg-orphans";
+export const OURS = ".cg-chips," + NOTES;
 
 export type Content = Node | string;
 
@@ -65,6 +66,11 @@ export function lineage(node: Node | null | undefined): Element[] {
   return elements;
 }
 
+/** The innermost element that matches a selector and is or holds the node. */
+export function closest(node: Node, selector: string): Element | undefined {
+  return (node instanceof Element ? node : node.parentElement)?.closest(selector) ?? undefined;
+}
+
 /** The outermost element that matches a selector and is or holds the node. */
 export function outermost(node: Node, selector: string): Element | undefined {
   return lineage(node)
@@ -75,9 +81,16 @@ export function outermost(node: Node, selector: string): Element | undefined {
 /** The text nodes in an element that are not blank. */
 export function* words(element: Element): Generator<Text, undefined> {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  for (let node; (node = walker.nextNode() as Text | null); ) {
+  while (walker.nextNode()) {
+    const node = walker.currentNode as Text;
     if (node.data.trim()) yield node;
   }
+}
+
+export function rangeAround(node: Node): Range {
+  const range = new Range();
+  range.selectNode(node);
+  return range;
 }
 
 /** The result is inert: it runs nothing and loads nothing. */

@@ -1,10 +1,13 @@
 // Shows and hides chips, in the font and colours of their blocks.
 
-import { complete, type Chip } from "./chip";
+import { placeOf, type Chip } from "./chip";
+import { nameOf } from "./data";
 import { lineage, part, prose } from "./dom";
 import { boxOf, overlaps, rect, view, within } from "./geometry";
 import { controlsIn, isClear } from "./ink";
 import { move } from "./layer";
+import { nameOfPassage } from "./paragraph";
+import { selected } from "./selection";
 import { findSpot, reachOf, windowOn, type Spot } from "./spot";
 
 /** Matches a computed colour that has an alpha. */
@@ -26,7 +29,7 @@ export function show(wanted: Map<Chip, number>): void {
 }
 
 export function isOnScreen(chip: Chip): boolean {
-  return overlaps(reachOf(chip), windowOn(chip.element));
+  return overlaps(reachOf(chip), windowOn(placeOf(chip)));
 }
 
 function isInPlace(chip: Chip, taken: DOMRect[]): boolean {
@@ -36,13 +39,12 @@ function isInPlace(chip: Chip, taken: DOMRect[]): boolean {
   if (taken.some((other) => overlaps(box, other))) return false;
   if (spot.shape === "bar") return within(box, view());
   // It scrolls with its block, and so onto whatever stays, such as the contents in the margin.
-  return within(box, windowOn(chip.element)) && (chip.box.matches(":hover") || isClear(box, controlsIn(view())));
+  return within(box, windowOn(placeOf(chip))) && (chip.box.matches(":hover") || isClear(box, controlsIn(view())));
 }
 
 function draw(chip: Chip, y: number, taken: DOMRect[]): void {
-  conceal(chip); // so that nothing is left of an earlier shape
-  complete(chip);
-  chip.box.append(part("cg-name", ...prose(chip.name.replace(/ \(.*\)/, "")))); // there is little room
+  conceal(chip); // Nothing may be left of an earlier shape.
+  chip.box.append(part("cg-name", ...prose(shortName(chip))));
   chip.box.classList.add("cg-shown");
   paint(chip);
   const { shape, box } = findSpot(chip, y, taken);
@@ -53,8 +55,15 @@ function draw(chip: Chip, y: number, taken: DOMRect[]): void {
   follow(chip, spot);
 }
 
+/** A chip names the passage that it quotes. For a block's name it has little room. */
+function shortName(chip: Chip): string {
+  const { block, passage } = chip;
+  const quotesPassage = passage && !passage.matches(".cg-note") && chip !== selected?.chip;
+  return quotesPassage ? nameOfPassage(passage) : nameOf(block).replace(/ \(.*\)/, "");
+}
+
 function originOf(chip: Chip, shape: string): DOMRect {
-  return shape === "bar" ? view() : boxOf(chip.element);
+  return shape === "bar" ? view() : boxOf(placeOf(chip));
 }
 
 /** Moves a chip to its spot, and returns where that is on the screen. */
@@ -82,14 +91,17 @@ export function conceal(chip: Chip): void {
 }
 
 /** The block's own font, text colour and background, unless the two are too alike. */
-export function paint({ box, element }: Chip): void {
+export function paint(chip: Chip): void {
+  const { box } = chip;
+  const element = placeOf(chip);
   const backgrounds = lineage(element).map((e) => getComputedStyle(e).backgroundColor);
   const { color, fontFamily, colorScheme } = getComputedStyle(element);
   const backgroundColor = backgrounds.find((colour) => !SEE_THROUGH.test(colour)) ?? "Canvas";
   Object.assign(box.style, { fontFamily, colorScheme, backgroundColor });
-  const [ink, paper] = [luminance(color), luminance(getComputedStyle(box).backgroundColor)];
+  const ink = luminance(color);
+  const paper = luminance(getComputedStyle(box).backgroundColor);
   const faint = Math.max(ink / paper, paper / ink) < 4.5 || SEE_THROUGH.test(color);
-  const plainInk = paper < 0.229 ? "#fff" : "#000"; // at 0.229 the two do equally well
+  const plainInk = paper < 0.229 ? "#fff" : "#000"; // At 0.229 the two do equally well.
   box.style.color = faint ? plainInk : color;
 }
 

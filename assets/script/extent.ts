@@ -1,13 +1,13 @@
-// What part of the page a block covers: its element and those that go on from it, or for a
-// heading all up to the next of its rank.
+// What part of the page a block covers: its element and those that go on from it. A heading that
+// has none of those covers all up to the next of its rank.
 
 import type { Block } from "./data";
-import { lineage, OURS } from "./dom";
+import { lineage, OURS, rangeAround } from "./dom";
 
 export const HEADINGS = "h1,h2,h3,h4,h5,h6";
 
 /** What scripts put between the author's elements. */
-const ADDED = OURS + ",[class^=MathJax],[class^=mjx-],[class=MJXc-display],script[id^=MathJax-]";
+export const ADDED = OURS + ",[class^=MathJax],[class^=mjx-],[class=MJXc-display],script[id^=MathJax-]";
 
 /** For the blocks last found: the last element of each, and for each later element the first. */
 let lasts = new Map<Element, Element>();
@@ -32,7 +32,8 @@ export function lastOf(element: Element, block: Block): Element {
 }
 
 export function setExtents(found: Map<Element, Block>): void {
-  [lasts, firsts] = [new Map<Element, Element>(), new Map<Element, Element[]>()];
+  lasts = new Map();
+  firsts = new Map();
   found.forEach((block, first) => {
     if (!block.more) return;
     for (const part of partsOf(first, block).slice(1)) {
@@ -43,11 +44,10 @@ export function setExtents(found: Map<Element, Block>): void {
 }
 
 export function extent(element: Element): Range {
-  const range = new Range();
+  const range = rangeAround(element);
   const own = rank(element);
-  range.setStartBefore(element);
   range.setEndAfter(lasts.get(element) ?? element);
-  if (own) {
+  if (own && !lasts.has(element)) {
     let next = element.nextElementSibling;
     while (next && (rank(next) || 7) > own) next = next.nextElementSibling;
     if (next) range.setEndBefore(next);
@@ -60,13 +60,13 @@ export function extent(element: Element): Range {
 export function* covering(node: Node): Generator<Element> {
   for (const element of lineage(node)) {
     yield element;
-    yield* (firsts.get(element) ?? []).filter((first) => !rank(first));
+    yield* firsts.get(element) ?? [];
     let below = rank(element) || 7;
     for (let before: Element | null = element; before && below > 1; before = before.previousElementSibling) {
       const other = rank(before);
       if (other && other < below) {
         below = other;
-        yield before;
+        if (!lasts.has(before)) yield before;
       }
     }
   }

@@ -8,7 +8,7 @@ import { OURS } from "./dom";
 import { FORMULA, sourceOf } from "./formulas";
 
 /** What is no part of the text. MathJax 2 keeps a formula's TeX in a script beside what it shows. */
-const SILENT = OURS + ',nav,button,style,noscript,svg,script:not([type^="math/tex"]),.MathJax_Preview,[id^=MathJax-]:not(script)';
+export const SILENT = OURS + ',nav,button,style,noscript,svg,script:not([type^="math/tex"]),.MathJax_Preview,[id^=MathJax-]:not(script)';
 
 const WORD = /[\p{L}\p{N}]+|[-+<=>^_]/gu;
 
@@ -36,8 +36,8 @@ function wordsOf(text: string): Word[] {
 
 function* runsOf(element: Element): Generator<Run> {
   if (element.matches(SILENT)) return;
-  if (element.matches(FORMULA + ",[data-tex]")) {
-    const tex = element.getAttribute("data-tex") ?? sourceOf(element);
+  if (element.matches(FORMULA)) {
+    const tex = sourceOf(element);
     yield tex ? wordsOf(tex) : null;
     return;
   }
@@ -79,13 +79,15 @@ export function surplus(parts: Iterable<Run>[], wanted: string): number {
   for (const part of [...parts, [END]]) {
     for (const run of part) {
       if (!run) while (/[A-Z]/.test(wanted.charAt(at))) at += 2;
-      const [atRun, spareAtRun] = [at, spare];
+      const atRun = at;
+      const spareAtRun = spare;
       for (const { code, isNumber } of run ?? []) {
         if (at >= codes.length) break;
         if (codes.startsWith(code, at)) at += 2;
         else if (isNumber || !at) spare++;
         else {
-          [at, spare] = [atRun, spareAtRun + (run?.length ?? 0)];
+          at = atRun;
+          spare = spareAtRun + (run?.length ?? 0);
           break;
         }
       }

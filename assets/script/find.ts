@@ -4,6 +4,11 @@ import type { Block, Page } from "./data";
 import { select } from "./dom";
 import { partsOf, setExtents } from "./extent";
 import { reader, surplus } from "./find-words";
+import { addPanels } from "./panels";
+import { segments } from "./segments";
+
+/** The characters of a block's text by which it is told whether it has been replaced. */
+const REMEMBERED = 400;
 
 /** An element that may be a block, and how many words it has too many. */
 interface Match {
@@ -11,21 +16,26 @@ interface Match {
   surplus: number;
 }
 
-export function findBlocks({ index, addDrawn }: Page): Map<Element, Block> {
-  const blocks = index.blocks ?? [];
+/** `retry` is called when a file has arrived with which more may be found. */
+export function findBlocks(page: Page, retry: () => void): Map<Element, Block> {
+  const blocks = page.index.blocks ?? [];
   const byWords = searcher();
   const found = new Map<Element, Block>();
   const surpluses = new Map<Element, number>();
   let previous: Element | undefined = document.documentElement;
-  blocks.forEach((block) => {
+  for (const block of blocks) {
+    if (block.kind === "page") {
+      found.set(document.body, block);
+      continue;
+    }
     const match: Match | undefined = block.find ? byWords(block, block.find, previous) : byID(block);
     previous = match?.element;
-    if (!match || match.surplus >= (surpluses.get(match.element) ?? Infinity)) return;
+    if (!match || match.surplus >= (surpluses.get(match.element) ?? Infinity)) continue;
     found.set(match.element, block);
     surpluses.set(match.element, match.surplus);
-  });
+  }
   if (found.size < blocks.length) dropStrays(found, blocks);
-  addDrawn?.(index, found);
+  addPanels(page, found, retry);
   setExtents(found);
   return found;
 }
@@ -39,10 +49,30 @@ function dropStrays(found: Map<Element, Block>, all: Block[]): void {
   }
 }
 
-function byID({ id = "", at }: Block): Match | undefined {
-  const named = document.getElementById(id);
-  const element = at ? named?.closest(at.sel) : named;
-  return element ? { element, surplus: -1 } : undefined;
+function byID(block: Block): Match | undefined {
+  const named = document.getElementById(block.id ?? "");
+  const element = block.at ? named?.closest(block.at.sel) : named;
+  return element && !wasReplaced(block, element) ? { element, surplus: -1 } : undefined;
+}
+
+/** What a block's element held when it was first found: a node, and the start of its text. */
+const firstSeen = new WeakMap<Block, { node: Node | null; text: string }>();
+
+/**
+ * Whether the page has put something else into a block's element. Typesetting and translating keep
+ * the paragraphs, and drawing the same again keeps the words.
+ */
+function wasReplaced(block: Block, element: Element): boolean {
+  const seen = firstSeen.get(block);
+  if (!seen) {
+    const node = element.querySelector("p") ?? element.firstElementChild ?? element.firstChild;
+    firstSeen.set(block, { node, text: element.textContent.slice(0, REMEMBERED) });
+    return false;
+  }
+  if (element.contains(seen.node)) return false;
+  const text = element.textContent;
+  const words = segments(seen.text).flatMap((segment) => (typeof segment === "string" ? (segment.match(/\p{L}{3,}/gu) ?? []) : []));
+  return words.filter((word) => !text.includes(word)).length > words.length / 4;
 }
 
 /** Returns a function that looks for a block where it stood, counting from the block before it, and then everywhere. */
@@ -67,9 +97,10 @@ function searcher(): (block: Block, find: NonNullable<Block["find"]>, previous: 
 
 /** The position of the first of some elements, which are in order, that starts after another. */
 function firstAfter(elements: Element[], other: Element): number {
-  let [low, high] = [0, elements.length];
+  let low = 0;
+  let high = elements.length;
   while (low < high) {
-    const middle = (low + high) >> 1;
+    const middle = Math.floor((low + high) / 2);
     if (other.compareDocumentPosition(elements[middle] ?? other) & Node.DOCUMENT_POSITION_FOLLOWING) high = middle;
     else low = middle + 1;
   }

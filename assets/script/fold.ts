@@ -13,7 +13,8 @@ export function foldedPart(element: Element, { kind }: Block): Node | undefined 
   const mayFold = /proof|step|solution/.test(kind);
   if (!mayFold) return isVisible(element) ? undefined : element;
   let first;
-  let [seen, unseen] = [0, 0];
+  let seen = 0;
+  let unseen = 0;
   for (const text of words(element)) {
     if (text.parentElement?.closest(`script,style,${FORMULA},${OURS}`)) continue;
     const { length } = text.data.trim();

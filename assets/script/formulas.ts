@@ -2,19 +2,20 @@
 
 import { parse } from "./dom";
 
-/** The outer element of a formula under KaTeX, MathJax 3 and 4, MathJax 2, and the browser itself. */
-export const FORMULA = ".katex,mjx-container,[id^=MathJax-Element-][id$=-Frame],math";
+/** The outer element of a formula under KaTeX, MathJax 3 and 4, MathJax 2, the browser itself, and a site's own script. */
+export const FORMULA = ".katex,mjx-container,[id^=MathJax-Element-][id$=-Frame],math,[data-tex]";
 
 /** A formula's TeX without its delimiters, or nothing if the renderer has kept none. */
 export function sourceOf(formula: Element): string | undefined {
-  const source = scriptOf(formula)?.textContent ?? mathItem(formula)?.math;
+  const source = formula.getAttribute("data-tex") ?? scriptOf(formula)?.textContent ?? mathItem(formula)?.math;
   // MathJax also takes MathML as its source.
   if (source && !source.includes("<math")) return source;
   return annotation(source ? parse(source) : formula) || undefined;
 }
 
 export function isDisplayed(formula: Element): boolean {
-  return formula.matches("[display=true],[display=block],.katex-display>*") || !!scriptOf(formula)?.matches("[type*=display]");
+  const DISPLAYED = "[display=true],[display=block],.katex-display>*";
+  return formula.matches(DISPLAYED) || !!formula.querySelector(DISPLAYED) || !!scriptOf(formula)?.matches("[type*=display]");
 }
 
 /** MathJax 2 keeps the source in a script beside the formula. */

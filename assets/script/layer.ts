@@ -6,7 +6,7 @@ import { boxOf } from "./geometry";
 
 export const layer = withAttributes(part("cg-chips"), { role: "navigation", "aria-label": "Comment on this page" });
 
-/** The layer's width in style.css, from which its zoom is told. */
+/** The layer's width in chips.css, from which its zoom is told. */
 const WIDTH = 100;
 
 /** Adds the layer, or puts it back after the page has dropped it. */

@@ -1,8 +1,11 @@
 // Reads and writes addresses, above all those that a chip links to.
+//
+// A link that we make says in the parameter "cg" what it was made for, since a fragment may be
+// given to another block by a renumbering, or be needed by the site for a state of its own.
 
-import type { Block, Index } from "./data";
+import { homeKey, type Block, type Page } from "./data";
 
-/** The browser would lengthen an apostrophe after we have measured. What is not measured skips this, for speed. */
+/** The browser would lengthen an apostrophe after we have measured. */
 export function encode(text: string): string {
   return encodeURIComponent(text).replaceAll("'", "%27");
 }
@@ -21,26 +24,82 @@ export function decode(path: string): string {
   }
 }
 
+export function anchorOf(block: Block): string | undefined {
+  return block.anchor ?? block.id;
+}
+
+/** The reader's query without our parameter. */
+export function ownQuery(): string {
+  return location.search.replace(/[?&]cg=[^&]*/g, "").replace(/^&/, "?");
+}
+
+/** Whether the fragment is a state of the site, such as a route or an open node, and no place on the page. */
+export function hasStateFragment(): boolean {
+  const name = decode(location.hash.slice(1));
+  return !!name && !name.startsWith("cg-") && !document.getElementById(name);
+}
+
+/** The query and the fragment that lead to a place, in the state that the reader has. */
+function placeOf(anchor: string | undefined, target: string): string {
+  const query = ownQuery();
+  const fragment = anchor && !hasStateFragment() ? "#" + encodePath(anchor) : location.hash;
+  const parameter = target && `${query ? "&" : "?"}cg=${encodePath(target)}`;
+  return (query + parameter + fragment).replaceAll("(", "%28").replaceAll(")", "%29");
+}
+
+/** A block's hash, and that of its statement, which tells one "Clear." from another. */
+export function identityOf(page: Page, block: Block): string {
+  const digits = (hash = "") => hash.slice(hash.indexOf(":") + 1);
+  return digits(block.hash).slice(0, 8) + digits(page.byKey.get(block.statement)?.hash).slice(0, 4);
+}
+
+/** Whether an anchor may have been made by counting. */
+const isCounted = (anchor: string) => /\d|^cg-/.test(anchor);
+
+/** Where a block is, from the page's file on. `words` names some words in it. */
+export function blockPlace(page: Page, block: Block, words = ""): string {
+  const anchor = anchorOf(block);
+  const anchorIsEnough = anchor && !isCounted(anchor) && !hasStateFragment() && !words;
+  return placeOf(anchor, anchorIsEnough ? "" : identityOf(page, block) + words);
+}
+
+/** Where the note with that element id is, from the page's file on. */
+export function notePlace(id: string): string {
+  return placeOf(id, hasStateFragment() ? id : "");
+}
+
+/** The address of a note of another page, which may be a route. */
+export function noteURL(page: Page, path: string, id: string): string {
+  const [, file = path, query = "", fragment] = /^(.*?\.x?html?)(\?[^#]*)?(#.*)?$/i.exec(path) ?? [];
+  const place = fragment ? `${query ? "&" : "?"}cg=${encodePath(id)}${fragment}` : "#" + encodePath(id);
+  return page.root + encodePath(file) + query + place;
+}
+
 /** An address on this page. A bare fragment would be resolved against <base>. */
-export function here(fragment: string): string {
-  return document.URL.replace(/#.*/, "") + fragment;
+export function here(place: string): string {
+  return location.origin + location.pathname + place;
 }
 
-/** "#id", or nothing for a block that can't be linked to. */
-export function fragment(block: Block): string {
-  const anchor = block.anchor ?? block.id;
-  return anchor ? "#" + encodePath(anchor) : "";
+/** The address of a block's home, with our parameter. */
+export function homeAddress(href: string, target: string): string {
+  return href.replace(/#|$/, (hash) => `${href.includes("?") ? "&" : "?"}cg=${encodePath(target)}${hash}`);
 }
 
-export function threadsURL(index: Index, { key, label = key }: Block): string {
-  const labels = [label].concat(index.aliases?.[key] ?? []);
+/** Where a link to a block leads, from the site's root on. A panel that no address opens is reached at home. */
+export function blockAddress(page: Page, block: Block, words = ""): string {
+  if (block.inPanel && block.home && !ownQuery() && !location.hash) return homeAddress(block.home.href, identityOf(page, block) + words);
+  return encodePath(page.file) + blockPlace(page, block, words);
+}
+
+export function threadsURL({ index }: Page, block: Block): string {
+  const key = homeKey(block);
+  const labels = [(block.home ?? block).label ?? key, ...(index.aliases?.[key] ?? [])];
   return `${REPO_URL}/issues?q=${encodeURIComponent(`is:issue label:"${labels.join('","')}"`)}`;
 }
 
-/** The new-issue form. A quote goes at the start of its body. */
-export function commentURL(index: Index, block: Block): string {
-  const link = SITE_URL + encodePath(index.page) + fragment(block);
-  const head = `${REPO_URL}/issues/new?title=${encodeURIComponent(`[${block.key}] `)}&body=`;
-  const footer = encodeURIComponent(`\n\n---\n[${block.key}](${link}) · rev ${index.rev} · ${block.hash}`);
-  return head + footer;
+/** The new-issue form, with a link to an address of the site. A quote goes at the start of its body. */
+export function commentURL({ index }: Page, block: Block, address: string): string {
+  const key = homeKey(block);
+  const footer = `\n\n---\n[${key}](${SITE_URL}${address}) · rev ${(block.home ?? index).rev} · ${(block.home ?? block).hash}`;
+  return `${REPO_URL}/issues/new?title=${encodeURIComponent(`[${key}] `)}&body=${encodeURIComponent(footer)}`;
 }

@@ -19,14 +19,17 @@ const TOKEN = /\\[a-zA-Z]+|\\[^]|#\d|[^]/gu;
 export function expand(tex: string, macros: Macros): string {
   const pending = tokens(tex);
   const done: string[] = [];
-  for (let steps = 0, token; (token = pending.shift()); ) {
+  let steps = 0;
+  while (pending.length) {
+    const token = pending.shift() ?? "";
     const macro = definition(token, macros);
     if (!macro) {
       done.push(token);
       continue;
     }
     const values = readArguments(macro, pending);
-    if (!values || ++steps > MAX_STEPS) return tex;
+    steps++;
+    if (!values || steps > MAX_STEPS) return tex;
     const body = tokens(macro.body).flatMap((t) => (/^#\d/.test(t) ? (values[Number(t[1]) - 1] ?? []) : t));
     if (done.length + body.length + pending.length > MAX_TOKENS) return tex;
     // In x^\half the whole of the macro is raised, not just its first token.

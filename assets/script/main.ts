@@ -1,17 +1,20 @@
 // comments.js gives each block of a page its chip and its notes. It talks to no server but its
 // own, changes no text of the author's, and adds nothing until the page's index has arrived.
 
+import { arrive, followLinks, setOut } from "./arrive";
 import { placeChips } from "./chip";
-import { fetchJSON, loadPage, type Block, type Page } from "./data";
+import { fetchJSON, type Block, type Page } from "./data";
 import { addStyles, on, OURS } from "./dom";
 import { findBlocks } from "./find";
+import { followKeys } from "./keyboard";
 import { attach, layer } from "./layer";
+import { loadPage, routeOf } from "./load";
 import { placeNotes } from "./notes";
-import { loadPart } from "./parts";
+import { watchForPanels } from "./panels";
 import { followLayout, observeAround, reflow } from "./reflow";
 import { followReader } from "./reveal";
 import { typesetNotes } from "./typeset";
-import chipsCSS from "./style.css";
+import chipsCSS from "./chips.css";
 import diffCSS from "./diff.css";
 import notesCSS from "./notes.css";
 
@@ -22,13 +25,14 @@ const GATHER = 50;
 const RETRY = 150;
 
 const observer = new MutationObserver((changes) => {
-  if (changes.some(({ target }) => !layer.contains(target))) schedule();
+  const theirs = changes.filter(({ target }) => !layer.contains(target));
+  watchForPanels(theirs);
+  if (theirs.length) schedule();
 });
 let page: Page | undefined;
 let blocks = new Map<Element, Block>();
-let guide: typeof import("./part-arrive") | undefined;
-let loadingGuide: Promise<unknown> | undefined;
-let loadedFor: string | undefined;
+let loadedPath: string | undefined;
+let loads = 0;
 let started = false;
 let timer = 0;
 
@@ -40,10 +44,10 @@ function schedule(delay = GATHER): void {
 function update(): void {
   clearTimeout(timer);
   timer = 0;
-  if (location.pathname !== loadedFor) void load(location.pathname);
+  if (location.pathname !== loadedPath || (page && routeOf(page.routes) !== page.route)) void load();
   if (!page || document.readyState === "loading") return;
   const current = page;
-  blocks = findBlocks(current);
+  blocks = findBlocks(current, update);
   if (!started) attempt(start);
   attempt(() => placeChips(current, blocks));
   attempt(attach);
@@ -51,12 +55,13 @@ function update(): void {
 }
 
 function updateNotes(current: Page): void {
-  attempt(arrive);
+  // Notes would push a link's target away, so it is looked at before them and put back after.
+  attempt(() => arrive(current));
   attempt(() => {
     if ((current.notes ?? current.checks) && !placeNotes(current, blocks)) schedule(RETRY);
   });
-  attempt(arrive);
-  observer.takeRecords(); // our own changes
+  attempt(() => arrive(current));
+  observer.takeRecords(); // These are our own changes.
   observeAround([...blocks.keys()]);
   reflow();
 }
@@ -71,49 +76,40 @@ function attempt(step: () => void): void {
 }
 
 /** Runs at the start, and when the site has swapped in another page without a reload. */
-async function load(path: string): Promise<void> {
-  guide?.setOut();
-  followLink();
-  loadedFor = path;
+async function load(): Promise<void> {
+  if (loadedPath !== undefined && loadedPath !== location.pathname) setOut();
+  const thisLoad = ++loads;
+  loadedPath = location.pathname;
   page = undefined;
   for (const element of document.querySelectorAll(OURS)) element.remove();
-  const file = fetchJSON("notes.json");
-  const loaded = await loadPage(path);
-  if (loaded?.index.dynamic) loaded.addDrawn = (await loadPart("drawn"))?.addDrawn;
-  if (!loaded || path !== loadedFor) return;
+  const notes = fetchJSON("notes.json");
+  const loaded = await loadPage(loadedPath);
+  if (!loaded || thisLoad !== loads) return;
   page = loaded;
   update();
 
-  // Notes would push a link's target away before the guide has seen where it is.
-  [loaded.notes, loaded.checks] = await Promise.all([file, loaded.index.checks && fetchJSON("checks.json"), loadingGuide]);
-  const blocksStand = started && page === loaded && !timer;
-  if (blocksStand) updateNotes(loaded);
+  [loaded.notes, loaded.checks] = await Promise.all([notes, loaded.index.checks && fetchJSON("checks.json")]);
+  const blocksAreCurrent = started && page === loaded && !timer;
+  if (blocksAreCurrent) updateNotes(loaded);
   else update();
-}
-
-/** Fetches the part that leads to a place on the page, once the address names one. */
-function followLink(): void {
-  if (location.hash) loadingGuide ??= loadPart("arrive").then((part) => (guide = part));
-}
-
-function arrive(): void {
-  guide?.arrive();
 }
 
 function start(): void {
   started = true;
   addStyles(chipsCSS + notesCSS + diffCSS);
-  on("load", () => page && typesetNotes(page)); // it may be the renderer that has loaded
+  on("load", () => page && typesetNotes(page)); // It may be the renderer that has loaded.
   followReader();
-  followLayout(arrive);
+  followKeys();
+  followLayout(() => page && arrive(page));
 }
 
 // A page can have the line twice: in its template, and in its text.
 const running = "cgRunning";
 if (!(running in window)) {
   Object.assign(window, { [running]: true });
-  observer.observe(document, { childList: true, subtree: true, attributeFilter: ["id"] });
+  observer.observe(document, { childList: true, subtree: true, characterData: true, attributeFilter: ["id"] });
   on("DOMContentLoaded", () => schedule());
-  addEventListener("hashchange", followLink);
+  addEventListener("popstate", () => schedule());
+  followLinks(update);
   update();
 }

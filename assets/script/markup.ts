@@ -12,6 +12,9 @@ const UNSAFE = new RegExp(UNSAFE_TEX);
 /** The formulas that are waiting for a renderer. */
 export const untypeset = new Map<HTMLElement, Formula>();
 
+/** All the formulas of notes, for quoting them. */
+export const noteFormulas = new WeakMap<Element, Formula>();
+
 /** Plain text, with its formulas ready to be typeset. */
 export function withFormulas(text: string): Content[] {
   return segments(text).flatMap((segment) => (typeof segment === "string" ? prose(segment) : formula(segment)));
@@ -45,6 +48,7 @@ function formula({ tex, display }: Formula): HTMLElement {
   const element = part("cg-math", make("code", "", ...prose(tex)));
   element.classList.toggle("cg-display", display);
   const isUnsafe = tex.match(/\\[a-z]+|\\[^]/gi)?.some((command) => UNSAFE.test(command));
+  noteFormulas.set(element, { tex, display });
   if (!isUnsafe) untypeset.set(element, { tex, display });
   return element;
 }

@@ -3,58 +3,70 @@
 import { fetchJSON, fields, items, text, type Block, type Fields, type Page } from "./data";
 import { make, part, prose, withAttributes, type Content } from "./dom";
 import { fnv } from "./fnv";
-import { encodePath, here } from "./links";
+import { here, notePlace, noteURL } from "./links";
 import { fromHTML, withFormulas } from "./markup";
 import { typesetNotes } from "./typeset";
 
-/** A note without a block is an orphan. */
-export function renderNote(note: Fields, page: Page, block?: Block): HTMLElement {
-  const by = text(note.by);
-  const maintainer = page.index.maintainer?.toLowerCase();
-  const isAnswer = note.kind ? note.kind === "answer" : ["author", maintainer].includes(by.toLowerCase());
-  const authors = note.issue === 0 ? "note from the author" : "answer from the author";
-  const kind = part("cg-kind", isAnswer ? authors : "reader note · not checked by the author");
-  const byline = [by, dateOf(note)].filter(Boolean).join(" · ");
-  const head = part("cg-head", part("cg-who", kind, byline && " · ", part("cg-byline", ...prose(byline))));
+const idOf = (note: Fields) => `cg-note-${text(note.id)}`;
+
+/** A note without a block is an orphan. `about` says what it is on, where its place does not. */
+export function renderNote(note: Fields, page: Page, block?: Block, about = ""): HTMLElement {
+  const [kind, voice] = kindOf(note, page);
+  const byline = [about, text(note.by), dateOf(note)].filter(Boolean).join(" · ");
+  const head = part("cg-head", part("cg-who", part("cg-kind", voice), byline && " · ", part("cg-byline", ...prose(byline))));
 
   const source = text(note.text);
   const html = note.html_for === fnv(source) ? fromHTML(text(note.html)) : undefined;
   const body = part("cg-text", ...(html ?? [part("cg-plain", ...prose(source))]));
   const question = text(note.question) && part("cg-question", ...withFormulas(text(note.question)));
-  const element = withAttributes(part("cg-note", head, question, body), { role: "note", "data-kind": isAnswer ? "answer" : "reader" });
+  const element = withAttributes(part("cg-note", head, question, body), { role: "note", "data-kind": kind });
 
   if (text(note.id)) {
-    element.id = `cg-note-${text(note.id)}`;
-    head.append(withAttributes(make("a", "cg-link"), { href: here("#" + encodePath(element.id)), "aria-label": "Link to this note" }));
+    if (!document.getElementById(idOf(note))) element.id = idOf(note); // The page may have its statement twice.
+    head.append(withAttributes(make("a", "cg-link"), { href: here(notePlace(idOf(note))), "aria-label": "Link to this note" }));
   }
   const [state, ...reason] = markOf(note, page, block);
   if (state) {
     element.dataset.stale = state;
     const mark = part("cg-mark", ...reason);
     head.append(" ", mark);
-    if (text(note.changes)) mark.append(" · ", changesButton(text(note.changes), head, page));
+    if (text(note.changes)) mark.append(" · ", changesButton(note, head, page));
   }
   return element;
 }
 
-/** Shows and hides the kept file of that name, below the note's head. */
-function changesButton(name: string, head: Element, page: Page): Element {
+/** The note's kind, and what that means in a reader's words. */
+function kindOf(note: Fields, { index }: Page): [kind: string, voice: string] {
+  if (note.kind === "erratum") return ["erratum", "erratum from the author"];
+  const isAnswer = note.kind ? note.kind === "answer" : ["author", index.maintainer?.toLowerCase()].includes(text(note.by).toLowerCase());
+  if (!isAnswer) return ["reader", "reader note · not checked by the author"];
+  return ["answer", note.issue === 0 ? "note from the author" : "answer from the author"];
+}
+
+/** Shows and hides what has changed, below the note's head. */
+function changesButton(note: Fields, head: Element, page: Page): Element {
   const button = withAttributes(make("button", "cg-button", "what changed"), { type: "button", "aria-expanded": "false" });
   const panel = part("cg-changes");
-  const toggle = async (): Promise<void> => {
+  button.onclick = async () => {
     button.setAttribute("aria-expanded", String(!panel.isConnected));
     if (panel.isConnected) {
       panel.remove();
       return;
     }
     head.after(panel);
-    const file = fields(await fetchJSON(`kept/${encodeURIComponent(name)}.json`));
-    panel.replaceChildren(...items(file.changes).flatMap(({ title, html }) => [part("cg-title", ...withFormulas(text(title))), part("cg-diff", ...(fromHTML(text(html)) ?? []))]));
+    const changes = items(fields(await fetchJSON(`kept/${encodeURIComponent(text(note.changes))}.json`)).changes);
+    // The reader has the note's own block before their eyes, and the mark names a single cause.
+    panel.replaceChildren(...changes.flatMap((change) => renderChange(change, changes.length > 1)));
     if (!panel.firstChild) panel.append("The earlier text is not available.");
     typesetNotes(page);
   };
-  button.onclick = toggle;
   return button;
+}
+
+function renderChange({ title, html }: Fields, withTitle: boolean): Element[] {
+  const diff = fromHTML(text(html));
+  if (!diff) return [];
+  return [...(withTitle ? [part("cg-title", ...withFormulas(text(title)))] : []), part("cg-diff", ...diff)];
 }
 
 function dateOf({ date }: Fields): string {
@@ -72,19 +84,30 @@ function markOf(note: Fields, page: Page, block: Block | undefined): [state?: st
 /** The build marks notes, but one may have been put on the branch by hand since. */
 function hasChanged(note: Fields, page: Page, block: Block): boolean {
   if (note.stale === "changed") return true;
-  if (text(note.hash)) return note.hash !== block.hash;
-  return text(note.rev) !== "" && text(note.rev) < page.index.rev;
+  const pinned = text(note.under) || text(note.hash);
+  if (!pinned) return text(note.rev) !== "" && text(note.rev) < (block.home ?? page.index).rev;
+  const { hash } = note.key === block.key ? block : (block.home ?? block);
+  const isOfSameReading = pinned.split(":")[0] === hash.split(":")[0];
+  return isOfSameReading && pinned !== hash;
 }
 
 function causes(note: Fields, page: Page): Content[] {
-  return items(note.because).flatMap(({ key, title, href, via, or_behind }, i) => {
-    // A key says nothing to a reader, and an earlier build gave it as the title of what had gone.
-    const name = withFormulas(title === key ? "" : text(title));
-    const label = name.length ? name : ["a passage that it cited"];
+  return items(note.because).flatMap(({ key, title, href, via }, i) => {
+    // A key says nothing to a reader.
+    const label = withFormulas((title !== key && text(title)) || "a passage that it cited");
     const cause = text(href) ? [withAttributes(make("a", "", ...label), { href: page.root + text(href) })] : label;
-    const remarks = [or_behind && "or something it rests on", text(via) && `through ${text(via)}`, !text(href) && "removed"].filter(Boolean).join(", ");
+    const remarks = [text(via) && `through ${text(via)}`, !text(href) && "removed"].filter(Boolean).join(", ");
     return [i ? ", " : ": ", ...cause, ...withFormulas(remarks && ` (${remarks})`)];
   });
+}
+
+/** The line that tells a reader of errata that stand elsewhere. */
+export function renderWarning(lead: string, errata: Fields[], page: Page): HTMLElement {
+  const links = errata.flatMap((note, i) => {
+    const link = make("a", "", ...withFormulas(text(note.block_title) || "a statement"));
+    return [i ? ", " : "", withAttributes(link, { href: noteURL(page, text(note.page), idOf(note)) })];
+  });
+  return withAttributes(part("cg-warning", lead, ...links), { role: "note" });
 }
 
 /** The badge of one of the author's checks, if it has earned one. */

@@ -1,111 +1,189 @@
-// Puts each note under its block, and those that have lost theirs at the foot of the page.
+// Puts each note under its block or its paragraph, and those that have lost theirs at the foot of the page.
 
-import { fields, isStatement, items, type Block, type Fields, type Page } from "./data";
-import { lineage, outermost, part, select } from "./dom";
-import { HEADINGS, lastOf } from "./extent";
+import { fields, homeKey, isSetOff, items, text, type Block, type Fields, type Page } from "./data";
+import { lineage, NOTES, outermost, part, select } from "./dom";
+import { extent, HEADINGS, lastOf, rank } from "./extent";
 import { foldedPart } from "./fold";
 import { boxOf } from "./geometry";
 import { awaitsReact } from "./hydration";
-import { renderCheck, renderNote } from "./note";
+import { lettersOfMarkdown, occurrences, pieceAt, readLetters, shownFor } from "./letters";
+import { renderCheck, renderNote, renderWarning } from "./note";
+import { paragraphOf } from "./paragraph";
 import { typesetNotes } from "./typeset";
 
-const NOTES = ".cg-note,.cg-check,.cg-orphans";
+/** One of our elements in the text. */
+interface Added {
+  element: HTMLElement;
+  /** The element whose width it takes. */
+  model?: Element | undefined;
+  /** Whether it hides while its block is folded. One at a paragraph is in the fold itself. */
+  folds?: boolean;
+}
 
-/** What stands under a block, or for the orphans in the column. */
 interface Placed {
   page: Page;
   block?: Block;
-  elements: HTMLElement[];
-  /** The element whose width they take. */
-  model: Element | undefined;
+  added: Added[];
 }
 
-/** By the element of their block, and the orphans by that of the whole page. */
+/** By the element of their block, and the orphans by that of the whole document. */
 const placed = new Map<Element, Placed>();
-const WHOLE_PAGE = document.documentElement;
+const ORPHANS = document.documentElement;
+
+/** The element of each note's block. */
+export const subjects = new WeakMap<Element, Element>();
 
 /** Returns false if some have to wait. */
 export function placeNotes(page: Page, blocks: Map<Element, Block>): boolean {
   for (const [element, entry] of placed) {
-    const stands = entry.page === page && entry.elements.every((e) => e.isConnected);
-    if (!stands || entry.block?.key !== blocks.get(element)?.key) placed.delete(element);
+    const isInPlace = entry.page === page && entry.added.every((added) => added.element.isConnected && (added.model?.isConnected ?? true));
+    if (!isInPlace || entry.block?.key !== blocks.get(element)?.key) placed.delete(element);
   }
   // This also takes the lifeless copies that a page makes when it clones or rewrites a block.
-  const live = new Set<Element>([...placed.values()].flatMap(({ elements }) => elements));
+  const live = new Set<Element>([...placed.values()].flatMap(({ added }) => added.map(({ element }) => element)));
   for (const element of document.querySelectorAll(NOTES)) {
     if (!live.has(outermost(element, NOTES) ?? element)) element.remove();
   }
 
   const before = placed.size;
-  const [notes, checks] = [fields(page.notes), fields(page.checks)];
-  const done: boolean[] = [];
-  blocks.forEach((block, element) => {
-    if (notes[block.key] ?? checks[block.key]) done.push(placed.has(element) || addNotes(page, block, element));
-  });
-  done.push(placed.has(WHOLE_PAGE) || addOrphans(page, blocks));
+  const errata = allNotes(page).filter((note) => note.kind === "erratum" && note.stale !== "orphaned");
+  const done = [...blocks].map(([element, block]) => placed.has(element) || addNotes(page, blocks, element, block, errata));
+  done.push(placed.has(ORPHANS) || addOrphans(page, blocks));
   if (placed.size > before) fitNotes();
   typesetNotes(page);
   return done.every(Boolean);
 }
 
+/** The notes under a key, each with that key. An erratum that has been corrected is only in the list. */
 function notesOf(page: Page, key: string): Fields[] {
-  return items(fields(page.notes)[key]).filter((note) => typeof note.text === "string");
+  return items(fields(page.notes)[key])
+    .filter((note) => typeof note.text === "string" && !note.fixed)
+    .map((note) => ({ ...note, key }));
 }
 
-/** They go to the nearest place after the block, or after a section's heading, at which HTML allows a div. */
-function addNotes(page: Page, block: Block, element: Element): boolean {
-  const notes = notesOf(page, block.key).filter((note) => note.stale !== "orphaned");
+function allNotes(page: Page): Fields[] {
+  return Object.keys(fields(page.notes)).flatMap((key) => notesOf(page, key));
+}
+
+/** A copy has the notes of its home, if it says the same. Errata come first. */
+function notesFor(page: Page, block: Block): Fields[] {
+  const keys = new Set([block.home?.differs ? block.key : homeKey(block), block.key]);
+  const notes = [...keys].flatMap((key) => notesOf(page, key)).filter((note) => note.stale !== "orphaned");
+  return notes.sort((a, b) => Number(b.kind === "erratum") - Number(a.kind === "erratum"));
+}
+
+function addNotes(page: Page, blocks: Map<Element, Block>, element: Element, block: Block, errata: Fields[]): boolean {
+  const notes = notesFor(page, block);
   const badges = items(fields(page.checks)[block.key]).flatMap(renderCheck);
-  if (!notes.length && !badges.length) return true;
+  const warning = warningFor(page, block, errata);
+  if (!notes.length && !badges.length && !warning) return true;
 
-  const heading = block.kind === "section" ? element.querySelector(HEADINGS) : null;
-  let spot = heading ?? lastOf(element, block);
-  spot = outermost(spot, `svg,p,summary,hgroup,${HEADINGS}`) ?? spot;
-  if (spot.matches("tr,dl>div")) spot = spot.lastElementChild ?? spot;
-  const goesInside = spot.matches("li,dt,dd,td,th");
-  if (awaitsReact(goesInside ? spot : (spot.parentElement ?? spot))) return false;
+  const foot = spotAfter(footOf(element, block, blocks));
+  if (awaitsReact(goesInside(foot) ? foot : (foot.parentElement ?? foot))) return false;
+  const groups = new Map<Element, HTMLElement[]>([[foot, badges]]);
+  const followsAStep = block.kind === "proof" && hasNotesOnSteps(page, blocks, element, block);
+  for (const note of notes) {
+    const paragraph = paragraphWith(element, text(note.passage));
+    const spot = paragraph ? spotAfter(paragraph) : foot;
+    const rendered = renderNote(note, page, block, followsAStep && !paragraph ? "on the whole proof" : "");
+    rendered.ariaDetailsElements = [element];
+    subjects.set(rendered, element);
+    groups.set(spot, [...(groups.get(spot) ?? []), rendered]);
+  }
 
-  const elements = [...badges, ...notes.map((note) => renderNote(note, page, block))];
-  if (goesInside) spot.append(...elements);
-  else spot.after(...elements);
-  for (const note of elements) note.ariaDetailsElements = [element];
-  placed.set(element, { page, block, elements, model: goesInside ? undefined : spot });
+  const added: Added[] = [];
+  if (warning) {
+    // A proof has it at its head, where it is seen even while the proof is folded.
+    if (block.kind !== "proof" || goesInside(element)) groups.get(foot)?.unshift(warning);
+    else if (rank(element)) element.after(warning);
+    else spotAfter(element).before(warning);
+    if (warning.isConnected) added.push({ element: warning, model: element });
+  }
+  for (const [spot, elements] of groups) {
+    if (goesInside(spot)) spot.append(...elements);
+    else spot.after(...elements);
+    added.push(...elements.map((each) => ({ element: each, model: goesInside(spot) ? undefined : spot, folds: spot === foot })));
+  }
+  placed.set(element, { page, block, added });
   return true;
+}
+
+/** What a block's notes follow: its end, or the heading of a section or of the page. */
+function footOf(element: Element, block: Block, blocks: Map<Element, Block>): Element {
+  if (isSetOff(block)) return lastOf(element, block);
+  if (block.kind === "section") return element.querySelector(HEADINGS) ?? element;
+  const column = columnOf(blocks);
+  return column.querySelector("h1") ?? [...column.children].filter((child) => !child.matches(".cg-chips,.cg-orphans")).pop() ?? column;
+}
+
+/** The nearest place after an element at which HTML allows a div. */
+function spotAfter(element: Element): Element {
+  const spot = outermost(element, `svg,p,summary,hgroup,${HEADINGS}`) ?? element;
+  return spot.matches("tr,dl>div") ? (spot.lastElementChild ?? spot) : spot;
+}
+
+const goesInside = (spot: Element) => spot.matches("li,dt,dd,td,th");
+
+/** The paragraph of a block that has some words, if just one has them. */
+function paragraphWith(element: Element, quote: string): Element | undefined {
+  if (!quote) return undefined;
+  const all = readLetters(extent(element));
+  const [start, second] = occurrences(all, lettersOfMarkdown(quote));
+  const piece = start !== undefined && second === undefined ? pieceAt(all, start) : undefined;
+  return piece && paragraphOf(shownFor(piece.node));
+}
+
+function hasNotesOnSteps(page: Page, blocks: Map<Element, Block>, element: Element, proof: Block): boolean {
+  const range = extent(element);
+  const hasNoteOn = ([other, block]: [Element, Block]) => block.kind === "step" && range.intersectsNode(other) && notesFor(page, block).length > 0;
+  return [...blocks].some(hasNoteOn) || notesFor(page, proof).some((note) => note.passage);
+}
+
+/** A proof says which statements that it cites have an erratum, and a statement that its own proof has one. */
+function warningFor(page: Page, block: Block, errata: Fields[]): HTMLElement | undefined {
+  if (!errata.length || !isSetOff(block) || block.kind === "step") return undefined;
+  const own = page.byKey.get(block.statement) ?? block;
+  const statementOf = (note: Fields) => text(note.statement) || text(note.key);
+  const cited = errata.filter((note) => block.cites?.includes(statementOf(note)) && statementOf(note) !== homeKey(own));
+  if (cited.length) return renderWarning("Something that this uses has an erratum: ", cited, page);
+  const elsewhere = errata.filter((note) => note.statement === homeKey(block) && !page.byKey.has(text(note.key)));
+  return elsewhere.length ? renderWarning("The proof has an erratum: ", elsewhere, page) : undefined;
 }
 
 function addOrphans(page: Page, blocks: Map<Element, Block>): boolean {
-  const { index } = page;
-  const mayBeDrawn = (key: string) => !!index.dynamic && key.startsWith(index.scope + "/");
-  const hasBlock = (key: string) => mayBeDrawn(key) || index.blocks?.some((block) => block.key === key);
-  const notes = Object.keys(fields(page.notes)).flatMap((key) =>
-    notesOf(page, key).filter((note) => note.page === index.page && (note.stale === "orphaned" || !hasBlock(key))),
-  );
+  const notes = allNotes(page).filter((note) => note.page === page.index.page && (note.stale === "orphaned" || !page.byKey.has(text(note.key))));
   if (!notes.length) return true;
 
-  const passages = [...blocks.keys(), ...select("p")].filter((passage) => boxOf(passage).width);
-  const column = columnOf(passages, blocks);
+  const column = columnOf(blocks);
   if (awaitsReact(column)) return false;
   const orphans = part("cg-orphans", ...notes.map((note) => renderNote(note, page)));
+  const widest = passagesOf(blocks)
+    .filter((passage) => column.contains(passage) && passage !== column)
+    .sort((a, b) => boxOf(b).width - boxOf(a).width);
   column.append(orphans);
-  const widest = passages.filter((passage) => column.contains(passage) && passage !== column).sort((a, b) => boxOf(b).width - boxOf(a).width);
-  placed.set(WHOLE_PAGE, { page, elements: [orphans], model: widest[Math.floor(widest.length / 4)] });
+  placed.set(ORPHANS, { page, added: [{ element: orphans, model: widest[Math.floor(widest.length / 4)] }] });
   return true;
 }
 
+function passagesOf(blocks: Map<Element, Block>): Element[] {
+  return [...blocks.keys(), ...select("p")].filter((passage) => passage !== document.body && boxOf(passage).width);
+}
+
 /** The innermost element that holds most of the text, and is no statement. The body may also hold sidebars. */
-function columnOf(passages: Element[], blocks: Map<Element, Block>): Element {
+function columnOf(blocks: Map<Element, Block>): Element {
+  const passages = passagesOf(blocks);
   const held = new Map<Element, number>();
   for (const element of passages.flatMap((passage) => lineage(passage.parentNode))) held.set(element, (held.get(element) ?? 0) + 1);
   const holdsMost = [...held].filter(([element, count]) => count >= 0.8 * passages.length && !element.closest("ol,ul,dl,table,details"));
-  const column = holdsMost.map(([element]) => element).find((element) => !lineage(element).some((e) => isStatement(blocks.get(e))));
+  const column = holdsMost.map(([element]) => element).find((element) => !lineage(element).some((around) => isSetOff(blocks.get(around))));
   return column ?? document.querySelector("main") ?? document.body;
 }
 
 /** Folds each note with its block, and keeps it as narrow as that, where a theme narrows the text but not its parent. */
 export function fitNotes(): void {
-  const all = [...placed].flatMap(([subject, { block, elements, model }]) => {
+  const all = [...placed].flatMap(([subject, { block, added }]) => {
     const isFolded = !!block && !!foldedPart(subject, block);
-    return elements.map((element) => ({ element, isFolded, model }));
+    return added.map((each) => ({ ...each, isFolded: isFolded && !!each.folds }));
   });
   for (const { element, isFolded } of all) {
     element.hidden = isFolded;
@@ -121,7 +199,8 @@ const SLACK = 32;
 
 function marginsFor(note: HTMLElement, model: Element | undefined): Partial<CSSStyleDeclaration> {
   if (!model || note.hidden || model.matches(HEADINGS)) return {};
-  const [own, wanted] = [boxOf(note), boxOf(model)];
+  const own = boxOf(note);
+  const wanted = boxOf(model);
   if (wanted.width < NARROWEST || own.width - wanted.width < SLACK) return {};
   const percent = (pixels: number) => `${(100 * Math.max(pixels, 0)) / own.width}%`;
   return { marginLeft: percent(wanted.left - own.left), marginRight: percent(own.right - wanted.right) };

@@ -5,6 +5,8 @@ import { OURS, outermost } from "./dom";
 import { FORMULA, isDisplayed, sourceOf } from "./formulas";
 import { encode } from "./links";
 import { expand } from "./macros";
+import { noteFormulas } from "./markup";
+import { MENUS } from "./paragraph";
 import { segments, type Formula } from "./segments";
 
 /** GitHub's login page encodes the link once more, and fails on long ones. */
@@ -13,7 +15,7 @@ const MAX_URL = 1990;
 /** More than a link can carry. Stopping there keeps "select all" quick. */
 const ENOUGH = 4000;
 
-const UNQUOTED = `${OURS},.MathJax_Preview,.headerlink,button`;
+const UNQUOTED = `${OURS},${MENUS},.cg-head,.MathJax_Preview,.headerlink,button`;
 
 /** A picture of a formula, which has its TeX as its `alt`. */
 const PICTURED = ".math,.math img,.latex,.tex";
@@ -118,6 +120,7 @@ function spanned(code: string): string {
 /** What is both selected and within the bounds. A formula is taken whole or not at all. */
 function read(selection: Range, bounds: Range): Passage[] {
   const passages: Passage[] = [];
+  const top = selection.commonAncestorContainer;
   let length = 0;
   const write = (text: string): void => {
     const last = passages.at(-1);
@@ -135,11 +138,13 @@ function read(selection: Range, bounds: Range): Passage[] {
   const visit = (node: Node): void => {
     if (length > ENOUGH || !selection.intersectsNode(node) || !bounds.intersectsNode(node)) return;
     if (node instanceof Text) write(selectedIn(node).replace(/\s+/g, " "));
-    if (!(node instanceof Element) || node.matches(UNQUOTED)) return;
+    if (!(node instanceof Element) || (node.matches(UNQUOTED) && !node.contains(top))) return;
     const { display, visibility } = getComputedStyle(node);
     if (display === "none" || visibility === "hidden") return;
 
-    if (node.matches(FORMULA)) {
+    const ofNote = noteFormulas.get(node);
+    if (ofNote) passages.push(ofNote);
+    else if (node.matches(FORMULA)) {
       const tex = sourceOf(node);
       if (tex) passages.push({ tex, display: isDisplayed(node) });
       else write((node.querySelector("math") ?? node).textContent);
@@ -154,8 +159,7 @@ function read(selection: Range, bounds: Range): Passage[] {
       write(gap);
     }
   };
-  const top = selection.commonAncestorContainer;
-  visit(outermost(top, `${FORMULA},${OURS},pre,code`) ?? top);
+  visit(outermost(top, `${FORMULA},.cg-math,pre,code`) ?? top);
   return passages;
 }
 

@@ -5,7 +5,7 @@ import { keepUp } from "./draw";
 import { isPane, viewport } from "./geometry";
 import { layer } from "./layer";
 import { fitNotes } from "./notes";
-import { redraw, replace } from "./reveal";
+import { placeAgain, redraw } from "./reveal";
 import { drawSigns, near } from "./signs";
 
 /** Milliseconds without scrolling after which the page is at rest, and between two reports of a reflow. */
@@ -15,7 +15,10 @@ let sizes: ResizeObserver | undefined;
 const observed = new WeakSet<EventTarget>();
 const nearness = new IntersectionObserver(
   (entries) => {
-    for (const entry of entries) near[entry.isIntersecting ? "add" : "delete"](entry.target);
+    for (const { isIntersecting, target } of entries) {
+      if (isIntersecting) near.add(target);
+      else near.delete(target);
+    }
     timer ||= setTimeout(settle, REST);
   },
   { rootMargin: "25% 0px" },
@@ -33,7 +36,7 @@ export function followLayout(resized: () => void): void {
   viewport.addEventListener("scroll", scroll);
   viewport.addEventListener("resize", reflow);
   on("transitionend", (event) => {
-    if (isAroundABlock(event)) reflow(); // a sidebar may have pushed the column aside
+    if (isAroundABlock(event)) reflow(); // A sidebar may have pushed the column aside.
   });
 }
 
@@ -50,7 +53,7 @@ function scroll(event: Event): void {
 /** Whatever moves a block changes the size of something around it, or of something beside that in a pane. */
 export function observeAround(elements: Element[]): void {
   for (const element of elements) nearness.observe(element);
-  const parents = new Set(elements.map((element) => element.parentNode));
+  const parents = new Set(elements.map((element) => (element === document.body ? element : element.parentNode)));
   for (const around of new Set([...parents].flatMap(lineage))) {
     for (const element of [around, ...(isPane(around) ? around.children : [])]) {
       if (!observed.has(element)) sizes?.observe(element);
@@ -68,7 +71,7 @@ function settle(): void {
   timer = 0;
   if (reflowed) fitNotes();
   drawSigns();
-  if (reflowed) replace();
+  if (reflowed) placeAgain();
   else redraw();
   reflowed = false;
   layer.classList.remove("cg-moving");

@@ -1,28 +1,33 @@
 // Follows the pointer, the focus and the selection, and shows the chips that the reader may want.
 
-import { chipsAround, ownerOf, type Chip } from "./chip";
-import { on } from "./dom";
+import { chipsAround, ownerOf, placeOf, type Chip } from "./chip";
+import { isSetOff } from "./data";
+import { closest, on } from "./dom";
 import { conceal, isOnScreen, paint, show, shown } from "./draw";
+import { rank } from "./extent";
 import { boxOf, clamp, isVisible, view } from "./geometry";
-import { followSelection, quoter } from "./selection";
+import { passageAt } from "./paragraph";
+import { followSelection, selected, updateLinks } from "./selection";
 
 /** Milliseconds for which a pointer on its way to a chip may rest on something else. */
 const LINGER = 250;
 
+/** Milliseconds after a tap until its chip shows. If it came at once, the same tap could press it. */
+const AFTER_TAP = 50;
+
 /** Milliseconds between repaintings. No event tells of every way to change a theme. */
 const REPAINT = 200;
 
-/** A chip, and the height on the screen at which the reader turned to its block. */
-interface Attention {
-  chip: Chip | undefined;
+/** A chip, the passage that it is wanted for, and the height on the screen at which the reader turned there. */
+export interface Attention {
+  chip: Chip;
+  passage?: Element | undefined;
   y: number;
   /** Where the block was when it was tapped. */
   tappedAt?: number;
 }
 
-const NOWHERE: Attention = { chip: undefined, y: 0 };
-
-let attended = NOWHERE;
+let attended: Attention | undefined;
 let lastDistance = 0;
 let attendTimer = 0;
 let paintTimer = 0;
@@ -31,79 +36,95 @@ export function followReader(): void {
   followSelection(redraw);
   on("pointerover", point);
   on("pointermove", point);
-  on("pointerup", (event) => {
-    if (event.pointerType !== "touch" || isOnShownChip(event.target)) return;
-    const chip = chipAt(event.target);
-    // Not at once, or the tap that shows a chip could also press it.
-    attend({ chip, y: event.y, tappedAt: chip && boxOf(chip.element).top }, 50);
+  on("pointerup", ({ pointerType, target, y }) => {
+    if (pointerType !== "touch" || (target instanceof Element && target.closest(".cg-shown"))) return;
+    const attention = attentionAt(target, y);
+    attend(attention && { ...attention, tappedAt: boxOf(attention.chip.element).top }, AFTER_TAP);
   });
   on("focusin", ({ target }) => {
     if (!(target instanceof Element) || !target.matches(":focus-visible")) return;
     const own = ownerOf(target);
     if (own && !shown.has(own)) own.element.scrollIntoView({ block: "nearest", behavior: "instant" });
-    attend({ chip: chipAt(target), y: boxOf(own?.element ?? target).top }, 0);
+    attend(attentionAt(target, boxOf(own ? placeOf(own) : target).top), 0);
   });
   on("keydown", ({ key }) => {
-    if (key === "Escape") attend(NOWHERE, 0);
+    if (key === "Escape") attend(undefined, 0);
   });
 }
 
-function chipAt(target: EventTarget | null): Chip | undefined {
-  return ownerOf(target) ?? chipsAround(target)[0];
-}
-
-function isOnShownChip(target: EventTarget | null): boolean {
-  return target instanceof Element && !!target.closest(".cg-shown");
+/** What a node offers to a reader who turns to it. The page as a whole offers only its passages. */
+export function attentionAt(target: EventTarget | null, y: number): Attention | undefined {
+  if (!(target instanceof Element)) return undefined;
+  const own = ownerOf(target);
+  if (own) return { chip: own, passage: own.box.contains(target) ? own.passage : undefined, y };
+  const [chip] = chipsAround(target);
+  if (!chip) return undefined;
+  const passage = closest(target, ".cg-note") ?? passageAt(target, !isSetOff(chip.block));
+  if (chip.block.kind === "page") return passage && { chip, passage, y };
+  return { chip, passage: passage && !rank(passage) && passage !== chip.element ? passage : undefined, y };
 }
 
 /** The way to a chip may lead across other blocks, so it stays while the pointer is coming closer. */
 function point({ pointerType, target, x, y }: PointerEvent): void {
   if (pointerType === "touch") return;
-  const chip = chipAt(target);
-  const distance = attended.chip && shown.has(attended.chip) ? distanceTo(boxOf(attended.chip.box), x, y) : NaN;
-  const approaching = distance <= lastDistance;
+  const attention = attentionAt(target, y);
+  const distance = attended && shown.has(attended.chip) ? distanceTo(boxOf(attended.chip.box), x, y) : NaN;
+  const isApproaching = distance <= lastDistance;
   lastDistance = distance;
-  if (chip === attended.chip) {
-    clearTimeout(attendTimer);
-    attended = { chip, y };
-    if (chip && !shown.has(chip)) redraw();
-  } else attend({ chip, y }, approaching || !chip ? LINGER : 0);
+  if (attention?.chip !== attended?.chip || attention?.passage !== attended?.passage) {
+    attend(attention, isApproaching || !attention ? LINGER : 0);
+    return;
+  }
+  clearTimeout(attendTimer);
+  attended = attention;
+  if (attention && !shown.has(attention.chip)) redraw();
 }
 
 function distanceTo(box: DOMRect, x: number, y: number): number {
   return Math.hypot(x - clamp(x, box.left, box.right), y - clamp(y, box.top, box.bottom));
 }
 
-function attend(attention: Attention, delay: number): void {
+export function attend(attention: Attention | undefined, delay: number): void {
   clearTimeout(attendTimer);
-  if (delay) attendTimer = setTimeout(() => attend(attention, 0), delay);
-  else {
-    // A second tap on a long block may be where the bar is in the way.
-    if (attention.chip && attention.tappedAt !== undefined) conceal(attention.chip);
-    attended = attention;
-    redraw();
+  if (delay) {
+    attendTimer = setTimeout(() => attend(attention, 0), delay);
+    return;
   }
+  // A second tap on a long block may be where the bar is in the way.
+  if (attention?.tappedAt !== undefined) conceal(attention.chip);
+  attended = attention;
+  redraw();
 }
 
 export function redraw(): void {
   const focus = document.activeElement;
   const focused = focus?.matches(":focus-visible") ? ownerOf(focus) : undefined;
   const wanted = new Map<Chip, number>();
-  if (focused) wanted.set(focused, attended.y);
-  for (const { chip, y } of [quoter?.selected() ?? NOWHERE, attended]) {
-    if (chip?.box.isConnected && isVisible(chip.element) && isOnScreen(chip)) wanted.set(chip, y);
+  if (focused) wanted.set(focused, attended?.y ?? 0);
+  const ofSelection = selected?.chip && { chip: selected.chip, passage: selected.passage, y: selected.range.getBoundingClientRect().top };
+  const isAttended = attended && attended.chip !== ofSelection?.chip && !hasScrolledOn(attended);
+  for (const attention of [ofSelection, isAttended && attended]) {
+    if (!attention) continue;
+    const { chip, passage, y } = attention;
+    offerFor(chip, passage?.isConnected ? passage : undefined);
+    if (chip.box.isConnected && isVisible(placeOf(chip)) && isOnScreen(chip)) wanted.set(chip, y);
   }
-  if (hasScrolledOn(attended)) wanted.delete(attended.chip);
-  for (const chip of wanted.keys()) if (!shown.has(chip)) quoter?.link(chip);
+  for (const chip of shown.keys()) if (!wanted.has(chip)) offerFor(chip, undefined);
+  for (const chip of wanted.keys()) if (!shown.has(chip)) updateLinks(chip);
   show(wanted);
   repaint();
 }
 
+function offerFor(chip: Chip, passage: Element | undefined): void {
+  if (chip.passage === passage) return;
+  chip.passage = passage;
+  conceal(chip);
+  if (!passage) updateLinks(chip);
+}
+
 /** A finger doesn't leave a block as a pointer does, so a tap holds until the reader has moved on. */
-function hasScrolledOn(attention: Attention): attention is Attention & { chip: Chip } {
-  const { chip, tappedAt } = attention;
-  if (!chip || tappedAt === undefined || chip === quoter?.selected().chip) return false;
-  return Math.abs(boxOf(chip.element).top - tappedAt) > view().height / 2;
+function hasScrolledOn({ chip, tappedAt }: Attention): boolean {
+  return tappedAt !== undefined && Math.abs(boxOf(chip.element).top - tappedAt) > view().height / 2;
 }
 
 function repaint(): void {
@@ -113,7 +134,7 @@ function repaint(): void {
 }
 
 /** Finds each chip a new place, since the page around it has changed. One that is being pressed stays. */
-export function replace(): void {
+export function placeAgain(): void {
   for (const chip of shown.keys()) if (!chip.box.matches(":hover")) conceal(chip);
   redraw();
 }

@@ -6,7 +6,7 @@ import { boxOf, clamp, grown, hides, isPane, linesOf, rect, view } from "./geome
 import { inkIn, isClear } from "./ink";
 import { layer, move, zoom } from "./layer";
 
-/** A sign's size in style.css, and in a narrow margin. */
+/** A sign's size in chips.css, and in a narrow margin. */
 const SIZE = 11;
 const SMALL = 7;
 
@@ -27,9 +27,9 @@ export const near = new WeakSet<Element>();
 export function drawSigns(): void {
   const screen = view();
   const settings = new Map<Element, Setting>();
-  const obstacles = inkIn(grown(screen, 0, screen.height / 4), (element) => chips.has(element) && !near.has(element));
+  const obstacles = inkIn(grown(screen, 0, screen.height / 4), (element) => chips.has(element) && !near.has(element) && element !== document.body);
   // All is measured before anything is moved, so that the page is laid out once.
-  const signs = [...chips.values()].filter(({ element }) => near.has(element)).flatMap((chip) => {
+  const signs = [...chips.values()].filter(({ element, block }) => near.has(element) && block.kind !== "page").flatMap((chip) => {
     const { top, bottom, zIndex } = settingOf(chip.element, settings);
     const box = top < bottom && spotsFor(chip).find((spot) => isClear(spot, obstacles));
     if (!box || box.top < top || bottom < box.bottom) return [];
@@ -49,7 +49,7 @@ export function drawSigns(): void {
 
 /** Beside the block's first line: in the right margin, below another's sign, in the left margin, or over the corner. */
 function spotsFor(chip: Chip): DOMRect[] {
-  const frame = boxOf(frameOf(chip));
+  const frame = boxOf(frameOf(chip.element));
   const first = words(chip.element).next().value;
   const line = (first && linesOf(first)[0]) ?? rect(0, boxOf(chip.element).top, 0, 2 * SIZE);
   const margin = document.documentElement.clientWidth - frame.right;

@@ -1,7 +1,8 @@
 // Chooses a chip's shape and place, so that it covers nothing: a card in the margin, else a line
 // in a blank part of the column, else a bar across the screen.
 
-import { frameOf, type Chip } from "./chip";
+import { frameOf, placeOf, type Chip } from "./chip";
+import { isSetOff } from "./data";
 import { extent } from "./extent";
 import { boxOf, clamp, grown, isVisible, overlaps, panesOf, rect, view, viewport, within, zoomed } from "./geometry";
 import { controlsIn, inkIn, isClear } from "./ink";
@@ -41,7 +42,7 @@ export function findSpot(chip: Chip, y: number, taken: DOMRect[]): Spot {
   const screen = view();
   const ink = inkIn(screen);
   const controls = [...controlsIn(screen), ...taken];
-  const hasRoom = screen.width * viewport.scale >= NARROW && isVisible(chip.element);
+  const hasRoom = screen.width * viewport.scale >= NARROW && isVisible(placeOf(chip));
   const fits = ({ shape, box }: Spot) => isClear(box, ink) && isClear(grown(box, 0, shape === "card" ? SLACK : 0), controls);
   const spot = hasRoom ? spotsNear(chip, y).find(fits) : undefined;
   return spot ?? barFor(chip, y, ink, controls);
@@ -56,8 +57,9 @@ export function windowOn(element: Element): DOMRect {
   return rect(screen.left, top, screen.width, Math.max(bottom - top, 0));
 }
 
-/** From the block's top to the end of all that it covers. */
-export function reachOf({ element }: Chip): DOMRect {
+/** From the block's top to the end of all that it covers, or else its passage. */
+export function reachOf({ element, passage }: Chip): DOMRect {
+  if (passage) return boxOf(passage);
   const own = boxOf(element);
   const covered = zoomed(extent(element).getBoundingClientRect(), element);
   return rect(own.x, own.y, own.width, Math.max(own.height, covered.bottom - own.top));
@@ -70,10 +72,11 @@ function sizeAs(chip: Chip, shape: Shape): DOMRect {
 
 /** The places beside or in a block, the best first. */
 function spotsNear(chip: Chip, y: number): Spot[] {
-  const frame = boxOf(frameOf(chip));
+  const frame = boxOf(frameOf(placeOf(chip)));
   const reach = reachOf(chip);
-  const room = grown(windowOn(chip.element), -EDGE, -STEP);
-  const [card, line] = [sizeAs(chip, "card"), sizeAs(chip, "line")];
+  const room = grown(windowOn(placeOf(chip)), -EDGE, -STEP);
+  const card = sizeAs(chip, "card");
+  const line = sizeAs(chip, "line");
   const wanted = y - reach.top < NEAR ? reach.top : y - line.height;
   // Each column of places, with what it costs in pixels of distance.
   const columns: [Shape, DOMRect, x: number, cost: number][] = [
@@ -102,7 +105,7 @@ function barFor(chip: Chip, y: number, ink: DOMRect[], controls: DOMRect[]): Spo
   chip.box.style.width = `${(screen.width - 4 * STEP) / zoom()}px`;
   const { width, height } = sizeAs(chip, "bar");
   const reading = rect(screen.x, y - NEAR, screen.width, 2 * NEAR);
-  const reach = chip.block.kind === "section" ? reading : grown(reachOf(chip), screen.width, INSET);
+  const reach = isSetOff(chip.block) ? grown(reachOf(chip), screen.width, INSET) : reading;
   const harm = (box: DOMRect): number => {
     const covered = ink.filter((text) => overlaps(text, box));
     const covers = (area: DOMRect) => Number(covered.some((text) => overlaps(text, area)));

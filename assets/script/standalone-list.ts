@@ -19,9 +19,15 @@ function all(selector: string, within: ParentNode = document): HTMLElement[] {
   return [...within.querySelectorAll<HTMLElement>(selector)];
 }
 
-/** Without case and accents, so that "etale" finds "Étale". */
+/** As a keyboard has it, so that "etale" finds "Étale", and "Levy-Ito's" finds "Lévy–Itô’s". */
 function fold(text: string): string {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  return text
+    .normalize("NFKD")
+    .replace(/[\p{M}\u00ad]/gu, "")
+    .replace(/[\p{Pd}\u2212]+/gu, "-")
+    .replace(/[\u2018\u2019\u02bc]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"')
+    .toLowerCase();
 }
 
 /** What the filter searches for a note: its words and TeX, under the titles of its block and page. */

@@ -122,7 +122,7 @@ func (g Generator) strays() (names []string) {
 			return nil
 		}
 		page, isIndex := IndexedPage(name)
-		if orphaned := isIndex && g.Site.Page(page) == nil && !linked[page]; orphaned || atomicfile.IsTemporary(name) {
+		if orphaned := isIndex && g.Site.Page(page) == nil && !linked[page]; orphaned || IsRetired(name) || atomicfile.IsTemporary(name) {
 			names = append(names, name)
 		}
 		return nil

@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -15,48 +14,63 @@ import (
 // Their JSON must hold all that it shows, since a digest of that decides whether it is written again.
 type (
 	listedPage struct {
-		Number      int
-		Path, Title string
-		Count       int // of notes
-		Blocks      []*listedBlock
+		Number int
+		Title  string
+		Count  int // of notes
+		Blocks []*listedBlock
 	}
 	listedBlock struct {
 		Title, URL string // one that is gone has no URL
+		Page       string // whose macros its formulas have
 		Notes      []listedNote
 		position   int
 	}
 	listedNote struct {
-		ID, Key, By, Date, Question, BlockTitle string
-		Kind                                    notes.Kind
-		Stale                                   notes.State
-		Changes                                 []notes.Change
-		Voice, URL                              string        // it has no URL if its page is gone
-		Body                                    template.HTML `json:"-"` // which follows from the text whose checksum is HTMLFor
-		HTMLFor                                 string
-		Causes                                  []notes.Cause // with whole addresses, and no key for a title
+		ID, Key, By, Date, Fixed, Question, BlockTitle string
+		Kind                                           notes.Kind
+		Stale                                          notes.State
+		Changes                                        []notes.Change
+		Voice, URL                                     string        // it has no URL if its page is gone
+		Body                                           template.HTML `json:"-"` // which follows from the text whose checksum is HTMLFor
+		HTMLFor                                        string
+		Causes                                         []notes.Cause // with whole addresses, and no key for a title
 	}
 )
 
-// listedPages returns the pages in the site's order, and then one for the notes whose pages are gone.
+// listedPages returns the open and the corrected errata, the pages in the site's order, and then
+// the notes whose pages are gone.
 func (g Generator) listedPages() (pages []listedPage) {
-	byPage := map[*blocks.Page][]notes.Note{}
-	for _, n := range g.Book.Notes {
-		p := g.Site.Page(n.Page)
-		byPage[p] = append(byPage[p], n)
-	}
-	for _, path := range g.order() {
-		if p := g.Site.Page(path); p != nil && byPage[p] != nil {
-			pages = append(pages, listedPage{len(pages), path, g.Site.PageTitle(path), len(byPage[p]), g.listedBlocks(p, byPage[p])})
+	add := func(title string, list []notes.Note) {
+		if list != nil {
+			pages = append(pages, listedPage{len(pages), title, len(list), g.listedBlocks(list)})
 		}
 	}
-	if list := byPage[nil]; list != nil {
-		pages = append(pages, listedPage{len(pages), "", "From pages that are gone", len(list), g.listedBlocks(nil, list)})
+	var open, corrected []notes.Note
+	byPage := map[*blocks.Page][]notes.Note{}
+	for _, n := range g.Book.Notes {
+		switch {
+		case n.OpenErratum():
+			open = append(open, n)
+		case n.Fixed != "":
+			corrected = append(corrected, n)
+		default:
+			p := g.Site.Page(n.Page)
+			byPage[p] = append(byPage[p], n)
+		}
 	}
+	add("Open errata", open)
+	add("Corrected errata", corrected)
+	for _, path := range g.order() {
+		if p := g.Site.Page(path); p != nil {
+			add(g.Site.PageTitle(path), byPage[p])
+		}
+	}
+	add("From pages that are gone", byPage[nil])
 	return pages
 }
 
-// listedBlocks groups the notes of a page, which is nil if it is gone.
-func (g Generator) listedBlocks(p *blocks.Page, list []notes.Note) (groups []*listedBlock) {
+// listedBlocks groups some notes by their blocks, in the order of each page.
+func (g Generator) listedBlocks(list []notes.Note) (groups []*listedBlock) {
 	type group struct {
 		key    string
 		isGone bool // an orphan's key may have gone to another block
@@ -66,31 +80,33 @@ func (g Generator) listedBlocks(p *blocks.Page, list []notes.Note) (groups []*li
 	for _, n := range list {
 		key := group{n.Key, n.Stale == notes.Orphaned}
 		if byKey[key] == nil {
-			byKey[key] = g.listedBlock(p, n)
+			byKey[key] = g.listedBlock(n)
 			groups = append(groups, byKey[key])
 		}
-		byKey[key].Notes = append(byKey[key].Notes, g.listedNote(p, n))
+		byKey[key].Notes = append(byKey[key].Notes, g.listedNote(n))
 	}
-	slices.SortStableFunc(groups, func(a, b *listedBlock) int { return cmp.Compare(a.position, b.position) })
+	slices.SortStableFunc(groups, func(a, b *listedBlock) int {
+		return cmp.Or(cmp.Compare(a.Page, b.Page), cmp.Compare(a.position, b.position))
+	})
 	return groups
 }
 
-func (g Generator) listedBlock(p *blocks.Page, n notes.Note) *listedBlock {
+func (g Generator) listedBlock(n notes.Note) *listedBlock {
 	b := g.Site.Find(n.Key, "")
-	if p == nil || b == nil || n.Stale == notes.Orphaned {
-		return &listedBlock{Title: cmp.Or(n.BlockTitle, "An earlier passage"), position: math.MaxInt}
+	if b == nil || n.Stale == notes.Orphaned {
+		return &listedBlock{Title: cmp.Or(n.BlockTitle, "An earlier passage"), Page: n.Page, position: math.MaxInt}
 	}
-	return &listedBlock{Title: fullTitle(g.Site, b), URL: g.Config.Site.URL + b.Href(), position: slices.Index(p.Blocks, b)}
+	return &listedBlock{Title: b.Name, URL: g.Config.Site.URL + b.Link(), Page: b.Page, position: b.Position}
 }
 
-func (g Generator) listedNote(p *blocks.Page, n notes.Note) listedNote {
+func (g Generator) listedNote(n notes.Note) listedNote {
 	site, maintainer := g.Config.Site.URL, g.Config.Comments.Maintainer
 	listed := listedNote{
-		ID: n.ID, Key: n.Key, By: n.By, Date: n.Date, Question: n.Question, BlockTitle: n.BlockTitle,
+		ID: n.ID, Key: n.Key, By: n.By, Date: n.Date, Fixed: n.Fixed, Question: n.Question, BlockTitle: n.BlockTitle,
 		Kind: n.ShownKind(maintainer), Stale: n.Stale, Changes: n.Changes(), Voice: n.Voice(maintainer),
 		Body: template.HTML(n.HTML), HTMLFor: n.HTMLFor, // Render has sanitised it
 	}
-	if p != nil {
+	if p := g.Site.Page(n.Page); p != nil && n.Fixed == "" {
 		listed.URL = site + (&blocks.Block{Page: p.Path, Anchor: "cg-note-" + n.ID}).Href()
 	}
 	for _, cause := range n.Because {
@@ -103,16 +119,4 @@ func (g Generator) listedNote(p *blocks.Page, n notes.Note) listedNote {
 		listed.Causes = append(listed.Causes, cause)
 	}
 	return listed
-}
-
-// fullTitle names a proof or a step after its statement, which the list does not show above it.
-func fullTitle(site *blocks.Index, b *blocks.Block) string {
-	statement := site.Block(b.Statement)
-	switch {
-	case statement == nil, strings.Contains(b.Title, statement.Title):
-		return b.Title
-	case strings.EqualFold(b.Title, blocks.Proof):
-		return "Proof of " + statement.Title
-	}
-	return statement.Title + ": " + b.Title
 }

@@ -2,9 +2,8 @@ package output
 
 import (
 	"bytes"
+	"slices"
 	"strings"
-
-	"github.com/cwlin4916/collaborative-generation/assets"
 )
 
 const indexPattern = "/" + indexDir + "/**/*.[hH][tT][mM]*.json"
@@ -12,11 +11,16 @@ const indexPattern = "/" + indexDir + "/**/*.[hH][tT][mM]*.json"
 // Marks are the patterns that cg writes into the branch's .gitattributes. They are its
 // title to the files: it replaces or deletes nothing that one of them does not cover there.
 var Marks = func() (marks []string) {
-	for _, name := range append(assets.Parts(), ScriptFile, ListFile, PagesFile, MacrosFile, revsFile, NoJekyllFile) {
+	for _, name := range []string{ScriptFile, ListFile, PagesFile, MacrosFile, statementsFile, revsFile, NoJekyllFile} {
 		marks = append(marks, MarkOf(name))
 	}
 	return append(marks, indexPattern)
 }()
+
+// IsRetired reports whether a file is one that an earlier release generated, and that is now deleted.
+func IsRetired(name string) bool {
+	return slices.Contains([]string{"comments-arrive.js", "comments-changes.js", "comments-drawn.js", "comments-quote.js"}, name)
+}
 
 // MarkOf returns the pattern that would cover a file.
 func MarkOf(name string) string {

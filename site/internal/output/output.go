@@ -114,17 +114,14 @@ func (g Generator) noteFiles() []file {
 }
 
 func (g Generator) siteFiles() []file {
-	files := []file{
+	return []file{
+		g.statementsFile(),
 		{name: ScriptFile, from: settingsAlone, content: g.script},
 		{name: MacrosFile, content: g.macros},
 		{name: PagesFile, content: g.pagePaths},
 		{name: NoJekyllFile, content: func() ([]byte, error) { return []byte{}, nil }},
 		{name: AttributesFile, content: func() ([]byte, error) { return WithMarks(nil, Marks), nil }},
 	}
-	for _, name := range assets.Parts() {
-		files = append(files, file{name: name, from: settingsAlone, content: func() ([]byte, error) { return assets.BundlePart(name) }})
-	}
-	return files
 }
 
 func (g Generator) script() ([]byte, error) {

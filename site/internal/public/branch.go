@@ -66,7 +66,7 @@ func (b *Branch) download(ctx context.Context, depth string) error {
 func isShared(name string) bool { return notebook.Holds(name) || name == output.AttributesFile }
 
 func isOurName(name string) bool {
-	return isShared(name) || slices.Contains(output.Marks, output.MarkOf(name))
+	return isShared(name) || output.IsRetired(name) || slices.Contains(output.Marks, output.MarkOf(name))
 }
 
 func (b *Branch) where(name string) string { return b.cfg.Public.Branch + ":" + name }

@@ -1,0 +1,84 @@
+package assets_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
+)
+
+var footerLink = regexp.MustCompile(`\n---\n\[.*\]\((\S+)\) · rev`)
+
+// addressIn returns the link in the footer of the form that a block's chip opens.
+func (r reader) addressIn(key string) string {
+	r.t.Helper()
+	return footerLink.FindStringSubmatch(r.link(key, "comment").Query().Get("body"))[1]
+}
+
+// follow opens an address as a link from elsewhere would.
+func (r reader) follow(address string) {
+	r.t.Helper()
+	r.Open("about:blank")
+	r.Open(address)
+	r.Wait(`$(".cg-chip")`)
+}
+
+// landedAt is true if the element $0 can be seen near the top of the screen.
+const landedAt = `(e => e && e.contains(document.elementFromPoint(box(e).x + 30, box(e).y + 5)) && box(e).top < 250)($($0))`
+
+// proofOf numbers some steps, below a bar that stays on the screen. Each folds its argument.
+func proofOf(steps ...string) string {
+	var body strings.Builder
+	for i, step := range steps {
+		fmt.Fprintf(&body, `<div class="step" id="step-%d" title="%s"><p><b>Step %[1]d.</b> We now %[2]s, which takes a good many more words to say than the title of any fold has.</p>
+			<details><summary>Why</summary><p>One can %[2]s.</p></details><p style="height: 900px"></p></div>`, i+1, step)
+	}
+	return page(column, `<div style="position: sticky; top: 0; height: 130px; background: white">Menu</div>`+theorem+`<div class="proof" id="pf">`+body.String()+`</div>`+longProse)
+}
+
+func linksThatLast(t *testing.T, browser *browsertest.Browser) {
+	s := newSite(t, "")
+	s.Write("site/a.html", proofOf("count the sides", "measure an angle"))
+	s.CG("site", "build")
+	r := s.reader(t, browser)
+	r.visit("a.html")
+	link := r.link("w/a/step-2", "#").String()
+	const arrived = landedAt + ` && $($0 + " details").open`
+	r.follow(link)
+	r.Wait(arrived, "#step-2")
+	is(r, 1, `$$("details[open]").length`)
+
+	s.Write("site/a.html", proofOf("draw it", "count the sides", "measure an angle"))
+	s.CG("site", "build")
+	r.follow(link)
+	r.Wait(arrived, "#step-3")
+	is(r, 0, `$$(".cg-notice").length`)
+
+	s.Write("site/a.html", proofOf("draw it", "count the sides"))
+	s.CG("site", "build")
+	r.follow(link)
+	r.Wait(`$(".cg-notice")?.textContent.includes("renumbered")`)
+	r.Click("#step-2 b")
+	is(r, []any{0.0, ""}, `[$$(".cg-notice").length, location.search]`)
+}
+
+func TestALinkLandsOnAPageThatClearsItsFragment(t *testing.T) {
+	s := built(t, column, `<script>history.replaceState(null, "", location.pathname)</script>`+longProse+`<p title="it"><b>Lemma 2.</b> Squares are convex.</p>`+longProse)
+	s.addNotes(map[string][]note{"w/a/lemma-2": {answer("Yes.").with("id", "n-1")}})
+	r := s.read()
+	r.follow(r.link("w/a/lemma-2", "#").String())
+	r.Wait(landedAt, "[title=it]")
+	r.follow(siteURL + "a.html#cg-note-n-1")
+	r.Wait(landedAt, ".cg-note")
+}
+
+func TestTheChipsOwnLinkLoadsNothingAgain(t *testing.T) {
+	r := built(t, column, nested).read()
+	r.Run(`window.stayed = true`)
+	r.Hover("#step-2")
+	r.Wait(`shown().length`)
+	r.Click(".cg-shown a")
+	r.Wait(`window.stayed && location.href == $0`, r.link("w/a/step-2", "#").String())
+}

@@ -1,0 +1,149 @@
+package assets_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+)
+
+const (
+	katex = `<link rel="stylesheet" href="` + npmURL + `katex/dist/katex.css"><script src="` + npmURL + `katex/dist/katex.js"></script>
+		<script src="` + npmURL + `katex/dist/contrib/auto-render.js"></script><script>addEventListener("DOMContentLoaded", () => renderMathInElement(document.body))</script>`
+
+	essay = `<header><p id="banner">The site of all squares</p></header><aside><ul><li id="menu"><a href="a.html">Squares</a></li></ul></aside>
+		<main><p id="lead">Before any heading we say that a square is flat.</p><div role="toolbar"><p id="tools">Print this page</p></div>
+		<h2>Areas</h2><p id="first">A square is flat, and \(s^2\) is its area.</p><p id="second">A cube is not, but a square is flat.</p>
+		<div id="display">\[A = s^2 \tag{4}\]</div></main>`
+)
+
+// keyOfKind returns the key of the first block of a kind.
+func (s site) keyOfKind(kind string) string {
+	s.T.Helper()
+	for _, b := range s.blocks() {
+		if b.Kind == kind {
+			return b.Key
+		}
+	}
+	s.T.Fatalf("no block is a %s", kind)
+	return ""
+}
+
+func anyWordsLeadBack(t *testing.T, browser *browsertest.Browser) {
+	s := built(t, column+katex, essay)
+	r := s.withModules(t, browser)
+	for _, c := range []struct{ kind, selects, quote, within string }{
+		{"page", `r.setStart($("#lead").firstChild, 7); r.setEnd($("#lead").firstChild, 18)`, "any heading", "lead"},
+		{"section", `r.setStart($("#second").firstChild, 21); r.setEnd($("#second").firstChild, 35)`, "square is flat", "second"},
+		{"section", `r.setStart($("#first").firstChild, 18); r.setEndAfter($("#first .katex"))`, "and $`s^2`$", "first"},
+	} {
+		key := s.keyOfKind(c.kind)
+		r.follow(siteURL + "a.html?state=(1)")
+		r.selects(c.selects)
+		r.Wait(`shown()[0] == chipOf($0)`, key)
+		equal(t, "quote", r.quote(key), "> "+c.quote)
+		r.follow(r.addressIn(key))
+		r.Wait(`shown()[0] == chipOf($0) && document.getElementById($1).contains(getSelection().anchorNode)`, key, c.within)
+		equal(t, "quote on return", r.quote(key), "> "+c.quote)
+		is(r, "(1)", `new URLSearchParams(location.search).get("state")`)
+	}
+}
+
+func TestPointingOffersAParagraphOrADisplay(t *testing.T) {
+	s := built(t, column+katex, essay)
+	r := s.withModules(t, browsertest.Start(t))
+	r.visit("a.html")
+	for _, c := range []struct{ at, kind, name, quote string }{
+		{"#lead", "page", "“Before any heading we say that a square…”", "> Before any heading we say that a square is flat."},
+		{"#second", "section", "“A cube is not, but a square is flat.”", "> A cube is not, but a square is flat."},
+		{"#display .katex", "section", "Equation (4)", "> ```math\n> A = s^2 \\tag{4}\n> ```"},
+		{"h2", "section", "Areas", ""},
+	} {
+		r.Hover(c.at)
+		r.Wait(`$(".cg-shown .cg-name")?.textContent.includes($0)`, c.name)
+		equal(t, "quote", r.quote(s.keyOfKind(c.kind)), c.quote)
+	}
+	r.Wait(`$$(".cg-sign").length == 1`)
+	for _, menu := range []string{"#banner", "#menu", "#tools"} {
+		r.Hover("#lead")
+		r.Wait(`shown().length`)
+		r.Hover(menu)
+		r.selects(`r.selectNodeContents($("` + menu + `"))`)
+		r.Wait(`!shown().length`)
+	}
+}
+
+func TestANoteStandsAtItsParagraph(t *testing.T) {
+	s := built(t, column+katex, essay)
+	key := s.keyOfKind("section")
+	at := func(text, passage string) note { return answer(text).with("passage", passage) }
+	s.editNotes(map[string][]note{
+		key:                 {at("first", `A square is flat, and \(s^2\) is its area.`), at("display", `\[A = s^2 \tag{4}\]`), at("twice", "square is flat"), at("lost", "A circle is round.")},
+		s.keyOfKind("page"): {at("lead", "Before *any* heading")},
+	})
+	r := s.withModules(t, browsertest.Start(t))
+	r.visit("a.html")
+	r.withNotes()
+	for place, want := range map[string][]string{
+		"#lead + .cg-note": {"lead"}, "#first + .cg-note": {"first"}, "#display + .cg-note": {"display"}, ":is(h2, h2 + *) + .cg-note": {"twice", "lost"},
+	} {
+		equal(t, place, r.Texts(place+" .cg-text"), want)
+	}
+}
+
+func selectionInANote(t *testing.T, browser *browsertest.Browser) {
+	s := built(t, column, `<h2 id="part">Part</h2>`+nested[strings.Index(nested, "<div"):])
+	s.addNotes(map[string][]note{
+		"w/thm-a":    {answer("Its *angles* are $90^\\circ$.").with("id", "n-1")},
+		"w/pf":       {answer("Short.").with("issue", 2)},
+		"w/a/step-2": {answer("Four.").with("issue", 3)},
+	})
+	r := s.reader(t, browser)
+	r.visit("a.html")
+	r.withNotes().selects(`r.setStart($(".cg-note em").firstChild, 0); r.setEndAfter($(".cg-note .cg-math"))`)
+	r.Wait(`shown()[0] == chipOf("w/thm-a")`)
+	equal(t, "quote", r.quote("w/thm-a"), "> angles are $`90^\\circ`$")
+	equal(t, "address", r.addressIn("w/thm-a"), siteURL+"a.html#cg-note-n-1")
+	equal(t, "the section's quote", r.quote("w/a/part"), "")
+	is(r, []bool{false, false, true}, `$$(".cg-head").map(head => head.textContent.includes("on the whole proof"))`)
+}
+
+func TestTheChipOfWhatIsReadIsOneKeyAway(t *testing.T) {
+	links := strings.Repeat(`<a href="a.html">Chapter</a> `, 50)
+	s := built(t, column, `<nav>`+links+`</nav>`+longProse+`<div class="theorem" id="thm-a" style="height: 700px">Squares are convex.</div><p><a id="next" href="#">Next</a></p>`+longProse)
+	r := s.read()
+	r.Press(browsertest.KeyTab)
+	is(r, true, `document.activeElement == $("nav a")`)
+	r.Run(`document.activeElement.blur(); $("#thm-a").scrollIntoView()`)
+	r.Press(browsertest.KeyTab)
+	is(r, true, `document.activeElement == $($0)`, commentLink)
+	r.Press(browsertest.KeyTab)
+	r.Press(browsertest.KeyTab)
+	is(r, "next", `document.activeElement.id`)
+
+	r.Run(`scrollTo(0, 0)`)
+	r.Do(chromedp.KeyEvent("c", chromedp.KeyModifiers(chromedp.ModifierAlt)))
+	cgtest.Contains(t, browsertest.Eval[string](r.Tab, `new URL(document.activeElement.href).searchParams.get("body")`), "> Some words fill the lines")
+}
+
+func TestAnErratumStandsOutAndWarnsTheProofsThatCiteIt(t *testing.T) {
+	s := newSite(t, "")
+	s.Write("site/b.html", page("", `<div class="lemma" id="lem-odd"><h3>Lemma 2</h3><p>All primes are odd.</p></div>`))
+	s.Write("site/a.html", page(column, theorem+`<details class="proof" id="pf"><summary>Proof</summary>By <a href="b.html#lem-odd">Lemma 2</a>.</details>
+		<div class="lemma" id="lem-c">Squares are closed.</div><div class="proof">Take limits.</div>`))
+	s.CG("site", "build")
+	erratum := answer("Not 2.").with("page", "b.html").with("kind", "erratum").with("id", "n-1").with("issue", 2)
+	s.addNotes(map[string][]note{"w/lem-odd": {answer("See Euclid.").with("page", "b.html"), erratum}})
+	r := s.read()
+	r.Wait(`$(".cg-warning + #pf") && box(".cg-warning").height`)
+	equal(t, "warnings", r.Texts(".cg-warning"), []string{"Something that this uses has an erratum: Lemma 2"})
+	r.Click(".cg-warning a")
+	r.Wait(`location.href == $0 && $("#lem-odd + [data-kind=erratum] + [data-kind=answer]")`, siteURL+"b.html#cg-note-n-1")
+
+	s.addNotes(map[string][]note{"w/lem-odd": {erratum.with("fixed", "2026-11-01")}, "w/thm-a": {answer("Yes.")}})
+	r.visit("a.html")
+	equal(t, "warnings once it is fixed", r.withNotes().Texts(".cg-warning"), []string{})
+}

@@ -1,0 +1,124 @@
+// Finds the statements of the site that a page's script puts on the screen, as in the panel of a graph.
+// statements.json knows each by its letters. It is fetched only for a page that may have one.
+
+import { fetchJSON, homeKey, isSetOff, type Block, type Index, type Page } from "./data";
+import { lineage, OURS, rangeAround } from "./dom";
+import { ADDED, partsOf, rank } from "./extent";
+import { fnv } from "./fnv";
+import { lettersOf, pieceAt, readLetters, type Letters, type Piece } from "./letters";
+import { hasStateFragment, ownQuery } from "./links";
+import { fetchIndex } from "./load";
+import { proseIn } from "./paragraph";
+
+/** A statement is looked up by the hash of so many of its first letters. One that has fewer is not listed. */
+const HEAD = 20;
+
+/** The most letters that a title has. */
+const TITLE = 120;
+
+/** How many letters a statement has, their hash, and the index, key and address of its home. */
+type Entry = [length: number, hash: string, page: string, key: string, href: string];
+
+let wasWrittenTo = false;
+let statements: Record<string, Entry[]> | undefined;
+
+/** The indexes of the statements' pages. One that is on its way, or can't be had, is undefined. */
+const indexes = new Map<string, Index | undefined>();
+let pending = 0;
+
+/** Whether a statement may yet be found, when a file has arrived. */
+export const isSearching = (): boolean => pending > 0;
+
+/** Takes note if the page's script has added prose. A renderer adds only formulas. */
+export function watchForPanels(changes: MutationRecord[]): void {
+  if (wasWrittenTo || document.readyState === "loading") return;
+  const added = changes.flatMap(({ target, addedNodes }) => (target.childNodes.length > 1 ? [...addedNodes] : [target]));
+  wasWrittenTo = added.some((node) => {
+    const isTheirs = node instanceof Element && !node.closest(`head,${OURS}`);
+    return isTheirs && proseIn(node).reduce((sum, text) => sum + text.length, 0) >= HEAD;
+  });
+}
+
+/** Calls `arrived` when a file has come, or has failed to. */
+function request<T>(file: Promise<T>, arrived: (content: T) => void): void {
+  pending++;
+  void file.then((content) => {
+    pending--;
+    arrived(content);
+  });
+}
+
+/** Adds the statements in panels to the blocks that the index has led to. `retry` is called when more is known. */
+export function addPanels(page: Page, found: Map<Element, Block>, retry: () => void): void {
+  if (!statements && (wasWrittenTo || page.index.drawn || ownQuery() || hasStateFragment())) {
+    statements = {};
+    request(fetchJSON<typeof statements>("statements.json"), (file) => {
+      statements = file ?? {};
+      retry();
+    });
+  }
+  if (!statements || pending) return;
+  const all = readLetters(rangeAround(document.body));
+  const lineEnds = new Set([all.letters.length, ...all.pieces.map((piece) => piece.lineStart)]);
+  let done = 0;
+  for (const start of all.pieces.flatMap(startsIn)) {
+    const entry = start < done ? undefined : entryAt(all.letters, start, lineEnds);
+    if (!entry) continue;
+    done = start + entry[0];
+    add(page, found, entry, elementsOf(all, start, done), retry);
+  }
+}
+
+/** Where in a piece a statement may start: at the start of a line, or after its title. */
+function startsIn({ node, text, start, lineStart }: Piece): number[] {
+  if (start - lineStart > TITLE) return [];
+  const stops = node instanceof Text ? [...text.slice(0, TITLE).matchAll(/[.:)\u2013\u2014]/g)] : [];
+  return [start, ...stops.map(({ index }) => start + lettersOf(text.slice(0, index)).length)];
+}
+
+/** The longest statement that starts at a position and ends with a line. */
+function entryAt(letters: string, start: number, lineEnds: Set<number>): Entry | undefined {
+  const entries = statements?.[fnv(letters.slice(start, start + HEAD)).slice(-8)] ?? [];
+  return entries.find(([length, hash]) => lineEnds.has(start + length) && fnv(letters.slice(start, start + length)) === hash);
+}
+
+/** The siblings that hold a span of letters, with the heading above them. */
+function elementsOf(all: Letters, start: number, end: number): Element[] {
+  const first = lineage(pieceAt(all, start)?.container);
+  const last = lineage(pieceAt(all, end - 1)?.container);
+  const common = first.find((element) => last.includes(element));
+  if (!common) return [];
+  const siblings = [...common.children].filter((element) => !element.matches(ADDED));
+  const from = siblings.findIndex((element) => first.includes(element));
+  const to = siblings.findIndex((element) => last.includes(element));
+  const elements = from >= 0 && to >= 0 ? siblings.slice(from, to + 1) : [common];
+  const above = elements[0]?.previousElementSibling;
+  return above && rank(above) ? [above, ...elements] : elements;
+}
+
+function add(page: Page, found: Map<Element, Block>, [length, , path, key, href]: Entry, elements: Element[], retry: () => void): void {
+  const [first] = elements;
+  const last = elements.at(-1);
+  if (!first || !last || first === document.body) return;
+  const around = [...found].filter(([element, block]) => isSetOff(block) && partsOf(element, block).some((part) => part.contains(last)));
+  if (around.some(([, block]) => homeKey(block) === key)) return;
+
+  // The text shows that an element which holds little else is no longer the block that the index took it for.
+  for (const [element, block] of around) {
+    const size = partsOf(element, block).reduce((sum, part) => sum + readLetters(rangeAround(part)).letters.length, 0);
+    if (size <= length + TITLE) found.delete(element);
+  }
+  if (!indexes.has(path)) {
+    indexes.set(path, undefined);
+    request(fetchIndex(path), (index) => {
+      indexes.set(path, index);
+      retry();
+    });
+  }
+  const index = indexes.get(path);
+  const home = index?.blocks?.find((block) => block.key === key);
+  if (!index || !home) return;
+  page.index.aliases = { ...index.aliases, ...page.index.aliases };
+  const asCopy = { same_as: key, home: { href, rev: index.rev, hash: home.hash, label: home.label } };
+  found.set(first, { ...home, ...asCopy, id: undefined, anchor: undefined, more: elements.length - 1, inPanel: true });
+}
