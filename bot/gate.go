@@ -135,3 +135,11 @@ func (s *session) push(ctx context.Context, add []site.NewNote, refresh bool) (*
 	}
 	return outcome, err
 }
+
+// requestBuild is allowed in every mode, since it publishes only what is on the public branch already.
+func (s *session) requestBuild(ctx context.Context, repo string) error {
+	if err := s.may(config.Mirror, "ask for a build of Pages"); err != nil {
+		return err
+	}
+	return s.hub.RequestBuild(ctx, repo)
+}

@@ -67,12 +67,14 @@ func (p *poll) logged(ctx context.Context, waitForLock time.Duration) (*Report, 
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 
+	p.health = ReadHealth(p.cfg)
 	err = p.synced(ctx, false, func() error { return p.run(ctx) })
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = diag.TryLater(fmt.Errorf("the poll was stopped after %s; the next one goes on from there", phrase.Span(deadline)))
 	}
 	if !p.dryRun {
-		if failure := record(p.cfg, &p.report, err); failure != nil {
+		p.announceStop(context.WithoutCancel(ctx), err)
+		if failure := errors.Join(record(p.cfg, &p.report, err), p.health.save(p.cfg)); failure != nil {
 			p.warnf("the poll could not be logged: %v", failure)
 		}
 	}
@@ -88,10 +90,13 @@ type poll struct {
 	notes    []plan.Action // drafted, and waiting for the poll's one push
 	failures []error
 	halted   bool
-	paused   bool // and failures says so
+	ran      bool  // it got as far as planning
+	pause    error // why the model is not called, once failures says so
+	health   Health
 }
 
 func (p *poll) run(ctx context.Context) error {
+	p.ran = true
 	if !p.hub.Now().Before(p.journal.Pause.Until) {
 		p.journal.Pause = journal.Pause{}
 	}
@@ -140,6 +145,8 @@ func (p *poll) run(ctx context.Context) error {
 	if err := p.dropStaleDrafts(); err != nil {
 		p.failures = append(p.failures, err)
 	}
+	p.testModel(ctx)
+	p.checkBuild(ctx)
 	p.announceFlags(ctx)
 	p.announceLostLine(ctx)
 	return p.failure()
@@ -176,8 +183,8 @@ func (p *poll) setback(ctx context.Context, a plan.Action, err error) result {
 		return result{Dropped, err.Error()}
 	}
 	if wait, ok := errors.AsType[*waits](err); ok {
-		if wait.pause != nil && !p.dryRun && !p.paused {
-			p.failures, p.paused = append(p.failures, err), true
+		if wait.pause != nil && !p.dryRun && p.pause == nil {
+			p.failures, p.pause = append(p.failures, err), err
 		}
 		return result{Waits, err.Error()}
 	}

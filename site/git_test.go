@@ -131,3 +131,19 @@ func TestGhsLoginComesFirstAndIsNeverStored(t *testing.T) {
 		})
 	}
 }
+
+func TestATokenInTheEnvironmentReachesGitWithoutGh(t *testing.T) {
+	for _, name := range []string{"GH_TOKEN", "GITHUB_TOKEN"} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.behindLogin("of-the-environment")
+			p.Git("config", "--global", "credential.helper", "store --file "+p.top.Path("stored"))
+			p.top.Write("stored", "")
+			p.Env = append(p.Env, name+"=of-the-environment")
+			p.addNotes(1)
+			p.deploy()
+			p.wantNotes(1)
+			cgtest.Lacks(t, p.top.Read("stored"), "of-the-environment")
+		})
+	}
+}

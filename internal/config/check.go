@@ -171,6 +171,31 @@ func sameRemote(a, b string) bool {
 	return strings.EqualFold(bare(a), bare(b))
 }
 
+// server also gives bot.model its default, which only claude has.
+func (k *checker) server() {
+	const example = `write it as in server = "http://127.0.0.1:11434/v1"`
+	b := &k.Bot
+	if b.Context < 0 {
+		k.fail("bot.context", "bot.context cannot be negative", "write the model's context in tokens, such as 32768")
+	}
+	if b.Server == "" {
+		b.Model = cmp.Or(b.Model, "sonnet")
+		return
+	}
+	b.Server = strings.TrimRight(b.Server, "/")
+	switch u, err := url.Parse(b.Server); {
+	case err != nil, u.Scheme != "http" && u.Scheme != "https", u.Host == "":
+		k.fail("bot.server", "bot.server is not a web address", example)
+	case u.User != nil, u.RawQuery != "", u.Fragment != "":
+		k.fail("bot.server", "bot.server cannot hold a password, a query or a fragment", example)
+	case u.Path == "":
+		b.Server += "/v1"
+	}
+	if b.Model == "" {
+		k.fail("bot.server", "bot.server needs bot.model", `add the model's name on that server, as in model = "qwen3:14b"`)
+	}
+}
+
 func (k *checker) bot() {
 	b := &k.Bot
 	if !slices.Contains(modes, b.Mode) {
@@ -188,6 +213,7 @@ func (k *checker) bot() {
 	if b.CallsPerReader < 1 {
 		k.fail("bot.calls_per_reader", "bot.calls_per_reader must be at least 1", `to call no model, write mode = "mirror"`)
 	}
+	k.server()
 	if strings.Contains(b.Claude, "/") {
 		b.Claude = k.absolute(b.Claude)
 	}

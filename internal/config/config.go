@@ -97,8 +97,10 @@ type Bot struct {
 	ReplyAfter     Duration  `toml:"reply_after"`
 	CloseAfter     Duration  `toml:"close_after"`
 	Model          string    `toml:"model"`
-	Claude         string    `toml:"claude"` // a bare name, or an absolute path
-	Prompt         string    `toml:"prompt"` // "" or an absolute path
+	Server         string    `toml:"server"`  // "" for claude, or the address of an OpenAI-compatible API, without a final slash
+	Context        int       `toml:"context"` // of the server's model, in tokens; 0 leaves it to the server
+	Claude         string    `toml:"claude"`  // a bare name, or an absolute path
+	Prompt         string    `toml:"prompt"`  // "" or an absolute path
 	PassEnv        []string  `toml:"pass_env"`
 	CallsPerPoll   int       `toml:"calls_per_poll"`
 	CallsPerReader int       `toml:"calls_per_reader"` // in one day

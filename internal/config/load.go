@@ -58,7 +58,7 @@ func Parse(file string, data []byte) (*Config, error) {
 		return nil, err
 	}
 	c := &Config{File: file, Dir: filepath.Dir(file), Bot: Bot{
-		Mode: Mirror, Model: "sonnet", Claude: "claude",
+		Mode: Mirror, Claude: "claude",
 		ReplyAfter: Duration{20 * time.Minute}, CloseAfter: Duration{14 * 24 * time.Hour},
 		CallsPerPoll: 5, CallsPerReader: 20,
 	}}

@@ -1,5 +1,5 @@
 // Package doctor checks the set-up: this machine, the two repositories, the published site and the keys.
-// It gives the fix for each finding, and changes nothing.
+// It gives the fix for each finding, and changes nothing. It may ask the job to test the model.
 package doctor
 
 import (
@@ -65,14 +65,20 @@ type doctor struct {
 func Run(ctx context.Context, cfg *config.Config, done func(Check), only ...string) (*Checkup, error) {
 	d := &doctor{cfg: cfg, hosting: cfg.PublicRepo()}
 	checkup := &Checkup{Result: Passed}
-	for _, step := range []struct {
+	type question struct {
 		name string
 		run  func(context.Context, *Check)
-	}{
+	}
+	model := question{"claude", d.checkModel}
+	if cfg.Bot.Server != "" {
+		model.name = "server"
+	}
+	for _, step := range []question{
 		{"site", d.checkSite},
 		{"local", d.checkLocal},
 		{"login", d.checkLogin},
 		{"repository", d.checkRepository},
+		{"templates", d.checkTemplates},
 		{"watching", d.checkWatching},
 		{"invitations", d.checkInvitations},
 		{"branch", d.checkBranch},
@@ -82,13 +88,14 @@ func Run(ctx context.Context, cfg *config.Config, done func(Check), only ...stri
 		{"keys", d.checkKeys},
 		{"prototype", d.checkPrototype},
 		{"job", d.checkJob},
-		{"claude", d.checkClaude},
+		model,
 	} {
 		if only != nil && !slices.Contains(only, step.name) {
 			continue
 		}
 		c := Check{Name: step.name, Result: Skipped, Findings: diag.List{}}
-		if step.run(ctx, &c); ctx.Err() != nil {
+		step.run(ctx, &c)
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		done(c)

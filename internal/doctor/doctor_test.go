@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
@@ -48,13 +49,20 @@ func TestDoctorPassesASoundSetUpAndChangesNothing(t *testing.T) {
 	for _, label := range []string{"question", "needs-maintainer", "area/docs", "definitions"} {
 		l.Hub.Label(1, label)
 	}
+	cgtest.Contains(t, l.CG("doctor").Stdout, "the job will test the login")
+	l.CG("bot", "poll")
+	l.CG("bot", "poll")
+	if calls := l.Model.Calls(); len(calls) != 1 || len(l.Model.Starts()) != 2 {
+		t.Fatalf("want one look at the version and one call by the job, got %v", l.Model.Starts())
+	}
+	l.Hub.Requests()
 	commit, output := l.Remote.Git("rev-parse", "gh-pages"), l.In("gh-pages").Files()
 	out := l.CG("doctor").Stdout
 	cgtest.Lacks(t, out, "warning", "error", githubtest.Token)
 	if ok := regexp.MustCompile(`(?m)^ok `).FindAllString(out, -1); len(ok) != strings.Count(out, "\n")-1 {
 		t.Errorf("want every check to pass but that of a prototype:\n%s", out)
 	}
-	if slices.ContainsFunc(l.Hub.Requests(), githubtest.Request.Writes) || len(l.Model.Calls()) > 0 ||
+	if slices.ContainsFunc(l.Hub.Requests(), githubtest.Request.Writes) || len(l.Model.Calls()) > 1 ||
 		l.Remote.Git("rev-parse", "gh-pages") != commit || fmt.Sprint(l.In("gh-pages").Files()) != fmt.Sprint(output) {
 		t.Error("the doctor wrote something, or called the model")
 	}
@@ -82,9 +90,9 @@ func TestDoctorFindsEachFault(t *testing.T) {
 			l.Edit("cg.toml", l.Public.URL, server.URL)
 		}
 	}
-	claude := func(auth, version string) func(*laptop) {
+	claude := func(version string) func(*laptop) {
 		return func(l *laptop) {
-			l.Model.SetStatus(claudetest.Answer{Stdout: auth}, claudetest.Answer{Stdout: version})
+			l.Model.SetVersion(claudetest.Answer{Stdout: version})
 		}
 	}
 	token := func(value string) func(*laptop) {
@@ -137,9 +145,24 @@ func TestDoctorFindsEachFault(t *testing.T) {
 			l.Exits(1, "bot", "poll")
 		}, 0, "job", "last poll failed"},
 		{"no claude", func(l *laptop) { l.Edit("cg.toml", l.Model.Path, "./absent") }, 1, "claude", "not found.*install Claude Code"},
-		{"an old claude", claude(`{"loggedIn":true}`, "2.1.9 (Claude Code)"), 1, "claude", "2.1.9.*claude update"},
-		{"claude logged out", claude(`{"loggedIn":false}`, "2.1.358 (Claude Code)"), 1, "claude", "not logged in"},
-		{"a wrapper for claude", claude("hello", "hello"), 0, "claude", "cg bot try"},
+		{"an old claude", claude("2.1.9 (Claude Code)"), 1, "claude", "2.1.9.*claude update"},
+		{"claude logged out in the job", func(l *laptop) {
+			l.Model.Queue(claudetest.NotLoggedIn)
+			l.CG("doctor")
+			l.Exits(1, "bot", "poll")
+		}, 0, "claude", "paused.*not logged in"},
+		{"the account's issue templates", setup(func(s *githubtest.Setup) {
+			s.Files = map[string]string{"example/.github/.github/ISSUE_TEMPLATE/bug.md": "A bug"}
+		}), 0, "templates", "example/.github.*blank_issues_enabled: true"},
+		{"no blank issues", setup(func(s *githubtest.Setup) {
+			s.Files = map[string]string{githubtest.Repo + "/.github/ISSUE_TEMPLATE/config.yml": "blank_issues_enabled: false\n"}
+		}), 0, "templates", "of example/comments"},
+		{"a build that hangs", func(l *laptop) {
+			setup(func(s *githubtest.Setup) { s.HangsBuilds = 1 })(l)
+			l.CG("doctor")
+			l.Hub.Advance(time.Hour)
+		}, 1, "pages", "has hung.*cg setup"},
+		{"a wrapper for claude", claude("hello"), 0, "claude", "cg bot try"},
 		{"no prompt", func(l *laptop) { l.Edit("cg.toml", "[bot]", "[bot]\nprompt = \"gone.md\"") }, 1, "claude", "bot.prompt"},
 		{"an alias to nothing", func(l *laptop) { l.Edit("cg.toml", "[aliases]", "[aliases]\n\"a/b\" = \"spherical/gone\"") }, 0, "keys", "which is no block"},
 		{"a label like no key", func(l *laptop) { l.Hub.Label(l.Hub.Open("alice", "?", ""), "spherical/xyzzy") }, 0, "keys", "spherical/xyzzy matches no block.*thread #1"},
@@ -173,5 +196,17 @@ func TestDoctorGivesTheAliasOfAShortenedLabelWhoseThreadFollowedItsText(t *testi
 	l.Edit("cg.toml", "[aliases]", "[aliases]\n"+line)
 	if found := l.findings(0)["keys"]; found != "" {
 		t.Errorf("after the alias: %s", found)
+	}
+}
+
+func TestARepositorysOwnSettingOverridesTheAccountsTemplates(t *testing.T) {
+	t.Parallel()
+	l := soundLaptop(t)
+	l.Configure(githubtest.Setup{PublicRepo: laptoptest.NotesRepo, PagesBranch: "gh-pages", Files: map[string]string{
+		"example/.github/.github/ISSUE_TEMPLATE/bug.md":        "A bug",
+		githubtest.Repo + "/.github/ISSUE_TEMPLATE/config.yml": "blank_issues_enabled: true\n",
+	}})
+	if found := l.findings(0)["templates"]; found != "" {
+		t.Error(found)
 	}
 }

@@ -3,6 +3,8 @@ package doctor
 import (
 	"context"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,14 +53,14 @@ func (d *doctor) checkRepository(ctx context.Context, c *Check) {
 		return
 	}
 	d.repo = &repo
-	if !repo.Private {
+	if !repo.GetPrivate() {
 		c.add(diag.Errorf("%s is public, so anyone can read the threads, open one, and spend your model calls", name).
 			Fixf("make it private under %s/settings, and invite your readers as collaborators", d.cfg.Comments.WebURL))
 	}
-	if repo.Archived {
+	if repo.GetArchived() {
 		c.add(diag.Errorf("%s is archived, so nobody can comment", name).Fixf("unarchive it under %s/settings", d.cfg.Comments.WebURL))
 	}
-	if !repo.HasIssues {
+	if !repo.GetHasIssues() {
 		c.add(diag.Errorf("%s has its issues turned off, so nobody can comment", name).Fixf("run `gh repo edit %s --enable-issues`", name))
 		return
 	}
@@ -85,6 +87,47 @@ func unreadable(err error, repo, setting, visibility string) error {
 		return diag.Errorf("the repository %s has moved or was renamed", repo).Fixf("write its new name in %s", setting)
 	}
 	return err
+}
+
+const (
+	templateFolder = ".github/ISSUE_TEMPLATE"
+	templateConfig = "config.yml"
+)
+
+var forbidsBlank = regexp.MustCompile(`(?m)^\s*blank_issues_enabled\s*:\s*false`)
+
+// checkTemplates looks for a template chooser, which drops what a comment link has filled in. A
+// repository without a folder of templates gets those of its owner's repository .github.
+func (d *doctor) checkTemplates(ctx context.Context, c *Check) {
+	if d.repo == nil {
+		c.skip(needsRepository)
+		return
+	}
+	own, defaults := d.cfg.Comments.Repo, d.repo.GetOwner().GetLogin()+"/.github"
+	for _, place := range []struct{ repo, folder string }{{own, templateFolder}, {defaults, templateFolder}, {defaults, "ISSUE_TEMPLATE"}} {
+		names, err := d.hub.Folder(ctx, place.repo, place.folder)
+		var settings string
+		if slices.Contains(names, templateConfig) {
+			settings, err = d.hub.File(ctx, place.repo, place.folder+"/"+templateConfig)
+		}
+		switch {
+		case github.Refused(err):
+			c.skip("the token may not read the files of %s", place.repo)
+			return
+		case err != nil:
+			c.fail(err, checkScopes)
+			return
+		case len(names) == 0:
+			continue
+		}
+		if slices.Equal(names, []string{templateConfig}) && !forbidsBlank.MatchString(settings) {
+			break
+		}
+		c.add(diag.Warnf("the issue templates of %s can send a reader to a chooser, which drops the block that they asked about", place.repo).
+			Fixf("in %s, let the folder %s hold only a file %s with the line `blank_issues_enabled: true`", own, templateFolder, templateConfig))
+		break
+	}
+	c.pass("no issue template stands between a comment link and its form")
 }
 
 func (d *doctor) checkWatching(ctx context.Context, c *Check) {
@@ -136,7 +179,7 @@ func (d *doctor) checkPages(ctx context.Context, c *Check) {
 	}
 	if d.hosting == "" {
 		// Behind a domain of the user's own, only GitHub can say whose site it is.
-		if pages, _ := d.hub.Pages(ctx, d.cfg.Comments.Repo); pages == nil || !config.SameAddress(pages.URL, public.URL) {
+		if pages, _ := d.hub.Pages(ctx, d.cfg.Comments.Repo); pages == nil || !config.SameAddress(pages.GetHTMLURL(), public.URL) {
 			c.skip("neither public.git nor public.url is on GitHub, so cg cannot ask whether Pages publishes the branch")
 			return
 		}
@@ -147,7 +190,7 @@ func (d *doctor) checkPages(ctx context.Context, c *Check) {
 	switch pages, err := d.hub.Pages(ctx, d.hosting); {
 	case err != nil:
 		c.fail(unreadable(err, d.hosting, "public.git", "--public"), checkScopes)
-	case pages == nil && d.sharesRepository() && d.repo.Private:
+	case pages == nil && d.sharesRepository() && d.repo.GetPrivate():
 		c.add(diag.Errorf("GitHub Pages is off for %s", d.hosting).Fixf("%s; a private repository needs a paid plan for that, so on the free one %s", choose, twoRepositories))
 	case pages == nil:
 		c.add(diag.Errorf("GitHub Pages is off for %s", d.hosting).Fixf("run `cg setup`, or %s", choose))
@@ -156,11 +199,15 @@ func (d *doctor) checkPages(ctx context.Context, c *Check) {
 		return
 	case !pages.Publishes(public.Branch):
 		c.add(diag.Errorf("GitHub Pages publishes %s, and cg deploys to the top of the branch %s", pages.Origin(), public.Branch).Fixf("%s", choose))
-	case pages.Status == "errored":
-		c.add(diag.Errorf("the last build of GitHub Pages failed").Fixf("see why under %s/actions, and run it again there", web))
-	case pages.URL != "" && !config.SameAddress(pages.URL, public.URL):
-		c.add(diag.Warnf("GitHub Pages publishes at %s, and public.url is %s", pages.URL, public.URL).
-			Fixf("unless the one leads to the other, write url = %q under [public], and run `cg site build` and `cg site deploy --adopt`", pages.URL))
+	case pages.GetHTMLURL() != "" && !config.SameAddress(pages.GetHTMLURL(), public.URL):
+		c.add(diag.Warnf("GitHub Pages publishes at %s, and public.url is %s", pages.GetHTMLURL(), public.URL).
+			Fixf("unless the one leads to the other, write url = %q under [public], and run `cg site build` and `cg site deploy --adopt`", pages.GetHTMLURL()))
+	}
+	if c.Result != Failed && c.Result != Unknown {
+		if build, _ := d.hub.LatestBuild(ctx, d.hosting); build.Problem() != "" {
+			c.add(diag.Errorf("%s, so readers still see what was there before", build.Problem()).
+				Fixf("run `cg setup`, which asks for another; if that fails too, see why under %s/actions", web))
+		}
 	}
 	c.pass("GitHub Pages publishes the branch %s of %s", public.Branch, d.hosting)
 }
@@ -176,7 +223,7 @@ func (d *doctor) checkPush(ctx context.Context, c *Check) {
 	case d.hosting == "":
 		c.skip("cg cannot see who may push to %s; if readers can, use two repositories (docs/setup.md)", git.Redact(d.cfg.Public.Git))
 		return
-	case d.sharesRepository() && !d.repo.Owner.IsOrganization():
+	case d.sharesRepository() && !d.repo.InOrganization():
 		c.add(diag.Warnf("every reader %s: %s is a personal repository, where all collaborators may write", danger, d.hosting).Fixf(twoRepositories))
 		return
 	}

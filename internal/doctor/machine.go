@@ -2,17 +2,14 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
-	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
-	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/scheduler"
 )
@@ -79,13 +76,15 @@ func (d *doctor) checkJob(ctx context.Context, c *Check) {
 			return
 		}
 		installed, findings := s.Check(ctx)
-		if label = s.Label; installed || slices.ContainsFunc(findings, func(f diag.Diagnostic) bool { return f.File != "" }) {
+		label = s.Label
+		if installed || slices.ContainsFunc(findings, func(f diag.Diagnostic) bool { return f.File != "" }) {
 			present, jobs = append(present, findings...), jobs+1
 		} else {
 			absent = findings
 		}
 	}
-	switch c.add(present...); jobs {
+	c.add(present...)
+	switch jobs {
 	case 0:
 		c.add(absent...)
 	case 2:
@@ -98,42 +97,4 @@ func (d *doctor) checkJob(ctx context.Context, c *Check) {
 		c.add(diag.Warnf("the last poll failed: %s", o.Polls.Failure).Fixf("run `cg bot poll`; if that works here and the job's polls go on failing, see docs/scheduling.md"))
 	}
 	c.pass("%s is installed and started", label)
-}
-
-func (d *doctor) checkClaude(ctx context.Context, c *Check) {
-	settings := d.cfg.Bot
-	if !settings.Mode.AtLeast(config.Shadow) {
-		c.skip("the mode %s calls no model", settings.Mode)
-		return
-	}
-	if settings.Prompt != "" {
-		if _, err := os.ReadFile(settings.Prompt); err != nil {
-			c.add(diag.Errorf("bot.prompt cannot be read: %v", err).Fixf("create the file, or remove the setting"))
-		}
-	}
-	cli := model.NewClaude(settings)
-	version, supported, err := cli.Version(ctx)
-	if err == nil && !supported {
-		c.add(diag.Errorf("claude is version %s, and cannot be isolated before %s", version, model.MinClaudeVersion).Fixf("run `claude update`"))
-		return
-	}
-	var account model.Account
-	if err == nil || errors.Is(err, model.ErrUnrecognised) {
-		var loginErr error
-		if account, loginErr = cli.Account(ctx); loginErr != nil {
-			err = loginErr
-		} else if !account.LoggedIn {
-			c.add(diag.Errorf("claude is not logged in").Fixf("run `claude`, and then /login"))
-		}
-	}
-	const try = "`cg bot try KEY \"a question\"` makes a real call"
-	if errors.Is(err, model.ErrUnrecognised) {
-		c.add(diag.Warnf("%v", err).Fixf("check bot.claude; if it is a wrapper of yours, %s", try))
-	} else if err != nil {
-		c.fail(err, "make `"+settings.Claude+" --version` work at this terminal")
-	}
-	if o, err := bot.Inspect(d.cfg); err == nil && o.Pause != nil {
-		c.add(diag.Warnf("the bot is paused: %s", o.Pause.Reason).Fixf("a poll tries again after %s; %s", o.Pause.Until.Local().Format("Jan 2 15:04"), try))
-	}
-	c.pass("version %s has a login (%s)", version, account.Method)
 }

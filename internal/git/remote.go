@@ -67,15 +67,27 @@ func (r Repo) Remote(ctx context.Context, url string, args ...string) (string, e
 	return out, err
 }
 
+// tokenHelper gives git the token that cg itself uses. The shell reads it from the environment,
+// so that it shows in no process's arguments.
+const tokenHelper = `!f() { test "$1" = get && printf 'username=x-access-token\npassword=%s\n' ${GH_TOKEN:-$GITHUB_TOKEN}; }; f`
+
 // logins returns git's options for each way to log in to url, in the order in which to try them.
-// That of gh comes first, since it is the account that cg acts as. It is tried with the user's
-// own helpers switched off, or git would hand them its token to store.
+// The account that cg acts as comes first: the environment's token, or else gh's. It is tried with
+// the user's own helpers switched off, or git would hand them the token to store.
 func logins(url string) [][]string {
 	var usersOwn []string
-	if gh, err := exec.LookPath("gh"); err == nil && strings.HasPrefix(url, "https://github.com/") {
-		return [][]string{{"-c", "credential.helper=", "-c", "credential.helper=!" + ShellQuote(gh) + " auth git-credential"}, usersOwn}
+	helper := tokenHelper
+	if os.Getenv("GH_TOKEN")+os.Getenv("GITHUB_TOKEN") == "" {
+		gh, err := exec.LookPath("gh")
+		if err != nil {
+			return [][]string{usersOwn}
+		}
+		helper = "!" + ShellQuote(gh) + " auth git-credential"
 	}
-	return [][]string{usersOwn}
+	if !strings.HasPrefix(url, "https://github.com/") {
+		return [][]string{usersOwn}
+	}
+	return [][]string{{"-c", "credential.helper=", "-c", "credential.helper=" + helper}, usersOwn}
 }
 
 // ShellQuote makes s one word for the shell that git gives helpers and hooks.

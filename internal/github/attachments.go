@@ -49,7 +49,7 @@ func (c *Client) Download(ctx context.Context, a Attachment, limit int64) ([]byt
 	if err != nil {
 		return nil, errNotAttached
 	}
-	client := *c.http
+	client := http.Client{Transport: c.transport, Timeout: requestTimeout}
 	client.CheckRedirect = func(next *http.Request, earlier []*http.Request) error {
 		const mostRedirects = 3
 		next.Header.Del("Referer")

@@ -241,7 +241,7 @@ func TestSetup(t *testing.T) {
 		people, err4 := c.Collaborators(ctx, githubtest.Repo)
 		cgtest.Must(t, errors.Join(err1, err2, err3, err4))
 		people = slices.DeleteFunc(people, func(p Collaborator) bool { return !p.Permissions.Push })
-		cgtest.Contains(t, fmt.Sprintf("private %t, watched %t, pages %t, pushers %d", repo.Private, watched, pages != nil, len(people)), want)
+		cgtest.Contains(t, fmt.Sprintf("private %t, watched %t, pages %t, pushers %d", repo.GetPrivate(), watched, pages != nil, len(people)), want)
 	}
 }
 

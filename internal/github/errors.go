@@ -2,10 +2,8 @@ package github
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -39,6 +37,14 @@ func (e *Error) Error() string {
 func HasStatus(err error, statuses ...int) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && slices.Contains(statuses, e.Status)
+}
+
+// unless returns err, or nil if it is an answer with that status.
+func unless(err error, status int) error {
+	if HasStatus(err, status) {
+		return nil
+	}
+	return err
 }
 
 // Refused reports whether GitHub turned a request down for good, so that it had no
@@ -89,31 +95,6 @@ func refusal(resp *http.Response) *Error {
 	}
 	e.Message = cmp.Or(strings.Join(strings.Fields(e.Message), " "), http.StatusText(e.Status))
 	return e
-}
-
-// decode reads an answer that claims success, and fails unless it is what GitHub would send:
-// a captive portal answers 200 to anything. Reading to the end shows a cut answer, and keeps
-// the connection open.
-func decode(resp *http.Response, r request) error {
-	if !succeeded(resp) {
-		return nil
-	}
-	data, err := io.ReadAll(resp.Body)
-	switch {
-	case err != nil:
-		return err
-	case r.want != 0 && resp.StatusCode != r.want:
-		return fmt.Errorf("its status is %d", resp.StatusCode)
-	case resp.StatusCode == http.StatusNoContent:
-		return nil
-	}
-	if r.into == nil {
-		r.into = new(json.RawMessage)
-	}
-	if err = json.Unmarshal(data, r.into); err == nil && r.shows != nil && !r.shows() {
-		err = errors.New("it does not show the change")
-	}
-	return err
 }
 
 // explain turns the failure of a request for the whole repository into advice.

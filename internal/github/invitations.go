@@ -4,9 +4,12 @@ import (
 	"context"
 	"net/http"
 	"time"
+
+	gh "github.com/google/go-github/v66/github"
 )
 
 // An Invitation to the comments repository is open until its invitee accepts it.
+// go-github's own type does not say whether it has expired.
 type Invitation struct {
 	ID        int64     `json:"id"`
 	Invitee   User      `json:"invitee"`
@@ -22,23 +25,21 @@ func (c *Client) Invitations(ctx context.Context) ([]Invitation, error) {
 // Invite reports whether it sent an invitation; one who has access needs none. readOnly counts
 // only in an organization: on a person's repository, every collaborator may write.
 func (c *Client) Invite(ctx context.Context, login string, readOnly bool) (sent bool, err error) {
-	var invitation Invitation
-	body := map[string]string{}
+	options := &gh.RepositoryAddCollaboratorOptions{}
 	if readOnly {
-		body["permission"] = "pull"
+		options.Permission = "pull"
 	}
-	_, err = c.do(ctx, request{
-		method: http.MethodPut, path: c.path("/collaborators/%s", login), body: body,
-		into: &invitation, shows: func() bool { return invitation.ID != 0 },
-	})
-	return invitation.ID != 0, err
+	owner, name := split(c.cfg.Comments.Repo)
+	invitation, resp, err := c.api.Repositories.AddCollaborator(ctx, owner, name, login, options)
+	sent = invitation.GetID() != 0
+	return sent, c.confirm(ctx, err, sent || noContent(resp))
 }
 
 // Withdraw makes sure that an invitation is gone.
 func (c *Client) Withdraw(ctx context.Context, i Invitation) error {
-	_, err := c.do(ctx, request{method: http.MethodDelete, path: c.path("/invitations/%d", i.ID), want: http.StatusNoContent})
-	if HasStatus(err, http.StatusNotFound) {
-		return nil
-	}
-	return err
+	owner, name := split(c.cfg.Comments.Repo)
+	resp, err := c.api.Repositories.DeleteInvitation(ctx, owner, name, i.ID)
+	return unless(c.confirm(ctx, err, noContent(resp)), http.StatusNotFound)
 }
+
+func noContent(resp *gh.Response) bool { return resp != nil && resp.StatusCode == http.StatusNoContent }

@@ -96,10 +96,10 @@ func (c *Client) Thread(ctx context.Context, number int) (Issue, []Comment, erro
 		comments, err = all[Comment](ctx, c, c.path("/issues/%d/comments?per_page=100", number))
 	}
 	if HasStatus(err, http.StatusMovedPermanently, http.StatusNotFound, http.StatusGone) {
-		if _, err = c.Repository(ctx, c.cfg.Comments.Repo); err == nil {
-			err = ErrGone
+		if _, err := c.Repository(ctx, c.cfg.Comments.Repo); err != nil {
+			return Issue{}, nil, c.explain(err)
 		}
-		return Issue{}, nil, c.explain(err)
+		return Issue{}, nil, ErrGone
 	}
 	return issue, comments, err
 }

@@ -16,9 +16,6 @@ import (
 // opening is the first line of every prompt. The CLI would run a leading "/name" as a command.
 const opening = "This request comes from cg. Answer it by calling StructuredOutput.\n\n"
 
-// askDeadline outlasts one request's timeout, so that the CLI can name the cause itself.
-const askDeadline = 6 * time.Minute
-
 // claudeRoom is well within a context of 200,000 tokens, which is the smallest that a Claude model has.
 const claudeRoom = 500_000
 
@@ -67,6 +64,10 @@ func claudeInput(r Request) (input string, flags []string) {
 
 // Ask implements Model. It starts one process.
 func (c *Claude) Ask(ctx context.Context, req Request, answer any) error {
+	return blameHang(ctx, c.ask, c.deadline, req, answer)
+}
+
+func (c *Claude) ask(ctx context.Context, deadline time.Duration, req Request, answer any) error {
 	dir, err := os.MkdirTemp("", "cg-claude-")
 	if err != nil {
 		return needsUser("cannot make a temporary folder for claude: %v", err)
@@ -79,7 +80,7 @@ func (c *Claude) Ask(ctx context.Context, req Request, answer any) error {
 
 	input, formats := claudeInput(req)
 	// An old CLI stops at a flag that it doesn't know, so no safeguard is ever left out.
-	out, err := c.run(ctx, c.deadline, input, append(formats,
+	out, err := c.run(ctx, deadline, input, append(formats,
 		"--json-schema", req.Schema,
 		"--tools", "", "--restricted", "--safe-mode", "--setting-sources", "", "--strict-mcp-config",
 		"--disable-slash-commands", "--permission-mode", "dontAsk", "--no-session-persistence",

@@ -120,14 +120,17 @@ func TestContractFailures(t *testing.T) {
 		response      http.HandlerFunc
 		outcome, says string
 	}{
-		"401":           {claudetest.Fails(401, "authentication_error", "no"), "user", "login was refused"},
-		"unknown model": {claudetest.Fails(404, "not_found_error", "model: x"), "user", "bot.model"},
-		"529":           {claudetest.Fails(529, "overloaded_error", "Overloaded"), "wait", "cannot be reached"},
-		"too long":      {claudetest.Fails(400, "invalid_request_error", "prompt is too long: 9 tokens > 8 maximum"), "thread", "too long"},
-		"refusal":       {claudetest.Says("no", "refusal"), "thread", "declined"},
-		"cut off":       {claudetest.Says("and so", "max_tokens"), "thread", "cut off"},
-		"text only":     {claudetest.Says("hello", "end_turn"), "thread", "plain text"},
-		"schema unmet":  {claudetest.Answers(map[string]int{"reply": 1}), "thread", "form"},
+		"401":            {claudetest.Fails(401, "authentication_error", "no"), "user", "login was refused"},
+		"unknown model":  {claudetest.Fails(404, "not_found_error", "model: x"), "user", "bot.model"},
+		"529":            {claudetest.Fails(529, "overloaded_error", "Overloaded"), "wait", "cannot be reached"},
+		"too long":       {claudetest.Fails(400, "invalid_request_error", "prompt is too long: 9 tokens > 8 maximum"), "thread", "too long"},
+		"new terms":      {claudetest.Fails(400, "invalid_request_error", "You must accept the updated terms to continue."), "user", "updated terms"},
+		"disabled":       {claudetest.Fails(400, "invalid_request_error", "This organization has been disabled."), "user", "disabled"},
+		"a proxy's page": {func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in</html>") }, "user", "claude failed"},
+		"refusal":        {claudetest.Says("no", "refusal"), "thread", "declined"},
+		"cut off":        {claudetest.Says("and so", "max_tokens"), "thread", "cut off"},
+		"text only":      {claudetest.Says("hello", "end_turn"), "thread", "plain text"},
+		"schema unmet":   {claudetest.Answers(map[string]int{"reply": 1}), "thread", "form"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cli, _, _ := realCLI(t, c.response)
@@ -157,19 +160,15 @@ func TestContractLogin(t *testing.T) {
 	if version, supported, err := cli.Version(t.Context()); !supported {
 		t.Errorf("version %q, %v", version, err)
 	}
-	if account, err := cli.Account(t.Context()); !account.LoggedIn || account.Method != "oauth_token" {
-		t.Errorf("with a token: %+v, %v", account, err)
-	}
+	cgtest.Must(t, Try(t.Context(), cli))
+	asked := len(api.Requests())
 	if runtime.GOOS == "darwin" {
 		return // without the token, the CLI would turn to the developer's own keychain
 	}
 
 	cgtest.Must(t, os.Unsetenv("CLAUDE_CODE_OAUTH_TOKEN"))
-	if account, err := cli.Account(t.Context()); account.LoggedIn || err != nil {
-		t.Errorf("without a token: %+v, %v", account, err)
-	}
-	err := cli.Ask(t.Context(), question, new(reply))
-	if outcome(err) != "user" || !strings.Contains(err.Error(), "not logged in") || len(api.Requests()) > 0 {
+	err := Try(t.Context(), cli)
+	if outcome(err) != "user" || !strings.Contains(err.Error(), "not logged in") || len(api.Requests()) > asked {
 		t.Errorf("without a token: %v, after %d requests", err, len(api.Requests()))
 	}
 }

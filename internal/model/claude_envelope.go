@@ -65,6 +65,8 @@ func (o output) failure() error {
 	const notExecutable, notFound, signalled = 126, 127, 128 // as shells report them
 	said := brief(string(o.stderr))
 	switch {
+	case strings.Contains(said, "stdin input exceeds"):
+		return fmt.Errorf("%w (%s)", ErrTooLong, said)
 	case strings.Contains(said, "unknown option"):
 		return needsUser("claude is older than %s (%s); run `claude update`", MinClaudeVersion, said)
 	case o.status == notExecutable, o.status == notFound:
@@ -72,7 +74,7 @@ func (o output) failure() error {
 	case o.status < 0, o.status == signalled+int(syscall.SIGTERM):
 		return passing(time.Now().Add(outageWait), "claude was stopped by a signal")
 	}
-	return fmt.Errorf("claude ended with status %d and no answer (%s)", o.status, cmp.Or(said, "it gave no reason"))
+	return needsUser("claude ended with status %d and no answer (%s); %s", o.status, cmp.Or(said, "it gave no reason"), tryAtTerminal)
 }
 
 // Older versions leave api_error out, so their words are read too.
@@ -83,6 +85,13 @@ var (
 	saysOutage  = regexp.MustCompile(`(?i)API Error: (5\d\d|429|connection|unable to connect)|request timed out|overloaded`)
 )
 
+// saysOfRequest matches what the API says of one request's own content.
+var saysOfRequest = regexp.MustCompile(`(?i)\bmessages\.\d|\bimages?\b|content filter|request too large`)
+
+const tryAtTerminal = "run `claude` in a terminal, and do what it asks"
+
+// failure pauses on all that is not known to come from the request. An account fails in ever new
+// ways, such as with terms to accept, and each would otherwise use up every question that waits.
 func (e envelope) failure(now time.Time) error {
 	said := brief(cmp.Or(e.Result, strings.Join(e.Errors, "; "), e.APIError, e.Subtype))
 	switch {
@@ -92,9 +101,11 @@ func (e envelope) failure(now time.Time) error {
 	case e.APIError == "prompt_too_long", e.TerminalReason == "prompt_too_long", e.TerminalReason == "blocking_limit":
 		return ErrTooLong
 	case e.APIError == "max_output_tokens":
-		return errors.New("the model's answer was cut off")
+		return errCutOff
 	case e.Subtype == "error_max_turns", e.Subtype == "error_max_structured_output_retries":
 		return fmt.Errorf("the model gave no answer in the form that it was asked for (%s)", said)
+	case e.Status == http.StatusRequestEntityTooLarge, e.Status == http.StatusBadRequest && saysOfRequest.MatchString(said):
+		return fmt.Errorf("Claude refused the request (%s)", said) //nolint:staticcheck // it is a name
 
 	case e.APIError == "usage_limit_reached", saysLimit.MatchString(said):
 		return passing(resetTime(said, now), "Claude's usage limit is reached (%s)", said)
@@ -111,21 +122,5 @@ func (e envelope) failure(now time.Time) error {
 		e.APIError == "connection_failed", e.APIError == "request_timeout", saysOutage.MatchString(said):
 		return passing(now.Add(outageWait), "Claude cannot be reached just now (%s)", said)
 	}
-	return fmt.Errorf("claude failed: %s", said)
-}
-
-var (
-	credential = regexp.MustCompile(`sk-ant-[\w-]+`)
-	userinfo   = regexp.MustCompile(`//[^/@\s]+@`) // of a proxy's address
-)
-
-// brief makes a message fit for one line of a log.
-func brief(message string) string {
-	const most = 240
-	message = userinfo.ReplaceAllString(credential.ReplaceAllString(message, "sk-ant-…"), "//")
-	line := []rune(strings.Join(strings.Fields(message), " "))
-	if len(line) > most {
-		return string(line[:most]) + "…"
-	}
-	return string(line)
+	return needsUser("claude failed (%s); %s", said, tryAtTerminal)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -69,20 +68,20 @@ func (c *Claude) run(ctx context.Context, deadline time.Duration, stdin string, 
 	case ctx.Err() != nil:
 		return output{}, ctx.Err()
 	case limited.Err() != nil:
-		return output{}, fmt.Errorf("claude did not finish in %v", deadline)
+		return output{}, errHung
 	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
 		return output{}, needsUser("the program %s was not found; install Claude Code, or give its path as bot.claude in cg.toml", c.program)
 	case !errors.As(err, new(*exec.ExitError)):
 		return output{}, needsUser("cannot start claude: %v; check bot.claude in cg.toml", err)
 	}
-	return output{stdout.kept.Bytes(), stderr.kept.Bytes(), cmd.ProcessState.ExitCode()}, nil
+	return output{stdout.start.Bytes(), stderr.start.Bytes(), cmd.ProcessState.ExitCode()}, nil
 }
 
 // head keeps the start of a stream, so that a program that never stops can't fill the memory.
-type head struct{ kept bytes.Buffer }
+type head struct{ start bytes.Buffer }
 
 func (h *head) Write(p []byte) (int, error) {
 	const most = 8 << 20
-	h.kept.Write(p[:min(len(p), most-h.kept.Len())])
+	h.start.Write(p[:min(len(p), most-h.start.Len())])
 	return len(p), nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -125,8 +124,13 @@ func TestEnvelopes(t *testing.T) {
 		"text only":      {claudetest.TextOnly, "thread", "plain text"},
 		"null answer":    {claudetest.Structured(nil), "thread", "plain text"},
 		"wrong shape":    {claudetest.Structured(map[string]int{"reply": 1}), "thread", "wrong shape"},
-		"failed anyway":  {claudetest.Answer{Stdout: claudetest.Usual.Stdout, Status: 1}, "thread", "claude failed"},
-		"not JSON":       {claudetest.Answer{Stdout: "hello"}, "thread", "no answer"},
+		"failed anyway":  {claudetest.Answer{Stdout: claudetest.Usual.Stdout, Status: 1}, "user", "claude failed"},
+		"not JSON":       {claudetest.Answer{Stdout: "hello"}, "user", "no answer"},
+		"new terms":      {fail(`"api_error_status":400,"result":"API Error: 400 You must accept the updated terms to continue"`), "user", "updated terms"},
+		"too old":        {fail(`"api_error_status":400,"result":"API Error: 400 This version does not support that model"`), "user", "in a terminal"},
+		"a proxy's page": {fail(`"api_error":"unexpected_response","result":"<html>Sign in</html>"`), "user", "Sign in"},
+		"left unbuilt":   {claudetest.Answer{Stderr: "Error: claude native binary not installed.", Status: 1}, "user", "not installed"},
+		"a bad image":    {fail(`"api_error_status":400,"result":"API Error: 400 Could not process image"`), "thread", "process image"},
 		"huge input":     {claudetest.Answer{Stderr: "piped stdin input exceeds 10MB", Status: 1}, "thread", "10MB"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -157,9 +161,14 @@ func TestProgramThatCannotStartPauses(t *testing.T) {
 func TestHungProgramIsEnded(t *testing.T) {
 	s, cli := standIn(t)
 	s.Queue(claudetest.Hang)
-	cli.deadline = 200 * time.Millisecond
+	cli.deadline = time.Second
 	if err := cli.Ask(t.Context(), question, new(reply)); outcome(err) != "thread" {
 		t.Errorf("after the deadline: %v", err)
+	}
+
+	s.Handle(func(claudetest.Call) claudetest.Answer { return claudetest.Hang })
+	if err := cli.Ask(t.Context(), question, new(reply)); outcome(err) != "wait" {
+		t.Errorf("when nothing is answered: %v", err)
 	}
 
 	s, cli = standIn(t)
@@ -192,27 +201,17 @@ func TestResetTime(t *testing.T) {
 	}
 }
 
-func TestStatus(t *testing.T) {
+func TestVersion(t *testing.T) {
 	s, cli := standIn(t)
-	account, err := cli.Account(t.Context())
-	if err != nil || account != (Account{LoggedIn: true, Method: "claude.ai", Email: claudetest.Email, Plan: "max"}) {
-		t.Errorf("got %+v, %v", account, err)
-	}
-	if args := s.Starts()[0].Args; !slices.Equal(args, []string{"--setting-sources", "", "auth", "status"}) {
-		t.Errorf("arguments %q", args)
-	}
-
 	for version, want := range map[string]bool{"2.1.248": true, "2.1.99": false, "2.10.0": true, "1.9.900": false} {
-		s.SetStatus(claudetest.Answer{}, claudetest.Answer{Stdout: version + " (Claude Code)\n"})
+		s.SetVersion(claudetest.Answer{Stdout: version + " (Claude Code)\n"})
 		if got, supported, err := cli.Version(t.Context()); got != version || supported != want || err != nil {
 			t.Errorf("%s: got %s, %v, %v", version, got, supported, err)
 		}
 	}
 
-	s.SetStatus(claudetest.Usual, claudetest.Reply("see 1.2.3"))
-	_, accountErr := cli.Account(t.Context())
-	_, _, versionErr := cli.Version(t.Context())
-	if !errors.Is(accountErr, ErrUnrecognised) || !errors.Is(versionErr, ErrUnrecognised) {
-		t.Errorf("a wrapper that only answers questions: %v; %v", accountErr, versionErr)
+	s.SetVersion(claudetest.Reply("see 1.2.3"))
+	if _, _, err := cli.Version(t.Context()); !errors.Is(err, ErrUnrecognised) {
+		t.Errorf("a wrapper that only answers questions: %v", err)
 	}
 }

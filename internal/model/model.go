@@ -5,6 +5,9 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net"
+	"net/url"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 )
@@ -24,10 +27,32 @@ type Model interface {
 }
 
 // New returns the model that the settings name. It starts nothing.
-func New(bot config.Bot) Model { return NewClaude(bot) }
+func New(bot config.Bot) Model {
+	if bot.Server != "" {
+		return NewServer(bot)
+	}
+	return NewClaude(bot)
+}
+
+// Destination says where the text of a request goes, in words that follow "sent to".
+func Destination(bot config.Bot) string {
+	if bot.Server == "" {
+		return "Anthropic, under your Claude account"
+	}
+	address, _ := url.Parse(bot.Server) // the settings have checked it
+	place := "on another machine"
+	if host := address.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
+		place = "on this machine"
+	} else if address.Scheme == "http" {
+		place += " and without encryption"
+	}
+	return fmt.Sprintf("the model %s at %s, %s", bot.Model, bot.Server, place)
+}
 
 // ErrTooLong means that a request did not fit the model's context. Room now says what does.
 var ErrTooLong = errors.New("the prompt is too long for the model")
+
+var errCutOff = errors.New("the model's answer was cut off")
 
 // TooSmall is the pause for a context that cannot hold even the least that a request needs.
 func TooSmall(need, room int) error {

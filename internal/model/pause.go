@@ -51,7 +51,8 @@ func resetTime(message string, now time.Time) time.Time {
 	}
 	hour, _ := strconv.Atoi(m[2])
 	minute, _ := strconv.Atoi(m[3])
-	if hour %= 12; strings.EqualFold(m[4], "p") {
+	hour %= 12
+	if strings.EqualFold(m[4], "p") {
 		hour += 12
 	}
 	year, month, day := now.Date()
@@ -80,4 +81,20 @@ func resetTime(message string, now time.Time) time.Time {
 		return now.Add(limitWait)
 	}
 	return reset
+}
+
+var (
+	credential = regexp.MustCompile(`sk-ant-[\w-]+`)
+	userinfo   = regexp.MustCompile(`//[^/@\s]+@`) // of a proxy's address
+)
+
+// brief makes a message fit for one line of a log.
+func brief(message string) string {
+	const most = 240
+	message = userinfo.ReplaceAllString(credential.ReplaceAllString(message, "sk-ant-…"), "//")
+	line := []rune(strings.Join(strings.Fields(message), " "))
+	if len(line) > most {
+		return string(line[:most]) + "…"
+	}
+	return string(line)
 }

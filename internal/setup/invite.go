@@ -2,13 +2,13 @@ package setup
 
 import (
 	"context"
-	_ "embed"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-	"text/template"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -41,7 +41,7 @@ const (
 var loginName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
 
 // Invite gives each login access to the comments repository. One that fails does not stop the
-// rest, and the result is valid beside an error.
+// rest, unless it meets the daily limit. The result is valid beside an error.
 func Invite(ctx context.Context, cfg *config.Config, logins []string) (*Invited, error) {
 	result := &Invited{}
 	if i := slices.IndexFunc(logins, func(login string) bool { return !loginName.MatchString(login) }); i >= 0 {
@@ -54,8 +54,11 @@ func Invite(ctx context.Context, cfg *config.Config, logins []string) (*Invited,
 	if strings.EqualFold(cfg.PublicRepo(), cfg.Comments.Repo) && !in.readOnly {
 		result.Problems = append(result.Problems, diag.Warnf("each reader can push to %s, and so change the script that runs on your pages", cfg.Comments.Repo).Fixf(otherPublic))
 	}
-	for _, login := range logins {
+	for i, login := range logins {
 		switch state, err := in.invite(ctx, login); {
+		case in.reachedLimit(err):
+			return result, diag.TryLater(diag.Errorf("GitHub takes no more invitations today, so %s to be invited yet: %v", stillTo(logins[i:]), err).
+				Fixf("in 24 hours, run the same command again: it sends only those that are missing"))
 		case github.Refused(err):
 			result.Problems = append(result.Problems, in.explain(login, err))
 		case err != nil:
@@ -68,10 +71,11 @@ func Invite(ctx context.Context, cfg *config.Config, logins []string) (*Invited,
 }
 
 type inviter struct {
-	cfg      *config.Config
-	hub      *github.Client
-	readOnly bool
-	open     []github.Invitation
+	cfg       *config.Config
+	hub       *github.Client
+	readOnly  bool
+	open      []github.Invitation
+	sentToday int // of those that are open, and by this run
 }
 
 func newInviter(ctx context.Context, cfg *config.Config) (*inviter, error) {
@@ -85,11 +89,33 @@ func newInviter(ctx context.Context, cfg *config.Config) (*inviter, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	in := &inviter{cfg: cfg, hub: hub, readOnly: repo.Owner.IsOrganization()}
-	if in.open, err = hub.Invitations(ctx); github.Refused(err) {
-		err = nil // inviting says what is wrong
+	in := &inviter{cfg: cfg, hub: hub, readOnly: repo.InOrganization()}
+	in.open, err = hub.Invitations(ctx)
+	for _, i := range in.open {
+		if hub.Now().Sub(i.CreatedAt) < 24*time.Hour {
+			in.sentToday++
+		}
 	}
-	return in, err
+	return in, unlessRefused(err) // inviting says what is wrong
+}
+
+// dailyInvitations is how many a repository may send in 24 hours.
+const dailyInvitations = 50
+
+var saysLimit = regexp.MustCompile(`(?i)rate.?limit|limit.*invitation|invitation.*limit|too many`)
+
+// reachedLimit goes by the count too, since GitHub does not document its words for this refusal.
+func (in *inviter) reachedLimit(err error) bool {
+	refusal, ok := errors.AsType[*github.Error](err)
+	return ok && github.HasStatus(err, http.StatusForbidden, http.StatusUnprocessableEntity) &&
+		(in.sentToday >= dailyInvitations || saysLimit.MatchString(refusal.Message))
+}
+
+func stillTo(logins []string) string {
+	if len(logins) == 1 {
+		return logins[0] + " has"
+	}
+	return phrase.Few(logins) + " have"
 }
 
 func (in *inviter) invite(ctx context.Context, login string) (State, error) {
@@ -107,6 +133,7 @@ func (in *inviter) invite(ctx context.Context, login string) (State, error) {
 	if sent, err := in.hub.Invite(ctx, login, in.readOnly); !sent {
 		return HasAccess, err
 	}
+	in.sentToday++
 	return Sent, nil
 }
 
@@ -118,17 +145,5 @@ func (in *inviter) explain(login string, err error) diag.Diagnostic {
 		return diag.Errorf("you may not invite %s: %v", login, err).
 			Fixf("you must be an admin of %s, and an organization must allow outside collaborators; if so, %s", in.cfg.Comments.Repo, refreshRepo)
 	}
-	return diag.Errorf("cannot invite %s: %v", login, err).Fixf("check that the login is a person's; after 50 invitations in a day, wait until the next")
-}
-
-//go:embed letter.txt
-var letterText string
-
-var letter = template.Must(template.New("").Funcs(template.FuncMap{"span": phrase.Span}).Parse(letterText))
-
-// Letter returns a few lines for a new reader: how to ask, and who and what sees their words.
-func Letter(cfg *config.Config) (string, error) {
-	var out strings.Builder
-	err := letter.Execute(&out, cfg)
-	return strings.TrimSpace(out.String()), err
+	return diag.Errorf("cannot invite %s: %v", login, err).Fixf("check that the login is a person's")
 }

@@ -29,7 +29,8 @@ func (p *Plan) planJob(ctx context.Context) error {
 		for _, path := range copies {
 			warnings = append(warnings, diag.Warnf("an earlier job of the same name is kept as %s", path))
 		}
-		if p.Warnings = append(p.Warnings, warnings...); err != nil {
+		p.Warnings = append(p.Warnings, warnings...)
+		if err != nil {
 			p.leave("Start the job that polls, with `cg bot install`. It failed here: %v", err)
 		}
 		return ctx.Err()

@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/doctor"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
@@ -25,13 +26,9 @@ var stages = []stage{
 	{config.Mirror, nil, func(*config.Config) []string {
 		return []string{"Threads are copied to this machine, and labelled on GitHub with their block."}
 	}},
-	{config.Shadow, []string{"claude"}, func(cfg *config.Config) []string {
-		pages := "your published pages"
-		if cfg.Site.Git == "" {
-			pages = "your working pages, edits that you have not published included"
-		}
+	{config.Shadow, []string{"claude", "server"}, func(cfg *config.Config) []string {
 		return []string{
-			"Sent to Anthropic, under your Claude account: readers' comments and images, their summaries, and " + pages + ". Tell your readers.",
+			"Sent to " + model.Destination(cfg.Bot) + ": readers' comments and images, their summaries, and your published pages. Tell your readers.",
 			"The model's replies are saved as drafts, and a summary of each reader is kept in local/.",
 		}
 	}},
@@ -65,11 +62,11 @@ func PlanMode(ctx context.Context, cfg *config.Config, mode config.Mode, fromNow
 	if unset := cfg.Bot.Since.IsZero() && mode != config.Mirror; unset || fromNow {
 		c.changes = append(c.changes, config.Change{Name: "bot.since", Value: now(ctx, cfg)})
 	}
-	var err error
-	if c.Config, err = cfg.With(c.changes...); err != nil {
+	edited, err := cfg.With(c.changes...)
+	if err != nil {
 		return nil, err
 	}
-	c.Effects = Effects(c.Config)
+	c.Config, c.Effects = edited, Effects(edited)
 	if !c.Raises {
 		return c, nil
 	}
@@ -77,7 +74,21 @@ func PlanMode(ctx context.Context, cfg *config.Config, mode config.Mode, fromNow
 	for _, s := range stages[:last+1] {
 		needs = append(needs, s.needs...)
 	}
-	return c, c.check(ctx, needs)
+	if err := c.check(ctx, needs); err != nil || c.Findings.Err() != nil {
+		return c, err
+	}
+	return c, c.tryModel(ctx)
+}
+
+// tryModel makes one call, with none of the readers' words. A failure that time mends stops nothing.
+func (c *ModeChange) tryModel(ctx context.Context) error {
+	switch err := model.Try(ctx, model.New(c.Config.Bot)); {
+	case diag.IsTryLater(err):
+		c.Findings = append(c.Findings, diag.Warnf("%v", err))
+	case err != nil:
+		c.Findings = append(c.Findings, diag.Errorf("%v", err))
+	}
+	return ctx.Err()
 }
 
 // Effects says what the bot sends and writes under these settings.

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	buildDeadline = 11 * time.Minute // GitHub gives up on a build after ten
+	buildDeadline = 15 * time.Minute // long enough to see a build hang, and another succeed
 	buildStart    = time.Minute      // a build that has not begun by then is asked for
 	requestShows  = 15 * time.Second // until then, the latest build may still be the one before
 	cachesExpire  = 2 * time.Minute  // after a first build, the address may still answer 404
@@ -74,7 +74,10 @@ func (p *Plan) planPages(ctx context.Context) error {
 	var build github.Build
 	if pages == nil {
 		p.add(p.enablePages, "turn on GitHub Pages for %s, which makes that branch public", p.public)
-	} else if build, err = p.hub.LatestBuild(ctx, p.public); err != nil {
+	} else {
+		build, err = p.hub.LatestBuild(ctx, p.public)
+	}
+	if err != nil {
 		return p.explainPages(err)
 	}
 	if pages == nil || p.misguessed(pages) {
@@ -119,7 +122,7 @@ func (p *Plan) explainPages(err error) error {
 // does where its owner has a domain. Once there are notes, a change is for the user to make.
 func (p *Plan) misguessed(pages *github.Pages) bool {
 	guess := p.Config.Public.URL
-	return guess == config.PagesURL(p.public) && pages.URL != "" && !config.SameAddress(pages.URL, guess) && (p.moved || len(p.branch.Notes) == 0)
+	return guess == config.PagesURL(p.public) && pages.GetHTMLURL() != "" && !config.SameAddress(pages.GetHTMLURL(), guess) && (p.moved || len(p.branch.Notes) == 0)
 }
 
 func (p *Plan) takeAddress(ctx context.Context) error {
@@ -127,7 +130,7 @@ func (p *Plan) takeAddress(ctx context.Context) error {
 	if pages == nil || !p.misguessed(pages) {
 		return err
 	}
-	change := config.Change{Name: "public.url", Value: secure(pages.URL)}
+	change := config.Change{Name: "public.url", Value: secure(pages.GetHTMLURL())}
 	edited, err := p.Config.With(change)
 	if err != nil {
 		return err
@@ -149,7 +152,9 @@ func secure(address string) string {
 	return strings.Replace(address, "http://", "https://", 1)
 }
 
-func (p *Plan) serves(b github.Build) bool { return b.Status == "built" && b.Commit == p.branch.Commit }
+func (p *Plan) serves(b github.Build) bool {
+	return b.State == github.Built && b.Commit == p.branch.Commit
+}
 
 // awaitServed leaves it to the doctor to say what is wrong with an address that stays empty.
 func (p *Plan) awaitServed(ctx context.Context) error {
@@ -167,7 +172,7 @@ func (p *Plan) awaitServed(ctx context.Context) error {
 }
 
 // watchBuild returns a test of whether the branch's commit is built. The test asks for a build
-// of its own once, if the branch's fails or none begins.
+// of its own once, if the branch's fails, hangs or does not begin.
 func (p *Plan) watchBuild(ctx context.Context) func() (bool, error) {
 	start := time.Now()
 	var replaced *github.Build // the latest when it asked
@@ -175,7 +180,7 @@ func (p *Plan) watchBuild(ctx context.Context) func() (bool, error) {
 	return func() (bool, error) {
 		build, err := p.hub.LatestBuild(ctx, p.public)
 		ours := build.Commit == p.branch.Commit
-		failed, overdue := ours && build.Status == "errored", !ours && time.Since(start) > buildStart
+		failed, overdue := ours && build.Problem() != "", !ours && time.Since(start) > buildStart
 		switch {
 		case err != nil:
 			return false, err
@@ -183,7 +188,7 @@ func (p *Plan) watchBuild(ctx context.Context) func() (bool, error) {
 			replaced, asked = &build, time.Now()
 			return false, p.hub.RequestBuild(ctx, p.public)
 		case failed && (build != *replaced || time.Since(asked) > requestShows):
-			return false, diag.Errorf("GitHub Pages failed to publish the branch: %s", build.Error.Message).
+			return false, diag.Errorf("GitHub Pages has not published the branch: %s", build.Problem()).
 				Fixf("see why under %s/actions, and %s", p.Config.RepoURL(p.public), again)
 		}
 		return p.serves(build), nil

@@ -1,6 +1,7 @@
 package setup_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -41,6 +42,24 @@ func TestInviting(t *testing.T) {
 	cgtest.Lacks(t, l.Try("doctor").Stdout, "has expired")
 }
 
+func TestInvitingStopsAtTheDailyLimitAndGoesOn(t *testing.T) {
+	l := newLaptop(t, githubtest.Setup{PublicRepo: notesRepo})
+	command := []string{"reader", "invite"}
+	for n := range 53 {
+		command = append(command, fmt.Sprint("student", n))
+	}
+	l.Hub.Invited(command[2:50]...)
+	r := l.Exits(75, command...)
+	cgtest.Contains(t, r.Stdout, "student49 is invited")
+	cgtest.Contains(t, r.Stderr, "no more invitations today", "student50, student51", "the same command")
+	if writes := l.writes(); len(writes) != 3 {
+		t.Errorf("want two invitations and one refusal, got %v", writes)
+	}
+
+	l.Hub.Advance(25 * time.Hour)
+	cgtest.Contains(t, l.CG(command...).Stdout, "student49 was invited before", "student50 is invited", "student52 is invited")
+}
+
 func TestChangingTheMode(t *testing.T) {
 	l := newLaptop(t, githubtest.Setup{PublicRepo: notesRepo})
 	l.Write("cg.toml", l.Read("cg.toml")+"claude = '"+l.Model.Path+"' # my own\n")
@@ -70,7 +89,7 @@ func TestChangingTheMode(t *testing.T) {
 	l.CG("bot", "mode", "live", "--from-now")
 	cgtest.Contains(t, l.Read("cg.toml"), "T11:00:00Z")
 
-	l.Model.SetStatus(claudetest.Answer{Stdout: `{"loggedIn":false}`}, claudetest.Answer{Stdout: "2.1.358"})
+	l.Model.Queue(claudetest.NotLoggedIn)
 	l.Hub.Requests()
 	if l.CG("bot", "mode", "mirror"); len(l.Hub.Requests()) > 0 {
 		t.Error("going down used the network")

@@ -26,9 +26,14 @@ func (p *Plan) planRepositories(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.private = strings.EqualFold(p.public, p.Config.Comments.Repo)
+	if err := p.planWelcome(ctx, comments != nil); err != nil {
+		return err
+	}
 	public := comments
-	if p.private = strings.EqualFold(p.public, p.Config.Comments.Repo); p.public != "" && !p.private {
-		if public, err = p.planPublic(ctx); err != nil {
+	if p.public != "" && !p.private {
+		public, err = p.planPublic(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -42,10 +47,10 @@ func (p *Plan) planRepositories(ctx context.Context) error {
 // found tells of a repository that exists, since its name may be taken by other work.
 func (p *Plan) found(repo *github.Repository, use string) {
 	visibility := "public"
-	if repo.Private {
+	if repo.GetPrivate() {
 		visibility = "private"
 	}
-	p.Found = append(p.Found, fmt.Sprintf("The %s repository %s exists already. %s", visibility, repo.FullName, use))
+	p.Found = append(p.Found, fmt.Sprintf("The %s repository %s exists already. %s", visibility, repo.GetFullName(), use))
 }
 
 // isTheSites reports whether a repository holds the site's own pages, by any sign that there is.
@@ -69,7 +74,7 @@ func (p *Plan) planComments(ctx context.Context) (*github.Repository, error) {
 		return nil, err
 	case repo == nil:
 		p.add(p.creation(name, true, "Readers' questions on "+p.Config.Site.URL, otherComments), "create the private repository %s, for the threads", name)
-	case !repo.Private:
+	case !repo.GetPrivate():
 		return nil, diag.Errorf("%s exists and is public, so anyone could read the threads; cg does not change who can see a repository", name).
 			Fixf("make it private under %s/settings, or %s", p.Config.Comments.WebURL, otherComments)
 	default:
@@ -81,7 +86,7 @@ func (p *Plan) planComments(ctx context.Context) (*github.Repository, error) {
 func (p *Plan) planPublic(ctx context.Context) (*github.Repository, error) {
 	repo, err := p.find(ctx, p.public, otherPublic)
 	if repo != nil {
-		p.private = repo.Private
+		p.private = repo.GetPrivate()
 		p.found(repo, "cg will write to its branch "+p.Config.Public.Branch+" alone.")
 	} else if err == nil {
 		p.add(p.creation(p.public, false, "The comment script and the notes of "+p.Config.Site.URL, otherPublic),
@@ -102,7 +107,7 @@ func (p *Plan) find(ctx context.Context, name, other string) (*github.Repository
 		return nil, diag.Errorf("the token may not see %s: %v", name, err).Fixf("%s; an organization may also have to approve the token", refreshRepo)
 	case err != nil:
 		return nil, err
-	case repo.Permissions != nil && !repo.Permissions.Push:
+	case repo.ReadOnly():
 		return nil, diag.Errorf("the name %s is taken, by a repository that you may not write to", name).Fixf("%s", other)
 	}
 	return &repo, nil
@@ -130,22 +135,14 @@ func (p *Plan) planWatching(ctx context.Context) error {
 	if err != nil && !github.Refused(err) {
 		return err
 	}
-	byHand := func() {
-		p.leave("Have GitHub mail you each comment: open %s and choose Watch, then All Activity.\n"+
-			"Or run `gh auth refresh -h github.com -s %s`, and %s.", p.Config.Comments.WebURL, github.WatchScope, again)
-	}
+	byHand := fmt.Sprintf("Have GitHub mail you each comment: open %s and choose Watch, then All Activity.\n"+
+		"Or run `gh auth refresh -h github.com -s %s`, and %s.", p.Config.Comments.WebURL, github.WatchScope, again)
 	switch {
 	case watching:
 	case p.hub.Lacks(github.WatchScope):
-		byHand()
+		p.leave("%s", byHand)
 	default:
-		p.add(func(ctx context.Context) error {
-			if err := p.hub.Watch(ctx); !github.Refused(err) {
-				return err
-			}
-			byHand()
-			return nil
-		}, "watch %s, so that GitHub mails you each comment", p.Config.Comments.Repo)
+		p.addOptional(p.hub.Watch, "watch "+p.Config.Comments.Repo+", so that GitHub mails you each comment", byHand)
 	}
 	return nil
 }

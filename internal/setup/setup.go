@@ -21,8 +21,8 @@ type Options struct {
 	PublicRepo string // OWNER/NAME, to take the place of the one that cg.toml names
 }
 
-// A Plan is what a project lacks. It is read off GitHub and this machine, and no record is
-// kept of a run: whatever stops one, the next plan holds what is still missing.
+// A Plan is what a project lacks. It is read off GitHub and this machine, and a run leaves
+// no record: whatever stops one, the next plan holds what is still missing.
 type Plan struct {
 	Steps    []Step
 	Found    []string       // repositories that were there before cg, and that the steps will use
@@ -32,10 +32,10 @@ type Plan struct {
 
 	hub     *github.Client
 	public  string            // OWNER/NAME; "" if the public branch is not on GitHub
-	private bool              // that repository is
-	branch  *site.BranchState // the public one
+	private bool              // the public branch is in the comments repository, or in another private one
+	branch  *site.BranchState // of the public branch
 	changes []config.Change   // of cg.toml, that the steps make
-	moved   bool              // to another repository, by Options.PublicRepo
+	moved   bool              // Options.PublicRepo names the repository
 }
 
 // A Step is one thing to do.
@@ -99,8 +99,10 @@ const (
 	refreshRepo = "run `gh auth refresh -h github.com -s repo`, or give a fine-grained token write access to Administration, Contents, Issues and Pages"
 )
 
-func (p *Plan) logIn(ctx context.Context) (err error) {
-	if p.hub, err = github.Connect(ctx, p.Config); err != nil {
+func (p *Plan) logIn(ctx context.Context) error {
+	var err error
+	p.hub, err = github.Connect(ctx, p.Config)
+	if err != nil {
 		return diag.From(err) // a poll would try later, but someone at a terminal should log in
 	}
 	user, _, err := p.hub.User(ctx, "")
@@ -130,7 +132,8 @@ func (p *Plan) move(ctx context.Context, repo string) error {
 	if repo != "" && !config.IsRepo(repo) {
 		return diag.Usage(fmt.Errorf("--public-repo is %q, not OWNER/NAME", repo))
 	}
-	if p.moved = repo != ""; !p.moved || strings.EqualFold(repo, p.Config.PublicRepo()) {
+	p.moved = repo != ""
+	if !p.moved || strings.EqualFold(repo, p.Config.PublicRepo()) {
 		return nil
 	}
 	old := *p.Config

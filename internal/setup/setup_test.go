@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
@@ -67,6 +68,10 @@ func TestFromNothingToAMirroredComment(t *testing.T) {
 		if exists, private := l.Hub.Repository(repo); !exists || private != want {
 			t.Errorf("%s: exists %t, private %t", repo, exists, private)
 		}
+	}
+	cgtest.Contains(t, l.Hub.File(githubtest.Repo+"/README.md"), siteURL, "choose **comment**")
+	if !l.Hub.ActionsOff(githubtest.Repo) || l.Hub.ActionsOff(notesRepo) {
+		t.Error("want Actions off for the comments alone")
 	}
 	if l.Home.Read("site/spans.html") != pages["spans.html"] {
 		t.Error("a page was changed")
@@ -141,6 +146,7 @@ func TestASecondRunFinishesOneThatWasKilled(t *testing.T) {
 	for name, arm := range map[string]func(l laptop, kill func()){
 		"the private repository": killAtRequest(1, "POST", "/repos"),
 		"the public repository":  killAtRequest(2, "POST", "/repos"),
+		"turning off Actions":    killAtRequest(1, "PUT", "/actions/permissions"),
 		"before the push lands":  killInScript("*", "remote.git/hooks/pre-receive"),
 		"after it has":           killInScript("*", "remote.git/hooks/post-receive"),
 		"turning on Pages":       killAtRequest(1, "POST", "/pages"),
@@ -191,6 +197,9 @@ func TestAPlanWithoutPagesLeadsToASecondRepository(t *testing.T) {
 func TestOneRepositoryIsEnoughOnAPaidPlan(t *testing.T) {
 	l := newLaptop(t, githubtest.Setup{Absent: true}, "--repo", githubtest.Repo)
 	cgtest.Contains(t, l.CG("setup", "--yes").Stdout, "every reader can push")
+	if l.Hub.ActionsOff(githubtest.Repo) {
+		t.Error("Actions are off, and Pages needs them")
+	}
 	l.wantDone()
 }
 
@@ -218,6 +227,27 @@ func TestABuildThatFailsIsAskedForAgain(t *testing.T) {
 	cgtest.Contains(t, l.Exits(1, "setup", "--yes").Stderr, "Page build failed", "/actions")
 	l.CG("setup", "--yes")
 	l.wantDone()
+}
+
+func TestABuildThatHangsIsAskedForAgain(t *testing.T) {
+	github := nothing
+	github.HangsBuilds = 1
+	l := newLaptop(t, github)
+	l.Hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
+		if strings.HasSuffix(r.Path, "/builds/latest") {
+			l.Hub.Advance(6 * time.Minute)
+		}
+		return nil
+	})
+	cgtest.Contains(t, l.CG("setup", "--yes").Stdout, "serves cg's script")
+}
+
+func TestARepositoryInOtherUseGetsNoReadmeAndKeepsItsActions(t *testing.T) {
+	l := newLaptop(t, githubtest.Setup{PublicRepo: notesRepo, Files: map[string]string{githubtest.Repo + "/.github/workflows/test.yml": "on: push"}})
+	l.CG("setup", "--yes")
+	if l.Hub.ActionsOff(githubtest.Repo) || l.Hub.File(githubtest.Repo+"/README.md") != "" {
+		t.Error("it was changed")
+	}
 }
 
 func TestWhatStopsASetUp(t *testing.T) {

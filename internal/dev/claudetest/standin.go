@@ -20,7 +20,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/git"
 )
 
-// Email is the address that `auth status` reports.
+// Email is an address for the Claude account.
 const Email = "maintainer@account.example"
 
 // A Call is one start of the stand-in.
@@ -53,7 +53,7 @@ func (c Call) Task() string {
 }
 
 // A StandIn is a program that answers as the test tells it to. Until told otherwise it
-// gives every question the answer Usual, is logged in, and has a recent version.
+// gives every question the answer Usual, and has a recent version.
 type StandIn struct {
 	Path string // the value for bot.claude
 
@@ -61,7 +61,7 @@ type StandIn struct {
 	starts  []Call
 	queue   []Answer
 	handler func(Call) Answer
-	others  map[string]Answer // by last argument
+	version Answer
 }
 
 // script hands its call to the test through one pipe and waits for the status on another.
@@ -83,10 +83,7 @@ exit "$status"
 func New(t testing.TB) *StandIn {
 	t.Helper()
 	dir := t.TempDir()
-	s := &StandIn{Path: filepath.Join(dir, "claude"), others: map[string]Answer{
-		"--version": {Stdout: "2.1.358 (Claude Code)\n"},
-		"status":    {Stdout: `{"loggedIn":true,"authMethod":"claude.ai","email":"` + Email + `","subscriptionType":"max"}`},
-	}}
+	s := &StandIn{Path: filepath.Join(dir, "claude"), version: Answer{Stdout: "2.1.358 (Claude Code)\n"}}
 	words := []any{git.ShellQuote(dir)}
 	for _, name := range []string{"mkdir", "mkfifo", "env", "cat"} {
 		words = append(words, git.ShellQuote(systemTool(t, name)))
@@ -175,8 +172,10 @@ func (s *StandIn) answer(call Call) Answer {
 	s.starts = append(s.starts, call)
 	answer, handler := Usual, s.handler
 	switch {
+	case slices.Contains(call.Args, "--version"):
+		answer, handler = s.version, nil
 	case !call.asks():
-		answer, handler = s.others[call.Args[len(call.Args)-1]], nil
+		answer, handler = Answer{Stderr: "cg has no business with this command", Status: 1}, nil
 	case len(s.queue) > 0:
 		answer, s.queue, handler = s.queue[0], s.queue[1:], nil
 	}
@@ -204,11 +203,11 @@ func (s *StandIn) Handle(handler func(Call) Answer) {
 	s.handler = handler
 }
 
-// SetStatus sets what `auth status` and `--version` print.
-func (s *StandIn) SetStatus(auth, version Answer) {
+// SetVersion sets what `--version` prints.
+func (s *StandIn) SetVersion(version Answer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.others = map[string]Answer{"status": auth, "--version": version}
+	s.version = version
 }
 
 // Starts returns every start of the program so far.

@@ -12,7 +12,10 @@ import (
 
 // hosting is all but the issues: the repositories, Pages, watching and invitations.
 type hosting struct {
-	private     map[string]bool // by the name of each repository that exists
+	private     map[string]bool   // by the name of each repository that exists
+	files       map[string]string // as Setup.Files
+	actionsOff  map[string]bool
+	invited     []time.Time // when each invitation was sent, whatever came of it
 	invitations []invitation
 	build       build
 }
@@ -26,12 +29,22 @@ type invitation struct {
 type build struct {
 	number         int
 	commit, status string
+	started        time.Time
 }
 
-const invitationLife = 7 * 24 * time.Hour
+const (
+	invitationLife   = 7 * 24 * time.Hour
+	dailyInvitations = 50
+)
 
 func newHosting(setup Setup) hosting {
-	h := hosting{private: map[string]bool{}}
+	h := hosting{private: map[string]bool{}, files: map[string]string{}, actionsOff: map[string]bool{}}
+	for name, text := range setup.Files {
+		h.files[name] = text
+		if strings.HasPrefix(name, Owner+"/.github/") {
+			h.private[Owner+"/.github"] = false
+		}
+	}
 	if !setup.Absent {
 		h.private[Repo] = !setup.Public
 		if setup.PublicRepo != "" {
@@ -45,6 +58,21 @@ func newHosting(setup Setup) hosting {
 func (s *Server) Repository(name string) (exists, private bool) {
 	s.locked(func() { private, exists = s.private[name] })
 	return exists, private
+}
+
+// Invited has the owner invite people.
+func (s *Server) Invited(logins ...string) {
+	s.locked(func() {
+		for _, login := range logins {
+			s.addInvitation(login)
+		}
+	})
+}
+
+func (s *Server) addInvitation(login string) {
+	s.lastID++
+	s.invitations = append(s.invitations, invitation{s.lastID, login, s.now})
+	s.invited = append(s.invited, s.now)
 }
 
 // Accept has someone accept their invitation.
@@ -72,6 +100,10 @@ func (s *Server) routeHosting() {
 	})
 	for pattern, handler := range map[string]http.HandlerFunc{
 		"GET %s":                       func(w http.ResponseWriter, r *http.Request) { send(w, r, s.repositoryJSON(repoOf(r))) },
+		"GET %s/branches":              s.listBranches,
+		"GET %s/contents/{path...}":    s.getContents,
+		"PUT %s/contents/{path...}":    s.createFile,
+		"PUT %s/actions/permissions":   s.setActions,
 		"GET %s/pages":                 s.getPages,
 		"POST %s/pages":                s.enablePages,
 		"GET %s/pages/builds/latest":   s.getBuild,
@@ -188,7 +220,8 @@ func (s *Server) getBuild(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "Not Found")
 		return
 	case head != s.build.commit:
-		s.build = build{s.build.number + 1, head, "building"}
+		s.build = build{s.build.number + 1, head, "building", s.now}
+	case s.build.number <= s.setup.HangsBuilds:
 	case s.build.number <= s.setup.FailsBuilds:
 		s.build.status = "errored"
 	default:
@@ -196,7 +229,7 @@ func (s *Server) getBuild(w http.ResponseWriter, r *http.Request) {
 	}
 	message := map[string]string{"errored": "Page build failed."}[s.build.status]
 	send(w, r, fmt.Sprintf(`{"url":"x:%d","status":%q,"commit":%q,"error":{"message":%s},"pusher":null,"duration":1%s}`,
-		s.build.number, s.build.status, s.build.commit, nullable(message), fields("created_at updated_at", stamp(Start))))
+		s.build.number, s.build.status, s.build.commit, nullable(message), fields("created_at updated_at", stamp(s.build.started))))
 }
 
 func (s *Server) requestBuild(w http.ResponseWriter, _ *http.Request) {
@@ -252,10 +285,11 @@ func (s *Server) invite(w http.ResponseWriter, r *http.Request) {
 		invalid(w, "custom")
 	case slices.Contains(s.setup.Collaborators, login):
 		w.WriteHeader(http.StatusNoContent)
+	case len(s.invited) >= dailyInvitations && s.now.Sub(s.invited[len(s.invited)-dailyInvitations]) < 24*time.Hour:
+		invalid(w, "custom")
 	default:
 		if s.invitationOf(login) < 0 {
-			s.lastID++
-			s.invitations = append(s.invitations, invitation{s.lastID, login, s.now})
+			s.addInvitation(login)
 		}
 		reply(w, http.StatusCreated, s.invitationJSON(s.invitations[s.invitationOf(login)]))
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -27,6 +28,7 @@ const Description = "@octokit/openapi/generated/api.github.com.json"
 
 var (
 	usedPath = regexp.MustCompile(`^/user(|/repos|s/\{username\})$|^/orgs/\{org\}/repos$|^/repos/\{owner\}/\{repo\}(|/pages(|/builds|/builds/latest)|` +
+		`/branches|/contents/\{path\}|/actions/permissions|` +
 		`/collaborators(|/\{username\})|/invitations(|/\{invitation_id\})|/subscri(ption|bers)|/labels(|/\{name\})|/issues(|/comments|/comments/\{comment_id\}|/\{issue_number\}(|/comments|/labels|/labels/\{name\})))$`)
 	refersTo = regexp.MustCompile(`"#/components/([\w-]+)/([^"]+)"`)
 )
@@ -68,7 +70,8 @@ var description = sync.OnceValues(func() (routers.Router, error) {
 			keep(item)
 		}
 	}
-	if data, err = json.Marshal(part); err != nil {
+	data, err = json.Marshal(part)
+	if err != nil {
 		return nil, err
 	}
 	doc, err := openapi3.NewLoader().LoadFromData(data)
@@ -90,6 +93,9 @@ func Validate(r *http.Request, body []byte, answer *httptest.ResponseRecorder) e
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if rest, ok := strings.CutPrefix(r.URL.Path, byID); ok { // GitHub links to this form, but does not describe it
 		r.URL.Path = "/repos/" + Repo + rest
+	}
+	if repo, file, ok := strings.Cut(r.URL.Path, "/contents/"); ok { // this parameter alone may hold slashes
+		r.URL.RawPath = repo + "/contents/" + url.PathEscape(file)
 	}
 	route, params, err := router.FindRoute(r)
 	if err != nil {

@@ -75,6 +75,9 @@ type Setup struct {
 	// Head returns the commit of the branch that Pages publishes, or "" if there is no such branch.
 	Head        func() string
 	FailsBuilds int // the first so many builds of Pages fail
+	HangsBuilds int // the first so many never end
+
+	Files map[string]string // of the default branches, by OWNER/NAME/PATH
 }
 
 // Request is an entry in the Server's log.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	gh "github.com/google/go-github/v66/github"
+
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
@@ -32,19 +34,6 @@ func (c *Client) CheckMaintainer(user User) error {
 		Fixf("run `gh auth switch --user %s` or correct GH_TOKEN; if you are the maintainer, write maintainer = %q under [comments]", maintainer, user.Login)}
 }
 
-// Repository is what `cg doctor` and `cg setup` ask of one.
-type Repository struct {
-	FullName  string `json:"full_name"`
-	Private   bool   `json:"private"`
-	Archived  bool   `json:"archived"`
-	HasIssues bool   `json:"has_issues"`
-	Owner     User   `json:"owner"` // its Type is "User" or "Organization"
-
-	Permissions *struct {
-		Push bool `json:"push"`
-	} `json:"permissions"` // the token's; nil if GitHub does not say
-}
-
 // IsOrganization reports whether the account is one, and not a person.
 func (u User) IsOrganization() bool { return u.Type == "Organization" }
 
@@ -55,34 +44,15 @@ func (c *Client) Account(ctx context.Context, login string) (User, error) {
 	return u, err
 }
 
-// CreateRepository creates OWNER/NAME, empty. An owner who is not the maintainer is an organization.
-func (c *Client) CreateRepository(ctx context.Context, repo string, private bool, description string) error {
-	owner, name, _ := strings.Cut(repo, "/")
-	path := "orgs/" + owner + "/repos"
-	if strings.EqualFold(owner, c.cfg.Comments.Maintainer) {
-		path = "user/repos"
-	}
-	// Issues on a public one would invite readers to ask in public.
-	_, err := c.do(ctx, request{method: http.MethodPost, path: path, want: http.StatusCreated, body: map[string]any{
-		"name": name, "description": description, "private": private, "has_issues": private,
-	}})
-	return err
-}
-
-// Repository reads the repository OWNER/NAME.
-func (c *Client) Repository(ctx context.Context, repo string) (Repository, error) {
-	var r Repository
-	err := c.get(ctx, "repos/"+repo, &r)
-	return r, err
-}
-
 // Watching reports whether the user is told of every new issue in the comments repository.
 func (c *Client) Watching(ctx context.Context) (bool, error) {
-	var s struct{ Subscribed, Ignored bool }
-	err := c.get(ctx, c.path("/subscription"), &s)
+	owner, name := split(c.cfg.Comments.Repo)
+	subscription, _, err := c.api.Activity.GetRepositorySubscription(ctx, owner, name)
+	err = c.classify(ctx, err)
 	if !HasStatus(err, http.StatusNotFound, http.StatusForbidden) {
-		return s.Subscribed && !s.Ignored, err
-	} else if slices.Contains(c.scopes, WatchScope) {
+		return subscription.GetSubscribed() && !subscription.GetIgnored(), err
+	}
+	if slices.Contains(c.scopes, WatchScope) {
 		return false, nil
 	}
 	// Without the scope, a watcher gets that answer too. The list of watchers needs none.
@@ -95,12 +65,9 @@ const WatchScope = "notifications"
 
 // Watch has the user told of every new issue in the comments repository.
 func (c *Client) Watch(ctx context.Context) error {
-	var now struct{ Subscribed bool }
-	_, err := c.do(ctx, request{
-		method: http.MethodPut, path: c.path("/subscription"), body: map[string]bool{"subscribed": true},
-		into: &now, shows: func() bool { return now.Subscribed },
-	})
-	return err
+	owner, name := split(c.cfg.Comments.Repo)
+	subscription, _, err := c.api.Activity.SetRepositorySubscription(ctx, owner, name, &gh.Subscription{Subscribed: new(true)})
+	return c.confirm(ctx, err, subscription.GetSubscribed())
 }
 
 // Collaborator is someone with access to a repository.
