@@ -28,6 +28,7 @@ type Act struct {
 	// These describe a note.
 	Question string // one line to stand above it
 	Block    string // what the author calls its block; "" is the thread's own
+	Erratum  bool   // it says that the block is wrong, and its threads stay open until that is fixed
 
 	// Command says that the author is at a terminal, where news cannot be shown in time. The
 	// act then goes ahead, and whatever was written since Seen goes on waiting.
@@ -44,6 +45,7 @@ type Ref struct {
 // Sent is what an Act sent, or would have in a dry run.
 type Sent struct {
 	Note    bool   // it is a note, not a reply
+	Erratum bool   // that note is an erratum
 	Text    string // as it was sent
 	URL     string // of the note, or of the first thread
 	Closed  bool   // the first thread is closed now
@@ -72,6 +74,7 @@ func (t *target) talk() plan.Talk { return plan.Read(t.Thread, t.entry) }
 func (o outside) newActing(cfg *config.Config, a Act) *acting {
 	a.Text, a.Question = strings.TrimSpace(a.Text), strings.TrimSpace(a.Question)
 	w := &acting{session: o.session(cfg, a.DryRun), Act: a, sent: Sent{URL: cfg.Comments.IssueURL(a.Thread)}}
+	w.byHand = true
 	w.allow(config.Live)
 	return w
 }

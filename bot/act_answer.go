@@ -24,7 +24,7 @@ func PublishAnswer(ctx context.Context, cfg *config.Config, a Act) (*Sent, error
 }
 
 func (w *acting) publishAnswer(ctx context.Context) (*Sent, error) {
-	w.sent.Note = true
+	w.sent.Note, w.sent.Erratum = true, w.Erratum
 	w.allow(config.Publish)
 	if err := cmp.Or(notes.Check(w.Text), notes.CheckQuestion(w.Question)); err != nil {
 		return w.result(err)
@@ -45,8 +45,8 @@ func (w *acting) publish(ctx context.Context) error {
 	}
 	// An unfinished attempt keeps its own ID, so that correcting the words corrects that note.
 	corrects := answer.ID != ""
-	answer.ID = cmp.Or(answer.ID, fmt.Sprintf("answer-%d-%.4x", w.Thread, sha256.Sum256([]byte(answer.Key+"\n"+w.Text))))
-	answer.Text, answer.Question = w.Text, w.Question
+	answer.ID = cmp.Or(answer.ID, fmt.Sprintf("%s-%d-%.4x", w.kind(), w.Thread, sha256.Sum256([]byte(answer.Key+"\n"+w.Text))))
+	answer.Text, answer.Question, answer.Erratum = w.Text, w.Question, w.Erratum
 
 	exists, err := w.heedEarlierNotes(first, answer, corrects)
 	if err != nil {
@@ -71,6 +71,13 @@ func (w *acting) publish(ctx context.Context) error {
 	}
 	first.entry.Answer = nil
 	return w.dropAnswerFile()
+}
+
+func (w *acting) kind() notes.Kind {
+	if w.Erratum {
+		return notes.Erratum
+	}
+	return notes.Answer
 }
 
 // answerFor takes up a thread's unfinished answer, or begins a new one, and finds its block.
@@ -133,7 +140,7 @@ func (w *acting) heedEarlierNotes(t *target, answer *journal.Answer, corrects bo
 		switch {
 		case n.ID == answer.ID:
 			exists = true
-		case isLastWord && n.Key == answer.Key && !corrects:
+		case isLastWord && n.Key == answer.Key && !corrects && n.OpenErratum() == answer.Erratum:
 			return false, diag.Errorf("#%d has a note already: %q", t.Number, n.Excerpt()).
 				Fixf("`cg note edit %s` changes it, and `cg note add %s` adds another", n.Name(), n.Key)
 		case n.Issue == t.Number:
@@ -162,7 +169,7 @@ func (w *acting) pushAnswer(ctx context.Context, t *target, answer *journal.Answ
 	}
 	err := w.pushNote(ctx, site.NewNote{
 		ID: answer.ID, Key: answer.Key, Hash: answer.Hash, Corrects: corrects,
-		Issue: t.Number, By: w.cfg.Comments.Maintainer, Kind: notes.Answer, Text: answer.Text, Question: answer.Question,
+		Issue: t.Number, By: w.cfg.Comments.Maintainer, Kind: w.kind(), Text: answer.Text, Question: answer.Question,
 	})
 	answer.Public = err == nil
 	return err
@@ -176,12 +183,18 @@ func (w *acting) announceAnswer(ctx context.Context, t *target, answer *journal.
 	if _, _, err := w.reread(ctx, t.Number); err != nil || noticeOf(t.Thread, answer.ID) != nil {
 		return err
 	}
+	ending := copyOfNote(t.Thread, "It says:", answer.Text)
+	if answer.Erratum {
+		m.Event = threads.Erratum
+		text := fmt.Sprintf("The author has published an erratum, [under its block](%s). %s You will be told here when the error is fixed.", w.sent.URL, showsSoon)
+		return w.post(ctx, t.Thread, m, text+ending)
+	}
 	closing, err := w.conclude(ctx, t.Thread, t.entry, &m)
 	if err != nil {
 		return err
 	}
 	text := fmt.Sprintf("The author's answer is now a note, [under its block](%s). %s", w.sent.URL, showsSoon)
-	if err := w.post(ctx, t.Thread, m, text+closing+copyOfNote(t.Thread, "It says:", answer.Text)); err != nil {
+	if err := w.post(ctx, t.Thread, m, text+closing+ending); err != nil {
 		return err
 	}
 	t.entry.Closing = journal.Closing{}

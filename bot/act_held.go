@@ -61,6 +61,9 @@ func (w *acting) releaseNote(ctx context.Context) error {
 
 // pushHeld puts a held note on the page, unless an earlier attempt has.
 func (w *acting) pushHeld(ctx context.Context, t *target, d *journal.Draft) error {
+	if d.By != "" {
+		w.allow(config.Publish)
+	}
 	switch {
 	case d.URL != "" && d.Text != w.Text:
 		return diag.Errorf("the note is on the page already, with its earlier text").Fixf("finish publishing that, and then edit the note")

@@ -72,12 +72,13 @@ func (w *acting) offer(offer *Offer, fromReply bool) error {
 		return nil
 	}
 	if offer.Final {
-		offer.Question = earlier.Question
+		offer.Question, offer.Erratum = earlier.Question, earlier.Erratum || w.Erratum
 	}
 	answer, err := w.answerFor(t)
 	if err != nil || offer.Final {
 		return err
 	}
+	answer.Erratum = w.Erratum
 	warnings := w.report.Warnings // PublishAnswer will give these again.
 	_, err = w.heedEarlierNotes(t, answer, earlier != nil)
 	w.report.Warnings = warnings
@@ -103,7 +104,7 @@ func lastWords(t *threads.Thread, ofKind func(*threads.Comment) bool) (text stri
 		if ofKind(c) {
 			return forNote(t, c), published
 		}
-		published = published || c.Marker.Answers() && c.Marker.Note != ""
+		published = published || c.Marker.AnswersByNote()
 	}
 	return "", published
 }

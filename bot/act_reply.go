@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 )
@@ -60,7 +59,10 @@ func (w *acting) closeThreads(ctx context.Context) error {
 	return w.each(isSettled, func(t *target) error { return w.settle(ctx, t) })
 }
 
-func isSettled(t *target) bool { return t.Closed && waitOf(t.Thread, t.talk()) == "" }
+func isSettled(t *target) bool {
+	talk := t.talk()
+	return t.Closed && waitOf(t.Thread, talk) == "" && talk.ToSettle == nil
+}
 
 // settle closes a thread as the author's decision.
 func (w *acting) settle(ctx context.Context, t *target) error {
@@ -72,8 +74,8 @@ func (w *acting) settle(ctx context.Context, t *target) error {
 	// A closing covers comments as they were first written, so those that were edited are named.
 	edited := slices.DeleteFunc(t.talk().Waiting, func(c *threads.Comment) bool { return t.Reworded(c).IsZero() })
 	if t.Closed {
-		e.Closes = append(e.Closes, t.Last().ID) // GitHub has no way to close it again.
-	} else if err := w.close(ctx, t.Thread, e, journal.Closing{ByHand: true}); err != nil {
+		e.Settle(t.Thread)
+	} else if err := w.close(ctx, t.Thread, e, false); err != nil {
 		return err
 	}
 	e.Heard = e.Heard.With(edited...)
@@ -83,7 +85,7 @@ func (w *acting) settle(ctx context.Context, t *target) error {
 func (w *acting) reopen(ctx context.Context) error {
 	isOpen := func(t *target) bool { return !t.Closed }
 	return w.each(isOpen, func(t *target) error {
-		byHand := t.entry.Closing.ByHand
+		byHand := t.entry.Closing.ByHand // A closing that came with a notice is not undone, and has left no record here.
 		if err := w.setClosed(ctx, t.Thread, false); err != nil {
 			return err
 		}

@@ -83,7 +83,7 @@ func (p *poll) act(ctx context.Context, a *plan.Action, t *threads.Thread, e *jo
 	case plan.Publish, plan.Hold, plan.Redraft:
 		return p.note(ctx, a, t, e)
 	case plan.Conclude:
-		return done, p.close(ctx, t, e, journal.Closing{})
+		return done, p.close(ctx, t, e, false)
 	case plan.Review:
 		return p.review(ctx, a, t, e)
 	case plan.Close, plan.SayClosed:

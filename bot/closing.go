@@ -24,14 +24,14 @@ func (p *poll) review(ctx context.Context, a *plan.Action, t *threads.Thread, e 
 		e.Reviewed = plan.Basis(t)
 		return done, p.remember()
 	}
-	e.Flagged, e.Raised = a.To, 0
+	e.Flag(t, a.To)
+	e.Raised = 0
 	return result{Done, "something in it is still open, so it is flagged"}, p.raise(ctx, t, e)
 }
 
 // close closes a thread, which settles what the caller has seen of it and nothing later.
-func (s *session) close(ctx context.Context, t *threads.Thread, e *journal.Thread, why journal.Closing) error {
-	why.Through = t.Last().ID
-	e.Closing = why
+func (s *session) close(ctx context.Context, t *threads.Thread, e *journal.Thread, quiet bool) error {
+	e.Closing = journal.Closing{Through: t.Last().ID, Quiet: quiet, ByHand: s.byHand}
 	return s.setClosed(ctx, t, true)
 }
 
@@ -42,7 +42,7 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 		if e.Reviewed != plan.Basis(t) {
 			return movedOn, nil
 		}
-		if err := p.close(ctx, t, e, journal.Closing{Quiet: true}); err != nil {
+		if err := p.close(ctx, t, e, true); err != nil {
 			return result{}, err
 		}
 	}
@@ -57,21 +57,35 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 	return done, nil
 }
 
-// conclude closes a thread that became a note, and returns what its notice should say of that.
-// It leaves the thread open while a comment waits that the note does not answer, or if it was reopened since.
+// conclude closes a thread that a note has dealt with, and returns what its notice should say of that.
 func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Thread, m *threads.Marker) (string, error) {
 	talk := plan.Read(t, e)
-	asked := slices.ContainsFunc(talk.Waiting, func(c *threads.Comment) bool { return !m.Heard.Holds(c) })
-	closedSince := len(e.Closes) > 0 && e.Closes[len(e.Closes)-1] >= m.To
-	reopened := closedSince && m.Event == threads.Published && talk.Held == nil
-	if !t.Closed && !asked && !reopened {
-		if err := s.close(ctx, t, e, journal.Closing{}); err != nil {
+	switch {
+	case s.goesOn(t, e, talk, m):
+	case !t.Closed:
+		if err := s.close(ctx, t, e, false); err != nil {
 			return "", err
 		}
+	case talk.ToSettle != nil:
+		e.Settle(t)
 	}
 	m.Closed = e.Closing.Through
 	if !t.Closed {
 		return "", nil
 	}
 	return " This thread is closed; reply to reopen.", nil
+}
+
+// goesOn reports whether a thread has more in it than the note that a notice tells of.
+func (s *session) goesOn(t *threads.Thread, e *journal.Thread, talk plan.Talk, m *threads.Marker) bool {
+	if slices.ContainsFunc(talk.Waiting, func(c *threads.Comment) bool { return !m.Heard.Holds(c) }) {
+		return true
+	}
+	// Only an author settles a flag, and only one that they have seen.
+	unseenFlag := talk.Flag != nil && (m.Event == threads.Fixed || talk.Flag.ID > m.To)
+	if talk.ToSettle != nil && !s.byHand || unseenFlag {
+		return true
+	}
+	closedSince := len(e.Closes) > 0 && e.Closes[len(e.Closes)-1] >= m.To
+	return closedSince && m.Event == threads.Published && talk.Held == nil // A person has reopened it.
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // A Conversation is a thread as the author reads it, with all that waits to be sent there.
@@ -16,7 +17,7 @@ type Conversation struct {
 	Seen    Seen // for an Act on what it shows
 	Remarks []Remark
 	Draft   *Unsent // the bot's reply
-	Held    *Unsent // a reader's note
+	Held    *Unsent // the note of a /publish
 	Answer  string  // a note of the author's that is not published yet, or not announced
 }
 
@@ -31,11 +32,14 @@ type Remark struct {
 	ForNote string // what of it may be offered as a note
 }
 
-// Unsent is a text of the model's, with the author's edits.
+// Unsent is a text of the model's or a co-author's, with the maintainer's edits.
 type Unsent struct {
 	Text   string
 	Time   time.Time
 	Edited bool // Text is not what was drafted
+
+	By   string     // under whose login a held note would stand
+	Kind notes.Kind // and as what
 }
 
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.
@@ -57,6 +61,9 @@ func (s Standing) Conversation(cfg *config.Config) *Conversation {
 		return &Unsent{Text: text, Time: d.Time, Edited: text != d.Text}
 	}
 	c.Draft, c.Held = unsent(replyFile, fittingReply(t, *c.talk, e)), unsent(noteFile, releasable(*c.talk, e))
+	if c.Held != nil {
+		c.Held.By, c.Held.Kind = voiceOf(t, e.Note)
+	}
 	c.Answer, _ = readDraft(cfg, number, answerFile)
 	return c
 }
@@ -95,7 +102,7 @@ func forNote(t *threads.Thread, c *threads.Comment) string {
 }
 
 // Reader returns the login of the reader who has waited longest or, if none waits, who opened
-// the thread. It is "" if that is the maintainer.
+// the thread. It is "" if that is an author.
 func (c *Conversation) Reader() string {
 	i := slices.IndexFunc(c.Remarks, func(r Remark) bool { return r.Waits && r.Role == ByReader })
 	if r := c.Remarks[max(i, 0)]; r.Role == ByReader {

@@ -180,9 +180,9 @@ func TestAPromiseKeepsAQuietThreadOpen(t *testing.T) {
 	cgtest.Contains(t, p.CG("status").Stdout, "flagged", author, "I'll look tomorrow")
 
 	p.says(author, "It is corrected.")
-	p.model.Queue(claudetest.NoReply)
 	p.poll(15 * day)
-	p.wantClosed(1, true)
+	p.wantClosed(1, false) // It was flagged, and so is the author's to close.
+	p.wantToSettle(1, true)
 	p.wantLabels(1, thick)
 }
 

@@ -119,7 +119,7 @@ func forModel(t *threads.Thread) compose.Thread {
 			role = compose.Bot
 		case c.Marker.Type != "":
 			role = compose.Withheld
-		case c.Author.Maintainer:
+		case c.Author.SpeaksForSite():
 			role = compose.Maintainer
 		}
 		thread.Posts = append(thread.Posts, compose.Post{Author: c.Author.Login, Role: role, Body: c.Text(), Time: c.Created})

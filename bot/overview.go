@@ -31,6 +31,9 @@ type Standing struct {
 	Since   time.Time // when that began
 	Drafted bool      // `cg bot send` has a reply or a note to send
 
+	ToSettle    bool      // it was flagged or has an erratum, and no author has closed it since
+	SettleSince time.Time // when that began
+
 	Answered   time.Time // when it got its first answer; zero if it has none
 	AnsweredBy Answerer
 
@@ -95,7 +98,7 @@ type Wait string
 
 // The waits.
 const (
-	HeldNote   Wait = "held"       // the maintainer's release of a reader's note
+	HeldNote   Wait = "held"       // the maintainer's release of a /publish's note
 	Flagged    Wait = "flagged"    // the maintainer's answer
 	Unanswered Wait = "unanswered" // anyone's answer
 )
@@ -105,7 +108,7 @@ type Answerer string
 
 // The answerers.
 const (
-	ByAuthor Answerer = "author" // the maintainer, in a comment or a note
+	ByAuthor Answerer = "author" // the maintainer or a co-author, in a comment or a note
 	ByReader Answerer = "reader"
 	ByBot    Answerer = "bot"
 )
@@ -148,6 +151,9 @@ func standing(t *threads.Thread, e *journal.Thread) Standing {
 		s.Since = t.Written(talk.Waiting[0]).Truncate(time.Second)
 	}
 	s.Drafted = heldNote(talk, e) != nil || fittingReply(t, talk, e) != nil
+	if c := talk.ToSettle; c != nil {
+		s.ToSettle, s.SettleSince = true, c.Created
+	}
 	if c := talk.Answer; c != nil {
 		s.Answered, s.AnsweredBy = c.Created, answerer(c)
 	}
@@ -155,7 +161,7 @@ func standing(t *threads.Thread, e *journal.Thread) Standing {
 }
 
 func waitOf(t *threads.Thread, talk plan.Talk) Wait {
-	shown := !t.Closed || t.HasLabel(threads.NeedsMaintainer) // a reader can close a thread too
+	shown := !t.Closed || t.HasLabel(threads.NeedsMaintainer) // A reader can close a thread too.
 	switch {
 	case talk.Pending():
 		return HeldNote
@@ -171,7 +177,7 @@ func answerer(c *threads.Comment) Answerer {
 	switch {
 	case c.Marker.Type == threads.Reply:
 		return ByBot
-	case c.Author.Maintainer:
+	case c.Author.SpeaksForSite():
 		return ByAuthor
 	}
 	return ByReader

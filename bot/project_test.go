@@ -170,6 +170,13 @@ func (p *project) wantWait(number int, want bot.Wait) {
 	}
 }
 
+func (p *project) wantToSettle(number int, want bool) {
+	p.T.Helper()
+	if got := p.overview().Threads[number-1].ToSettle; got != want {
+		p.T.Errorf("#%d: to settle is %t", number, got)
+	}
+}
+
 // editor sets $EDITOR to a script, in which "$1" is the file.
 func (p *project) editor(script string) {
 	p.Write("my editor", "#!/bin/sh\n"+script+"\n")

@@ -17,10 +17,10 @@ import (
 
 // noteFits reports whether the saved note can serve a command without another call.
 func noteFits(t *threads.Thread, e *journal.Thread, to int64) bool {
-	return e.Note != nil && e.Note.To == to && (e.Note.URL != "" || e.Note.Basis == plan.Basis(t))
+	return e.Note != nil && e.Note.To == to && (e.Note.URL != "" || e.Note.By != "" || e.Note.Basis == plan.Basis(t))
 }
 
-// note drafts a reader's note, and then holds it or queues it for the poll's push.
+// note drafts the note of a /publish, and then holds it or queues it for the poll's push.
 func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) (result, error) {
 	if a.Kind == plan.Hold || !noteFits(t, e, a.To) {
 		if _, err := p.allowance(a.Reader); err != nil && !noteFits(t, e, a.To) {
@@ -46,7 +46,11 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 		return done, p.refuse(ctx, t, e, a.To, a.Reason, e.Note.Flagged)
 	case a.Kind == plan.Hold:
 		m := threads.Marker{Type: threads.Notice, Event: threads.Held, To: a.To, Flagged: e.Note.Flagged}
-		return done, p.answer(ctx, t, e, m, "The note is drafted, and held until the maintainer has looked at this thread.")
+		text := "The note is drafted, and held until the maintainer has looked at this thread."
+		if e.Note.By != "" {
+			text = "Your answer is held until the maintainer publishes it."
+		}
+		return done, p.answer(ctx, t, e, m, text)
 	}
 	p.notes = append(p.notes, *a)
 	return queued, nil
@@ -79,31 +83,51 @@ func noteURL(onPage, id string) string {
 const showsSoon = "It can take a few minutes to show there."
 
 func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) error {
+	if command := plan.Comment(t, a.To); plan.IsAuthorsCommand(t, command) {
+		return p.takeAnswer(t, e, command)
+	}
 	result, err := p.ask(ctx, a.Reader, func(m writer, most int) (compose.Result, error) {
 		return m.Note(ctx, compose.NoteRequest{Thread: forModel(t), MaxCalls: most})
 	})
 	if err != nil {
 		return err
 	}
-	if err := p.writeDraft(t.Number, noteFile, result.Text, e.Note.Written()); err != nil {
+	if result.NeedsMaintainer && a.Kind != plan.Redraft {
+		e.Flag(t, a.To)
+	}
+	return p.saveNote(t, e, &journal.Draft{To: a.To, Text: result.Text, Flagged: result.NeedsMaintainer})
+}
+
+// saveNote makes a draft the thread's one note that is not published yet.
+func (s *session) saveNote(t *threads.Thread, e *journal.Thread, d *journal.Draft) error {
+	d.Basis, d.Time = plan.Basis(t), s.hub.Now()
+	if b := s.site.Block(t.Block.Key); b != nil {
+		d.Hash = b.Hash
+	}
+	if s.dryRun {
+		e.Note = d
+		return nil
+	}
+	if err := s.writeDraft(t.Number, noteFile, d.Text, e.Note.Written()); err != nil {
 		return err
 	}
-	e.Note = &journal.Draft{To: a.To, Basis: plan.Basis(t), Time: p.hub.Now(), Text: result.Text, Flagged: result.NeedsMaintainer}
-	if b := p.site.Find(t.Block.Key, ""); b != nil {
-		e.Note.Hash = b.Hash
-	}
-	if e.Note.Flagged && a.Kind != plan.Redraft {
-		e.Flagged = a.To
-	}
-	return p.remember()
+	e.Note = d
+	return s.remember()
 }
 
 // commandedNote returns the note of a /publish, with the text given.
 func commandedNote(t *threads.Thread, d *journal.Draft, text string) site.NewNote {
-	return site.NewNote{
-		ID: commandedNoteID(t, d.To), Key: t.Block.Key, Hash: d.Hash,
-		Issue: t.Number, By: t.Author().Login, Kind: notes.Reader, Text: text,
+	note := site.NewNote{ID: commandedNoteID(t, d.To), Key: t.Block.Key, Hash: d.Hash, Issue: t.Number, Text: text}
+	note.By, note.Kind = voiceOf(t, d)
+	return note
+}
+
+// voiceOf returns under whose login the note of a /publish stands, and as what.
+func voiceOf(t *threads.Thread, d *journal.Draft) (login string, kind notes.Kind) {
+	if d.By != "" {
+		return d.By, notes.Answer
 	}
+	return t.Author().Login, notes.Reader
 }
 
 // commandedNoteID comes from the command, so that no retry, with or without the journal, can add a second note.
@@ -207,12 +231,16 @@ func (p *poll) pushOnce(ctx context.Context, add []site.NewNote) (*site.Outcome,
 // announceNote ends a /publish whose note is on the page.
 func (s *session) announceNote(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
 	m := threads.Marker{Type: threads.Notice, Event: threads.Published, To: e.Note.To, Note: commandedNoteID(t, e.Note.To)}
-	text := fmt.Sprintf("This thread is now a reader note, [under its block](%s). %s", noteURL(e.Note.URL, m.Note), showsSoon)
+	news, introduction := "This thread is now a reader note", "A model drafted it (AI · unverified):"
+	if command := plan.Comment(t, m.To); command != nil && plan.IsAuthorsCommand(t, command) {
+		news, introduction = "The answer of "+command.Author.Login+" is now a note", "It says:"
+	}
+	text := fmt.Sprintf("%s, [under its block](%s). %s", news, noteURL(e.Note.URL, m.Note), showsSoon)
 	closing, err := s.conclude(ctx, t, e, &m)
 	if err != nil {
 		return err
 	}
-	text += closing + copyOfNote(t, "A model drafted it (AI · unverified):", e.Note.Text)
+	text += closing + copyOfNote(t, introduction, e.Note.Text)
 	if err := s.answer(ctx, t, e, m, text); err != nil {
 		return err
 	}

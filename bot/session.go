@@ -46,6 +46,7 @@ type session struct {
 	cfg     *config.Config
 	mode    config.Mode // how much the gate lets through
 	dryRun  bool
+	byHand  bool // the maintainer acts, and not the bot
 	hub     *github.Client
 	mirror  *threads.Mirror
 	journal *journal.Journal
@@ -92,6 +93,9 @@ func (s *session) synced(ctx context.Context, full bool, work func() error) (err
 	all := s.mirror.All()
 	for _, t := range all {
 		s.journal.Observe(t)
+	}
+	if err == nil {
+		err = s.catchUp(ctx)
 	}
 	if err == nil {
 		err = work()

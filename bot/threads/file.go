@@ -85,6 +85,8 @@ func role(c Comment) string {
 		return " (cg " + string(c.Marker.Type) + ")"
 	case c.Author.Maintainer:
 		return " (maintainer)"
+	case c.Author.CoAuthor:
+		return " (author)"
 	}
 	return ""
 }

@@ -38,16 +38,21 @@ const (
 	Quiet     Event = "quiet"     // the thread was closed for silence
 	Referred  Event = "referred"  // the turn is left to the maintainer, with no reply
 	Refused   Event = "refused"   // the command will not be carried out
-	Held      Event = "held"      // the reader's note waits for the maintainer
-	Published Event = "published" // the reader's note is on the page
+	Held      Event = "held"      // the note of a /publish waits for the maintainer
+	Published Event = "published" // the note of a /publish is on the page
 	Answered  Event = "answered"  // the author's answer is on the page
+	Erratum   Event = "erratum"   // the author's erratum is on the page, and the thread waits for the fix
+	Fixed     Event = "fixed"     // that error has been corrected
 )
 
 // Answers reports whether the comment deals with what was said, and not with a command.
-func (m Marker) Answers() bool { return m.Type == Reply || m.Event == Referred || m.Event == Answered }
+func (m Marker) Answers() bool { return m.Type == Reply || m.Event == Referred || m.AnswersByNote() }
+
+// AnswersByNote reports whether the comment announces a note of the maintainer's.
+func (m Marker) AnswersByNote() bool { return m.Event == Answered || m.Event == Erratum }
 
 // firstFormat reports whether a reply covers the comments up to To without naming their words.
-func (m Marker) firstFormat() bool { return m.Heard == "" && m.Event != Answered }
+func (m Marker) firstFormat() bool { return m.Heard == "" && !m.AnswersByNote() }
 
 const (
 	markerStart = "<!-- cg:"

@@ -25,6 +25,8 @@ type Mirror struct {
 	state    state
 	saved    state
 	changed  map[int]bool // since the last Save; also those that went
+
+	authors, savedAuthors []Author
 }
 
 // state is how far GitHub has been read.
@@ -40,6 +42,14 @@ type state struct {
 // Open reads the mirror, with no network. One that is missing or damaged is empty, and
 // the next Sync fills it.
 func Open(cfg *config.Config) (*Mirror, error) {
+	m, err := openThreads(cfg)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.openAuthors()
+}
+
+func openThreads(cfg *config.Config) (*Mirror, error) {
 	m := &Mirror{cfg: cfg, memories: newMemories(cfg.Local()), state: state{Remarks: true}, threads: map[int]*Thread{}, changed: map[int]bool{}}
 	f, err := os.Open(cfg.Local(mirrorFile))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -75,7 +85,7 @@ func (m *Mirror) Save() (int, error) {
 	if err := m.cfg.MakeLocal(); err != nil {
 		return 0, err
 	}
-	if err := m.writeFiles(); err != nil {
+	if err := errors.Join(m.saveAuthors(), m.writeFiles()); err != nil {
 		return 0, err
 	}
 	changed := len(m.changed)

@@ -26,6 +26,10 @@ func (m *Mirror) Sync(ctx context.Context, hub *github.Client, full bool) (warni
 	if err := m.identify(ctx, hub); err != nil {
 		return nil, err
 	}
+	warnings, err = m.findAuthors(ctx, hub)
+	if err != nil {
+		return nil, err
+	}
 	s := &scan{Mirror: m, next: m.state, comments: map[int][]Comment{}}
 	start := hub.Now()
 	s.full = full || start.Sub(m.state.Resynced).Abs() >= resyncEvery
@@ -205,6 +209,9 @@ func (m *Mirror) Reread(ctx context.Context, hub *github.Client, number int) (*T
 	}
 	t := m.takeIssue(issue)
 	m.replace(t, comments)
+	if t.Closed && t.ClosedBy.ID == 0 { // The issue itself names nobody, so there is no more to find out.
+		t.ClosedBy, m.changed[number] = ghost, true
+	}
 	if hidden := issue.Comments - len(comments); t.Incomplete || t.Hidden != hidden {
 		t.Incomplete, t.Hidden, m.changed[number] = false, hidden, true
 	}
@@ -224,6 +231,12 @@ func (m *Mirror) takeIssue(issue github.Issue) *Thread {
 	t.Closed, t.Reopened, t.ClosedAt = issue.State == "closed", issue.StateReason == "reopened", time.Time{}
 	if t.Closed {
 		t.ClosedAt = cmp.Or(issue.ClosedAt, issue.UpdatedAt).UTC()
+	}
+	if !t.ClosedAt.Equal(before.ClosedAt) {
+		t.ClosedBy = Person{}
+	}
+	if t.Closed && issue.ClosedBy.ID != 0 {
+		t.ClosedBy = m.person(issue.ClosedBy, 0)
 	}
 	t.Labels = nil
 	for _, label := range issue.Labels {

@@ -24,6 +24,7 @@ type Thread struct {
 
 	Closed, Reopened, Locked bool
 	Updated, ClosedAt        time.Time
+	ClosedBy                 Person // zero while it is open, or if only a list has been read that does not say
 
 	// Incomplete is set while the copy is known to differ from GitHub's. Nothing is
 	// decided from such a thread.
@@ -58,6 +59,8 @@ type Person struct {
 	ID         int64
 	Login      string
 	Maintainer bool
+	CoAuthor   bool // comments.authors lists the account, or did when it wrote
+	Former     bool // it is listed no longer
 	Bot        bool // somebody's app; cg itself writes as the maintainer
 }
 
@@ -66,6 +69,9 @@ var ghost = Person{ID: 10137, Login: "ghost"}
 
 // Deleted reports whether the account is gone.
 func (p Person) Deleted() bool { return p == ghost }
+
+// SpeaksForSite reports whether the person is the maintainer or another of the site's authors.
+func (p Person) SpeaksForSite() bool { return p.Maintainer || p.CoAuthor }
 
 // Author returns who opened the thread.
 func (t *Thread) Author() Person { return t.Comments[0].Author }
@@ -106,15 +112,17 @@ func (c *Comment) Text() string {
 	return c.Body
 }
 
-func (m *Mirror) person(u github.User) Person {
+// person returns an account as the writer of a comment, or with 0 as it is now.
+func (m *Mirror) person(u github.User, comment int64) Person {
 	if u.Login == "" || u.Login == ghost.Login {
 		return ghost
 	}
-	return Person{ID: u.ID, Login: u.Login, Maintainer: u.ID == m.state.Maintainer.ID, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, "[bot]")}
+	p := Person{ID: u.ID, Login: u.Login, Maintainer: u.ID == m.state.Maintainer.ID, Bot: u.Type == "Bot" || strings.HasSuffix(u.Login, "[bot]")}
+	return m.asWriter(p, comment)
 }
 
 func (m *Mirror) comment(from github.Comment) Comment {
-	c := Comment{ID: from.ID, Author: m.person(from.User), Body: plainLines(from.Body), Created: from.CreatedAt.UTC(), Updated: from.UpdatedAt.UTC()}
+	c := Comment{ID: from.ID, Author: m.person(from.User, from.ID), Body: plainLines(from.Body), Created: from.CreatedAt.UTC(), Updated: from.UpdatedAt.UTC()}
 	if c.Edited() {
 		c.EditedUnseen = c.Updated // unless it succeeds an older copy
 	}
@@ -134,7 +142,7 @@ func (m *Mirror) comment(from github.Comment) Comment {
 // opening holds no command: an issue's times do not tell whether its text was edited.
 func (m *Mirror) opening(issue github.Issue) Comment {
 	created := issue.CreatedAt.UTC()
-	return Comment{ID: Opening, Author: m.person(issue.User), Body: plainLines(issue.Body), Created: created, Updated: created}
+	return Comment{ID: Opening, Author: m.person(issue.User, Opening), Body: plainLines(issue.Body), Created: created, Updated: created}
 }
 
 func plainLines(text string) string {

@@ -50,6 +50,9 @@ func (a *app) printDraft(d bot.Draft) {
 	if d.Kind == "note" {
 		heading = "held note"
 	}
+	if d.By != "" {
+		heading = "held answer of " + d.By
+	}
 	if d.Flagged {
 		heading += ", which calls for the maintainer"
 	}
@@ -105,6 +108,8 @@ func (a *app) printSent(number int, sent *bot.Sent, failure error, dryRun bool) 
 		a.printf("Would send to %s:\n\n%s", sent.URL, sent.Text)
 	case !sent.Note:
 		a.printf("Posted the reply: %s", sent.URL)
+	case sent.Erratum:
+		a.printf("Published the erratum at %s. Once you have published the correction, `cg note fixed %d` tells the thread and closes it.", sent.URL, number)
 	case sent.Closed:
 		a.printf("Published the note at %s, and #%d is closed.", sent.URL, number)
 	default:

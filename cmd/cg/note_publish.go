@@ -34,6 +34,7 @@ of the same note, and closed too.
 Only this note is deployed. After a failure, run the command again: your text is kept, and no second note is made.`,
 		Example: `  cg note publish 12
   cg note publish 12 15 19
+  cg note publish 12 --erratum --text 'Step 1 needs $V$ to be finite-dimensional.'
   cg note publish 12 --from-reply --question 'Must $V$ have finite dimension?'
   cg note publish 12 --text 'Here $V$ is finite-dimensional.' --block spherical/def-thick`,
 		Args: cobra.MinimumNArgs(1),
@@ -41,6 +42,7 @@ Only this note is deployed. After a failure, run the command again: your text is
 	o := &publishOptions{wordingFlags: addWordingFlags(cmd), act: bot.Act{Command: true}}
 	cmd.Flags().BoolVar(&o.fromReply, "from-reply", false, "start from the bot's last reply, and not from your own comment")
 	cmd.Flags().StringVar(&o.act.Block, "block", "", "the `key` or name of the block (default: the thread's)")
+	cmd.Flags().BoolVar(&o.act.Erratum, "erratum", false, "say that the block is wrong, and leave the thread open until that is fixed")
 	cmd.Flags().BoolVar(&o.act.DryRun, "dry-run", false, "print what would be published; open no editor")
 	cmd.MarkFlagsMutuallyExclusive("text", "file", "from-reply")
 	cmd.RunE = a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {

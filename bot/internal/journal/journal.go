@@ -75,6 +75,12 @@ type Thread struct {
 	Marked   int64 `json:"marked,omitempty"`    // the last comment when a person's needs-maintainer was seen
 	Notified int64 `json:"notified,omitempty"`
 
+	// A flag lasts until an author closes the thread. Flags that markers record need none of this but Settled.
+	WasMarked    bool    `json:"was_marked,omitempty"`    // a person's needs-maintainer has been seen
+	Settled      []int64 `json:"settled,omitempty"`       // those of Closes that were an author's
+	FlaggedAfter int     `json:"flagged_after,omitempty"` // how many of those there were at the latest flag
+	CloserKnown  bool    `json:"closer_known,omitempty"`  // it is known whether the last closing was an author's
+
 	Closes     []int64   `json:"closes,omitempty"`    // for each closing, the last comment that it settled
 	ClosedAt   time.Time `json:"closed_at,omitzero"`  // of the last of those, while the thread stays closed
 	Closing    Closing   `json:"closing,omitzero"`    // written before cg closes, and cleared after its notice
@@ -92,16 +98,17 @@ type Posting struct {
 type Closing struct {
 	Through int64 `json:"through"`
 	Quiet   bool  `json:"quiet,omitempty"`   // it closes for silence
-	ByHand  bool  `json:"by_hand,omitempty"` // it closes because the maintainer said so, and posts no notice
+	ByHand  bool  `json:"by_hand,omitempty"` // it is the maintainer's decision, and not the bot's
 }
 
-// A Draft is what the model wrote for one comment.
+// A Draft is what the model wrote for one comment, or the answer that an author's /publish asks to have published.
 type Draft struct {
 	To      int64     `json:"to"`
 	Basis   string    `json:"basis"` // a digest of the conversation that it was written for
 	Time    time.Time `json:"time"`
 	Text    string    `json:"text"`
 	Revised string    `json:"revised,omitempty"` // the author's version, as they last saved it through cg
+	By      string    `json:"by,omitempty"`      // the author whose own words it holds; "" if they are the model's
 	Flagged bool      `json:"flagged,omitempty"`
 	Shadow  bool      `json:"shadow,omitempty"` // it is kept for comparison once the thread has moved on
 	Hash    string    `json:"hash,omitempty"`   // of a note's block at the time
@@ -118,6 +125,7 @@ type Answer struct {
 
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text,omitempty"`
+	Erratum  bool   `json:"erratum,omitempty"`
 
 	Time    time.Time `json:"time,omitzero"`     // of the last attempt
 	Command bool      `json:"command,omitempty"` // that attempt was made at a terminal

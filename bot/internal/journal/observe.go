@@ -32,13 +32,53 @@ func (j *Journal) Observe(t *threads.Thread) *Thread {
 	case !t.Closed:
 		e.ClosedAt, e.Closing = time.Time{}, Closing{}
 	case !e.ClosedAt.Equal(t.ClosedAt), len(e.Closes) == 0:
-		e.settleEdits(t)
-		e.Closes, e.ClosedAt, e.Summarised = append(e.Closes, e.settled(t)), t.ClosedAt, false
+		e.observeClosing(t)
 		if reader := j.Readers[t.Author().ID]; reader != nil {
 			reader.Failures = 0
 		}
 	}
+	e.observeCloser(t)
 	return e
+}
+
+// observeClosing notes a closing that is seen for the first time.
+func (e *Thread) observeClosing(t *threads.Thread) {
+	own, through := e.isClosing(), e.settled(t)
+	e.settleEdits(t)
+	e.Closes, e.ClosedAt, e.Summarised, e.CloserKnown = append(e.Closes, through), t.ClosedAt, false, own
+	if own && e.Closing.ByHand {
+		e.Settled = append(e.Settled, through)
+	}
+}
+
+// observeCloser notes that an author closed the thread, as soon as GitHub has said who did.
+// The bot closes under the maintainer's login too, and its notice tells that apart.
+func (e *Thread) observeCloser(t *threads.Thread) {
+	if !t.Closed || e.CloserKnown || t.ClosedBy.ID == 0 {
+		return
+	}
+	e.CloserKnown = true
+	if through := e.Closes[len(e.Closes)-1]; t.ClosedBy.SpeaksForSite() && !e.ClosedForSilence(t) {
+		e.Settled = append(e.Settled, through)
+	}
+}
+
+// ClosedForSilence reports whether that was why a closed thread was closed.
+func (e *Thread) ClosedForSilence(t *threads.Thread) bool {
+	through := e.Closes[len(e.Closes)-1]
+	return e.Closing.Quiet || slices.ContainsFunc(t.Comments, func(c threads.Comment) bool {
+		return c.Marker.Event == threads.Quiet && c.Marker.Closed == through
+	})
+}
+
+// Settle notes the maintainer's decision on a thread that is closed already, which GitHub has no way to show.
+func (e *Thread) Settle(t *threads.Thread) {
+	e.Closes, e.Settled, e.CloserKnown = append(e.Closes, t.Last().ID), append(e.Settled, t.Last().ID), true
+}
+
+// Unsettled reports whether the thread was flagged since an author last closed it, as far as the journal knows.
+func (e *Thread) Unsettled() bool {
+	return (e.Flagged != 0 || e.Marked != 0 || e.WasMarked) && len(e.Settled) <= e.FlaggedAfter
 }
 
 func (e *Thread) observeFlag(t *threads.Thread, first bool) {
@@ -50,11 +90,13 @@ func (e *Thread) observeFlag(t *threads.Thread, first bool) {
 		e.OwnsFlag = true
 	case first:
 		// Nobody knows when the label was added, so any reply of the maintainer's counts.
-		e.Marked = threads.Opening
+		e.mark(threads.Opening)
 	default:
-		e.Marked = t.Last().ID
+		e.mark(t.Last().ID)
 	}
 }
+
+func (e *Thread) mark(last int64) { e.Marked, e.WasMarked, e.FlaggedAfter = last, true, len(e.Settled) }
 
 // settled returns the last comment that the present closing settles. For cg's own that is
 // the last one it saw, so that a comment which slipped in before the request is not lost.
@@ -102,7 +144,7 @@ func (e *Thread) observePosting(t *threads.Thread) {
 // Flag notes that a comment needs the maintainer. An edit counts as made at the thread's end,
 // so that nothing which the maintainer wrote before it answers it.
 func (e *Thread) Flag(t *threads.Thread, id int64) {
-	e.Flagged = id
+	e.Flagged, e.FlaggedAfter = id, len(e.Settled)
 	for i := range t.Comments {
 		if c := &t.Comments[i]; c.ID == id && !t.Reworded(c).IsZero() {
 			e.Flagged = t.Last().ID
@@ -110,7 +152,8 @@ func (e *Thread) Flag(t *threads.Thread, id int64) {
 	}
 }
 
-// ForgetClosing makes it as if the last closing had not been, so that what it settled waits again.
+// ForgetClosing makes it as if the maintainer's last closing had not been, so that what it settled waits again.
 func (e *Thread) ForgetClosing() {
-	e.Closes = e.Closes[:max(len(e.Closes)-1, 0)]
+	e.Closes, e.Settled = e.Closes[:max(len(e.Closes)-1, 0)], e.Settled[:max(len(e.Settled)-1, 0)]
+	e.FlaggedAfter = min(e.FlaggedAfter, len(e.Settled))
 }

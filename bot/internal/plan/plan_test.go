@@ -88,7 +88,12 @@ var table = []struct {
 	{"also if a reader takes the label off, which is not put back", config.Live, "ann, cg flags 1, unflag, journal lost, 15d", ""},
 	{"or if another reader answers", config.Live, "ann, cg flags 1, bob, cg reply 3, 15d", ""},
 	{"or if it was a person who flagged it", config.Live, "ann, author, flag, 15d", ""},
-	{"the maintainer's reply ends the wait", config.Live, "ann, cg flags 1, author, 14d", "unflag, review 3, close"},
+	{"the maintainer's reply ends the wait", config.Live, "ann, cg flags 1, author", "unflag"},
+	{"but the thread is never closed for silence", config.Live, "ann, cg flags 1, author, unflag, journal lost, 30d", ""},
+	{"nor is one with an erratum", config.Live, "ann, cg erratum 1, journal lost, 30d", ""},
+	{"an author's closing ends the wait too", config.Live, "ann, cg flags 1, bea closes, summarised", "unflag"},
+	{"and a reader's does not", config.Live, "ann, cg flags 1, close, summarised", ""},
+	{"a settled thread that came back to life can go quiet", config.Live, "ann, cg flags 1, author closes, unflag, 1m, ann, reopen, no reply 3, 14d", "review 3, close"},
 	{"and so does their note", config.Live, "ann, cg flags 1, cg answered 2", "unflag"},
 	{"a person's flag is theirs to take off", config.Live, "ann, flag, author", ""},
 	{"a closing that was cut short is finished", config.Live, "ann, author, 14d, cg closes, summarised", "say-closed"},
@@ -127,6 +132,23 @@ var table = []struct {
 	{"but not after a reply", config.Publish, "ann, bob, ann /publish, cg published 3, cg reply 2", ""},
 	{"a command that keeps failing is refused", config.Publish, "ann, author, ann /publish, fails 3, fails 3, fails 3", "flag 3, refuse 3"},
 
+	{"a co-author's comment is an answer", config.Live, "ann, bea, 1h", ""},
+	{"also once they are off the list", config.Live, "ann, gone, 1h", ""},
+	{"it ends the wait of a flag", config.Live, "ann, cg flags 1, bea", "unflag"},
+	{"their parting word reopens nothing", config.Live, "ann, close, summarised, 1m, bea", ""},
+	{"in their own thread they ask", config.Live, "bea, 20m", "reply 1"},
+	{"and the maintainer answers", config.Live, "bea, author, 20m", ""},
+	{"their /publish works in anyone's thread", config.Publish, "ann, bea, bea /publish", "publish 3"},
+	{"as does the maintainer's", config.Publish, "ann, author, author /publish", "publish 3"},
+	{"also with the answer under it", config.Publish, "ann, bea /publish asks", "publish 2"},
+	{"below the mode publish it is held", config.Live, "ann, bea, bea /publish", "hold 3"},
+	{"and no model drafts it again", config.Publish, "ann, bea, bea /publish, cg held 3, journal lost", ""},
+	{"it needs words of their own", config.Publish, "ann, author, bea /publish", "refuse 3"},
+	{"that nobody has edited", config.Publish, "ann, bea, edit 2, bea /publish", "refuse 3"},
+	{"and a place on the list", config.Publish, "ann, gone, gone /publish", "refuse 3"},
+	{"it waits its turn behind a reader's", config.Publish, "ann, bea, ann /publish, bea /publish", "publish 3"},
+	{"their /summary is a stranger's", config.Live, "ann, bea, bea /summary", "refuse 3"},
+
 	{"/summary makes a summary first if there is none", config.Live, "ann, ann /summary", "summarise ann, send-summary 2"},
 	{"it works in a closed thread, which stays closed", config.Live, "ann, close, summarised, 1m, ann /summary", "send-summary 2"},
 	{"a forgotten reader has none", config.Live, "ann, forgotten, close, 1m, ann /summary", "refuse 2"},
@@ -146,6 +168,33 @@ func TestRules(t *testing.T) {
 		}
 		if got := s.plan(); got != row.want {
 			t.Errorf("%s\n\tin mode %s, after: %s\n\tgot  %q\n\twant %q", row.rule, row.mode, row.story, got, row.want)
+		}
+	}
+}
+
+func TestWhatIsToSettle(t *testing.T) {
+	for story, want := range map[string]bool{
+		"ann, author": false,
+		"ann, cg flags 1, author, unflag, ann, author, journal lost": true,
+		"ann, flag, author, unflag":                                  true,
+		"ann, fails 1, fails 1, fails 1, author":                     true,
+		"ann, cg erratum 1":                                          true,
+		"ann, cg flags 1, unflag, close":                             true,
+		"ann, cg flags 1, author, cg closes, cg quiet, journal lost": true,
+		"ann, cg flags 1, author closes":                             false,
+		"ann, cg flags 1, bea closes, journal lost":                  false,
+		"ann, flag, author closes, journal lost":                     false,
+		"ann, cg flags 1, author closes, reopen":                     false,
+		"ann, author closes, 1m, flag":                               true,
+		"ann, author closes, 1m, ann, reopen, cg flags 2":            true,
+		"ann, author closes, 1m, edit 1, cg flags 1, journal lost":   true,
+	} {
+		s := newStory(t, config.Live)
+		for event := range strings.SplitSeq(story, ", ") {
+			s.tell(event)
+		}
+		if got := Read(&s.thread, s.Journal.Threads[1]).ToSettle != nil; got != want {
+			t.Errorf("after %q it is to settle: %t", story, got)
 		}
 	}
 }

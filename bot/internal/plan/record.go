@@ -12,6 +12,7 @@ import (
 type record struct {
 	through int64         // an answer or a closing settled the comments up to this one, as first written
 	closed  int64         // the same, of closings alone
+	decided int64         // the same, of the closings by authors
 	replied threads.Heard // what the answers in the thread were written for
 	heard   threads.Heard // that, and what needs no answer
 	obeyed  []int64       // commands
@@ -22,9 +23,15 @@ func readRecord(t *threads.Thread, e *journal.Thread) record {
 	for _, id := range e.Closes {
 		r.closed = later(r.closed, id)
 	}
+	for _, id := range e.Settled {
+		r.decided = later(r.decided, id)
+	}
 	for i := range t.Comments {
 		m := &t.Comments[i].Marker
 		r.closed = later(r.closed, m.Closed)
+		if m.Event == threads.Answered || m.Event == threads.Fixed {
+			r.decided = later(r.decided, m.Closed)
+		}
 		if m.Answers() {
 			r.through, r.replied = later(r.through, m.To), r.replied.And(m.Heard)
 		} else if m.To != 0 {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -60,13 +61,10 @@ func (p *planner) reopen() {
 	if !p.t.Closed {
 		return
 	}
-	through := p.e.Closes[len(p.e.Closes)-1]
-	quiet := p.e.Closing.Quiet || slices.ContainsFunc(p.t.Comments, func(c threads.Comment) bool {
-		return c.Marker.Event == threads.Quiet && c.Marker.Closed == through
-	})
-	// The maintainer's parting word on a thread that was closed on purpose reopens nothing.
+	through, quiet := p.e.Closes[len(p.e.Closes)-1], p.e.ClosedForSilence(p.t)
+	// An author's parting word on a thread that was closed on purpose reopens nothing.
 	since := slices.DeleteFunc(SpokenAfter(p.t, through), func(c *threads.Comment) bool {
-		return c.Author.Maintainer && !p.t.Author().Maintainer && !quiet
+		return c.Author.SpeaksForSite() && c.Author.ID != p.t.Author().ID && !quiet
 	})
 	if len(since) > 0 {
 		p.do(Reopen, nil, since[0].Author.Login+" wrote after it was closed")
@@ -128,7 +126,10 @@ func (p *planner) commands() {
 			p.actions[len(p.actions)-1].GaveUp = true
 		case c.Command != publish:
 			p.do(SendSummary, c, c.Author.Login+" asked for it")
-		case publishing: // it is refused once the first is through
+		case publishing: // It is refused once the first is through.
+		case !p.Settings.Mode.AtLeast(config.Publish):
+			p.do(Hold, c, c.Author.Login+" asked to have their answer published, which this mode leaves to the maintainer")
+			publishing = true
 		case p.Flag != nil || p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.Flagged:
 			p.do(Hold, c, c.Author.Login+" asked for a note, but the thread waits for the maintainer")
 			publishing = true
@@ -147,6 +148,8 @@ func (p *planner) hopeless(reader threads.Person) bool {
 // refusal returns why a command may not run, in words for its author.
 func (p *planner) refusal(c *threads.Comment) string {
 	switch {
+	case IsAuthorsCommand(p.t, c):
+		return cmp.Or(authorsRefusal(p.t, c), p.noteRefusal(c, c.ID))
 	case c.Author.ID != p.t.Author().ID:
 		return "only the person who opened a thread can give commands in it"
 	case c.Edited():
@@ -157,11 +160,20 @@ func (p *planner) refusal(c *threads.Comment) string {
 		}
 	case !p.Settings.Mode.AtLeast(config.Publish):
 		return "readers' notes are not turned on for this site"
+	default:
+		return p.noteRefusal(c, c.ID-1)
+	}
+	return ""
+}
+
+// noteRefusal returns why a /publish can make no note of the comments up to one.
+func (p *planner) noteRefusal(c *threads.Comment, through int64) string {
+	switch {
 	case p.t.Block.Key == "":
 		return "a note needs a block, and this thread names none on the site; write the block's key in a comment, then ask again"
-	case p.Pending():
+	case p.Pending() && p.Held.ID < c.ID:
 		return "a note from this thread is already waiting for the maintainer"
-	case p.published != nil && !slices.ContainsFunc(SpokenAfter(p.t, p.published.Marker.To), func(s *threads.Comment) bool { return s.ID < c.ID }):
+	case p.published != nil && !slices.ContainsFunc(SpokenAfter(p.t, p.published.Marker.To), func(s *threads.Comment) bool { return s.ID <= through }):
 		return "this thread has its note already"
 	case reaches(p.settled, c.ID):
 		return TurnedDown
@@ -170,7 +182,11 @@ func (p *planner) refusal(c *threads.Comment) string {
 }
 
 func (p *planner) redraft() {
-	if c := p.Held; c != nil && p.Pending() && (p.e.Note == nil || p.e.Note.To != c.ID) && p.e.Failures[c.ID] < MostFailures {
+	c := p.Held
+	if !p.Pending() || IsAuthorsCommand(p.t, c) {
+		return
+	}
+	if (p.e.Note == nil || p.e.Note.To != c.ID) && p.e.Failures[c.ID] < MostFailures {
 		p.do(Redraft, c, "the text of its held note was lost")
 	}
 }
@@ -182,7 +198,7 @@ func (p *planner) close() {
 		}
 		return
 	}
-	if p.Waiting != nil || p.Commands != nil || p.Flag != nil || p.Pending() {
+	if p.Waiting != nil || p.Commands != nil || p.ToSettle != nil || p.Pending() {
 		return
 	}
 	if p.concluded() {

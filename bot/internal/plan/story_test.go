@@ -15,6 +15,8 @@ import (
 
 var cast = map[string]threads.Person{
 	"author": {ID: 1, Login: "author", Maintainer: true},
+	"bea":    {ID: 5, Login: "bea", CoAuthor: true},
+	"gone":   {ID: 6, Login: "gone", CoAuthor: true, Former: true},
 	"ann":    {ID: 2, Login: "ann"},
 	"bob":    {ID: 3, Login: "bob"},
 	"app":    {ID: 4, Login: "app[bot]", Bot: true},
@@ -71,6 +73,7 @@ func (s *story) heard(to int64) threads.Heard {
 
 func (s *story) setClosed(closed bool) {
 	t := &s.thread
+	t.ClosedBy = threads.Person{}
 	t.Closed, t.Reopened, t.ClosedAt, t.Updated = closed, !closed, time.Time{}, s.Now
 	if closed {
 		t.ClosedAt = s.Now
@@ -103,6 +106,9 @@ func (s *story) tell(event string) {
 		t.Incomplete = true
 	case "close", "reopen":
 		s.setClosed(event == "close")
+	case "author closes", "bea closes":
+		s.setClosed(true)
+		t.ClosedBy = cast[words[0]]
 	case "edit":
 		c := Comment(t, to)
 		s.Now = s.Now.Add(time.Second)
@@ -135,8 +141,9 @@ func (s *story) tell(event string) {
 	case "noted":
 		e.Note = &journal.Draft{To: to, Basis: Basis(t)}
 	case "fails":
-		if e.Failures = (map[int64]int{to: e.Failures[to] + 1}); e.Failures[to] == MostFailures {
-			e.Flagged = to
+		e.Failures = map[int64]int{to: e.Failures[to] + 1}
+		if e.Failures[to] == MostFailures {
+			e.Flag(t, to)
 		}
 	case "cg reply":
 		s.own(threads.Marker{Type: threads.Reply, To: to})
@@ -144,7 +151,7 @@ func (s *story) tell(event string) {
 		e.Flag(t, to)
 		t.Labels, e.Raised, e.OwnsFlag = append(t.Labels, threads.NeedsMaintainer), e.Flagged, true
 		s.own(threads.Marker{Type: threads.Reply, To: to, Flagged: true})
-	case "cg refused", "cg held", "cg published", "cg answered":
+	case "cg refused", "cg held", "cg published", "cg answered", "cg erratum":
 		s.own(threads.Marker{Type: threads.Notice, Event: threads.Event(words[1]), To: to})
 	case "cg closes", "cg closes after ann":
 		e.Closing = journal.Closing{Through: t.Last().ID, Quiet: true}
@@ -152,6 +159,7 @@ func (s *story) tell(event string) {
 			s.write(threads.Comment{Author: cast["ann"]})
 		}
 		s.setClosed(true)
+		t.ClosedBy = cast["author"]
 	case "cg quiet":
 		s.own(threads.Marker{Type: threads.Notice, Event: threads.Quiet, Closed: e.Closing.Through})
 		e.Closing = journal.Closing{}

@@ -17,10 +17,11 @@ type Talk struct {
 	Flag     *threads.Comment   // since which the thread waits for the maintainer
 	Held     *threads.Comment   // the /publish whose note waits for the maintainer
 	Answer   *threads.Comment   // the first answer that the thread got
+	ToSettle *threads.Comment   // since which it has been flagged or has had an erratum, with no closing by an author
 
 	settled   int64            // the last comment that any closing settled
-	heldAt    int64            // the notice that told of Held
-	published *threads.Comment // the notice of the last reader's note
+	heldAt    int64            // the notice that told of Held, or an author's command itself
+	published *threads.Comment // the notice of the last /publish that made a note
 }
 
 // A reading follows a thread from its start.
@@ -28,12 +29,12 @@ type reading struct {
 	Talk
 	t *threads.Thread
 	record
-	readerLast bool             // the last word that was not the maintainer's is a reader's, not the bot's
+	readerLast bool             // the last word that was not an author's is a reader's, not the bot's
 	helper     *threads.Comment // the first comment by another reader than the thread's author
 }
 
 // Read returns where a thread stands. A reader's comment waits until a reply covers it, the
-// model finds that it needs none, the maintainer writes after it, or the thread is closed.
+// model finds that it needs none, an author writes after it, or the thread is closed.
 // Another reader's comment settles nothing: its place does not show that it is an answer.
 func Read(t *threads.Thread, e *journal.Thread) Talk {
 	r := reading{t: t, record: readRecord(t, e)}
@@ -46,7 +47,7 @@ func Read(t *threads.Thread, e *journal.Thread) Talk {
 			r.speak(c)
 		}
 		if c.Command != "" && !c.Author.Deleted() && !slices.Contains(r.obeyed, c.ID) {
-			r.Commands = append(r.Commands, c)
+			r.command(c)
 		}
 		if standsFor(t, i, e.Flagged) || standsFor(t, i, e.Marked) {
 			r.Flag = c
@@ -58,7 +59,22 @@ func Read(t *threads.Thread, e *journal.Thread) Talk {
 	if len(r.Waiting) == 0 {
 		r.Waiting = nil
 	}
+	if r.ToSettle == nil && e.Unsettled() {
+		r.ToSettle = cmp.Or(Comment(t, later(e.Flagged, e.Marked)), r.Flag, &t.Comments[0])
+	}
+	if r.ToSettle == nil {
+		r.Flag = nil // An author has closed the thread since.
+	}
 	return r.Talk
+}
+
+// command notes one that has not been dealt with. An author's answer needs no model and no
+// notice, so it is held from the start, in any mode, until a poll may publish it.
+func (r *reading) command(c *threads.Comment) {
+	r.Commands = append(r.Commands, c)
+	if !r.Pending() && AuthorsAnswer(r.t, c) != nil {
+		r.Held, r.heldAt = c, c.ID
+	}
 }
 
 // standsFor reports whether comment i has the ID, or is the last before one that was deleted.
@@ -70,17 +86,17 @@ func standsFor(t *threads.Thread, i int, id int64) bool {
 }
 
 func (r *reading) speak(c *threads.Comment) {
-	if !c.Author.Maintainer {
+	if !c.Author.SpeaksForSite() {
 		r.readerLast = true
 		r.wait(c)
 		r.weighHelp(c)
 		return
 	}
-	// In a thread of their own the maintainer may ask too, as they do to try the bot.
-	asks := r.t.Author().Maintainer && !r.readerLast
+	// In a thread of their own an author may ask too, as the maintainer does to try the bot.
+	asks := r.t.Author().ID == c.Author.ID && !r.readerLast
 	r.Flag = nil
 	r.Waiting = slices.DeleteFunc(r.Waiting, func(earlier *threads.Comment) bool {
-		continued := asks && earlier.Author.Maintainer
+		continued := asks && earlier.Author.ID == c.Author.ID
 		return !continued && !r.t.Reworded(earlier).After(c.Created)
 	})
 	if asks {
@@ -101,7 +117,8 @@ func (r *reading) weighHelp(c *threads.Comment) {
 	if r.helper != nil || c.Author.ID == r.t.Author().ID {
 		return
 	}
-	if r.helper = c; r.heard.Names(c) && !r.replied.Names(c) {
+	r.helper = c
+	if r.heard.Names(c) && !r.replied.Names(c) {
 		r.answered(c)
 	}
 }
@@ -112,24 +129,28 @@ func (r *reading) own(c *threads.Comment) {
 	case m.Type == threads.Reply:
 		r.readerLast = false
 		r.answered(c)
-	case m.Event == threads.Answered:
+	case m.AnswersByNote():
 		r.answered(c)
-		r.Flag = nil
+		if r.Flag != nil && r.Flag.ID <= m.To { // A later flag is one that the author had not seen.
+			r.Flag = nil
+		}
 	case m.Event == threads.Held:
-		// A reader who deletes or rewrites the command has withdrawn it.
-		if command := Comment(r.t, m.To); command != nil && command.Command == publish {
+		if command := Comment(r.t, m.To); command != nil && stillAsksForNote(r.t, command) {
 			r.Held, r.heldAt = command, c.ID
 		}
 	case m.Event == threads.Refused && r.Held != nil && r.Held.ID == m.To:
-		r.Held = nil // the maintainer turned it down
+		r.Held = nil // The maintainer turned it down.
 	case m.Event == threads.Published:
-		if r.Held != nil {
-			r.Flag = nil // the maintainer released it
+		if r.Held != nil && r.Held.ID <= m.To {
+			r.Held, r.Flag = nil, nil // The maintainer released it.
 		}
-		r.Held, r.published = nil, c
+		r.published = c
 	}
 	if m.Flagged {
 		r.Flag = cmp.Or(Comment(r.t, m.To), c)
+	}
+	if (m.Flagged || m.Event == threads.Erratum) && !reaches(r.decided, c.ID) {
+		r.ToSettle = cmp.Or(r.ToSettle, Comment(r.t, m.To), c)
 	}
 }
 
