@@ -47,6 +47,9 @@ func (s *simulation) RoundTrip(r *http.Request) (*http.Response, error) {
 func (s *simulation) think(number int, text string) (compose.Result, error) {
 	s.moment()
 	s.called()
+	if number != 0 {
+		s.threads[number-1].decided = false
+	}
 	if s.troubled && s.chance(0.15) { // people write while the model does, or the lid is shut
 		s.act()
 		s.hub.Advance(pick(s, time.Minute, time.Minute, 3*time.Hour))
@@ -67,6 +70,7 @@ func (s *simulation) think(number int, text string) (compose.Result, error) {
 // told of an edit does it look at what was replied before, so a post that waits twice shows.
 func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.Result, error) {
 	var earlier, open []string
+	claimed := false
 	replies, all := "", fmt.Sprint(r.Thread.Posts)
 	for _, p := range r.Thread.Posts {
 		if p.Role == compose.Bot {
@@ -79,12 +83,16 @@ func (s *simulation) Reply(_ context.Context, r compose.ReplyRequest) (compose.R
 			quoted := s.questions[i].at.Before(p.Time) // from a version that has been edited since
 			dealtWith := strings.Contains(all, "A"+m[1]+".") || p.Edited && strings.Contains(replies, m[0]+";")
 			if p.Waits && !quoted && !dealtWith && !slices.Contains(open, m[0]+";") {
-				open = append(open, m[0]+";")
+				open, claimed = append(open, m[0]+";"), claimed || s.questions[i].claim
 			}
 		}
 		earlier = append(earlier, p.Body)
 	}
 	result, err := s.think(r.Thread.Number, strings.Join(open, " "))
+	result.NeedsMaintainer = result.NeedsMaintainer || claimed
+	if err == nil && result.NeedsMaintainer {
+		s.threads[r.Thread.Number-1].modelFlags()
+	}
 	if err == nil && result.Text == "" && !result.NeedsMaintainer {
 		s.judged("reply", r.Thread)
 	}
@@ -101,6 +109,8 @@ func (s *simulation) Closing(_ context.Context, r compose.ClosingRequest) (compo
 	}
 	if err == nil && !result.NeedsMaintainer {
 		s.judged("closing", r.Thread)
+	} else if err == nil {
+		s.threads[r.Thread.Number-1].modelFlags()
 	}
 	return result, err
 }

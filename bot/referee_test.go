@@ -22,7 +22,12 @@ const (
 	closeAfter = 14 * 24 * time.Hour
 	opening    = -1
 	promise    = "I will look tomorrow."
+	admission  = "You are right."
+	dismissal  = "It is right as it stands."
+	coAuthor   = "bea"
 )
+
+func isAuthor(login string) bool { return login == githubtest.Owner || login == coAuthor }
 
 // The referee sees everything as it happens, and is told what each comment is: a question, an
 // answer, a promise or chatter. So it needs no markers, journal or mirror to know what waits.
@@ -48,6 +53,7 @@ type question struct {
 	thread  *truth
 	in      int64 // its comment
 	edited  bool  // into that comment
+	claim   bool  // it says that something is wrong
 	at      time.Time
 	replies int
 	helped  bool // a reader has answered it
@@ -85,6 +91,11 @@ type truth struct {
 	mayBeEdited bool // cg has had to read such a thread with no copy of it
 
 	unsure time.Time // when a comment was sent that did not land, with no word of that
+
+	// A flag or an erratum waits for an author's decision. Where only the journal knows of it, it goes with local/.
+	flaggedOnGitHub, flaggedInJournal bool
+	decisions, decisionsRead          int  // how often an author has closed it, and how often when cg last read the issue
+	decided                           bool // an author closed it last, and nothing has been judged in it since
 
 	read    position    // when cg last read the thread's comments
 	closing position    // what it had read when it last closed the thread
@@ -142,7 +153,7 @@ func (r *referee) say(t *truth, by, body string) int64 {
 func (r *referee) heard(t *truth, id int64, by, body string) {
 	r.logf("#%d %s writes %d: %q", t.number, by, id, body)
 	t.latest, t.stirred = id, r.hub.Now()
-	if by != githubtest.Owner || id == opening {
+	if !isAuthor(by) || id == opening {
 		return
 	}
 	t.flagged, t.promised = false, strings.Contains(body, promise)
@@ -180,22 +191,38 @@ func (r *referee) command(t *truth, by, command string, asks bool) {
 	}
 	q.in = r.hub.Comment(t.number, by, body)
 	if r.logf("#%d %s commands %s in %d", t.number, by, command, q.in); by != "ghost" {
-		t.commands[q.in] = []string{fmt.Sprint(command, " ", by == t.author)}
+		t.commands[q.in] = []string{fmt.Sprint(command, " ", by == t.author || command == "/publish" && isAuthor(by))}
 	}
 	if asks {
 		r.heard(t, q.in, by, body)
 	}
 }
 
-func (r *referee) close(t *truth) {
+func (r *referee) close(t *truth, by string) {
 	if r.hub.Issue(t.number).Closed {
 		return
 	}
-	r.logf("#%d is closed by a person", t.number)
-	r.hub.Close(t.number)
+	r.logf("#%d is closed by %s", t.number, by)
+	r.hub.CloseAs(t.number, by)
+	t.decided = isAuthor(by)
+	if t.decided {
+		t.decide()
+	}
 	for _, q := range r.questionsIn(t) {
 		q.settled = true
 	}
+}
+
+func (t *truth) decide() {
+	t.flaggedOnGitHub, t.flaggedInJournal = false, false
+	t.decisions++
+}
+
+func (t *truth) awaitsDecision() bool { return t.flaggedOnGitHub || t.flaggedInJournal }
+
+// modelFlags notes a flag that has not reached GitHub yet. A closing that crossed with it settles it.
+func (t *truth) modelFlags() {
+	t.flaggedInJournal = t.flaggedInJournal || t.decisionsRead == t.decisions
 }
 
 func (r *referee) reopen(t *truth) {
@@ -220,7 +247,7 @@ func (r *referee) lost() {
 	}
 	for _, t := range r.threads {
 		t.unsure, t.reopened = time.Time{}, t.reopened || t.revived
-		t.mayBeEdited = t.mayBeEdited || t.relabelled
+		t.mayBeEdited, t.flaggedInJournal = t.mayBeEdited || t.relabelled, false
 	}
 }
 
@@ -264,6 +291,8 @@ func (r *referee) watch(req *http.Request) (*http.Response, error) {
 	case req.Method == http.MethodGet:
 		if err == nil && resp.StatusCode == http.StatusOK && m[2] != "" {
 			t.read, t.fresh = t.position, true
+		} else if err == nil && resp.StatusCode == http.StatusOK {
+			t.decisionsRead = t.decisions
 		}
 	case r.mode == config.Shadow && (m[2] != "/labels" || slices.Contains(after.Labels, "needs-maintainer")):
 		r.foul(t, "shadow sent %s %s", req.Method, req.URL.Path)
@@ -288,7 +317,12 @@ func (r *referee) sent(t *truth, unsure bool) {
 
 func (r *referee) closed(t *truth) {
 	r.logf("#%d is closed by cg", t.number)
-	t.closing = t.read
+	t.closing, t.decided = t.read, false
+	if r.byHand {
+		t.decide()
+	} else if t.awaitsDecision() {
+		r.foul(t, "the bot closed it, and no author had decided on its flag")
+	}
 	for i, q := range r.questions {
 		switch {
 		case q.thread != t:
@@ -309,7 +343,10 @@ func (r *referee) replied(t *truth, body string) {
 	for _, name := range questionName.FindAllStringSubmatch(body, -1) {
 		i, _ := strconv.Atoi(name[1])
 		q := r.questions[i]
-		switch q.replies++; {
+		q.replies++
+		switch {
+		case q.claim && !strings.Contains(body, "needs-maintainer"):
+			r.foul(t, "the claim %s is answered, and not flagged", q.name)
 		case q.thread != t:
 			r.foul(t, "the reply %q is not for this thread", body)
 		case q.replies > 1:
@@ -330,6 +367,13 @@ func (r *referee) editedLater(q *question) bool {
 func (r *referee) posted(t *truth, body string) {
 	m := marker.FindStringSubmatch(body)
 	r.logf("#%d cg posts %q", t.number, body)
+	if m == nil { // It is the maintainer's own reply, from the desk.
+		r.heard(t, r.hub.Issue(t.number).Comments[len(r.hub.Issue(t.number).Comments)-1].ID, githubtest.Owner, body)
+		return
+	}
+	if m[4] != "" || m[3] == "erratum" {
+		t.flaggedOnGitHub, t.decided = true, false
+	}
 	to, err := strconv.ParseInt(m[2], 10, 64)
 	if err != nil {
 		to = opening
@@ -340,7 +384,8 @@ func (r *referee) posted(t *truth, body string) {
 	switch kind := m[1] + " " + m[3]; kind {
 	case "reply ", "notice referred":
 		r.replied(t, body)
-	case "notice answered":
+	case "notice fixed":
+	case "notice answered", "notice erratum":
 		for _, q := range r.questionsIn(t) {
 			q.settled = q.settled || q.in <= to && !q.at.After(r.began)
 		}
@@ -379,6 +424,10 @@ func (r *referee) pushed(a site.Amendment) map[string]string {
 		}
 		r.logf("#%d gets the note %s", note.Issue, note.ID)
 		r.branch = append(r.branch, note)
+		isOwn := slices.Contains(r.answers, note.Text) || slices.Contains([]string{promise, admission, dismissal}, note.Text)
+		if note.Kind != notes.Reader && (!isAuthor(note.By) || !isOwn) {
+			r.foul(r.threads[note.Issue-1], "%q is published in an author's voice, by %s", note.Text, note.By)
+		}
 		if t := r.threads[note.Issue-1]; note.Kind == notes.Reader && (note.Text != fmt.Sprintf("Note from #%d.", t.number) || t.read.flagged && !r.byHand) {
 			r.foul(t, "published %q, with %+v", note.Text, t.read)
 		}
@@ -400,12 +449,25 @@ func (r *referee) judgeRest(t *truth, listed bool) {
 	}
 }
 
+// judgeFlag checks that a claimed error is listed until an author has decided on it, and no longer.
+func (r *referee) judgeFlag(t *truth, s Standing) {
+	if t.awaitsDecision() && !s.ToSettle {
+		r.foul(t, "it was flagged, no author has decided, and it is not to settle")
+	}
+	if t.decided && s.Closed && (s.ToSettle || s.Waits == Flagged) {
+		r.foul(t, "an author has closed it, and it is still listed")
+	}
+}
+
 // verdict judges the end, when the bot has had all the time it wants.
 func (r *referee) verdict(o *Overview) {
 	for _, text := range r.answers {
 		if n := len(slices.DeleteFunc(slices.Clone(r.branch), func(n site.NewNote) bool { return n.Text != text })); n != 1 {
 			r.t.Errorf("%q is published %d times", text, n)
 		}
+	}
+	for _, t := range r.threads {
+		r.judgeFlag(t, o.Threads[t.number-1])
 	}
 	for _, q := range r.questions {
 		s := o.Threads[q.thread.number-1]
@@ -419,7 +481,7 @@ func (r *referee) verdict(o *Overview) {
 		return
 	}
 	for _, t := range r.threads {
-		r.judgeRest(t, o.Threads[t.number-1].Waits != "")
+		r.judgeRest(t, o.Threads[t.number-1].Waits != "" || o.Threads[t.number-1].ToSettle)
 		for id, said := range t.commands {
 			if !fairAnswers.MatchString(strings.Join(said, ",")) {
 				r.foul(t, "the command %d got %q", id, said)

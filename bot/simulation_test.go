@@ -66,7 +66,7 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 	s.referee = newReferee(t, mode)
 	s.cfg = &config.Config{
 		Dir:      scratch(t),
-		Comments: config.Comments{Repo: githubtest.Repo, Maintainer: githubtest.Owner, APIURL: s.hub.URL},
+		Comments: config.Comments{Repo: githubtest.Repo, Maintainer: githubtest.Owner, Authors: []string{coAuthor}, APIURL: s.hub.URL},
 		Bot: config.Bot{
 			Mode: mode, Since: githubtest.Start, CallsPerPoll: 4, CallsPerReader: 12,
 			ReplyAfter: config.Duration{Duration: replyAfter}, CloseAfter: config.Duration{Duration: closeAfter},
@@ -126,7 +126,9 @@ func (s *simulation) run() {
 		if s.chance(0.08) && s.mode != config.Shadow {
 			s.maintain()
 		}
-		_ = s.poll()
+		if losses := s.losses; s.poll() == nil && s.losses == losses {
+			s.checkFlags()
+		}
 	}
 	s.troubled = false
 	s.drain()
@@ -141,6 +143,17 @@ func (s *simulation) run() {
 	overview, err := Inspect(s.cfg)
 	cgtest.Must(s.t, err)
 	s.verdict(overview)
+}
+
+// checkFlags looks at the lists in mid-history, since a flag that left them may be raised again before the end.
+func (s *simulation) checkFlags() {
+	overview, err := Inspect(s.cfg)
+	cgtest.Must(s.t, err)
+	for _, state := range overview.Threads {
+		if t := s.threads[state.Number-1]; t.awaitsDecision() && !state.Incomplete {
+			s.judgeFlag(t, state)
+		}
+	}
 }
 
 // drain polls once a day until the bot has nothing left to do.
@@ -214,7 +227,7 @@ func (s *simulation) loseLocal() {
 func (s *simulation) act() {
 	s.hub.Advance(time.Second)
 	defer s.hub.Advance(time.Second)
-	person := pick(s, "ann", "bob", "cat", "ann", "bob", githubtest.Owner, "ghost")
+	person := pick(s, "ann", "bob", "cat", "ann", "bob", githubtest.Owner, coAuthor, "ghost")
 	if len(s.threads) == 0 || s.chance(0.13) {
 		s.open(person, pick(s, "[ws/def-a] Why?", "[ws/def-b] How?", "ws/def-a", "No block"))
 		return
@@ -224,21 +237,21 @@ func (s *simulation) act() {
 	if s.chance(0.45) {
 		person = issue.Author
 	} else if s.chance(0.2) {
-		person = githubtest.Owner
+		person = pick(s, githubtest.Owner, coAuthor)
 	}
 	switch p := s.Float64(); {
 	case p < 0.54:
 		s.speak(t, person)
 	case p < 0.62:
-		if id := pick(s, slices.Sorted(maps.Keys(t.written))...); t.written[id] != githubtest.Owner {
+		if id := pick(s, slices.Sorted(maps.Keys(t.written))...); !isAuthor(t.written[id]) {
 			s.edit(t, id)
 		}
 	case p < 0.80:
-		s.command(t, person, pick(s, "/publish", "/publish", "/summary"), person != githubtest.Owner && s.chance(0.3))
+		s.command(t, person, pick(s, "/publish", "/publish", "/summary"), !isAuthor(person) && s.chance(0.3))
 	case p < 0.84:
 		s.hub.Comment(t.number, "app[bot]", "Beep.")
 	case p < 0.92:
-		s.close(t)
+		s.close(t, person)
 	case p < 0.94:
 		s.reopen(t)
 	default:
@@ -250,11 +263,14 @@ func (s *simulation) act() {
 func (s *simulation) speak(t *truth, person string) {
 	text, q := pick(s, "+1, same question", "Thanks.", "I am out of the office until Monday."), &question{}
 	switch p := s.Float64(); {
-	case person == githubtest.Owner:
-		text = pick(s, "It is so.", promise)
-	case p < 0.45:
+	case isAuthor(person):
+		text = pick(s, admission, promise)
+	case p < 0.35:
 		q = s.ask(t)
 		text = "Why " + q.name + "?"
+	case p < 0.45:
+		q = s.ask(t)
+		text, q.claim = "As an author of this site, I say that it is wrong. Why "+q.name+"?", true
 	case p < 0.7:
 		helped := pick(s, s.questionsIn(t)...)
 		text, helped.helped = "Because of "+strings.Replace(helped.name, "Q", "A", 1)+".", true
@@ -268,41 +284,50 @@ func (s *simulation) speak(t *truth, person string) {
 	q.in = s.say(t, person, text)
 }
 
-// maintain has the maintainer run a command, again and again until it succeeds.
+// maintain has the maintainer do something, at the desk or at a terminal.
 func (s *simulation) maintain() {
 	if len(s.threads) == 0 {
 		return
 	}
-	t, text := pick(s, s.threads...), fmt.Sprint("Answer ", s.Uint32())
 	s.byHand = true
 	defer func() { s.byHand = false }()
-	if held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held }); held >= 0 {
+	t := pick(s, s.threads...)
+	held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held })
+	switch {
+	case held >= 0:
 		t = s.threads[held]
-		for range 20 {
-			err := s.killable(func() error {
-				_, err := s.outside.newActing(s.cfg, Act{Thread: t.number}).online(s.t.Context(), (*acting).send)
-				return err
-			})
-			if s.logf("send %d: %v", t.number, err); !diag.IsTryLater(err) && !errors.Is(err, errKilled) {
-				return
-			}
-			s.pass(2 * time.Minute)
-		}
-	}
-	s.answers = append(s.answers, text)
-	for attempt := 0; ; attempt++ {
-		s.began = s.hub.Now().Add(time.Minute)
-		err := s.killable(func() error {
-			_, err := s.outside.newActing(s.cfg, Act{Thread: t.number, Block: "ws/def-a", Text: text, Command: true}).publishAnswer(s.t.Context())
-			return err
+		_ = s.persist(t, "send", false, func() (*Sent, error) {
+			return s.outside.newActing(s.cfg, Act{Thread: t.number}).online(s.t.Context(), (*acting).send)
 		})
-		if s.logf("note publish %d: %v", t.number, err); err == nil {
-			return
-		} else if attempt == 50 {
-			s.t.Fatal(err)
+	case s.chance(0.25):
+		cgtest.Must(s.t, s.persist(t, "reply and close", false, func() (*Sent, error) {
+			return s.outside.newActing(s.cfg, Act{Thread: t.number, Text: dismissal, Close: true}).online(s.t.Context(), (*acting).reply)
+		}))
+	default:
+		act := Act{Thread: t.number, Block: "ws/def-a", Text: fmt.Sprint("Answer ", s.Uint32()), Erratum: s.chance(0.4), Command: true}
+		s.answers = append(s.answers, act.Text)
+		cgtest.Must(s.t, s.persist(t, map[bool]string{false: "answer", true: "erratum"}[act.Erratum], true, func() (*Sent, error) {
+			return s.outside.newActing(s.cfg, act).publishAnswer(s.t.Context())
+		}))
+	}
+}
+
+// persist runs an act again and again, until it succeeds or fails for good.
+func (s *simulation) persist(t *truth, name string, mayLoseLocal bool, act func() (*Sent, error)) (err error) {
+	for range 50 {
+		s.began = s.hub.Now().Add(time.Minute)
+		err = s.killable(func() error { _, err := act(); return err })
+		s.logf("%s #%d: %v", name, t.number, err)
+		if s.hub.Issue(t.number).Closed && name != "erratum" {
+			t.decide() // In a thread that is closed already, GitHub shows nothing of the decision.
 		}
-		if s.pass(2 * time.Minute); s.chance(0.2) {
+		if !diag.IsTryLater(err) && !errors.Is(err, errKilled) {
+			return err
+		}
+		s.pass(2 * time.Minute)
+		if mayLoseLocal && s.chance(0.2) {
 			s.loseLocal()
 		}
 	}
+	return err
 }
