@@ -10,7 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 )
 
-const listsBea = "[comments]\nauthors = [\"Bea\"]"
+const listsBea = "[comments]\nauthors = [\"bea\"]"
 
 func withBea(t *testing.T, mode config.Mode) *project {
 	p := newProject(t, mode).deployed()

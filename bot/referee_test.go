@@ -214,7 +214,7 @@ func (r *referee) close(t *truth, by string) {
 }
 
 func (t *truth) decide() {
-	t.flaggedOnGitHub, t.flaggedInJournal = false, false
+	t.flagged, t.flaggedOnGitHub, t.flaggedInJournal = false, false, false
 	t.decisions++
 }
 
