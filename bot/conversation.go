@@ -14,7 +14,9 @@ import (
 // A Conversation is a thread as the author reads it, with all that waits to be sent there.
 type Conversation struct {
 	Standing
-	Seen    Seen // for an Act on what it shows
+	Seen    Seen   // for an Act on what it shows
+	Quote   string // the words that the reader selected, or ""
+	Address string // where on the site they were, or ""
 	Remarks []Remark
 	Draft   *Unsent // the bot's reply
 	Held    *Unsent // the note of a /publish
@@ -45,7 +47,7 @@ type Unsent struct {
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.
 func (s Standing) Conversation(cfg *config.Config) *Conversation {
 	t, e, number := s.Thread, s.entry, s.Number
-	c := &Conversation{Standing: s, Seen: seenOf(t)}
+	c := &Conversation{Standing: s, Seen: seenOf(t), Quote: t.Quote(), Address: t.Address(cfg.Site.URL)}
 	for i := range t.Comments {
 		c.Remarks = append(c.Remarks, c.remark(&t.Comments[i]))
 	}
