@@ -83,7 +83,8 @@ func TestAQuestionAskedWhileTheEditorIsOpenKeepsTheThreadOpen(t *testing.T) {
 	n, users := p.ask("ann", "Why?"), 0
 	p.hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
 		if r.Path == "/user" {
-			if users++; users == 2 {
+			users++
+			if users == 2 {
 				p.hub.Comment(n, "ann", "And how?")
 			}
 		}

@@ -23,7 +23,8 @@ var (
 	done    = result{outcome: Done}
 	movedOn = result{Dropped, "the thread has moved on"}
 	noReply = result{Dropped, "the model finds that no reply is needed"}
-	queued  = result{} // it is reported after the poll's push
+	// A queued action is reported after the poll's push.
+	queued = result{}
 )
 
 // confirm reads a thread again and plans it again, and reports whether the action is still
@@ -105,7 +106,8 @@ func (p *poll) failed(ctx context.Context, a *plan.Action, t *threads.Thread, e 
 			return p.raise(ctx, t, e)
 		}
 	case 2 * plan.MostFailures:
-		if a.Kind.Command() { // not even the refusal can be posted
+		// The command is given up, since not even its refusal can be posted.
+		if a.Kind.Command() {
 			e.Done = append(e.Done, a.To)
 		}
 	}
@@ -206,7 +208,8 @@ func (p *poll) refuseCommand(ctx context.Context, a *plan.Action, t *threads.Thr
 func (s *session) refuse(ctx context.Context, t *threads.Thread, e *journal.Thread, to int64, reason string, flagged bool) error {
 	c := plan.Comment(t, to)
 	if reader := s.journal.Readers[c.Author.ID]; reader != nil && flagged {
-		reader.Failures = 0 // so that asking again tries again
+		// A reader who asks again gets a new try.
+		reader.Failures = 0
 	}
 	m := threads.Marker{Type: threads.Notice, Event: threads.Refused, To: to, Flagged: flagged}
 	return s.answer(ctx, t, e, m, fmt.Sprintf("The command `%s` was not carried out: %s.", c.Command, reason))

@@ -47,7 +47,8 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 		}
 	}
 	if !t.Closed || t.Last().ID > e.Closing.Through {
-		return movedOn, nil // and the next poll reopens it
+		// The next poll reopens it.
+		return movedOn, nil
 	}
 	m := threads.Marker{Type: threads.Notice, Event: threads.Quiet, Closed: e.Closing.Through}
 	if err := p.post(ctx, t, m, "Closed after "+phrase.Span(p.cfg.Bot.CloseAfter.Duration)+" without a comment; reply to reopen."); err != nil {

@@ -43,7 +43,8 @@ func (s *session) setLabel(ctx context.Context, t *threads.Thread, label string,
 		if !slices.ContainsFunc(s.mirror.All(), func(other *threads.Thread) bool { return other.HasLabel(label) }) {
 			err = s.hub.CreateLabel(ctx, label, color, description)
 		}
-		if err == nil || github.Refused(err) { // one who may not create labels may still add them
+		// Somebody who may not create labels may still add them.
+		if err == nil || github.Refused(err) {
 			err = s.hub.AddLabel(ctx, t.Number, label)
 		}
 	}

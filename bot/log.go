@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	pollsFile  = "polls.json"
-	logFile    = "bot.log"
-	longestLog = 256 << 10 // and as much again in bot.log.1
+	pollsFile = "polls.json"
+	logFile   = "bot.log"
+	// longestLog bounds bot.log, and bot.log.1 as well.
+	longestLog = 256 << 10
 )
 
 // Polls says how polling goes. Its times are this machine's, and zero for never.

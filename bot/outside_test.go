@@ -143,18 +143,21 @@ func (s *simulation) Put(_ context.Context, summary readers.Summary) error {
 
 func (s *simulation) amend(_ context.Context, _ *config.Config, a site.Amendment) (*site.Outcome, error) {
 	failure := diag.TryLater(errors.New("the push failed"))
-	if s.moment(); s.troubled && s.chance(0.15) {
+	s.moment()
+	if s.troubled && s.chance(0.15) {
 		return nil, failure
 	}
 	outcome := &site.Outcome{Added: s.pushed(a)}
-	if s.moment(); s.troubled && s.chance(0.15) {
+	s.moment()
+	if s.troubled && s.chance(0.15) {
 		return nil, failure
 	}
 	return outcome, nil
 }
 
 func (s *simulation) findNote(_ context.Context, _ *config.Config, id string) (string, error) {
-	if s.moment(); s.troubled && s.chance(0.15) {
+	s.moment()
+	if s.troubled && s.chance(0.15) {
 		return "", diag.TryLater(errors.New("the fetch failed"))
 	}
 	if slices.ContainsFunc(s.branch, func(n site.NewNote) bool { return n.ID == id }) {

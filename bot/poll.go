@@ -120,7 +120,8 @@ func (p *poll) run(ctx context.Context) error {
 				continue
 			}
 		} else if a.Kind == plan.Review && spent {
-			continue // with its Close
+			// Its Close has to wait too.
+			continue
 		}
 		if a.Kind == plan.Summarise {
 			if a.Optional && !p.dryRun {

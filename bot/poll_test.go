@@ -137,7 +137,8 @@ func TestAPollThatCannotRunSaysWhyInOneLine(t *testing.T) {
 	oneLine := func(want string) {
 		t.Helper()
 		r := p.Exits(75, "bot", "poll")
-		if cgtest.Contains(t, r.Stderr, want); strings.Count(r.Stdout+r.Stderr, "\n") != 1 {
+		cgtest.Contains(t, r.Stderr, want)
+		if strings.Count(r.Stdout+r.Stderr, "\n") != 1 {
 			t.Errorf("got %q", r.Stdout+r.Stderr)
 		}
 	}

@@ -24,7 +24,8 @@ func noteFits(t *threads.Thread, e *journal.Thread, to int64) bool {
 func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) (result, error) {
 	if a.Kind == plan.Hold || !noteFits(t, e, a.To) {
 		if _, err := p.allowance(a.Reader); err != nil && !noteFits(t, e, a.To) {
-			return result{}, err // rather than fetch the branch at every poll of a pause
+			// This spares fetching the branch at every poll of a pause.
+			return result{}, err
 		}
 		if url, err := p.finishPushed(ctx, t, e, a.To); url != "" || err != nil {
 			return done, err
@@ -64,7 +65,8 @@ func (s *session) finishPushed(ctx context.Context, t *threads.Thread, e *journa
 	if diag.IsTryLater(err) {
 		return "", err
 	} else if err != nil || url == "" {
-		return "", nil // a push will say what is wrong with the branch
+		// If something is wrong with the branch, the push will say what.
+		return "", nil
 	}
 	e.Note = &journal.Draft{To: to, URL: url, Text: e.Note.Written()}
 	if _, _, err := s.reread(ctx, t.Number); err != nil {

@@ -159,7 +159,8 @@ func (r *referee) heard(t *truth, id int64, by, body string) {
 	t.flagged, t.promised = false, strings.Contains(body, promise)
 	for _, q := range r.questionsIn(t) {
 		// The maintainer's own question may wait on, and so may an edit whose time GitHub does not give.
-		if q.settled = true; t.written[q.in] != by && !q.undated() {
+		q.settled = true
+		if t.written[q.in] != by && !q.undated() {
 			t.answered = append(slices.Clip(t.answered), q)
 		}
 	}
@@ -190,7 +191,8 @@ func (r *referee) command(t *truth, by, command string, asks bool) {
 		body += "\n\nWhy " + q.name + "?"
 	}
 	q.in = r.hub.Comment(t.number, by, body)
-	if r.logf("#%d %s commands %s in %d", t.number, by, command, q.in); by != "ghost" {
+	r.logf("#%d %s commands %s in %d", t.number, by, command, q.in)
+	if by != "ghost" {
 		t.commands[q.in] = []string{fmt.Sprint(command, " ", by == t.author || command == "/publish" && isAuthor(by))}
 	}
 	if asks {

@@ -41,7 +41,8 @@ func (p *poll) reply(ctx context.Context, a *plan.Action, t *threads.Thread, e *
 }
 
 func (p *poll) draftReply(ctx context.Context, a *plan.Action, t *threads.Thread, e *journal.Thread) error {
-	if p.inherits(t.Author()) { // compose looks a summary up by login
+	// A prompt takes the summary that is stored under the login, so that of an earlier holder is replaced first.
+	if p.inherits(t.Author()) {
 		if err := p.summariseDue(ctx, t.Author()); err != nil {
 			return err
 		}
@@ -64,7 +65,8 @@ func (p *poll) draftReply(ctx context.Context, a *plan.Action, t *threads.Thread
 	}
 	e.Replies = append(slices.DeleteFunc(e.Replies, func(old journal.Draft) bool { return old.To == d.To || !old.Shadow }), d)
 	if d.Flagged {
-		e.Flag(t, d.To) // a claimed error reaches the maintainer even if the reply is dropped
+		// A claimed error reaches the maintainer even if the reply is dropped.
+		e.Flag(t, d.To)
 	} else if d.Empty() {
 		e.Heard = e.Heard.And(talk.Heard())
 	}

@@ -195,7 +195,8 @@ func TestAUsageLimitPausesTheModelAlone(t *testing.T) {
 		t.Errorf("the pause is %+v", pause)
 	}
 	p.poll(25 * time.Hour)
-	if p.wantCalls(4); p.overview().Pause != nil {
+	p.wantCalls(4)
+	if p.overview().Pause != nil {
 		t.Error("it is still paused")
 	}
 }

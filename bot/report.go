@@ -9,8 +9,8 @@ import (
 
 // A Report is what a pull or a poll did.
 type Report struct {
-	Threads  int       `json:"threads"`           // in the mirror
-	Changed  int       `json:"changed"`           // of those, and those that went
+	Threads  int       `json:"threads"`           // how many the mirror holds
+	Changed  int       `json:"changed"`           // how many changed or went
 	Backlog  int       `json:"backlog"`           // threads that later polls will label or close
 	LeftTo   string    `json:"left_to,omitempty"` // the other machine that does the writing, if one does
 	Steps    []Step    `json:"steps"`

@@ -162,9 +162,11 @@ func (s *simulation) drain() {
 		s.pass(25 * time.Hour)
 		s.pushes = 0
 		report, err := s.outside.poll(s.t.Context(), s.cfg, false)
-		if cgtest.Must(s.t, err); len(report.Steps) > 0 {
+		cgtest.Must(s.t, err)
+		if len(report.Steps) > 0 {
 			s.logf("draining: %v", report.Steps)
-			if idle = -1; len(s.log) > 5000 {
+			idle = -1
+			if len(s.log) > 5000 {
 				s.t.Fatal("the bot never comes to rest")
 			}
 		}

@@ -107,7 +107,8 @@ func (s *Store) History(ctx context.Context, login string) ([]Summary, error) {
 	}
 	var versions []git.Entry
 	for line := range strings.Lines(log) {
-		if fields := strings.Fields(line); len(fields) == 6 { // modes, objects, status, path
+		// A line gives the two modes, the two objects, the status and the path.
+		if fields := strings.Fields(line); len(fields) == 6 {
 			versions = append(versions, git.Entry{Path: fields[3], Object: fields[3]})
 		}
 	}
@@ -131,7 +132,7 @@ func (s *Store) purge(ctx context.Context, name string) error {
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	kept, err := s.repo(current).Pipe(ctx, nil, "fast-export", "--branches", "--", ".", ":(exclude,icase)"+name)
+	others, err := s.repo(current).Pipe(ctx, nil, "fast-export", "--branches", "--", ".", ":(exclude,icase)"+name)
 	if err != nil {
 		return err
 	}
@@ -139,7 +140,7 @@ func (s *Store) purge(ctx context.Context, name string) error {
 		return err
 	}
 	r := s.repo(next)
-	if _, err := r.Pipe(ctx, bytes.NewReader(kept), "fast-import", "--quiet"); err != nil {
+	if _, err := r.Pipe(ctx, bytes.NewReader(others), "fast-import", "--quiet"); err != nil {
 		return err
 	}
 	if branch, err := s.repo(current).Run(ctx, "symbolic-ref", "HEAD"); err == nil {
@@ -147,7 +148,8 @@ func (s *Store) purge(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	if _, err := r.Run(ctx, "reset", "--quiet"); err != nil { // fills the index
+	// The reset fills the index.
+	if _, err := r.Run(ctx, "reset", "--quiet"); err != nil {
 		return err
 	}
 	if err := s.rename(current, previous); err != nil {

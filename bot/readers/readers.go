@@ -107,7 +107,8 @@ func (s *Store) Get(login string) (*Summary, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if data, err = textfile.Decode(path, data); err != nil {
+	data, err = textfile.Decode(path, data)
+	if err != nil {
 		return nil, err
 	}
 	summary := parse(strings.TrimSuffix(name, ".md"), string(data))

@@ -35,9 +35,10 @@ func readFooter(body string) (Footer, string) {
 			continue
 		}
 		ruled := i > 0 && footerRule.MatchString(strings.TrimSpace(lines[i-1]))
-		footer, end := pins(line)
+		footer, end := readFields(line)
 		if !ruled && end == 0 {
-			continue // a link of the reader's own
+			// This is a link of the reader's own.
+			continue
 		}
 		footer.Key = m[1]
 		if end == 0 {
@@ -50,7 +51,7 @@ func readFooter(body string) (Footer, string) {
 		after := strings.Join(append([]string{line[end:]}, lines[i+1:]...), "\n")
 		return footer, strings.TrimSpace(strings.TrimSpace(strings.Join(before, "\n")) + "\n\n" + strings.TrimSpace(after))
 	}
-	footer, _ := pins(body)
+	footer, _ := readFields(body)
 	footer.Hash = ""
 	if m := earlierFooter.FindStringSubmatch(body); m != nil {
 		footer.Key = strings.TrimRight(m[1], ",;")
@@ -58,8 +59,8 @@ func readFooter(body string) (Footer, string) {
 	return footer, body
 }
 
-// pins reads all of a footer but its key, and returns where the rev or the hash ends.
-func pins(text string) (f Footer, end int) {
+// readFields reads all of a footer but its key, and returns where the rev or the hash ends.
+func readFields(text string) (f Footer, end int) {
 	f.Page = footerPage.FindString(text)
 	if m := footerRev.FindStringSubmatchIndex(text); m != nil {
 		f.Rev, end = text[m[2]:m[3]], m[1]

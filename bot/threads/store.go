@@ -21,19 +21,20 @@ const (
 
 type header struct {
 	Version, Threads int
-	Text             int64 // its size
+	Text             int64 // the number of bytes of all comments
 	State            state
 }
 
 type record struct {
 	Thread *Thread // with empty bodies
-	Sizes  []int   // of those
+	Sizes  []int   // the lengths of those bodies
 }
 
 // decode reports whether the file was whole.
 func (m *Mirror) decode(f *os.File) bool {
 	r := bufio.NewReaderSize(f, 1<<16)
-	d := gob.NewDecoder(r) // which, given a bufio.Reader, reads no further than it must
+	// Given a bufio.Reader, the decoder reads no further than it must, and so leaves the text unread.
+	d := gob.NewDecoder(r)
 	var h header
 	if info, err := f.Stat(); err != nil || d.Decode(&h) != nil || h.Version != mirrorVersion || h.Text < 0 || h.Text > info.Size() {
 		return false

@@ -70,7 +70,8 @@ func (m *Mirror) identify(ctx context.Context, hub *github.Client) error {
 		return err
 	}
 	if user != m.state.Maintainer {
-		m.state = state{Maintainer: user, Remarks: true} // whose markers count has to be worked out again
+		// Only the maintainer's markers count, so everything has to be read again.
+		m.state = state{Maintainer: user, Remarks: true}
 	}
 	m.state.ETags.User = etag
 	return nil
@@ -104,7 +105,8 @@ func (s *scan) read(ctx context.Context, hub *github.Client) (err error) {
 		return s.readAll(ctx, hub)
 	}
 	for number, comments := range s.comments {
-		if t := s.threads[number]; t != nil { // else a pull request's
+		// Comments with no thread are those of a pull request.
+		if t := s.threads[number]; t != nil {
 			s.upsert(t, comments...)
 		}
 	}
@@ -130,7 +132,8 @@ func (s *scan) readAll(ctx context.Context, hub *github.Client) error {
 	}
 	for number, t := range s.threads {
 		if !listed[number] {
-			s.doubt(t) // it goes only when GitHub says so of this very issue
+			// A thread is removed only when GitHub says that this very issue is gone.
+			s.doubt(t)
 		}
 	}
 	return nil
@@ -143,7 +146,8 @@ func (s *scan) takeComments(page []github.Comment) bool {
 		c, known := s.comment(from), false
 		if t := s.threads[from.Issue()]; t != nil {
 			if i, found := find(t, c.ID); found && t.Comments[i] == s.successor(t.Comments[i], c, c.Updated) {
-				c, known = t.Comments[i], true // and its text is held only once
+				// The old copy is taken, so that the text is in memory only once.
+				c, known = t.Comments[i], true
 			}
 		}
 		s.comments[from.Issue()] = append(s.comments[from.Issue()], c)
@@ -157,7 +161,8 @@ func (s *scan) takeIssues(page []github.Issue) bool {
 	var rows progress
 	for _, issue := range page {
 		if recent := s.recent(issue.UpdatedAt); issue.PullRequest != nil || issue.Number < 1 {
-			rows.add(recent, recent) // there is no copy to compare it with
+			// A pull request has no copy to compare it with, so a recent one counts as news.
+			rows.add(recent, recent)
 			continue
 		}
 		t, comments := s.takeIssue(issue), s.comments[issue.Number]
@@ -269,7 +274,8 @@ func (m *Mirror) upsert(t *Thread, comments ...Comment) {
 		}
 		at := c.Updated
 		if c.ID == Opening {
-			at = t.Updated // GitHub keeps no time for the edit of an issue's own text
+			// GitHub keeps no time for the edit of an issue's own text.
+			at = t.Updated
 		} else if at.Before(t.Comments[i].Updated) {
 			continue
 		}

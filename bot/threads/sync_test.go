@@ -113,7 +113,8 @@ func crowded(t *testing.T) (hub *githubtest.Server, firstComment int64) {
 	hub = githubtest.InProcess(t)
 	for i := range 230 {
 		id := hub.Comment(hub.Open("ann", fmt.Sprint("[ws/def-a] ", i), "Why?"), "bob", "Because.")
-		if hub.Advance(time.Minute); i == 0 {
+		hub.Advance(time.Minute)
+		if i == 0 {
 			firstComment = id
 		}
 	}
@@ -185,7 +186,8 @@ func TestAChangeDuringTheScanIsNotMissed(t *testing.T) {
 		hub, first := crowded(t)
 		l, requests := newLaptop(t, hub), 0
 		hub.Intercept(func(githubtest.Request) *githubtest.Fault {
-			if requests++; requests == at+1 {
+			requests++
+			if requests == at+1 {
 				hub.Comment(hub.Open("cat", "New", ""), "cat", "At once.")
 				hub.Comment(7, "cat", "Late.")
 				hub.DeleteComment(1, first) // which moves every later row
@@ -261,7 +263,8 @@ func TestCommentsPastTheEndOfGitHubsListAreReadByThread(t *testing.T) {
 	l, lists := newLaptop(t, hub), 0
 	hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
 		if strings.HasSuffix(r.Path, "/issues/comments") {
-			if lists++; lists == 3 {
+			lists++
+			if lists == 3 {
 				return &githubtest.Fault{Status: 422}
 			}
 		}

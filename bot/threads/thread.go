@@ -124,7 +124,8 @@ func (m *Mirror) person(u github.User, comment int64) Person {
 func (m *Mirror) comment(from github.Comment) Comment {
 	c := Comment{ID: from.ID, Author: m.person(from.User, from.ID), Body: plainLines(from.Body), Created: from.CreatedAt.UTC(), Updated: from.UpdatedAt.UTC()}
 	if c.Edited() {
-		c.EditedUnseen = c.Updated // unless it succeeds an older copy
+		// If the mirror has an older copy, successor corrects this.
+		c.EditedUnseen = c.Updated
 	}
 	if c.Author.Maintainer {
 		c.Marker, _ = readMarker(c.Body)

@@ -91,7 +91,8 @@ func (w World) All(all []*threads.Thread) []Action {
 			}
 		}
 	}
-	slices.Reverse(labels) // a new thread does not queue behind a backlog
+	// The newest go first, so that a new thread does not queue behind a backlog.
+	slices.Reverse(labels)
 	slices.SortStableFunc(others, func(a, b Action) int { return a.since.Compare(b.since) })
 	needed, optional := w.summaries(all, others)
 	return slices.Concat(labels, needed, others, closings, optional)

@@ -15,7 +15,7 @@ type record struct {
 	decided int64         // the same, of the closings by authors
 	replied threads.Heard // what the answers in the thread were written for
 	heard   threads.Heard // that, and what needs no answer
-	obeyed  []int64       // commands
+	obeyed  []int64       // the commands that were carried out or refused
 }
 
 func readRecord(t *threads.Thread, e *journal.Thread) record {

@@ -214,7 +214,8 @@ func (p *planner) close() {
 	if p.e.Reviewed != Basis(p.t) {
 		p.actions = append(p.actions, Action{Kind: Review, Thread: p.t.Number, To: p.t.Last().ID, Reader: p.t.Author(), Reason: reason})
 	}
-	if closable { // one that is not may still hide a promise, and so is reviewed all the same
+	// A thread that cannot be closed is reviewed all the same, since it may hide a promise.
+	if closable {
 		p.do(Close, nil, reason)
 	}
 }

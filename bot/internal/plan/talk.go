@@ -10,7 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 )
 
-// Talk is where a thread's conversation stands.
+// Talk is the state of a thread's conversation.
 type Talk struct {
 	Waiting  []*threads.Comment // for an answer, in order
 	Commands []*threads.Comment // that have not been dealt with
