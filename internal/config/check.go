@@ -27,6 +27,11 @@ var (
 	remoteAddress = regexp.MustCompile(`^[^/]+:`) // a URL, or scp's host:path
 )
 
+var loginName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
+
+// IsLogin reports whether a name has the form of a login on GitHub.
+func IsLogin(name string) bool { return loginName.MatchString(name) }
+
 // IsRepo reports whether name is OWNER/NAME.
 func IsRepo(name string) bool { return repoName.MatchString(name) }
 
@@ -152,6 +157,12 @@ func (k *checker) repositories() {
 		return
 	}
 	c.Maintainer = cmp.Or(c.Maintainer, c.Owner())
+	for i, login := range c.Authors {
+		c.Authors[i] = strings.TrimPrefix(login, "@")
+		if !IsLogin(c.Authors[i]) {
+			k.fail("comments.authors", fmt.Sprintf("comments.authors has %q, which is not a GitHub login", login), "write the name in the address of that person's profile")
+		}
+	}
 	c.APIURL = k.address("comments.api_url", cmp.Or(c.APIURL, "https://api.github.com/"))
 	c.WebURL = k.RepoURL(c.Repo)
 	p.URL = k.address("public.url", cmp.Or(p.URL, PagesURL(c.Repo)))

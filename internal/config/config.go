@@ -64,11 +64,12 @@ type Workspace struct {
 
 // Comments names the private repository whose issues are the threads.
 type Comments struct {
-	Repo       string `toml:"repo"`
-	Maintainer string `toml:"maintainer"`
-	APIURL     string `toml:"api_url"` // ends in a slash
-	APIVersion string `toml:"api_version"`
-	WebURL     string `toml:"-"` // the repository in a browser, without a final slash
+	Repo       string   `toml:"repo"`
+	Maintainer string   `toml:"maintainer"`
+	Authors    []string `toml:"authors"` // logins that speak for the site beside the maintainer
+	APIURL     string   `toml:"api_url"` // ends in a slash
+	APIVersion string   `toml:"api_version"`
+	WebURL     string   `toml:"-"` // the repository in a browser, without a final slash
 }
 
 // Owner returns the first half of Repo.

@@ -17,7 +17,7 @@ func (d *doctor) checkAuthors(ctx context.Context, c *Check) {
 	listed := d.cfg.Comments.Authors
 	switch {
 	case len(listed) == 0:
-		c.skip("comments.authors lists nobody; `cg reader invite --author LOGIN` adds a co-author")
+		c.pass("only you speak for the site; `cg reader invite --author LOGIN` adds a co-author")
 		return
 	case d.mirror == nil:
 		c.skip(needsRepository)

@@ -81,6 +81,7 @@ func Run(ctx context.Context, cfg *config.Config, done func(Check), only ...stri
 		{"templates", d.checkTemplates},
 		{"watching", d.checkWatching},
 		{"invitations", d.checkInvitations},
+		{"authors", d.checkAuthors},
 		{"branch", d.checkBranch},
 		{"pages", d.checkPages},
 		{"url", d.checkURL},

@@ -38,13 +38,11 @@ const (
 	HasAccess State = "can comment already"
 )
 
-var loginName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
-
 // Invite gives each login access to the comments repository. One that fails does not stop the
 // rest, unless it meets the daily limit. The result is valid beside an error.
 func Invite(ctx context.Context, cfg *config.Config, logins []string) (*Invited, error) {
 	result := &Invited{}
-	if i := slices.IndexFunc(logins, func(login string) bool { return !loginName.MatchString(login) }); i >= 0 {
+	if i := slices.IndexFunc(logins, func(login string) bool { return !config.IsLogin(login) }); i >= 0 {
 		return result, diag.Usage(fmt.Errorf("%q is not a GitHub login; ask the reader for the name in the address of their profile", logins[i]))
 	}
 	in, err := newInviter(ctx, cfg)
