@@ -11,7 +11,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/match"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/prose"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -149,7 +148,7 @@ func (a *assembly) seal(b *Block, found *outline.Block) {
 	if len(holes) > 0 && holes[0].End == stated.End {
 		stated.End = holes[0].Start
 	}
-	b.Stock, b.Sketch = text.IsStock(stated), match.NewSketch(text.Bytes(stated))
+	b.Stock = text.IsStock(stated)
 }
 
 func canonSpan(b *outline.Block) canon.Span { return b.Text }

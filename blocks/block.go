@@ -17,7 +17,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/match"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
@@ -55,12 +54,11 @@ type Block struct {
 	Parent   int  `json:"-"` // the same among the blocks that are no sections
 	Span     Span `json:"-"` // in its page's Text
 
-	Locator   Locator      `json:"-"`
-	Sketch    match.Sketch `json:"-"`
-	Former    string       `json:"-"` // the key that a figure in it gave it
-	Stock     bool         `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
-	YieldsKey bool         `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
-	Solution  bool         `json:"-"` // it is a solution or an answer, and not that of a worked example
+	Locator   Locator `json:"-"`
+	Former    string  `json:"-"` // the key that a figure in it gave it
+	Stock     bool    `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
+	YieldsKey bool    `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
+	Solution  bool    `json:"-"` // it is a solution or an answer, and not that of a worked example
 
 	StatedUses   []string `json:"-"` // from data-cg-uses
 	StatedSameAs string   `json:"-"` // from data-cg-same-as

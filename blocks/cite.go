@@ -233,7 +233,7 @@ func (x *Index) collectOwnLabels() map[string][]*Block {
 // workspace, or by an id on the same page. It returns nil if there is none.
 func (x *Index) statedBlock(b *Block, name string) *Block {
 	p := x.byPath[b.Page]
-	if found := cmp.Or(x.Block(x.alias(name)), x.Block(x.alias(p.Workspace+"/"+name)), x.Block(p.Scope+"/"+name)); found != nil {
+	if found := cmp.Or(x.Block(x.Alias(name)), x.Block(x.Alias(p.Workspace+"/"+name)), x.Block(p.Scope+"/"+name)); found != nil {
 		return found
 	}
 	return x.withID(p.Workspace + "/" + name)

@@ -195,7 +195,7 @@ func (g grouping) joinShort(twins []*Block, length int) {
 
 // spokenID returns b's id if that is made of words, as lem-leaf is, and else "". Pages may well share lem-1 by chance.
 func (b *Block) spokenID() string {
-	if strings.ContainsAny(b.ID, "-:_") && !strings.ContainsAny(b.ID, "0123456789") && !b.hasCounterID() {
+	if strings.ContainsAny(b.ID, "-:_") && !strings.ContainsAny(b.ID, "0123456789") && !b.HasCounterID() {
 		return b.ID
 	}
 	return ""

@@ -79,9 +79,9 @@ func (p *Page) HidesBlocks() bool {
 	return p.Dynamic && !showsItsBlocks
 }
 
-// mayHide reports whether a block that had a hash may be on a dynamic page though no scan has it.
+// MayHide reports whether a block that had a hash may be on a dynamic page though no scan has it.
 // Once a drawing shows the page's blocks, that is believed only of one that had the page's own hash.
-func (p *Page) mayHide(hash string) bool {
+func (p *Page) MayHide(hash string) bool {
 	return p.HidesBlocks() || hash == "" || hash == p.fileHash()
 }
 
@@ -91,60 +91,4 @@ func (p *Page) mayHide(hash string) bool {
 func (p *Page) DiffersFrom(q *Page) bool {
 	sameKeys := slices.EqualFunc(p.Blocks, q.Blocks, func(a, b *Block) bool { return a.Key == b.Key })
 	return p.Unread == q.Unread && (p.Sum != q.Sum || p.DrawingSum != q.DrawingSum || !sameKeys)
-}
-
-// HasDrawings reports whether the blocks of some page are from a browser.
-func (x *Index) HasDrawings() bool { return x.drawings }
-
-// Undrawn returns the site as it is with no browser.
-func (x *Index) Undrawn() *Index { return x.undrawn() }
-
-func (x *Index) withoutDrawings() *Index {
-	pages := make([]*Page, len(x.pages))
-	for i, p := range x.pages {
-		if pages[i] = p.Clone(); p.static != nil {
-			pages[i] = p.static.Clone()
-			pages[i].Rev = p.Rev
-		}
-	}
-	return NewIndex(pages, x.aliases)
-}
-
-// AsDrawn returns the block that one of Undrawn's is once its page is drawn, or nil.
-// A counter may have passed to a block that was drawn before it.
-func (x *Index) AsDrawn(undrawn *Block) *Block {
-	p, sameKey := x.byPath[undrawn.Page], x.Block(undrawn.Key)
-	if sameKey != nil && sameKey.Page != p.Path {
-		sameKey = nil
-	}
-	if sameKey != nil && (undrawn.ID != "" || sameKey.Hash == undrawn.Hash || p.count(undrawn.Kind) == cmp.Or(p.static, p).count(undrawn.Kind)) {
-		return sameKey
-	}
-	if i := slices.IndexFunc(p.Blocks, func(b *Block) bool { return b.ID != "" && spell(b.ID) == spell(undrawn.ID) }); i >= 0 {
-		return p.Blocks[i]
-	}
-	return only(slices.DeleteFunc(slices.Clone(p.Blocks), func(b *Block) bool { return b.Hash != undrawn.Hash }), "")
-}
-
-func (p *Page) count(kind string) (n int) {
-	for _, b := range p.Blocks {
-		if b.Kind == kind {
-			n++
-		}
-	}
-	return n
-}
-
-// InMount returns the block in an empty mount that had a key and a hash while it was taken for a block itself, or nil.
-func (x *Index) InMount(page, key, hash string) *Block {
-	p := x.byPath[page]
-	if p == nil {
-		return nil
-	}
-	for _, m := range cmp.Or(p.static, p).Mounts {
-		if m.Key == key && m.Hash == hash {
-			return cmp.Or(x.AsDrawn(&Block{Key: key, ID: m.ID, Page: page}), x.keyed(p.Scope+"/"+spell(m.ID)))
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
@@ -42,4 +43,16 @@ func (x *Index) Checks(b *Block) (names []string) {
 // HasChecks reports whether a block of the page asks for a check.
 func (p *Page) HasChecks() bool {
 	return slices.ContainsFunc(p.Mentions, func(m Mention) bool { return m.Kind == depend.Check })
+}
+
+// Scripts returns the scripts of the site that the pages load, from the site's root and sorted.
+func (x *Index) Scripts() []string {
+	scripts := map[string]bool{}
+	for _, p := range x.pages {
+		for _, preamble := range p.Facts.Preambles {
+			scripts[preamble.Script] = true
+		}
+	}
+	delete(scripts, "")
+	return slices.Sorted(maps.Keys(scripts))
 }

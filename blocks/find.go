@@ -8,18 +8,13 @@ import (
 	"strings"
 )
 
-// Find returns the block that a key names. With a hash, a block that has that text comes first.
-// It returns nil if there is neither. To know which block an earlier one became, use Follow.
-func (x *Index) Find(key, hash string) *Block {
-	if hash != "" {
-		if b := x.Follow(Known(key, hash)); b != nil {
-			return b
-		}
-	}
-	if b := cmp.Or(x.keyed(x.alias(key)), x.keyed(key)); b != nil {
+// Find returns the block that a key names, also by an alias or as it was before cg, or nil.
+// To know which block an earlier one became, use package pin.
+func (x *Index) Find(key string) *Block {
+	if b := cmp.Or(x.keyed(x.Alias(key)), x.keyed(key)); b != nil {
 		return b
 	}
-	return x.withID(x.alias(key))
+	return x.withID(x.Alias(key))
 }
 
 // withID finds a key from before cg, such as workspace/step-1, if one block has that workspace and id.
@@ -80,7 +75,7 @@ func (x *Index) OnPage(page, key string) *Block {
 // It returns nil unless exactly one block fits.
 func (x *Index) Labelled(text string) *Block {
 	text = strings.TrimSpace(text)
-	if b := x.Find(text, ""); b != nil {
+	if b := x.Find(text); b != nil {
 		return b
 	}
 	if b := only(x.byName()[strings.ToLower(text)], ""); b != nil {
@@ -88,7 +83,7 @@ func (x *Index) Labelled(text string) *Block {
 	}
 	for old := range x.aliases {
 		if strings.EqualFold(old, text) || strings.EqualFold(Label(old), text) {
-			return x.Find(old, "")
+			return x.Find(old)
 		}
 	}
 	return nil
@@ -118,8 +113,8 @@ func only(list []*Block, workspace string) (found *Block) {
 	return found
 }
 
-// alias follows [aliases] to today's key. A statement's alias holds for its proofs too.
-func (x *Index) alias(key string) string {
+// Alias follows [aliases] to today's key. A statement's alias holds for its proofs too.
+func (x *Index) Alias(key string) string {
 	for range len(x.aliases) {
 		if next, ok := x.aliases[key]; ok {
 			key = next
@@ -137,7 +132,7 @@ func (x *Index) FormerLabels() map[string][]string {
 	labels := map[string][]string{}
 	for old := range x.aliases {
 		for _, key := range [...]string{old, old + ".proof"} {
-			if today := x.alias(key); x.keyed(today) != nil && today != key && !slices.Contains(labels[today], Label(key)) {
+			if today := x.Alias(key); x.keyed(today) != nil && today != key && !slices.Contains(labels[today], Label(key)) {
 				labels[today] = append(labels[today], Label(key))
 				slices.Sort(labels[today])
 			}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 )
 
 // An Index is the blocks of a whole site. It may be read by several goroutines.
@@ -23,16 +21,11 @@ type Index struct {
 	main           map[*Page]*Block     // the statement of its own that a page is about
 	subjects       map[string]*Block    // the statement that a folder is about, at its home
 	copies         map[*Block][]*Block  // by their home
-	drawings       bool                 // some page is from a browser
 	unread         []string             // the pages that could not be read whole
 
 	// What only some questions need is worked out when they are asked.
-	matcher    func() *matcher
 	byName     func() map[string][]*Block
 	dynamic    func() map[string]*Page
-	undrawn    func() *Index
-	digests    *depend.Digests[*Block]
-	usage      usage
 	callings   func() []calling
 	byOwnLabel func() map[string][]*Block
 }
@@ -47,7 +40,6 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 		x.byPath[p.Path] = p
 		x.noteSpelling(p)
 		count += len(p.Blocks)
-		x.drawings = x.drawings || p.Drawing != ""
 		if p.Unread {
 			x.unread = append(x.unread, p.Path)
 		}
@@ -64,10 +56,6 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	x.giveNames()
 	x.findCitations()
 	x.callings = sync.OnceValue(x.collectCallings)
-	x.matcher = sync.OnceValue(x.newMatcher)
-	x.undrawn = sync.OnceValue(x.withoutDrawings)
-	x.digests = depend.NewDigests(func(b *Block) string { return b.Hash }, x.RestsOn)
-	x.prepareUses()
 	return x
 }
 

@@ -2,13 +2,16 @@ package blocks_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // site indexes pages, given as path and body in turn.
@@ -32,7 +35,7 @@ func TestCitations(t *testing.T) {
 		"c.html", `<base href="a/"><p id="lem-l"><a href="#def-a">a</a></p>`)
 	got := map[string]string{}
 	for b := range x.All() {
-		for _, on := range x.RestsOn(b) {
+		for _, on := range depend.New(x, nil).Cited(b) {
 			got[b.Key] += " " + on.Key
 		}
 	}
@@ -65,7 +68,7 @@ func TestFind(t *testing.T) {
 		{"not another page's step", `<p id="step-1">x</p>`, "w/q/step-1", "", ""},
 	} {
 		got := ""
-		if b := site(t, map[string]string{"w/old": "w/new"}, "p.html", c.body).Find(c.key, c.hash); b != nil {
+		if b := pin.NewSite(depend.New(site(t, map[string]string{"w/old": "w/new"}, "p.html", c.body), nil)).Named(c.key, c.hash); b != nil {
 			got = b.Key
 		}
 		if got != c.want {
@@ -87,8 +90,8 @@ func TestDigestsReachThroughStatementsAndCycles(t *testing.T) {
 	const body = `<p id="def-a">A <a href="#def-b">b</a></p><p id="def-b">B <a href="#def-a">a</a></p>
 		<p id="thm-t">T <a href="#def-a">a</a></p><p class="proof">P <a href="#lem-l">l</a></p><p id="lem-l">L</p>`
 	digest := func(old, replacement string) string {
-		x := site(t, nil, "p.html", strings.ReplaceAll(body, old, replacement))
-		return x.Digest(x.Block("w/thm-t"))
+		x := depend.New(site(t, nil, "p.html", strings.ReplaceAll(body, old, replacement)), nil)
+		return x.Digest(x.Of(x.Block("w/thm-t")))
 	}
 	before := digest("", "")
 	for edit, reaches := range map[string]bool{">A": true, ">B": true, ">P": false, ">L": false, "def-b": false} {
@@ -106,7 +109,7 @@ func TestAPageSurvivesItsPublicIndex(t *testing.T) {
 	cgtest.Must(t, err)
 	y := blocks.NewIndex([]*blocks.Page{page}, nil)
 	for b := range x.All() {
-		if got := y.Block(b.Key); got.Label != b.Label || got.Href() != b.Href() || y.Digest(got) != x.Digest(b) {
+		if got := y.Block(b.Key); got.Label != b.Label || got.Href() != b.Href() || got.Hash != b.Hash || got.Statement != b.Statement || !slices.Equal(got.Cites, b.Cites) {
 			t.Errorf("%s came back as %+v", b.Key, got)
 		}
 	}
@@ -133,8 +136,9 @@ func indexShape(t testing.TB, name string, size int) *blocks.Index {
 		body.WriteString(shapes[name].item(i))
 	}
 	x := site(t, nil, "p.html", body.String())
+	g := depend.New(x, nil)
 	for b := range x.All() {
-		x.Digest(b)
+		g.Digest(g.Of(b))
 	}
 	return x
 }

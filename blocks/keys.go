@@ -55,8 +55,14 @@ func splitKey(key string) (workspace, rest string) {
 // numbers anew on each page, or "" for any other id.
 func CounterPattern(id string) string { return markup.All().PageScope(id) }
 
-// hasCounterID reports whether a generator made up b's id, by counting or from the text.
-func (b *Block) hasCounterID() bool { return markup.All().IsCounter(b.ID) }
+// IsKeyedByID reports whether b's key ends in its id.
+func (b *Block) IsKeyedByID() bool { return b.ID != "" && strings.HasSuffix(b.Key, spell(b.ID)) }
+
+// IsKeyedByKind reports whether b's key ends in its kind and a number, as that of one without an id does.
+func (b *Block) IsKeyedByKind() bool { return strings.HasPrefix(path.Base(b.Key), spell(b.Kind)+"-") }
+
+// HasCounterID reports whether a generator made up b's id, by counting or from the text.
+func (b *Block) HasCounterID() bool { return markup.All().IsCounter(b.ID) }
 
 // A keyring hands out the keys of one page.
 type keyring struct {

@@ -192,7 +192,7 @@ func TestPagesDrawnByScript(t *testing.T) {
 	if !page.Dynamic || page.Hash == drawn("x > 1").Hash {
 		t.Errorf("dynamic: %v; the hash must cover the script", page.Dynamic)
 	}
-	if b := blocks.NewIndex([]*blocks.Page{page}, nil).Find("w/app/any-id", ""); b == nil || b.Hash != page.Hash || b.Href() != "app.html#any-id" {
+	if b := blocks.NewIndex([]*blocks.Page{page}, nil).Find("w/app/any-id"); b == nil || b.Hash != page.Hash || b.Href() != "app.html#any-id" {
 		t.Errorf("a key under the page gives %+v", b)
 	}
 	if scan(t, "p.html", `<p id="def-a">x</p><div id="root"></div><script>draw()</script>`).Dynamic {
@@ -237,7 +237,7 @@ func FuzzScan(f *testing.F) {
 		}
 		site := blocks.NewIndex([]*blocks.Page{page}, nil)
 		for b := range site.All() {
-			if site.Digest(b); site.Find(b.Key, b.Hash) == nil || strings.ContainsAny(b.Key, " \n]") {
+			if site.Find(b.Key) == nil || strings.ContainsAny(b.Key, " \n]") {
 				t.Errorf("the block %q cannot be found", b.Key)
 			}
 		}

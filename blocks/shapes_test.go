@@ -167,7 +167,7 @@ func TestALinkToAPageCitesItsOneStatement(t *testing.T) {
 
 func TestTheKeyThatAFigureGaveLeadsToItsSolution(t *testing.T) {
 	x := blocks.NewIndex([]*blocks.Page{scan(t, "p.html", `<div class="solution"><p>See:</p><div class="figure"><span id="fig:wheel"></span><img src="a.png"></div></div>`)}, nil)
-	b := x.Follow(blocks.Known("w/fig:wheel", ""))
+	b := x.Find("w/fig:wheel")
 	if b == nil {
 		t.Fatal("it leads nowhere")
 	}

@@ -46,7 +46,7 @@ func capitalized(word string) string {
 
 // ownLabels returns what the site itself calls b: the labels that it prints, and an id that the author made up.
 func (b *Block) ownLabels() []string {
-	if b.ID == "" || b.hasCounterID() || KindNamed(b.ID) != "" {
+	if b.ID == "" || b.HasCounterID() || KindNamed(b.ID) != "" {
 		return b.SiteLabels
 	}
 	return append(b.SiteLabels[:len(b.SiteLabels):len(b.SiteLabels)], b.ID)

@@ -38,8 +38,8 @@ func (x *Index) WaitsFor(b *Block) (page string) {
 				return to.Path
 			}
 		}
-		for _, cited := range x.RestsOn(queue[0]) {
-			if !seen[cited] {
+		for _, key := range append([]string{queue[0].Statement}, queue[0].Cites...) {
+			if cited := x.Block(key); cited != nil && !seen[cited] {
 				seen[cited] = true
 				queue = append(queue, cited)
 			}

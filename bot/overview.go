@@ -24,7 +24,7 @@ type Pause struct {
 }
 
 // A Standing is a thread and where it stands. Block is where it was last placed; in other
-// pages, Index.Find(Block.Key, Block.Seen) finds it.
+// pages, pin.Site.Follow of its Pin finds it.
 type Standing struct {
 	*threads.Thread
 	Waits   Wait      // "" if it waits for nobody

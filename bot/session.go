@@ -84,7 +84,7 @@ func (s *session) synced(ctx context.Context, full bool, work func() error) (err
 	}
 	// Without the pages, threads are still mirrored, but nothing is decided about them.
 	if s.site, err = s.pages(ctx, s.cfg); err == nil {
-		s.mirror.Place(s.site.Index)
+		s.mirror.Place(s.site.Site)
 		s.report.Warnings = append(s.report.Warnings, s.site.Faults.Only(diag.Warning)...)
 		if faults := s.site.Faults.Only(diag.Error); len(faults) > 0 {
 			s.warnf("the pages have %s, which `cg site check` lists; the first: %v", diag.Count(len(faults), "fault"), faults[0])

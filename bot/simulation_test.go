@@ -23,6 +23,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -47,7 +48,7 @@ func simulatedPages(t *testing.T) *site.Pages {
 	cgtest.Must(t, err)
 	page, err := scanner.Scan("a.html", []byte(cgtest.Page(`<div id="def-a">One thing.</div><div id="def-b">Another.</div>`)))
 	cgtest.Must(t, err)
-	return &site.Pages{Graph: depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil)}
+	return &site.Pages{Site: pin.NewSite(depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil))}
 }
 
 type simulation struct {

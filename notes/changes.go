@@ -1,28 +1,89 @@
 package notes
 
-import "strings"
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
-// keptChanges is the content of the file that KeptChanges names, which the page's script loads.
-type keptChanges struct {
+	json "github.com/go-json-experiment/json/v1"
+
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+)
+
+// ChangesDir is the folder, beside notes.json, of the files from which the page shows what has changed under a note.
+const ChangesDir = "kept"
+
+const changesVersion = 1
+
+// A changesFile is the content of one. Its name is the start of its SHA-256.
+type changesFile struct {
 	Version int      `json:"v"`
 	Changes []Change `json:"changes"`
+}
+
+func changesName(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
+
+func changesPath(name string) string { return ChangesDir + "/" + name + ".json" }
+
+// IsChangesPath reports whether a path, with slashes, is that of such a file.
+func IsChangesPath(path string) bool {
+	name := strings.TrimSuffix(strings.TrimPrefix(path, ChangesDir+"/"), ".json")
+	return path == changesPath(name) && len(name) == len(changesName(nil)) && strings.Trim(name, "0123456789abcdef") == ""
+}
+
+// Attach returns notes that were just parsed, with the records of their pins and the files that read gives by their paths.
+func Attach(list []Note, records pin.Records, read func(path string) []byte) []Note {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Pin = list[i].WithRecords(records)
+		if name := list[i].ChangesFile; IsChangesPath(changesPath(name)) {
+			list[i].changes = sync.OnceValue(func() []byte {
+				if data := read(changesPath(name)); changesName(data) == name {
+					return data
+				}
+				return nil
+			})
+		}
+	}
+	return list
+}
+
+// ChangesFiles returns the files that some notes name, by their paths. One that is lost is left out.
+func ChangesFiles(list []Note) map[string][]byte {
+	files := map[string][]byte{}
+	for _, n := range list {
+		if data := n.changesData(); data != nil {
+			files[changesPath(n.ChangesFile)] = data
+		}
+	}
+	return files
+}
+
+func (n Note) changesData() []byte {
+	if n.ChangesFile == "" || n.changes == nil {
+		return nil
+	}
+	return n.changes()
 }
 
 // Changes returns what has changed under a placed note. It returns nil for a current note, for
 // one whose earlier text is lost, and for an edit that words cannot show, such as one of emphasis.
 func (n Note) Changes() []Change {
-	var file keptChanges
-	if !n.shelf.Get(n.KeptChanges, &file) || file.Version != keptVersion {
+	var file changesFile
+	if json.Unmarshal(n.changesData(), &file) != nil || file.Version != changesVersion {
 		return nil
 	}
 	return file.Changes
 }
 
-// Diff returns all the Changes on one line, each after its title if there are several causes.
+// Diff returns all the Changes on one line, each after its title if the note has several causes.
 func (n Note) Diff() string {
+	changes := n.Changes()
 	var parts []string
-	for _, c := range n.Changes() {
-		if len(n.Because) > 1 {
+	for _, c := range changes {
+		if len(changes) > 1 || len(n.Because) > 1 {
 			parts = append(parts, c.Title+": "+c.Diff())
 		} else {
 			parts = append(parts, c.Diff())
@@ -31,15 +92,38 @@ func (n Note) Diff() string {
 	return strings.Join(parts, " | ")
 }
 
-// show stores the changes in which there is something to see.
-func (n *Note) show(changes ...Change) {
-	file := keptChanges{Version: keptVersion}
-	for _, c := range changes {
-		if c.HTML() != "" {
-			file.Changes = append(file.Changes, c)
+// ChangeOf returns an edit as it is shown.
+func ChangeOf(e pin.Edit) Change {
+	return Change{Key: e.Key, Title: e.Name, Href: e.Href, Before: e.Before, After: e.After}
+}
+
+// changeFiles typesets each change once, however many notes it marks. It may be used by several goroutines.
+type changeFiles struct{ typeset sync.Map }
+
+// of returns the name and the content of the file for some edits, or nothing if there is nothing to see.
+func (f *changeFiles) of(edits []pin.Edit) (name string, content func() []byte) {
+	var changes []json.RawMessage
+	for _, e := range edits {
+		if e.Before == "" {
+			continue
+		}
+		if data := f.marshal(ChangeOf(e)); data != nil {
+			changes = append(changes, data)
 		}
 	}
-	if n.KeptChanges = ""; file.Changes != nil {
-		n.KeptChanges = n.shelf.Put(file)
+	if changes == nil {
+		return "", nil
 	}
+	data := encodeLine(map[string]any{"v": changesVersion, "changes": changes})
+	return changesName(data), func() []byte { return data }
+}
+
+func (f *changeFiles) marshal(c Change) []byte {
+	made, _ := f.typeset.LoadOrStore(c, sync.OnceValue(func() []byte {
+		if c.HTML() == "" {
+			return nil
+		}
+		return encodeLine(c)
+	}))
+	return made.(func() []byte)()
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,7 @@ import (
 	json "github.com/go-json-experiment/json/v1" // as encoding/json, in a third of the time
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/internal/parallel"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
 
@@ -110,7 +109,7 @@ func (p *parser) name() string {
 }
 
 func (p *parser) note(key string) (Note, error) {
-	n := Note{Key: key}
+	n := Note{Pin: pin.Pin{Key: key}}
 	if err := p.expect('{', fmt.Sprintf("each note of %q must be an object in { }", key)); err != nil {
 		return n, err
 	}
@@ -167,12 +166,14 @@ func (n *Note) field(name string) (field any, want string) {
 		return &n.Fixed, text
 	case "rests_on":
 		return &n.RestsOn, "an object of keys and digests"
-	case "uses":
-		return &n.Uses, "an object of names and digests"
+	case "part":
+		return &n.Part, text
+	case "quoted":
+		return &n.Quoted, "true or false"
+	case "accepts":
+		return &n.Accepts, "a list of hashes"
 	case "shared":
 		return &n.Shared, "true or false"
-	case "drawn":
-		return &n.Drawn, ""
 	case "stale":
 		return &n.Stale, ""
 	case "under":
@@ -181,14 +182,14 @@ func (n *Note) field(name string) (field any, want string) {
 		return &n.Because, ""
 	case "block_title":
 		return &n.BlockTitle, ""
-	case "kept":
-		return &n.Kept, ""
-	case "kept_now":
-		return &n.KeptNow, ""
-	case "grounds":
-		return &n.KeptGrounds, ""
+	case "passage":
+		return &n.Passage, ""
+	case "memory":
+		return &n.Memory, ""
+	case "statement":
+		return &n.Statement, ""
 	case "changes":
-		return &n.KeptChanges, ""
+		return &n.ChangesFile, ""
 	}
 	return nil, ""
 }
@@ -206,10 +207,12 @@ func (n *Note) set(name string, value json.RawMessage) (want string) {
 	}
 	switch name {
 	case "issue":
-		var err error // a shell script may have written the number in quotes
-		if n.Issue, err = strconv.Atoi(strings.TrimSuffix(strings.Trim(string(value), `"#`), ".0")); (err != nil || n.Issue < 0) && string(value) != "null" {
+		// A shell script may have written the number in quotes.
+		number, err := strconv.Atoi(strings.TrimSuffix(strings.Trim(string(value), `"#`), ".0"))
+		if (err != nil || number < 0) && string(value) != "null" {
 			return "the number of an issue"
 		}
+		n.Issue = number
 	case "html", "html_for":
 	default:
 		if n.unknown == nil {
@@ -224,10 +227,6 @@ func (n *Note) set(name string, value json.RawMessage) (want string) {
 
 // Marshal returns the notes as a notes.json: keys in order, one field to a line.
 func Marshal(list []Note) []byte {
-	if len(list) == 0 {
-		return []byte("{}\n")
-	}
-	const opening, closing = "{\n", "\n}\n"
 	type entry struct {
 		*Note
 		Unknown map[string]json.RawMessage `json:",embed"`
@@ -236,20 +235,17 @@ func Marshal(list []Note) []byte {
 	for i, n := range list {
 		byKey[n.Key] = append(byKey[n.Key], entry{&list[i], n.unknown})
 	}
-	members := parallel.Map(slices.Sorted(maps.Keys(byKey)), func(key string) []byte {
-		object := encode(map[string][]entry{key: byKey[key]})
-		return object[len(opening) : len(object)-len(closing)]
-	})
-	members[0] = slices.Concat([]byte(opening), members[0])
-	members[len(members)-1] = append(members[len(members)-1], closing...)
-	return bytes.Join(members, []byte(",\n"))
+	return encode(byKey)
 }
 
-// encode leaves "<" and "&" as they are, since people read and edit the file.
-func encode(v any) []byte {
-	data, err := jsonv2.Marshal(v, json.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+// encode writes one field to a line.
+func encode(v any) []byte { return append(encodeLine(v, jsontext.WithIndent("  ")), '\n') }
+
+// encodeLine leaves "<" and "&" as they are, since people read and edit the files.
+func encodeLine(v any, options ...jsonv2.Options) []byte {
+	data, err := jsonv2.Marshal(v, json.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsonv2.JoinOptions(options...))
 	if err != nil {
-		panic(err) // only strings, numbers and JSON that was parsed get here
+		panic(err) // Only strings, numbers and JSON that was parsed get here.
 	}
-	return append(data, '\n')
+	return data
 }

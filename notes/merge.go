@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	json "github.com/go-json-experiment/json/v1"
+
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // A Conflict is a note that both sides changed. A side that deleted it is nil.
@@ -23,33 +25,27 @@ const (
 
 // Merge joins the local notes and the branch's, one by one, given what both last had in
 // common. With no base, every note is an addition. If keep is Neither and there are
-// conflicts, merged is not to be used.
+// conflicts, merged is not to be used. Only words conflict: pins are merged on their own.
 func Merge(base, local, branch []Note, keep Side) (merged []Note, conflicts []Conflict) {
 	inBase, inLocal, inBranch := byID(base), byID(local), byID(branch)
 	settle := func(id string) {
 		b, l, r := inBase[id], inLocal[id], inBranch[id]
-		winner, loser := l, r
+		winner := l
 		switch {
-		case same(l, r):
-			if b != nil && l != nil && l.Key == b.Key && l.Under == b.Under { // only the branch can have seen its block move
-				winner, loser = r, l
-			}
-		case same(r, b):
-		case same(l, b), keep == Branch:
-			winner, loser = r, l
+		case sameWords(l, r), sameWords(r, b):
+		case sameWords(l, b), keep == Branch:
+			winner = r
 		case keep == Neither:
 			conflicts = append(conflicts, Conflict{l, r})
 		}
-		if winner != nil {
-			n := *winner
-			if loser != nil {
-				n.otherKey = loser.Key
-				n.adoptDrawn(loser)
-				n.adoptUses(loser)
-				n.adopt(loser, b)
-			}
-			merged = append(merged, n)
+		if winner == nil {
+			return
 		}
+		n := *winner
+		if l != nil && r != nil {
+			n.mergePins(b, l, r)
+		}
+		merged = append(merged, n)
 	}
 	for _, n := range branch {
 		settle(n.ID)
@@ -62,6 +58,20 @@ func Merge(base, local, branch []Note, keep Side) (merged []Note, conflicts []Co
 	return merged, conflicts
 }
 
+// mergePins gives a note that both sides have its pin, and the file of changes that goes with that.
+func (n *Note) mergePins(base, local, branch *Note) {
+	var basePin *pin.Pin
+	if base != nil {
+		basePin = &base.Pin
+	}
+	from := local
+	if pin.BranchIsLater(basePin, local.Pin, branch.Pin) {
+		from = branch
+	}
+	n.Pin = from.Joined(local.Pin, branch.Pin)
+	n.ChangesFile, n.changes = from.ChangesFile, from.changes
+}
+
 // Difference returns the notes of after that before lacks or has otherwise, and those of
 // before that after lacks.
 func Difference(before, after []Note) (added, edited, removed []Note) {
@@ -69,7 +79,7 @@ func Difference(before, after []Note) (added, edited, removed []Note) {
 	for _, n := range after {
 		if old := was[n.ID]; old == nil {
 			added = append(added, n)
-		} else if !same(old, &n) {
+		} else if !sameWords(old, &n) || !old.SameJudgement(n.Pin) {
 			edited = append(edited, n)
 		}
 	}
@@ -89,14 +99,13 @@ func byID(list []Note) map[string]*Note {
 	return index
 }
 
-// same compares what people write and pin, and nothing that is derived.
-func same(a, b *Note) bool {
+// sameWords compares what people write, and nothing that is pinned or derived. Nil is a note that is not there.
+func sameWords(a, b *Note) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.Issue == b.Issue && a.By == b.By && a.Rev == b.Rev && a.Date == b.Date && a.Text == b.Text && a.Question == b.Question &&
-		a.Kind == b.Kind && a.Fixed == b.Fixed && a.Hash == b.Hash && a.Shared == b.Shared && maps.Equal(a.RestsOn, b.RestsOn) && sameUses(a, b) &&
-		maps.EqualFunc(a.unknown, b.unknown, sameJSON)
+	return a.Issue == b.Issue && a.By == b.By && a.Date == b.Date && a.Text == b.Text && a.Question == b.Question &&
+		a.Kind == b.Kind && a.Fixed == b.Fixed && maps.EqualFunc(a.unknown, b.unknown, sameJSON)
 }
 
 // sameJSON takes no notice of how a character is escaped, which differs from one writer to the next.

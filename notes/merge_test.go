@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -17,7 +18,7 @@ func mergeLosesNothing(t *rapid.T) {
 	for id, versions := range texts {
 		for side, text := range versions {
 			if derived := rapid.SampledFrom([]string{"x", "y"}).Draw(t, "derived"); text != "" {
-				sides[side] = append(sides[side], notes.Note{ID: strconv.Itoa(id), Text: text, Key: derived, Page: derived, HTML: derived, Stale: notes.State(derived)})
+				sides[side] = append(sides[side], notes.Note{Pin: pin.Pin{Key: derived, Page: derived, Stale: pin.State(derived)}, ID: strconv.Itoa(id), Text: text, HTML: derived})
 			}
 		}
 	}

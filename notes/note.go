@@ -1,5 +1,5 @@
-// Package notes is notes.json: its format, how a note's text becomes HTML, when a note is
-// stale, and how two copies are merged. It touches no file and no network.
+// Package notes is notes.json: its format, how a note's text becomes HTML, what it shows of
+// its pin, and how two copies are merged. It touches no file and no network.
 package notes
 
 import (
@@ -9,9 +9,8 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/kept"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // Kind says who vouches for a note.
@@ -24,64 +23,41 @@ const (
 	Erratum Kind = "erratum" // an author says that the block is wrong
 )
 
-// State says how the mathematics under a note has moved since it was pinned.
-type State string
-
-// The states of a note.
-const (
-	Current  State = ""
-	Changed  State = "changed"
-	Upstream State = "upstream"
-	Orphaned State = "orphaned"
-)
-
-func (s State) String() string {
-	if s == Current {
-		return "current"
-	}
-	return string(s)
-}
-
-// A Note is one entry of notes.json. Key, Page and the fields from HTML on are derived:
-// Place works them out again, and Merge does not compare them.
+// A Note is one entry of notes.json. The fields from HTML on are derived: Place and Render
+// work them out again, and Merge does not compare them.
 type Note struct {
-	Key string `json:"-"`
-
 	Issue int    `json:"issue"`
 	By    string `json:"by"`
-	Page  string `json:"page"`
-	Rev   string `json:"rev"`
 	Date  string `json:"date"`
 	Text  string `json:"text"` // Markdown
 
 	Question string `json:"question,omitempty"` // one line of plain text and formulas, shown above Text
 	Fixed    string `json:"fixed,omitempty"`    // the date on which an erratum was corrected; it then stands only in the list of notes
 
-	ID      string            `json:"id"`
-	Kind    Kind              `json:"kind,omitempty"`
-	Hash    string            `json:"hash,omitempty"`
-	RestsOn map[string]string `json:"rests_on,omitzero"` // a digest for each direct citation
-	Uses    blocks.Pins       `json:"uses,omitzero"`     // nil until it is pinned or found current by a cg that knows uses
-	Shared  bool              `json:"shared,omitempty"`  // another block had the same text
+	ID   string `json:"id"`
+	Kind Kind   `json:"kind,omitempty"`
 
-	HTML    string  `json:"html,omitempty"`
-	HTMLFor string  `json:"html_for,omitempty"` // a checksum of the text that HTML was made from
-	Stale   State   `json:"stale,omitempty"`
-	Because []Cause `json:"because,omitempty"` // of Upstream
-	Under   string  `json:"under,omitempty"`   // of Changed: the hash of the block it stands under
+	pin.Pin
 
-	Drawn      bool   `json:"drawn,omitempty"`       // it is pinned to the site as a browser draws it
-	BlockTitle string `json:"block_title,omitempty"` // the last that its block had
+	HTML        string `json:"html,omitempty"`
+	HTMLFor     string `json:"html_for,omitempty"`  // a checksum of the text that HTML was made from
+	Statement   string `json:"statement,omitempty"` // of an open erratum on a proof or a step: the key of its statement
+	ChangesFile string `json:"changes,omitempty"`   // names the file from which the page shows what has changed
 
-	// The names of its kept files.
-	Kept        string `json:"kept,omitempty"`     // the block that it was written for
-	KeptNow     string `json:"kept_now,omitempty"` // the block with the hash Under
-	KeptGrounds string `json:"grounds,omitempty"`  // what that block rested on
-	KeptChanges string `json:"changes,omitempty"`  // what has changed, for the page to show
+	changes func() []byte // the content of that file
+	unknown map[string]json.RawMessage
+}
 
-	shelf    kept.Shelf
-	unknown  map[string]json.RawMessage
-	otherKey string // where the other side of a merge had it
+// TakeUnknown removes some of the fields that this cg does not know, and returns those that the note had.
+func (n *Note) TakeUnknown(names ...string) map[string]json.RawMessage {
+	taken := map[string]json.RawMessage{}
+	for _, name := range names {
+		if value, ok := n.unknown[name]; ok {
+			taken[name] = value
+			delete(n.unknown, name)
+		}
+	}
+	return taken
 }
 
 // ShownKind returns one of the kinds. A note that does not say is the author's only if

@@ -2,13 +2,15 @@ package notes
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
 
+	json "github.com/go-json-experiment/json/v1"
+
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
 
@@ -23,7 +25,7 @@ const (
 	Failed   Verdict = "failed"
 )
 
-// A Result is what came of running an author's check on a block. It is pinned as a note is, and
+// A Result is what came of running an author's check on a block. It holds a pin as a note does, and
 // so follows its block. Results have a file of their own, which no reader of notes.json opens.
 type Result struct {
 	Check   string    `json:"check"`
@@ -32,9 +34,13 @@ type Result struct {
 	Files   string    `json:"files,omitempty"`   // a digest of the check when it proved the pinned text; "" if it never has
 	Altered bool      `json:"altered,omitempty"` // the check has been edited since
 
-	Note           // its By is the check's, and its Date that of the proof
-	Issue struct{} `json:"issue,omitzero"` // these hide the note's
-	Text  struct{} `json:"text,omitzero"`
+	ID   string `json:"id"`
+	By   string `json:"by"`   // what the check is called on the page
+	Date string `json:"date"` // of the proof
+
+	pin.Pin
+
+	Unknown map[string]json.RawMessage `json:",embed"` // the fields that this cg does not know
 }
 
 // A Run is one run of a check.
@@ -46,29 +52,37 @@ type Run struct {
 }
 
 // Record takes in a run on a block. The result must be placed, or else new.
-func (r *Result) Record(site *blocks.Index, b *blocks.Block, run Run) {
-	// A check that was written for another text may pass without testing this one.
-	fits := run.Confirmed || run.Files != r.Files
+func (r *Result) Record(site *pin.Site, b *blocks.Block, run Run) {
 	if r.ID == "" {
-		r.Check, r.ID = run.Check, derivedID(Note{Key: b.Key + " " + run.Check, Date: run.Time.String()}, 0)
+		r.Check, r.ID = run.Check, derivedID(Note{Pin: pin.Pin{Key: b.Key + " " + run.Check}, Date: run.Time.String()}, 0)
 	}
-	r.Ran, r.By, r.State = run.Time.UTC(), run.By, Failed
-	proves := run.Passed && fits
-	if proves || r.Files == "" {
-		r.Pin(site, b)
+	// A check that was written for another text may pass without testing this one.
+	rewritten := run.Files != r.Files
+	proves := run.Passed && (run.Confirmed || rewritten)
+	switch j := site.Judge(r.Pin); {
+	case proves && !rewritten && j.Block == b:
+		r.Pin = site.Confirm(r.Pin, j)
+	case proves, r.Files == "":
+		r.Pin = site.Pin(b)
 	}
 	if proves {
 		r.Files, r.Altered, r.Date = run.Files, false, run.Time.Format(time.DateOnly)
 	}
+	r.Ran, r.By, r.State = run.Time.UTC(), run.By, Failed
 	if run.Passed {
+		r.State = Proven
 		r.judge()
 	}
 }
 
-// judge gives its state to a result whose last run passed.
+// judge gives its state to a result, unless its last run failed.
 func (r *Result) judge() {
-	if r.State = Proven; r.Stale != Current || r.Altered {
+	switch {
+	case r.State == Failed:
+	case r.Stale != pin.Current, r.Altered:
 		r.State = Outdated
+	default:
+		r.State = Proven
 	}
 }
 
@@ -77,8 +91,8 @@ func (r Result) Why() string {
 	switch {
 	case r.State == Failed:
 		return "its last run failed"
-	case r.Stale != Current:
-		return r.Note.Why()
+	case r.Stale != pin.Current:
+		return r.Pin.Why()
 	case r.Altered:
 		return "the check was edited"
 	}
@@ -86,34 +100,69 @@ func (r Result) Why() string {
 }
 
 // PlaceResults returns the latest result of each check that a block asks for, with its state worked out.
-func PlaceResults(site *blocks.Index, list []Result) (placed []Result) {
-	if !site.HasTexts() {
-		return list
-	}
-	for i, pin := range Place(site, Pins(list)) {
-		r := list[i]
-		if r.Note = pin; r.State != Failed {
-			r.judge()
-		}
-		if b := site.Block(r.Key); r.Stale != Orphaned && b != nil && slices.Contains(site.Checks(b), r.Check) {
+// One whose page is missing or cannot be read is not dropped, or a run would later take its check for a new one.
+func PlaceResults(site *pin.Site, list []Result) (placed []Result) {
+	for _, r := range list {
+		r.Pin = site.Place(r.Pin)
+		r.judge()
+		if !site.IsRead(r.Page) || r.isAskedFor(site) {
 			placed = append(placed, r)
 		}
 	}
-	return latest(placed, func(r Result) string { return r.Key + " " + r.Check })
+	return latest(placed, func(r Result) string { return r.Key + " " + r.Check + " " + r.Page })
 }
 
-// Pins returns the notes by which results follow their blocks.
-func Pins(list []Result) []Note {
-	pins := make([]Note, len(list))
-	for i, r := range list {
-		pins[i] = r.Note
+// isAskedFor reports whether the block of a placed result still asks for its check.
+func (r Result) isAskedFor(site *pin.Site) bool {
+	b := site.Block(r.Key)
+	return r.Stale != pin.Orphaned && b != nil && slices.Contains(site.Checks(b), r.Check)
+}
+
+// outgoingResults returns those of some placed results that the branch may have, and their pins:
+// the ones that a published block asks for, and the ones that it has already.
+func outgoingResults(site *pin.Site, list, onBranch []Result) (results []Result, pins []pin.Outgoing) {
+	earlier := resultsByID(onBranch)
+	for _, r := range list {
+		o := pin.Outgoing{Pin: r.Pin}
+		if was := earlier[r.ID]; was != nil {
+			o.OnBranch = &was.Pin
+		}
+		switch {
+		case site.IsRead(r.Page) && site.Judge(r.Pin).WaitsFor == "":
+		case o.OnBranch != nil:
+			r = *earlier[r.ID]
+			o.Pin = r.Pin
+		default:
+			continue
+		}
+		results, pins = append(results, r), append(pins, o)
 	}
-	return pins
+	return results, pins
 }
 
-// MergeResults joins two copies. Nobody edits a result, so the later run is right, and else the local copy.
-func MergeResults(local, branch []Result) []Result {
-	return latest(slices.Concat(local, branch), func(r Result) string { return r.ID })
+func resultsByID(list []Result) map[string]*Result {
+	index := make(map[string]*Result, len(list))
+	for i := range list {
+		index[list[i].ID] = &list[i]
+	}
+	return index
+}
+
+// MergeResults joins two copies. Nobody edits a result, so the later run is right. The pins of one run are merged as a note's are.
+func MergeResults(base, local, branch []Result) []Result {
+	merged := latest(slices.Concat(local, branch), func(r Result) string { return r.ID })
+	inBase, inLocal, inBranch := resultsByID(base), resultsByID(local), resultsByID(branch)
+	for i, r := range merged {
+		l, b := inLocal[r.ID], inBranch[r.ID]
+		if l == nil || b == nil {
+			continue
+		}
+		if was := inBase[r.ID]; was != nil && l.Ran.Equal(b.Ran) && pin.BranchIsLater(&was.Pin, l.Pin, b.Pin) {
+			r.Pin = b.Pin
+		}
+		merged[i].Pin = r.Joined(l.Pin, b.Pin)
+	}
+	return merged
 }
 
 // latest keeps the last run among results of one identity, and sorts by that.
@@ -125,7 +174,8 @@ func latest(list []Result, identity func(Result) string) []Result {
 // ParseResults reads a checks.json. An error is a diagnostic in the named file.
 func ParseResults(file string, data []byte) (list []Result, err error) {
 	var byKey map[string][]Result
-	if data, err = textfile.Decode(file, data); err == nil {
+	data, err = textfile.Decode(file, data)
+	if err == nil {
 		err = json.Unmarshal(data, &byKey)
 	}
 	if err != nil {
@@ -137,7 +187,7 @@ func ParseResults(file string, data []byte) (list []Result, err error) {
 			list = append(list, r)
 		}
 	}
-	return MergeResults(list, nil), nil
+	return MergeResults(nil, list, nil), nil
 }
 
 // MarshalResults returns the results as a checks.json.

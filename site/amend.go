@@ -113,7 +113,7 @@ func (m *amend) isRefreshDue(state *notebook.State) bool {
 	if m.Refresh == nil || m.cfg.Site.Git == "" || len(m.Refresh.Pages()) == 0 {
 		return false
 	}
-	if state.KnowsBranch() && state.Pages == output.Fingerprint(m.cfg, m.Refresh.Index) {
+	if state.KnowsBranch() && state.Pages == output.Fingerprint(m.cfg, m.Refresh.Graph) {
 		return false
 	}
 	err := m.Refresh.Sound()
@@ -130,7 +130,7 @@ func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error
 	if m.Refresh != nil {
 		loss := suspectLoss(b.Deployed(), m.Refresh)
 		if loss == nil {
-			return b.Regenerate(ctx, site, m.withNotes(b), false)
+			return b.Regenerate(ctx, m.published.Site, m.withNotes(b), false)
 		}
 		m.out.Warnings = append(m.out.Warnings, diag.Warnf("the branch is not refreshed, since %v", loss))
 		m.Refresh = nil
@@ -149,7 +149,7 @@ func (m *amend) addOnly(ctx context.Context, b *public.Branch) (*public.Edit, er
 	if len(added)+len(edited) == 0 {
 		return b.Unchanged(), nil
 	}
-	fresh := b.Publishable(notebook.Book{Notes: slices.Concat(added, edited)}.Placed(m.published.Index), m.published.Index).Notes
+	fresh := b.Publishable(notebook.Book{Notes: slices.Concat(added, edited)}, m.published.Site).Notes
 	book.Notes = append(book.Without(fresh).Notes, fresh...)
 	return b.WithBook(ctx, book)
 }
@@ -174,13 +174,13 @@ func (m *amend) waiting(b *public.Branch, block *blocks.Block) error {
 
 // withNotes returns the branch's book with those new notes that it lacks.
 func (m *amend) withNotes(b *public.Branch) notebook.Book {
-	book, site := b.Book, m.published.Index
+	book, site := b.Book, m.published.Site
 	list := slices.Clone(book.Notes)
 	for _, a := range m.Add {
-		block := site.Find(a.Key, a.Hash)
+		block := site.Named(a.Key, a.Hash)
 		i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID })
 		if i >= 0 && !a.replaces(list[i]) {
-			m.out.Added[a.ID] = noteURL(m.cfg, site, list[i])
+			m.out.Added[a.ID] = noteURL(m.cfg, site.Index, list[i])
 			continue
 		}
 		if err := m.waiting(b, block); err != nil {
@@ -196,8 +196,7 @@ func (m *amend) withNotes(b *public.Branch) notebook.Book {
 			continue
 		}
 		n := notes.Note{ID: a.ID, Issue: a.Issue, By: a.By, Kind: a.Kind, Text: a.Text, Question: a.Question, Date: cmp.Or(a.Date, output.Today())}
-		n.Pin(site, block)
-		n.Backdate(a.WrittenFor)
+		n.Pin = site.Pin(block).Backdated(a.WrittenFor)
 		if i >= 0 {
 			list = slices.Delete(list, i, i+1)
 		}
@@ -214,7 +213,7 @@ func (m *amend) follow(e *public.Edit) error {
 		return err
 	}
 	if m.Refresh != nil {
-		e.Generated(w.State, m.Refresh.Index)
+		e.Generated(w.State, m.Refresh.Graph)
 	}
 	return e.Follow(w)
 }

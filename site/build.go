@@ -181,9 +181,9 @@ func (b *build) remember() {
 // date with both. It counts the files that it wrote or deleted.
 func writeOutput(ctx context.Context, cfg *config.Config, pages *Pages, w *notebook.Working, c *output.Cache) (int, error) {
 	w.Render = c.Render
-	if err := w.Change(func(book notebook.Book) (notebook.Book, error) { return book.Placed(pages.Index), nil }); err != nil {
+	if err := w.Change(func(book notebook.Book) (notebook.Book, error) { return book.Placed(pages.Site), nil }); err != nil {
 		return 0, err
 	}
-	written, err := output.Generator{Config: cfg, Site: pages.Index, Book: w.Book, Stored: output.OnDisk(cfg)}.Write(ctx, c)
+	written, err := output.Generator{Config: cfg, Site: pages.Graph, Book: w.Book, Stored: output.OnDisk(cfg)}.Write(ctx, c)
 	return w.Written + written, err
 }

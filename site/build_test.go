@@ -186,7 +186,7 @@ func TestTheBuildSaysWhichNotesChangedState(t *testing.T) {
 	p.CG("note", "confirm", "2", "--block", "w/thm-b")
 	p.site.Edit("a.html", "every", "some")
 	cgtest.Contains(t, p.CG("site", "build").Stdout,
-		"#1 on w/def-a is changed: the block's text was edited", "#2 on w/thm-b is upstream: Definition changed")
+		"#1 on w/def-a is changed: the block's text was edited", "#2 on w/thm-b is upstream: Definition (def-a) changed")
 	cgtest.Contains(t, p.Read("gh-pages/index.html"), `href="https://example.github.io/site/b/index.html#thm-b"`, "written for an earlier version")
 
 	p.site.Edit("a.html", `def-a">A set is thick if it meets some line`, `def-new">Call 1 a unit`)

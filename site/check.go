@@ -35,14 +35,14 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	}
 	output.Date(pages.Index, output.RevsOnDisk(cfg, pages.Index))
 	if opts.Generated && found == nil {
-		if found, err = (output.Generator{Config: cfg, Site: pages.Index, Book: w.Ready(pages.Index), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
+		if found, err = (output.Generator{Config: cfg, Site: pages.Graph, Book: w.Ready(pages.Site), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
 			return Counts{}, nil, err
 		}
 	}
 	found = append(found, pages.Warnings(scriptline.NewAddresses(cfg, w.URLs))...)
 	found = append(found, pages.InFiles(pages.CitationWarnings())...)
 	found.Sort()
-	return count(pages, w.Placed(pages.Index).Notes), found, nil
+	return count(pages, w.Placed(pages.Site).Notes), found, nil
 }
 
 // pagesToCheck uses the cache, and leaves it as it is.

@@ -120,6 +120,9 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 
 func (d *deploy) push(ctx context.Context) (err error) {
 	site := d.pages.Index
+	if d.working != nil && d.working.Sound() == nil { // A note of an earlier release was pinned to these, drafts and all.
+		d.book.Book = d.book.Migrated(d.working.Site)
+	}
 	d.edit, err = public.Update(ctx, d.cfg, d.book.State, d.opts.DryRun, func(b *public.Branch) (*public.Edit, error) {
 		if err := d.checkPages(b); err != nil {
 			return nil, err
@@ -133,8 +136,10 @@ func (d *deploy) push(ctx context.Context) (err error) {
 		}
 		merged, d.offered = merged.Without(d.broughtHome), d.offered.Without(d.broughtHome)
 		output.Date(site, b.Revs(site), output.RevsOnDisk(d.cfg, site))
-		// A text that has to stay private still helps to place its note.
-		return b.Regenerate(ctx, site, b.Publishable(merged.Placed(site), site), d.opts.Adopt)
+		if d.opts.Adopt {
+			merged = merged.Adopted(d.pages.Site)
+		}
+		return b.Regenerate(ctx, d.pages.Site, merged, d.opts.Adopt)
 	})
 	return err
 }
@@ -177,7 +182,7 @@ func (d *deploy) follow(ctx context.Context) error {
 	if err := recordLined(d.cfg, d.book.State, d.pages); err != nil {
 		return err
 	}
-	d.edit.Generated(d.book.State, d.pages.Index)
+	d.edit.Generated(d.book.State, d.pages.Graph)
 	if err := d.keepAtHome(); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
-	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 func await(t *testing.T, what string, holds func() bool) {
@@ -52,10 +52,10 @@ func TestABadPageKeepsItsBlocksAndItsNotes(t *testing.T) {
 		{"empty", ``, "it came out empty"},
 	}
 	var keys []string
-	var current []notes.State
+	var current []pin.State
 	for _, f := range faults {
 		p.site.Write(f.page+".html", drawnPage("", fmt.Sprintf(`draw("**Lemma.** This page %s.")`, f.page)))
-		keys, current = append(keys, "w/"+f.page+"/lemma-1"), append(current, notes.Current)
+		keys, current = append(keys, "w/"+f.page+"/lemma-1"), append(current, pin.Current)
 	}
 	p.render()
 	p.pinNotes(append(keys, hullKey)...)
@@ -65,7 +65,7 @@ func TestABadPageKeepsItsBlocksAndItsNotes(t *testing.T) {
 	p.site.Edit("hull.md", "smallest", "largest")
 
 	cgtest.Contains(t, p.CG("site", "build").Stderr, "keeps its last good blocks")
-	p.wantStates(append(current, notes.Changed)...)
+	p.wantStates(append(current, pin.Changed)...)
 	found := p.Exits(1, "site", "check").Stderr
 	for _, f := range faults {
 		cgtest.Contains(t, found, f.page+".html: error: the page could not be drawn, and keeps its last good blocks: "+f.cause)
@@ -76,7 +76,7 @@ func TestABadPageKeepsItsBlocksAndItsNotes(t *testing.T) {
 	p.site.Remove("loops.html")
 	p.Remove("local") // and with it every last good drawing
 	p.build()
-	p.wantStates(append(append([]notes.State{notes.Orphaned}, current[1:]...), notes.Changed)...)
+	p.wantStates(append(append([]pin.State{pin.Orphaned}, current[1:]...), pin.Changed)...)
 }
 
 func TestAPageWithDialogsOrChanceIsDrawnAndNamed(t *testing.T) {
@@ -93,7 +93,7 @@ func TestAPageWithDialogsOrChanceIsDrawnAndNamed(t *testing.T) {
 		"random.html: warning: the page draws differently each time", "clock.html: warning: the page draws differently each time")
 	cgtest.Lacks(t, found, "footer.html")
 	p.build()
-	p.wantStates(notes.Current, notes.Current, notes.Current)
+	p.wantStates(pin.Current, pin.Current, pin.Current)
 }
 
 func TestNoBrowserOutlivesTheCommand(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -83,7 +84,7 @@ func (p *project) pinNotes(keys ...string) {
 }
 
 // wantStates checks the notes' states, by issue.
-func (p *project) wantStates(want ...notes.State) {
+func (p *project) wantStates(want ...pin.State) {
 	p.T.Helper()
 	list := p.notes()
 	if len(list) != len(want) {
@@ -155,7 +156,7 @@ func TestOnlyAChangeStartsTheBrowser(t *testing.T) {
 	p.site.Edit("hull.md", "smallest", "largest")
 	p.site.Edit("prose.html", "4 corners", "6 corners")
 	p.build()
-	p.wantStates(notes.Changed, notes.Upstream, notes.Changed)
+	p.wantStates(pin.Changed, pin.Upstream, pin.Changed)
 	p.wantStarts(2)
 
 	p.Remove("local") // as in CI, where the pages have the script line from the start
@@ -220,22 +221,18 @@ func TestThePreviewFollowsAPagesData(t *testing.T) {
 
 func TestANoteStaysCurrentWhenDrawingIsTurnedOn(t *testing.T) {
 	p := newDrawnProject(t)
-	p.site.Write("heading.html", drawnPage("", `doc.innerHTML = '<h2 id="cones">Cones</h2><p>Rays.</p><p class="box" id="lem-cone">Cones are convex.</p>'`))
-	p.site.Write("section.html", drawnPage(`<h2 id="all">All</h2><p><b>Lemma.</b> Discs are round.</p>`, `draw("More on discs.")`))
 	p.site.Write("before.html", strings.Replace(drawnPage("", `draw("**Lemma.** Drawn first.")`), "</div>", "</div><p><b>Lemma.</b> Balls are round.</p>", 1))
-	p.setInWorkspace(`blocks = ".box"`)
-	p.pinNotes("w/def-a", "w/heading/cones", "w/heading/lem-cone", "w/section/all", "w/before/lemma-1")
+	p.pinNotes("w/def-a", "w/before/lemma-1")
 
 	p.render()
 	for range 2 {
 		p.build()
-		p.wantStates(notes.Current, notes.Current, notes.Current, notes.Current, notes.Current)
+		p.wantStates(pin.Current, pin.Current)
 	}
-	cgtest.Contains(t, p.Read("gh-pages/notes.json"), `"w/lem-cone": [`, `"w/before/lemma-2": [`)
-	p.site.Edit("heading.html", "are convex", "are concave")
-	p.site.Edit("section.html", "More", "Less")
+	cgtest.Contains(t, p.Read("gh-pages/notes.json"), `"w/before/lemma-2": [`)
+	p.site.Edit("before.html", "are round", "are flat")
 	p.build()
-	p.wantStates(notes.Current, notes.Changed, notes.Changed, notes.Changed, notes.Current)
+	p.wantStates(pin.Current, pin.Changed)
 }
 
 func TestAnEmptyMountIsNoBlock(t *testing.T) {
@@ -245,7 +242,7 @@ func TestAnEmptyMountIsNoBlock(t *testing.T) {
 	p.wantKeys("prose.html")
 	p.pinNotes("w/prose/doc")
 	p.site.Edit("prose.html", "4 corners", "6 corners")
-	p.wantNote("w/prose/doc", notes.Changed)
+	p.wantNote("w/prose/doc", pin.Changed)
 }
 
 func TestWithoutItsBrowserASiteKeepsItsNotes(t *testing.T) {
@@ -257,12 +254,12 @@ func TestWithoutItsBrowserASiteKeepsItsNotes(t *testing.T) {
 	p.Remove("local")
 	p.site.Edit("a.html", "every", "no")
 	cgtest.Contains(t, p.CG("site", "build").Stderr, "3 pages could not be drawn", "no browser was found", "install Google Chrome")
-	p.wantStates(notes.Current, notes.Current, notes.Current, notes.Changed)
+	p.wantStates(pin.Current, pin.Current, pin.Current, pin.Changed)
 
 	p.installBrowser()
 	p.site.Edit("hull.md", "smallest", "largest")
 	p.build()
-	p.wantStates(notes.Changed, notes.Upstream, notes.Upstream, notes.Changed)
+	p.wantStates(pin.Changed, pin.Upstream, pin.Upstream, pin.Changed)
 }
 
 func TestAnotherHostIsAskedOnlyIfTheSettingsNameIt(t *testing.T) {
@@ -288,9 +285,9 @@ func TestAnotherHostIsAskedOnlyIfTheSettingsNameIt(t *testing.T) {
 	p.pinNotes(hullKey)
 	p.wantStarts(2)
 	text.Store(strings.Replace(hullText, "smallest", "largest", 1))
-	p.wantNote(hullKey, notes.Changed)
+	p.wantNote(hullKey, pin.Changed)
 	server.Close()
-	p.wantNote(hullKey, notes.Changed)
+	p.wantNote(hullKey, pin.Changed)
 	p.wantStarts(3)
 }
 

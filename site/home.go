@@ -41,7 +41,7 @@ func (d *deploy) offer(b *public.Branch) (notebook.Book, error) {
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that
 // was written on another page does not get there by a block that is merely like its own.
 func (d *deploy) isOnPublished(n notes.Note) bool {
-	b := n.Block(d.pages.Index)
+	b := d.pages.Follow(n.Pin)
 	if b == nil || !d.pages.IsRead(b.Page) {
 		return false
 	}
@@ -59,7 +59,7 @@ func (d *deploy) isPrivate(page string) bool {
 func (d *deploy) toBringHome(ctx context.Context, b *public.Branch, merged notebook.Book) (list []notes.Note, err error) {
 	everIndexed := sync.OnceValues(func() (map[string]bool, error) { return b.EverIndexed(ctx) })
 	for _, n := range merged.Notes {
-		if n.Page == "" || d.pages.Page(n.Page) != nil || n.Block(d.pages.Index) != nil {
+		if n.Page == "" || d.pages.Page(n.Page) != nil || d.pages.Follow(n.Pin) != nil {
 			continue
 		}
 		_, wasPublished := d.deployed.Pages[n.Page]

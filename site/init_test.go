@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -108,7 +109,7 @@ func TestRealRevisionsMarkOnlyEditedBlocks(t *testing.T) {
 			p.init()
 			var list []notes.Note
 			for _, b := range p.blocks() {
-				list = append(list, notes.Note{ID: b.Key, Key: b.Key, Hash: b.Hash, Text: b.Title})
+				list = append(list, notes.Note{Pin: pin.Pin{Key: b.Key, Hash: b.Hash}, ID: b.Key, Text: b.Title})
 			}
 			p.Write("gh-pages/notes.json", string(notes.Marshal(list)))
 			show("after")
@@ -119,7 +120,7 @@ func TestRealRevisionsMarkOnlyEditedBlocks(t *testing.T) {
 			}
 			var marked []string
 			for _, n := range p.notes() {
-				if n.Stale != notes.Current {
+				if n.Stale != pin.Current {
 					marked = append(marked, strings.TrimPrefix(n.ID, "my-site/"))
 				} else if hashes[n.Key] != n.Hash {
 					t.Errorf("the note of %s is under other text, at %s", n.ID, n.Key)

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
@@ -68,9 +68,13 @@ func FindNote(ctx context.Context, cfg *config.Config, id string) (url string, e
 	return noteURL(cfg, blocks.NewIndex(pages, cfg.Aliases), b.Book.Notes[i]), err
 }
 
-// noteURL returns the address of a note's block, or of its page if the block is gone.
+// noteURL returns the address of a placed note's block, or of its page if the block is gone.
 func noteURL(cfg *config.Config, site *blocks.Index, n notes.Note) string {
-	return cfg.Site.URL + cmp.Or(n.Block(site), &blocks.Block{Page: n.Page}).Href()
+	b := site.Find(n.Key)
+	if b == nil || n.Stale == pin.Orphaned {
+		b = &blocks.Block{Page: n.Page}
+	}
+	return cfg.Site.URL + b.Href()
 }
 
 // DeployDue says, without the network, why the branch is behind. pages are ToDeploy.
@@ -86,7 +90,7 @@ func DeployDue(cfg *config.Config, pages *Pages) (reasons []string) {
 	if !w.KnowsBranch() || w.Pages == "" {
 		return []string{"nothing has been deployed from this folder yet"}
 	}
-	if w.Pages != output.Fingerprint(cfg, pages.Index) {
+	if w.Pages != output.Fingerprint(cfg, pages.Graph) {
 		reasons = append(reasons, "the pages, the settings or cg have changed since the last deploy")
 	}
 	if added, edited, removed := notes.Difference(base.Notes, w.Notes); len(added)+len(edited)+len(removed) > 0 {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -74,7 +75,7 @@ func parseNotes(t testing.TB, text string) []notes.Note {
 func (p *project) notes() []notes.Note { return parseNotes(p.T, p.Read("gh-pages/notes.json")) }
 
 func note(issue int) notes.Note {
-	return notes.Note{Key: "w/def-a", Issue: issue, By: "example", Date: "2026-10-20", ID: fmt.Sprint("n", issue), Text: fmt.Sprint("text ", issue)}
+	return notes.Note{Pin: pin.Pin{Key: "w/def-a"}, Issue: issue, By: "example", Date: "2026-10-20", ID: fmt.Sprint("n", issue), Text: fmt.Sprint("text ", issue)}
 }
 
 // addNotes adds notes to the working file, as an editor would.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
-	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 const draftPage = "drafts/quokka.html"
@@ -175,7 +175,7 @@ func TestAHalfWrittenPageKeepsItsIndexAndItsNotes(t *testing.T) {
 	start, _, _ := strings.Cut(p.site.Read("a.html"), "thick")
 	p.site.Write("a.html", start)
 	cgtest.Contains(t, p.CG("site", "build").Stderr, "a.html: warning: the page breaks off")
-	p.wantStates(notes.Current)
+	p.wantStates(pin.Current)
 	cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
 	p.Exits(1, "site", "check")
 }
@@ -194,5 +194,5 @@ func TestAPageThatCannotBeDrawnKeepsItsIndex(t *testing.T) {
 	if now := p.onBranch("blocks/hull.html.json"); now != index {
 		t.Errorf("the index became %s", now)
 	}
-	p.wantStates(notes.Current)
+	p.wantStates(pin.Current)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -57,7 +58,7 @@ func moves(before, after []notes.Note) (list []Move) {
 func count(pages *Pages, list []notes.Note) Counts {
 	c := Counts{Pages: len(pages.Pages()), Blocks: pages.Len(), Notes: len(list), Coverage: pages.Coverage()}
 	for _, n := range list {
-		if n.Stale != notes.Current {
+		if n.Stale != pin.Current {
 			c.Stale++
 		}
 	}

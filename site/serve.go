@@ -33,9 +33,9 @@ func Serve(ctx context.Context, cfg *config.Config, opts ServeOptions) error {
 		if err != nil {
 			return preview.Site{}, err
 		}
-		book := w.Ready(pages.Index)
+		book := w.Ready(pages.Site)
 		counts, warnings = count(pages, book.Notes), pages.Summary()
-		files, err := output.Generator{Config: cfg, Site: pages.Index, Book: book}.All(ctx)
+		files, err := output.Generator{Config: cfg, Site: pages.Graph, Book: book}.All(ctx)
 		return preview.Site{Pages: pages, Files: files, Addresses: scriptline.NewAddresses(cfg, w.URLs), Warnings: warnings}, err
 	}
 	return preview.Serve(ctx, cfg, preview.Options{Addr: opts.Addr, Build: build, Ready: opts.Ready, Rebuilt: func(err error) { opts.Rebuilt(counts, warnings, err) }})

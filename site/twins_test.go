@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
-	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 func (p *project) wantKeys(page string, want ...string) {
@@ -22,7 +22,7 @@ func (p *project) wantKeys(page string, want ...string) {
 }
 
 // wantNote builds, and checks where the only note stands.
-func (p *project) wantNote(key string, state notes.State) {
+func (p *project) wantNote(key string, state pin.State) {
 	p.T.Helper()
 	p.build()
 	if n := p.notes()[0]; n.Key != key || n.Stale != state {
@@ -42,12 +42,12 @@ func TestARepeatedKeyStopsTheBuildOnlyIfTheSettingsSaySo(t *testing.T) {
 		cgtest.Contains(t, p.CG("site", "build").Stderr, "warning: the key w/def-a is used twice")
 	}
 	p.wantKeys("0.html", "w/0/definition-4")
-	p.wantNote("w/a/definition-1", notes.Current)
+	p.wantNote("w/a/definition-1", pin.Current)
 	cgtest.Contains(t, p.deploy().Stderr, "used twice")
 	cgtest.Contains(t, p.Exits(1, "site", "check").Stderr, "error: the key w/def-a is used twice", "0.html:", "a.html:")
 
 	p.site.Edit("0.html", "def-a", "def-local")
-	p.wantNote("w/def-a", notes.Current)
+	p.wantNote("w/def-a", pin.Current)
 	p.CG("site", "check")
 }
 

@@ -2,6 +2,7 @@ package site
 
 import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 )
@@ -32,13 +33,13 @@ func FindUndeployed(cfg *config.Config, placed []notes.Note) (*Undeployed, error
 	_, _, u.Removed = notes.Difference(branch.Notes, placed)
 	for _, n := range placed {
 		switch old, known := deployed[n.ID]; {
-		case !known && n.Stale == notes.Orphaned:
+		case !known && n.Stale == pin.Orphaned:
 			u.Unpublished = append(u.Unpublished, n)
 		case !known:
 			u.Added = append(u.Added, n)
 		case old.Text != n.Text, old.Question != n.Question:
 			u.Reworded = append(u.Reworded, n)
-		case old.Stale != n.Stale && n.Stale != notes.Current:
+		case old.Stale != n.Stale && n.Stale != pin.Current:
 			u.Marked = append(u.Marked, n)
 		case old.Key != n.Key:
 			u.Moved = append(u.Moved, n)

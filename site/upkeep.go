@@ -20,78 +20,7 @@ func Notes(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.Placed(pages.Index).Notes, nil
-}
-
-// ConfirmNote pins a note to the text that its block has today in the working pages, or
-// to the block with the given key. which is an issue's number or a note's id.
-func ConfirmNote(ctx context.Context, cfg *config.Config, which, key string) (notes.Note, error) {
-	confirmed, err := ConfirmNotes(ctx, cfg, []string{which}, key)
-	if err != nil {
-		return notes.Note{}, err
-	}
-	return confirmed[0], nil
-}
-
-// ConfirmNotes is ConfirmNote for several notes. It confirms all of them or none.
-func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key string) (confirmed []notes.Note, err error) {
-	pages, err := sound(Working(ctx, cfg))
-	if err != nil {
-		return nil, err
-	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		confirmed = nil
-		for _, name := range which {
-			i, err := findNote(book.Notes, name)
-			if err == nil {
-				err = pin(&book.Notes[i], pages, name, key)
-			}
-			if err != nil {
-				return book, err
-			}
-			confirmed = append(confirmed, book.Notes[i])
-		}
-		return book, nil
-	})
-	return confirmed, err
-}
-
-// ConfirmStale confirms every note that is stale in the working pages, but for the orphans,
-// which have no block to be pinned to.
-func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed, orphans []notes.Note, err error) {
-	pages, err := sound(Working(ctx, cfg))
-	if err != nil {
-		return nil, nil, err
-	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		confirmed, orphans = nil, nil
-		for i, n := range notes.Place(pages.Index, book.Notes) {
-			if n.Stale == notes.Orphaned {
-				orphans = append(orphans, n)
-			} else if n.Stale != notes.Current {
-				book.Notes[i].Pin(pages.Index, pages.Labelled(n.Key))
-				confirmed = append(confirmed, book.Notes[i])
-			}
-		}
-		return book, nil
-	})
-	return confirmed, orphans, err
-}
-
-// pin pins a note to its block, or to the one with the key. name is what the user called the note.
-func pin(n *notes.Note, pages *Pages, name, key string) (err error) {
-	b := n.Block(pages.Index)
-	switch {
-	case key != "":
-		b, err = Block(pages, key)
-	case b == nil:
-		err = diag.Errorf("the block of the note %s is gone", n).
-			Fixf("give it another with `cg note confirm %s --block KEY`, or remove it with `cg note rm %s`", name, name)
-	}
-	if err == nil {
-		n.Pin(pages.Index, b)
-	}
-	return err
+	return w.Placed(pages.Site).Notes, nil
 }
 
 // Block returns the block that the user named.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
-	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -38,7 +38,7 @@ func TestAnEditOfAScriptAloneMarksNotes(t *testing.T) {
 	cgtest.Contains(t, p.CG("status").Stdout, "A deploy is due")
 	p.deploy()
 	marked := parseNotes(t, p.onBranch("notes.json"))[0]
-	cgtest.Contains(t, p.onBranch("kept/"+marked.KeptChanges+".json"), `{"op":"del","text":"N"},{"op":"ins","text":"Z"}`)
+	cgtest.Contains(t, p.onBranch("kept/"+marked.ChangesFile+".json"), `"before":"\\newcommand{\\K}{\\mathbb{N}}","after":"\\newcommand{\\K}{\\mathbb{Z}}"`)
 
 	p.CG("note", "confirm", "1")
 	p.deploy()
@@ -66,7 +66,7 @@ func TestTheBotSeesAnEditOfAPublishedScript(t *testing.T) {
 	cgtest.Must(t, err)
 	_, err = site.Amend(t.Context(), cfg, site.Amendment{Refresh: published})
 	cgtest.Must(t, err)
-	if n := parseNotes(t, p.onBranch("notes.json"))[0]; n.Stale != notes.Upstream {
+	if n := parseNotes(t, p.onBranch("notes.json"))[0]; n.Stale != pin.Upstream {
 		t.Errorf("the note is %s", n.Stale)
 	}
 }

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/checks"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
@@ -39,14 +41,19 @@ func Checks(cfg *config.Config, pages *Pages) ([]BlockCheck, error) {
 		return nil, err
 	}
 	results := map[[2]string]notes.Result{}
-	for _, r := range notes.PlaceResults(pages.Index, w.Results) {
-		results[[2]string{r.Key, r.Check}] = r
+	for _, r := range w.PlacedResults(pages.Site) {
+		if r.Stale != pin.Orphaned {
+			results[[2]string{r.Key, r.Check}] = r
+		}
 	}
 	for _, p := range pages.Pages() {
 		if !p.HasChecks() {
 			continue
 		}
 		for _, b := range p.Blocks {
+			if b.SameAs != "" {
+				continue
+			}
 			for _, name := range pages.Checks(b) {
 				c := BlockCheck{Key: b.Key, Check: name, Page: b.Page, Line: b.Line, block: b, result: results[[2]string{b.Key, name}]}
 				c.describe(cfg)
@@ -97,16 +104,22 @@ func Verify(ctx context.Context, cfg *config.Config, opts VerifyOptions) ([]Bloc
 	}
 	var due []*BlockCheck
 	for i, c := range list {
-		if _, exists := cfg.Checks[c.Check]; exists && (c.State != notes.Proven || slices.Contains(confirmed, c.block)) {
-			due = append(due, &list[i])
+		if _, exists := cfg.Checks[c.Check]; !exists || c.State == notes.Proven && !slices.Contains(confirmed, c.block) {
+			continue
 		}
+		if page := cmp.Or(pages.WaitsFor(c.block), pages.Judge(c.result.Pin).WaitsFor); page != "" {
+			list[i].Why = "it was not run, since " + page + " cannot be read now"
+			continue
+		}
+		due = append(due, &list[i])
 	}
 	var results []notes.Result
 	for i, c := range due {
 		if opts.Progress != nil {
 			opts.Progress(i, len(due))
 		}
-		if c.run(ctx, cfg, pages, slices.Contains(confirmed, c.block)); ctx.Err() != nil {
+		c.run(ctx, cfg, pages, slices.Contains(confirmed, c.block))
+		if ctx.Err() != nil {
 			break
 		}
 		results = append(results, c.result)
@@ -139,9 +152,10 @@ func (c *BlockCheck) run(ctx context.Context, cfg *config.Config, pages *Pages, 
 	if failure == nil {
 		output, failure = checks.Run(ctx, cfg, check, c.Key, pages.TextOf(c.block))
 	}
-	c.result.Record(pages.Index, c.block, notes.Run{Check: c.Check, By: check.By, Files: files, Time: time.Now(), Passed: failure == nil, Confirmed: confirmed})
+	c.result.Record(pages.Site, c.block, notes.Run{Check: c.Check, By: check.By, Files: files, Time: time.Now(), Passed: failure == nil, Confirmed: confirmed})
 	c.describe(cfg)
-	if c.Ran = true; failure != nil {
+	c.Ran = true
+	if failure != nil {
 		c.Why, c.Output = failure.Error(), output
 	}
 }
@@ -151,7 +165,8 @@ func storeResults(ctx context.Context, cfg *config.Config, pages *Pages, results
 		return nil
 	}
 	return changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		book.Results = notes.PlaceResults(pages.Index, notes.MergeResults(results, book.Results))
+		book.Results = notes.MergeResults(nil, results, book.Results)
+		book.Results = book.PlacedResults(pages.Site)
 		return book, nil
 	})
 }

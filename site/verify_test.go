@@ -79,7 +79,7 @@ func TestARerunAloneDoesNotClearAStaleCheck(t *testing.T) {
 	p.build()
 	cgtest.Contains(t, p.Read("gh-pages/checks.json"), `"state": "stale"`)
 	cgtest.Contains(t, p.CG("status").Stdout, "stale or failed: 1", "w/thm-b")
-	cgtest.Contains(t, p.CG("site", "impact", "--against", "../site").Stdout, "lines on w/thm-b", "stale: Definition changed")
+	cgtest.Contains(t, p.CG("site", "impact", "--against", "../site").Stdout, "lines on w/thm-b", "stale: Definition (def-a) changed")
 	p.verify(0, "w/thm-b lines stale")
 	p.Write("outcome", "exit 1")
 	p.verify(1, "w/thm-b lines failed")

@@ -47,8 +47,11 @@ func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kin
 	if err != nil {
 		return n, false, err
 	}
+	if page := pages.WaitsFor(b); page != "" {
+		return n, false, pages.Waiting(page)
+	}
 	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		i := slices.IndexFunc(book.Notes, func(n notes.Note) bool { return n.Text == w.Text && n.Fixed == "" && n.Block(pages.Index) == b })
+		i := slices.IndexFunc(book.Notes, func(n notes.Note) bool { return n.Text == w.Text && n.Fixed == "" && pages.Follow(n.Pin) == b })
 		added = i < 0
 		if !added {
 			if kind == notes.Erratum && book.Notes[i].Kind == notes.Answer {
@@ -61,7 +64,7 @@ func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kin
 			ID: "note-" + strings.ToLower(rand.Text()[:6]), Kind: kind, By: cfg.Comments.Maintainer,
 			Date: time.Now().Format(time.DateOnly), Text: w.Text, Question: w.Question,
 		}
-		n.Pin(pages.Index, b)
+		n.Pin = pages.Pin(b)
 		book.Notes = append(book.Notes, n)
 		return book, nil
 	})
@@ -83,21 +86,21 @@ func WorkingNote(cfg *config.Config, which string) (notes.Note, error) {
 
 // EditNote rewords a note of the working file. A stale one stays stale unless it is confirmed
 // too, since mending a typo says nothing of the mathematics.
-func EditNote(ctx context.Context, cfg *config.Config, which string, w Wording, confirm bool) (notes.Note, error) {
+func EditNote(ctx context.Context, cfg *config.Config, which string, w Wording, confirms bool) (notes.Note, error) {
 	w, err := w.Checked()
 	if err != nil {
 		return notes.Note{}, err
 	}
 	return editNote(ctx, cfg, which, func(list []notes.Note, i int) ([]notes.Note, error) {
 		list[i].Text, list[i].Question = w.Text, w.Question
-		if !confirm {
+		if !confirms {
 			return list, nil
 		}
 		pages, err := sound(Working(ctx, cfg))
 		if err != nil {
 			return nil, err
 		}
-		return list, pin(&list[i], pages, which, "")
+		return list, confirm(&list[i], pages, "")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // Block is the block that a thread is about, as the pages had it when the thread was last
@@ -20,76 +21,90 @@ type Block struct {
 
 // Place finds the block of every thread in today's pages. Threads that arrive later are
 // placed in them too.
-func (m *Mirror) Place(index *blocks.Index) {
-	m.index = index
+func (m *Mirror) Place(site *pin.Site) {
+	m.site = site
 	for _, t := range m.threads {
 		m.place(t)
 	}
 }
 
 func (m *Mirror) place(t *Thread) {
-	if m.index == nil {
+	if m.site == nil {
 		return
 	}
-	block, trail := Block{}, t.Trail
-	s := &search{Index: m.index, t: t, memories: m.memories}
+	block, pinned, names := Block{}, t.Pin, t.Names
+	s := &search{Site: m.site, t: t}
 	if b, seen := s.locate(); b != nil {
+		b = m.site.Home(b)
 		block = Block{Key: b.Key, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
-		trail = m.memories.extend(m.index, t, b, s.claim)
-	}
-	trail.Stray = ""
-	for _, label := range trail.Labels {
-		if label != block.Label && t.HasLabel(label) && isAnother(m.index.Labelled(label), block.Key) {
-			trail.Stray = label
+		names = t.namesFor(b, s.claim)
+		if m.site.IsRead(b.Page) {
+			pinned = m.site.Locate(b, t.Pin.Records())
 		}
 	}
-	if block != t.Block || !reflect.DeepEqual(trail, t.Trail) {
-		t.Block, t.Trail = block, trail
+	if !pin.Comparable(block.Seen) {
+		block.Seen = "" // It cannot tell whether the block was edited since.
+	}
+	names.Stray = ""
+	for _, label := range names.Labels {
+		if label != block.Label && t.HasLabel(label) && isAnother(m.site, label, block.Key) {
+			names.Stray = label
+		}
+	}
+	moved := pinned.Key != t.Pin.Key || pinned.Hash != t.Pin.Hash || pinned.Memory != t.Pin.Memory
+	if moved || block != t.Block || !reflect.DeepEqual(names, t.Names) {
 		m.changed[t.Number] = true
 	}
+	t.Block, t.Pin, t.Names = block, pinned, names
 }
 
-func isAnother(b *blocks.Block, key string) bool { return b != nil && b.Key != key }
+// isAnother reports whether a label names a block that is neither the one with a key nor a copy of it.
+func isAnother(site *pin.Site, label, key string) bool {
+	b := site.Labelled(label)
+	return b != nil && site.Home(b).Key != key
+}
 
 // Follow returns a thread's block in any version of the pages, or nil. It changes nothing.
-func (m *Mirror) Follow(t *Thread, x *blocks.Index) *blocks.Block {
-	b, _ := (&search{Index: x, t: t, memories: m.memories}).locate()
-	return b
+func (m *Mirror) Follow(t *Thread, site *pin.Site) *blocks.Block {
+	b, _ := (&search{Site: site, t: t}).locate()
+	if b == nil {
+		return nil
+	}
+	return site.Home(b)
 }
 
 // A search looks for the block that a thread names: in its title, its footer, its labels or its comments.
 type search struct {
-	*blocks.Index
-	t        *Thread
-	memories *memories
-	claim    string // the name that was last looked up
+	*pin.Site
+	t     *Thread
+	claim string // the name that was last looked up
 }
 
-func (s *search) locate() (b *blocks.Block, seen string) {
+func (s *search) locate() (_ *blocks.Block, seen string) {
 	t := s.t
 	footer, title := t.Footer, titleKey(t.Title)
 	// The footer's hash counts only for the key beside it: a reader who corrects the
 	// title means another block.
 	if !strings.EqualFold(title, footer.Key) {
 		footers := s.typed(footer.Key)
-		if b = s.onPage(title); b != nil && b != footers {
+		if b := s.onPage(title); b != nil && b != footers {
 			return b, ""
 		}
 	}
 	if footer.Key != "" {
-		if b = s.onPage(footer.Key); b != nil {
+		if b := s.onPage(footer.Key); b != nil {
 			return b, footer.Hash
 		}
 	}
 	for _, label := range t.Labels {
-		if b = s.exact(label); b != nil {
+		if b := s.exact(label); b != nil {
 			return b, ""
 		}
 	}
 	for _, c := range slices.Backward(t.Comments[1:]) {
 		// Unquoting costs more than looking, so it is done only where there may be a key.
 		if c.Spoken() && (c.Author.Maintainer || c.Author.ID == t.Author().ID) && s.mentioned(c.Body) != nil {
-			if b = s.mentioned(markdown.Unquoted(c.Body)); b != nil {
+			if b := s.mentioned(markdown.Unquoted(c.Body)); b != nil {
 				return b, ""
 			}
 		}
@@ -100,11 +115,12 @@ func (s *search) locate() (b *blocks.Block, seen string) {
 // exact returns the block that the thread means by a key or a label.
 func (s *search) exact(name string) *blocks.Block {
 	footer := s.t.Footer
-	switch s.claim = name; {
+	s.claim = name
+	switch {
 	case !strings.ContainsAny(name, "/~"):
 		return nil
-	case s.t.Trail.names(name):
-		return s.memories.follow(s.Index, &s.t.Trail)
+	case s.t.knows(name):
+		return s.Follow(s.t.Pin)
 	case footer.Hash != "" && (strings.EqualFold(name, footer.Key) || name == blocks.Label(footer.Key)):
 		return s.asSeen()
 	}
@@ -118,13 +134,10 @@ func (s *search) asSeen() *blocks.Block {
 	if keyed != nil && strings.EqualFold(keyed.Key, key) {
 		key = keyed.Key
 	}
-	if b := s.Follow(blocks.Known(key, t.Footer.Hash)); b != nil {
+	if b := s.Follow(pin.Known(key, t.Footer.Hash)); b != nil {
 		return b
 	}
-	// It was edited before it had a trail, and its key is a counter, which alone places nothing.
-	if t.Trail.Key == "" && t.Block.Seen == t.Footer.Hash {
-		return s.Find(t.Block.Key, "") // as a release without trails left it
-	}
+	// It was edited before the thread was first placed, and its key is a counter, which alone places nothing.
 	if keyed != nil && quotes(t.Comments[0].Text(), s.TextOf(keyed)) {
 		return keyed
 	}
@@ -148,7 +161,7 @@ func quotes(comment, text string) bool {
 // onPage is typed, and finds a key from before cg, such as workspace/step-1, on the footer's page.
 func (s *search) onPage(key string) *blocks.Block {
 	footer := s.t.Footer
-	if b := s.typed(key); b != nil || footer.Page == "" || footer.Hash != "" || !strings.Contains(key, "/") || s.t.Trail.names(key) {
+	if b := s.typed(key); b != nil || footer.Page == "" || footer.Hash != "" || !strings.Contains(key, "/") || s.t.knows(key) {
 		return b
 	}
 	return s.OnPage(footer.Page, key)

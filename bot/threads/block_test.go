@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 var longKey = "ws/def-" + strings.Repeat("Long", 15)
 
-func index(t testing.TB) *blocks.Index {
+func index(t testing.TB) *pin.Site {
 	t.Helper()
 	var pages []*blocks.Page
 	for _, workspace := range []string{"ws", "other"} {
@@ -20,14 +22,14 @@ func index(t testing.TB) *blocks.Index {
 		for name, ids := range map[string]string{"a": "def-a step-1 step-10 step-1-a " + longKey[3:], "b": "def-b thm:main step-1"} {
 			var body string
 			for id := range strings.FieldsSeq(ids) {
-				body += fmt.Sprintf(`<div id=%q data-cg-block>What %[1]s says on page %s, at some length and in its own words.</div>`, id, name)
+				body += fmt.Sprintf(`<div id=%q data-cg-block>What %[1]s says on page %s, at some length and in its own words.</div>`, id, workspace+"/"+name)
 			}
 			page, err := scanner.Scan(workspace+"/"+name+".html", []byte(cgtest.Page(body)))
 			cgtest.Must(t, err)
 			pages = append(pages, page)
 		}
 	}
-	return blocks.NewIndex(pages, map[string]string{"ws/def-old": "ws/def-a"})
+	return pin.NewSite(depend.New(blocks.NewIndex(pages, map[string]string{"ws/def-old": "ws/def-a"}), nil))
 }
 
 func thread(title, body string, labels []string, comments ...Comment) *Thread {
@@ -36,7 +38,7 @@ func thread(title, body string, labels []string, comments ...Comment) *Thread {
 	return t
 }
 
-func locate(t *Thread, x *blocks.Index) *blocks.Block { return new(Mirror).Follow(t, x) }
+func locate(t *Thread, x *pin.Site) *blocks.Block { return new(Mirror).Follow(t, x) }
 
 func TestLocate(t *testing.T) {
 	x := index(t)

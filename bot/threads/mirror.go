@@ -10,21 +10,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // A Mirror is the threads in memory. Whoever changes it holds lock.Bot.
 type Mirror struct {
-	cfg      *config.Config
-	index    *blocks.Index
-	memories *memories
-	threads  map[int]*Thread
-	state    state
-	saved    state
-	changed  map[int]bool // since the last Save; also those that went
+	cfg     *config.Config
+	site    *pin.Site
+	records *pin.File
+	threads map[int]*Thread
+	state   state
+	saved   state
+	changed map[int]bool // since the last Save; also those that went
 
 	authors, savedAuthors []Author
 }
@@ -36,6 +37,7 @@ type state struct {
 	Cursor     time.Time // every change before it has been read
 	Resynced   time.Time
 	Remarks    bool // Comment.Remark is set; the first format has none
+	Pins       bool // Thread.Pin is set; the first two formats have none
 	ETags      struct{ User, Issues, Comments string }
 }
 
@@ -50,7 +52,7 @@ func Open(cfg *config.Config) (*Mirror, error) {
 }
 
 func openThreads(cfg *config.Config) (*Mirror, error) {
-	m := &Mirror{cfg: cfg, memories: newMemories(cfg.Local()), state: state{Remarks: true}, threads: map[int]*Thread{}, changed: map[int]bool{}}
+	m := &Mirror{cfg: cfg, records: pin.NewFile(nil), state: state{Remarks: true, Pins: true}, threads: map[int]*Thread{}, changed: map[int]bool{}}
 	f, err := os.Open(cfg.Local(mirrorFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return m, nil
@@ -68,7 +70,38 @@ func openThreads(cfg *config.Config) (*Mirror, error) {
 		}
 		m.state.Remarks = true
 	}
+	m.readPins()
 	return m, nil
+}
+
+// readPins gives the threads' pins their records, which are private like all of local/.
+func (m *Mirror) readPins() {
+	data, _ := os.ReadFile(m.cfg.Local(pin.FileName)) // Without it a thread follows only the same text, or an id of the author's.
+	m.records = pin.NewFile(data)
+	for _, t := range m.threads {
+		t.Pin = t.Pin.WithRecords(m.records.Records())
+	}
+	if m.state.Pins {
+		return
+	}
+	for number, old := range migrate.Threads(m.cfg.Local()) {
+		if t := m.threads[number]; t != nil {
+			t.Pin, t.Names = old.Pin, Names{Claim: old.Claim, Labels: old.Labels}
+		}
+	}
+	m.state.Pins = true
+}
+
+func (m *Mirror) writePins() error {
+	var pins []pin.Pin
+	for _, t := range m.threads {
+		pins = append(pins, t.Pin)
+	}
+	if m.records.Serves(pins) {
+		return nil
+	}
+	_, err := atomicfile.Write(m.cfg.Local(pin.FileName), pin.Marshal(pins), 0o600)
+	return err
 }
 
 // All returns the threads by number.
@@ -93,17 +126,19 @@ func (m *Mirror) Save() (int, error) {
 	if changed == 0 && m.state == m.saved {
 		return 0, nil
 	}
-	wanted := m.memories.wanted(m.threads)
-	if _, err := m.memories.folder.Fill(wanted); err != nil {
+	if err := m.writePins(); err != nil {
 		return 0, err
 	}
 	if err := atomicfile.Stream(m.cfg.Local(mirrorFile), 0o600, m.encode); err != nil {
 		return 0, err
 	}
+	migrated := !m.saved.Pins
 	m.saved = m.state
 	clear(m.changed)
-	_, err := m.memories.folder.Prune(wanted)
-	return changed, err
+	if migrated {
+		return changed, migrate.RemoveThreadFiles(m.cfg.Local())
+	}
+	return changed, nil
 }
 
 // Posted records a comment that cg has just posted, without waiting for the next Sync.

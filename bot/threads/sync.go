@@ -71,7 +71,7 @@ func (m *Mirror) identify(ctx context.Context, hub *github.Client) error {
 	}
 	if user != m.state.Maintainer {
 		// Only the maintainer's markers count, so everything has to be read again.
-		m.state = state{Maintainer: user, Remarks: true}
+		m.state = state{Maintainer: user, Remarks: true, Pins: true}
 	}
 	m.state.ETags.User = etag
 	return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // A Thread is an issue with its comments.
@@ -20,7 +21,8 @@ type Thread struct {
 	Labels   []string  // sorted
 	Footer   Footer
 	Block    Block
-	Trail    Trail
+	Pin      pin.Pin // of its block as last seen. It outlasts the block, which may come back.
+	Names    Names
 
 	Closed, Reopened, Locked bool
 	Updated, ClosedAt        time.Time

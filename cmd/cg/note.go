@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -68,11 +71,11 @@ func (a *app) printNotes(list []notes.Note, maintainer string, asJSON bool) erro
 // whatChanged says why a note is stale, with the diff where there is one.
 func whatChanged(n notes.Note) string {
 	switch diff := n.Diff(); {
-	case n.Stale == notes.Current:
+	case n.Stale == pin.Current:
 		return ""
 	case diff == "":
 		return n.Why()
-	case n.Stale == notes.Changed:
+	case n.Stale == pin.Changed:
 		return diff
 	default:
 		return n.Why() + ". " + diff
@@ -87,41 +90,63 @@ func listedName(n notes.Note) string {
 }
 
 func noteConfirmCommand(a *app) *cobra.Command {
-	var key string
+	var key, edit string
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "confirm N...",
 		Short: "Say that notes still hold for today's text",
 		Long:  "N is the number of a note's issue, or the note's id. It works offline, and takes effect at the next deploy.",
 		Example: `  cg note confirm 12 15
+  cg note confirm --edit spherical/def-thick        # this edit changes no mathematics, for any note or check
   cg note confirm --all                             # every stale note that has its block
   cg note confirm 12 --block spherical/def-thick    # give an orphan a new block`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if all == (len(args) > 0) {
-				return errors.New("name the notes to confirm, or give --all")
+			if (all || edit != "") == (len(args) > 0) {
+				return errors.New("name the notes to confirm, or give --edit KEY or --all")
 			}
 			return nil
 		},
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) (err error) {
-			var confirmed, orphans []notes.Note
+			if edit != "" {
+				return a.confirmEdit(cmd.Context(), cfg, edit)
+			}
+			var confirmed []notes.Note
+			var warnings diag.List
 			if all {
-				confirmed, orphans, err = site.ConfirmStale(cmd.Context(), cfg)
+				confirmed, warnings, err = site.ConfirmStale(cmd.Context(), cfg)
 			} else {
 				confirmed, err = site.ConfirmNotes(cmd.Context(), cfg, args, key)
 			}
 			if err == nil {
-				a.printConfirmed(confirmed, orphans)
+				a.printConfirmed(confirmed, warnings)
 			}
 			return err
 		}),
 	}
 	cmd.Flags().StringVar(&key, "block", "", "put the notes under the block with this `KEY`")
 	cmd.Flags().BoolVar(&all, "all", false, "confirm every stale note whose block is still there")
-	cmd.MarkFlagsMutuallyExclusive("all", "block")
+	cmd.Flags().StringVar(&edit, "edit", "", "the edit with this `KEY` changes no mathematics: clear it from every note and check")
+	cmd.MarkFlagsMutuallyExclusive("all", "block", "edit")
 	return cmd
 }
 
-func (a *app) printConfirmed(confirmed, orphans []notes.Note) {
+func (a *app) confirmEdit(ctx context.Context, cfg *config.Config, name string) error {
+	e, err := site.ConfirmEdit(ctx, cfg, name, "")
+	if err != nil {
+		return err
+	}
+	cleared := diag.Count(len(e.Notes), "note")
+	if len(e.Checks) > 0 {
+		cleared += " and " + diag.Count(len(e.Checks), "check")
+	}
+	a.printf("The edit of %s no longer marks %s. `cg site deploy` publishes that.", notes.Plain(e.Name), cleared)
+	if still := slices.DeleteFunc(e.Notes, func(n notes.Note) bool { return n.Stale == pin.Current }); len(still) > 0 {
+		a.notef("Other edits still mark %s. `cg status` lists those.", diag.Count(len(still), "note"))
+	}
+	return nil
+}
+
+func (a *app) printConfirmed(confirmed []notes.Note, warnings diag.List) {
 	for i, n := range confirmed {
 		if i < len(confirmed)-1 {
 			a.printf("Confirmed %s.", n)
@@ -129,11 +154,8 @@ func (a *app) printConfirmed(confirmed, orphans []notes.Note) {
 			a.printf("Confirmed %s. `cg site deploy` publishes that.", n)
 		}
 	}
-	for _, n := range orphans {
-		a.report(diag.List{diag.Warnf("the block of the note %s is gone, so it is not confirmed", n).
-			Fixf("give it another with `cg note confirm %s --block KEY`, or remove it with `cg note rm %[1]s`", n.Name())})
-	}
-	if len(confirmed)+len(orphans) == 0 {
+	a.report(warnings)
+	if len(confirmed)+len(warnings) == 0 {
 		a.printf("No note is stale.")
 	}
 }

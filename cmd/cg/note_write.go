@@ -15,6 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/editor"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -90,7 +91,7 @@ func (a *app) printEdit(old, n notes.Note) {
 	} else {
 		a.printf("Edited %s. `cg site deploy` publishes that.", n)
 	}
-	if n.Stale != notes.Current {
+	if n.Stale != pin.Current {
 		a.notef("It is still marked as stale. `cg note confirm %s` says that it holds for today's text.", n.Name())
 	}
 }

@@ -5,7 +5,10 @@
 // dependence by Index.RestsOn.
 package delta
 
-import "github.com/cwlin4916/collaborative-generation/blocks"
+import (
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+)
 
 // A Pair is one block in both versions.
 type Pair struct{ Then, Now *blocks.Block }
@@ -20,7 +23,7 @@ type Delta struct {
 	Undefined []Undefined
 	Redrawn   []string // the pages that changed and whose blocks a script draws
 
-	then, now    *blocks.Index
+	then, now    *pin.Site
 	differs      map[string]bool // by path
 	olds, news   []*blocks.Block // those on the pages that differ
 	toNow, toOld map[*blocks.Block]*blocks.Block
@@ -29,14 +32,14 @@ type Delta struct {
 
 // Compare works out the delta. A page that one version lacks counts as unchanged if unknown
 // says so: it could not be read, which is not to say that its blocks went.
-func Compare(then, now *blocks.Index, unknown func(page string) bool) *Delta {
+func Compare(then, now *pin.Site, unknown func(page string) bool) *Delta {
 	d := &Delta{
 		then: then, now: now, differs: map[string]bool{},
 		toNow: map[*blocks.Block]*blocks.Block{}, toOld: map[*blocks.Block]*blocks.Block{},
 	}
 	d.olds = d.differing(then, now, unknown)
 	d.news = d.differing(now, then, unknown)
-	if len(d.differs) == 0 && !then.HasNotation() { // a macro can change in a script alone
+	if len(d.differs) == 0 && len(then.Notation()) == 0 { // a macro can change in a script alone
 		return d
 	}
 	users := make(chan map[*blocks.Block][]*blocks.Block)
@@ -70,7 +73,7 @@ func Compare(then, now *blocks.Index, unknown func(page string) bool) *Delta {
 }
 
 // differing returns the blocks on the pages of one version that the other has otherwise.
-func (d *Delta) differing(v, other *blocks.Index, unknown func(string) bool) (list []*blocks.Block) {
+func (d *Delta) differing(v, other *pin.Site, unknown func(string) bool) (list []*blocks.Block) {
 	for _, p := range v.Pages() {
 		if q := other.Page(p.Path); q == nil && !unknown(p.Path) || q != nil && q.DiffersFrom(p) {
 			d.differs[p.Path] = true
@@ -117,7 +120,7 @@ const (
 // Fate says what the delta means for a note or a thread, and returns its block in the last
 // version that has one. find looks for that block in a version; hash is the one it was written for.
 // Here a section changes with the blocks in it, as it does for a stale mark.
-func (d *Delta) Fate(hash string, find func(*blocks.Index) *blocks.Block) (Effect, *blocks.Block) {
+func (d *Delta) Fate(hash string, find func(*pin.Site) *blocks.Block) (Effect, *blocks.Block) {
 	old, b := find(d.then), find(d.now)
 	switch {
 	case old != nil && d.then.Block(old.Key) == nil: // drawn by script, so only Find knows it

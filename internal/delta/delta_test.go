@@ -10,14 +10,16 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // pages are bodies by path.
 type pages map[string]string
 
-func version(t rapid.TB, site pages, aliases map[string]string) *blocks.Index {
+func version(t rapid.TB, site pages, aliases map[string]string) *pin.Site {
 	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +33,7 @@ func version(t rapid.TB, site pages, aliases map[string]string) *blocks.Index {
 		}
 		p.Sum, list = body, append(list, p)
 	}
-	x := blocks.NewIndex(list, aliases)
+	x := pin.NewSite(depend.New(blocks.NewIndex(list, aliases), nil))
 	return x
 }
 
@@ -241,11 +243,11 @@ func TestAgreesWithStaleMarks(t *testing.T) {
 				continue
 			}
 			var n notes.Note
-			n.Pin(d.then, old)
-			if notes.Place(d.now, []notes.Note{n})[0].Stale == notes.Upstream {
+			n.Pin = d.then.Pin(old)
+			if notes.Place(d.now, []notes.Note{n})[0].Stale == pin.Upstream {
 				want[old.Key] = Affected
 			}
-			if got, _ := d.Fate(n.Hash, n.Block); got != want[old.Key] {
+			if got, _ := d.Fate(n.Hash, func(x *pin.Site) *blocks.Block { return x.Follow(n.Pin) }); got != want[old.Key] {
 				t.Fatalf("%s is %q, want %q: %q", old.Key, got, want[old.Key], d.lines())
 			}
 		}
@@ -271,7 +273,7 @@ func TestPageDrawnByScript(t *testing.T) {
 		return pages{"a.html": `<div id="app"></div><script>` + script + `</script>`}
 	}
 	d := compare(t, page("draw(1)"), page("draw(2)"), nil)
-	effect, _ := d.Fate("", func(x *blocks.Index) *blocks.Block { return x.Find("w/a/drawn", "") })
+	effect, _ := d.Fate("", func(x *pin.Site) *blocks.Block { return x.Find("w/a/drawn") })
 	if effect != Changed || !slices.Equal(d.Redrawn, []string{"a.html"}) {
 		t.Errorf("got %q and %q", effect, d.Redrawn)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // A Reason is what happened at the far end of a chain of citations.
@@ -25,7 +26,7 @@ const (
 type Dependant struct {
 	*blocks.Block
 	Cause  *blocks.Block // of the earlier version if it went
-	Use    *blocks.Use   // the cause, in place of a block
+	Use    *Use          // the cause, in place of a block
 	Reason Reason
 	Depth  int // the citations between the block and its cause
 
@@ -67,7 +68,7 @@ func (d *Delta) spread(users map[*blocks.Block][]*blocks.Block) {
 			reach(&Dependant{Block: user, Cause: p.Now, Reason: Edited, Depth: 1})
 		}
 	}
-	for _, a := range append(d.rewired(), d.notationUsers()...) {
+	for _, a := range append(d.rewired(), d.users(false)...) {
 		reach(a)
 	}
 	for i := 0; i < len(d.Affected); i++ {
@@ -76,16 +77,16 @@ func (d *Delta) spread(users map[*blocks.Block][]*blocks.Block) {
 			reach(&Dependant{Block: user, Cause: a.Cause, Use: a.Use, Reason: a.Reason, Depth: a.Depth + 1, next: a})
 		}
 	}
-	for _, a := range d.termUsers() { // a term counts for one step only
+	for _, a := range d.users(true) { // a term counts for one step only
 		reach(a)
 	}
 }
 
 // usersIn returns the inverse of Index.RestsOn.
-func usersIn(x *blocks.Index) map[*blocks.Block][]*blocks.Block {
+func usersIn(x *pin.Site) map[*blocks.Block][]*blocks.Block {
 	users := make(map[*blocks.Block][]*blocks.Block, x.Len()/2)
 	for b := range x.All() {
-		for _, cited := range x.RestsOn(b) {
+		for _, cited := range x.Cited(b) {
 			users[cited] = append(users[cited], b)
 		}
 	}
@@ -124,12 +125,12 @@ func (d *Delta) rewired() (list []*Dependant) {
 
 // otherGround returns a block that only one of old and b rests on, a lost one first; or nil.
 func (d *Delta) otherGround(old, b *blocks.Block) (*blocks.Block, Reason) {
-	grounds := d.now.RestsOn(b)
+	grounds := d.now.Cited(b)
 	gained := make(map[*blocks.Block]bool, len(grounds))
 	for _, cited := range grounds {
 		gained[cited] = true
 	}
-	for _, was := range d.then.RestsOn(old) {
+	for _, was := range d.then.Cited(old) {
 		switch is := d.Now(was); {
 		case gained[is]:
 			delete(gained, is)

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -23,7 +24,7 @@ func (p *project) blockView(pages *site.Pages, key string) *blockView {
 		v.Statement = &blockView{Place: statement, Text: status.BlockText(pages, statement.Key)}
 	}
 	for _, n := range p.AllNotes {
-		if n.Key == key && n.Stale != notes.Orphaned {
+		if n.Key == key && n.Stale != pin.Orphaned {
 			v.Notes = append(v.Notes, n)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -25,7 +26,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"count": diag.Count, "day": day, "ago": ago, "initial": initial, "hue": hue, "siteName": siteName,
 		"inc":       func(n int) int { return n + 1 },
 		"modeName":  func(m config.Mode) string { return modeNames[m] },
-		"staleName": func(s notes.State) string { return staleNames[s] },
+		"staleName": func(s pin.State) string { return staleNames[s] },
 
 		"threadLink":   threadLink,
 		"blockThreads": func(key string) string { return filterLink(status.Filter{Block: key}) },

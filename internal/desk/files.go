@@ -33,7 +33,7 @@ func (p *project) macros() ([]byte, error) {
 	if p.Published == nil {
 		return []byte("{}"), nil
 	}
-	return site.MacrosFile(p.Published.Index)
+	return site.MacrosFile(p.Published.Graph)
 }
 
 func (d *desk) sideFile(name string, content func(*project) ([]byte, error)) http.HandlerFunc {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -90,7 +91,7 @@ func (a noteAction) run(ctx context.Context, r request) (outcome, error) {
 	})
 }
 
-func isKept(_ form, n *notes.Note) bool    { return n != nil && n.Stale == notes.Current }
+func isKept(_ form, n *notes.Note) bool    { return n != nil && n.Stale == pin.Current }
 func isMoved(f form, n *notes.Note) bool   { return isKept(f, n) && n.Key == f.Get("block") }
 func isRemoved(_ form, n *notes.Note) bool { return n == nil }
 

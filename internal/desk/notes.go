@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -23,10 +24,10 @@ type noteView struct {
 }
 
 // Keepable reports whether confirming the note would clear a mark.
-func (v *noteView) Keepable() bool { return v.Stale == notes.Changed || v.Stale == notes.Upstream }
+func (v *noteView) Keepable() bool { return v.Stale == pin.Changed || v.Stale == pin.Upstream }
 
 // DiffShowsBlock reports whether the changes have all of the block's text in them.
-func (v *noteView) DiffShowsBlock() bool { return v.Stale == notes.Changed && v.Changes() != nil }
+func (v *noteView) DiffShowsBlock() bool { return v.Stale == pin.Changed && v.Changes() != nil }
 
 func (p *page) stale() error {
 	ids := make([]string, len(p.Stale))
@@ -57,7 +58,7 @@ const newNote = "new"
 
 // startNote offers a note that answers no thread, under a block or with the means to choose one.
 func (p *page) startNote(key string) {
-	p.NewNote = &noteForm{ID: "add-" + key, Preview: p.preview(p.Working, notes.Note{Key: key})}
+	p.NewNote = &noteForm{ID: "add-" + key, Preview: p.preview(p.Working, notes.Note{Pin: pin.Pin{Key: key}})}
 	if p.NewNote.Preview.Place.URL == "" {
 		p.NewNote.Picker = p.picker(p.Working, "", "")
 	} else {
@@ -67,7 +68,7 @@ func (p *page) startNote(key string) {
 
 // titleOver returns the title of a note's block. An orphan's key may name another block today.
 func (p *project) titleOver(n notes.Note) string {
-	if n.Stale == notes.Orphaned {
+	if n.Stale == pin.Orphaned {
 		return cmp.Or(n.BlockTitle, n.Key)
 	}
 	return p.PlaceIn(p.Working, n.Key).Title
@@ -87,7 +88,7 @@ func (p *page) noteRow(id string) row {
 	return r
 }
 
-var staleNames = map[notes.State]string{notes.Changed: "block edited", notes.Upstream: "rests on an edit", notes.Orphaned: "block gone"}
+var staleNames = map[pin.State]string{pin.Changed: "block edited", pin.Upstream: "rests on an edit", pin.Orphaned: "block gone"}
 
 func (p *project) staleNote(id string) *status.StaleNote {
 	if i := slices.IndexFunc(p.Stale, func(n status.StaleNote) bool { return n.ID == id }); i >= 0 {
@@ -105,7 +106,7 @@ func (p *page) openNote(id string) {
 		return
 	}
 	v := &noteView{Note: *n, Seen: p.Version(*n), Mark: p.staleNote(id), Preview: p.preview(p.Working, *n), Title: p.titleOver(*n)}
-	if n.Stale != notes.Orphaned {
+	if n.Stale != pin.Orphaned {
 		v.Block = p.blockView(p.Working, n.Key)
 	}
 	switch p.Query.Get("write") {

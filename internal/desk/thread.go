@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -84,7 +85,7 @@ func (p *page) openThread(id string) {
 	}
 	v.Published = slices.DeleteFunc(slices.Clone(p.AllNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {
-		v.HeldNote = p.preview(p.Published, notes.Note{Key: v.key(), Issue: number, By: c.Author().Login, Kind: notes.Reader, Text: c.Held.Text})
+		v.HeldNote = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: number, By: c.Author().Login, Kind: notes.Reader, Text: c.Held.Text})
 	}
 	if p.Query.Get("write") == "note" {
 		p.offerNote(v)
@@ -118,7 +119,7 @@ func (p *page) offerNote(v *threadView) {
 	if v.key() == "" {
 		f.Picker = p.picker(p.Published, "", cmp.Or(v.Thread.Block.Page, v.Footer.Page))
 	}
-	f.Preview = p.preview(p.Published, notes.Note{Key: v.key(), Issue: v.Number, Text: f.Text})
+	f.Preview = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: v.Number, Text: f.Text})
 	v.NoteForm = f
 }
 

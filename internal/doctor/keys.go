@@ -14,6 +14,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/guess"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -49,11 +50,11 @@ func (d *doctor) checkKeys(ctx context.Context, c *Check) {
 	if d.branch != nil {
 		list = d.branch.Notes
 	}
-	lost.addNotes(index, list)
+	lost.addNotes(d.pages.Site, list)
 	lost.addLabels(index, d.threadsAndLabels(ctx, c))
 
 	for _, old := range slices.Sorted(maps.Keys(d.cfg.Aliases)) {
-		if index.Find(old, "") == nil {
+		if index.Find(old) == nil {
 			c.add(diag.Warnf("the alias %q leads to %q, which is no block", old, d.cfg.Aliases[old]).At(d.cfg.File, 0).
 				Fixf("give it a key that `cg site blocks` lists, or remove it"))
 			delete(lost, strings.ToLower(old))
@@ -87,7 +88,7 @@ func (d *doctor) threadsAndLabels(ctx context.Context, c *Check) map[string][]*t
 			return byLabel // the check of the job tells why
 		}
 	}
-	d.mirror.Place(d.pages.Index)
+	d.mirror.Place(d.pages.Site)
 	for _, t := range d.mirror.All() {
 		for _, label := range t.Labels {
 			byLabel[label] = append(byLabel[label], t)
@@ -96,9 +97,9 @@ func (d *doctor) threadsAndLabels(ctx context.Context, c *Check) map[string][]*t
 	return byLabel
 }
 
-func (l lostKeys) addNotes(index *blocks.Index, list []notes.Note) {
+func (l lostKeys) addNotes(index *pin.Site, list []notes.Note) {
 	for _, n := range list {
-		if b := n.Block(index); b == nil {
+		if b := index.Follow(n.Pin); b == nil {
 			k := l.at(n.Key)
 			k.orphans, k.pages = append(k.orphans, fmt.Sprint("#", n.Issue)), append(k.pages, n.Page)
 		} else if index.Labelled(n.Key) == nil {

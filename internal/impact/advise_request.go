@@ -56,7 +56,7 @@ func (c *comparison) adviceRequest() *adviceRequest {
 			eachNeighbour(c.then.Page(old.Page), old, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], c.Now(n)) })
 		} else {
 			e.Key, e.Page, e.After = b.Key, b.Page, shortened(c.now.says(b), longestExcerpt)
-			r.shown[b.Key], cited = b, append(cited, c.now.Index.RestsOn(b)...)
+			r.shown[b.Key], cited = b, append(cited, c.now.Cited(b)...)
 			eachNeighbour(c.now.Page(b.Page), b, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], n) })
 		}
 		e.Role = role

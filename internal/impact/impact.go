@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/delta"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -75,7 +76,7 @@ type AffectedBlock struct {
 	Depth  int      `json:"depth"`  // the citations in the whole chain
 	Reason string   `json:"reason"` // the cause was changed, removed, moved, added, cited or uncited
 
-	Use *blocks.Use `json:"use,omitempty"` // the cause, if that is an equation, a macro, a term or a figure
+	Use *delta.Use `json:"use,omitempty"` // the cause, if that is an equation, a macro, a term or a figure
 }
 
 // longestChain keeps the output linear in the number of blocks.
@@ -90,8 +91,8 @@ type DanglingLink struct {
 	Target  string `json:"target,omitempty"`   // the key that it led to
 	MovedTo string `json:"moved_to,omitempty"` // the href of that block today, if it has another
 
-	Kind blocks.UseKind `json:"kind,omitempty"` // term or macro; empty for a link
-	Name string         `json:"name,omitempty"`
+	Kind depend.Kind `json:"kind,omitempty"` // term or macro; empty for a link
+	Name string      `json:"name,omitempty"`
 }
 
 // Find compares the working pages with an earlier version, with no network unless it
@@ -172,7 +173,7 @@ func newComparison(cfg *config.Config, then, now *site.Pages) *comparison {
 	c.notes = sync.OnceValues(func() ([]notes.Note, error) { return site.Notes(cfg, now) })
 	go func() { _, _ = c.notes(); c.dangling() }() // neither needs the comparison, so they run beside it
 	unreadable := func(page string) bool { return c.then.unreadable(page) || c.now.unreadable(page) }
-	c.Delta = delta.Compare(then.Index, now.Index, unreadable)
+	c.Delta = delta.Compare(then.Site, now.Site, unreadable)
 	return c
 }
 

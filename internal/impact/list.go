@@ -7,6 +7,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/delta"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 )
 
 // A FindingList is one kind of finding in words, for the terminal and for the checklist.
@@ -116,7 +117,7 @@ func (b AffectedBlock) finding() Finding {
 	cause := b.Chain[last]
 	switch {
 	case b.Use == nil:
-	case b.Use.Kind == blocks.Term:
+	case b.Use.Kind == depend.Term:
 		cause = fmt.Sprintf("the term “%s” → %s", b.Use.Name, cause)
 	default:
 		cause = b.Use.Title
@@ -127,9 +128,9 @@ func (b AffectedBlock) finding() Finding {
 func (l DanglingLink) finding() Finding {
 	detail := "links to " + l.Href
 	switch {
-	case l.Kind == blocks.Term:
+	case l.Kind == depend.Term:
 		detail = fmt.Sprintf("uses the term “%s”, which %s defined", l.Name, l.Target)
-	case l.Kind == blocks.Macro:
+	case l.Kind == depend.Macro:
 		detail = fmt.Sprintf("uses the macro %s, whose definition is gone", l.Name)
 	case l.MovedTo != "":
 		detail += ", which is now " + l.MovedTo

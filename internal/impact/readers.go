@@ -5,18 +5,19 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/delta"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
 // A TouchedNote stands under a block that the edit touches.
 type TouchedNote struct {
-	Key     string      `json:"key"`
-	ID      string      `json:"id"`
-	Issue   int         `json:"issue"`
-	Excerpt string      `json:"excerpt"`
-	Effect  string      `json:"effect,omitempty"` // its block was changed, removed, affected or moved
-	Stale   notes.State `json:"stale,omitempty"`  // the mark that a build would give it
+	Key     string    `json:"key"`
+	ID      string    `json:"id"`
+	Issue   int       `json:"issue"`
+	Excerpt string    `json:"excerpt"`
+	Effect  string    `json:"effect,omitempty"` // its block was changed, removed, affected or moved
+	Stale   pin.State `json:"stale,omitempty"`  // the mark that a build would give it
 }
 
 // A TouchedThread is open, and about a block that the edit touches.
@@ -37,11 +38,11 @@ func (im *Impact) notesOrWarn(list []notes.Note, err error) []notes.Note {
 
 func (c *comparison) addNotes(im *Impact) {
 	for _, n := range im.notesOrWarn(c.notes()) {
-		if n.Stale == notes.Current && c.Spares(n.Key) {
+		if n.Stale == pin.Current && c.Spares(n.Key) {
 			continue // as most notes are, with no search of the earlier version
 		}
-		effect, b := c.Fate(n.Hash, n.Block)
-		confirmed := effect == delta.Affected && n.Stale == notes.Current && len(n.RestsOn)+len(n.Uses) > 0
+		effect, b := c.Fate(n.Hash, func(x *pin.Site) *blocks.Block { return x.Follow(n.Pin) })
+		confirmed := effect == delta.Affected && n.Stale == pin.Current && len(n.RestsOn) > 0
 		if effect != delta.Untouched && !confirmed {
 			im.Notes = append(im.Notes, TouchedNote{b.Key, n.ID, n.Issue, n.Excerpt(), string(effect), n.Stale})
 		}
@@ -50,7 +51,7 @@ func (c *comparison) addNotes(im *Impact) {
 
 func (im *Impact) addStaleNotes(cfg *config.Config, pages *site.Pages) {
 	for _, n := range im.notesOrWarn(site.Notes(cfg, pages)) {
-		if n.Stale != notes.Current {
+		if n.Stale != pin.Current {
 			im.Notes = append(im.Notes, TouchedNote{n.Key, n.ID, n.Issue, n.Excerpt(), "", n.Stale})
 		}
 	}
@@ -66,7 +67,7 @@ func (c *comparison) addThreads(im *Impact) {
 		if t.Closed {
 			continue
 		}
-		if effect, b := c.Fate(t.Block.Seen, func(x *blocks.Index) *blocks.Block { return mirror.Follow(t, x) }); effect != delta.Untouched {
+		if effect, b := c.Fate(t.Block.Seen, func(x *pin.Site) *blocks.Block { return mirror.Follow(t, x) }); effect != delta.Untouched {
 			im.Threads = append(im.Threads, TouchedThread{b.Key, t.Number, t.Title, c.cfg.Comments.IssueURL(t.Number), string(effect)})
 		}
 	}

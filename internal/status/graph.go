@@ -54,19 +54,19 @@ func (s *Snapshot) drawNeighbourhoods(active []BlockActivity, links Links) (draw
 	index := s.index
 	g := citationGraph{Snapshot: s, links: links, activity: map[string]BlockActivity{}, dependants: map[string][]*blocks.Block{}}
 	for b := range index.All() {
-		for _, cited := range index.RestsOn(b) {
+		for _, cited := range index.Cited(b) {
 			g.dependants[cited.Key] = append(g.dependants[cited.Key], b)
 		}
 	}
 	var centres []*blocks.Block
 	for _, a := range active {
 		g.activity[a.Key] = a
-		if b := index.Find(a.Key, ""); b != nil {
+		if b := index.Find(a.Key); b != nil {
 			centres = append(centres, b)
 		}
 	}
 	// A picture of a block with no neighbours says least.
-	linked := func(b *blocks.Block) int { return min(1, len(index.RestsOn(b))+len(g.dependants[b.Key])) }
+	linked := func(b *blocks.Block) int { return min(1, len(index.Cited(b))+len(g.dependants[b.Key])) }
 	slices.SortStableFunc(centres, func(a, b *blocks.Block) int { return cmp.Or(linked(b)-linked(a), g.weight(b)-g.weight(a)) })
 	for _, b := range centres[:min(len(centres), mostGraphs)] {
 		drawn = append(drawn, g.draw(b))
@@ -80,7 +80,7 @@ func (g citationGraph) weight(b *blocks.Block) int {
 }
 
 func (g citationGraph) draw(centre *blocks.Block) neighbourhood {
-	columns := [][]graphNode{g.column(g.index.RestsOn(centre)), {g.node(centre)}, g.column(g.dependants[centre.Key])}
+	columns := [][]graphNode{g.column(g.index.Cited(centre)), {g.node(centre)}, g.column(g.dependants[centre.Key])}
 	columns[1][0].Class += " centre"
 	n := neighbourhood{Title: notes.Plain(centre.Title), Width: 2*columnStep + nodeWidth + 2*strokeRoom, Height: rowStep * max(1, len(columns[0]), len(columns[2]))}
 	for i, column := range columns {
@@ -114,7 +114,7 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 			var names []string
 			threads := 0
 			for _, b := range rest {
-				names, threads = append(names, notes.Plain(fullTitle(g.index, b))), threads+g.activity[b.Key].Threads
+				names, threads = append(names, notes.Plain(fullTitle(g.index.Index, b))), threads+g.activity[b.Key].Threads
 			}
 			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(names)})
 		}
@@ -126,7 +126,7 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 func (g citationGraph) node(b *blocks.Block) graphNode {
 	a := g.activity[b.Key]
 	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Threads: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
-	title := notes.Plain(fullTitle(g.index, b))
+	title := notes.Plain(fullTitle(g.index.Index, b))
 	n.Title, n.Tip = phrase.Line(title, nodeColumns-2), fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
 	n.Detail = phrase.Line(notes.Plain(g.PageTitle(b.Page)), nodeColumns)
 	if a.Stale > 0 {

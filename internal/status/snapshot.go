@@ -13,6 +13,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -26,7 +27,7 @@ type Snapshot struct {
 
 	cfg      *config.Config
 	threads  []bot.Standing // by number
-	index    *blocks.Index  // of Published; empty without them
+	index    *pin.Site      // of Published; empty without them
 	followed sync.Map       // what KeyOf has found, since many threads share a block
 	placed   sync.Once
 	ahead    []notes.Note // under the blocks of Working
@@ -61,7 +62,7 @@ func (s *Snapshot) PlaceIn(pages *site.Pages, key string) Place {
 	if pages == nil || key == "" {
 		return Place{Key: key, Name: key, Title: key}
 	}
-	b := pages.Find(key, "")
+	b := pages.Find(key)
 	if b == nil {
 		return Place{Key: key, Name: key, Title: key, Gone: pages.Faults.Err() == nil}
 	}
@@ -115,11 +116,11 @@ func (s *Snapshot) NoteWith(id string) *notes.Note {
 // Version changes with a note's words, and with the mathematics that confirming it would vouch for.
 func (s *Snapshot) Version(n notes.Note) string {
 	if s.Working != nil {
-		if b := n.Block(s.Working.Index); b != nil {
-			n.Pin(s.Working.Index, b)
+		if b := s.Working.Follow(n.Pin); b != nil {
+			n.Pin = s.Working.Pin(b)
 		}
 	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, n.Text, n.Question, n.Hash, n.RestsOn, n.Uses)))
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, n.Text, n.Question, n.Hash, n.RestsOn)))
 }
 
 // fullTitle names the statement too, since half of a book's blocks are called "Proof" or "Step 1".

@@ -11,8 +11,10 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -62,14 +64,14 @@ func (t WaitingThread) First() bot.Said {
 
 // A StaleNote is a note under which the mathematics has moved.
 type StaleNote struct {
-	ID      string      `json:"id"`
-	Issue   int         `json:"issue"`
-	Key     string      `json:"key"`
-	State   notes.State `json:"state"`
-	Why     string      `json:"why"`
-	Excerpt string      `json:"excerpt"`
-	Title   string      `json:"block_title,omitempty"`
-	Diff    string      `json:"diff,omitempty"` // from the text that it was written for to today's, as [-gone-]{+new+}
+	ID      string    `json:"id"`
+	Issue   int       `json:"issue"`
+	Key     string    `json:"key"`
+	State   pin.State `json:"state"`
+	Why     string    `json:"why"`
+	Excerpt string    `json:"excerpt"`
+	Title   string    `json:"block_title,omitempty"`
+	Diff    string    `json:"diff,omitempty"` // from the text that it was written for to today's, as [-gone-]{+new+}
 }
 
 // Read uses no network and takes no lock. Pages or notes that cannot be read are a
@@ -100,7 +102,7 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{cfg: cfg, threads: o.Threads, index: blocks.NewIndex(nil, nil), Status: Status{
+	s := &Snapshot{cfg: cfg, threads: o.Threads, index: pin.NewSite(depend.New(blocks.NewIndex(nil, nil), nil)), Status: Status{
 		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls,
 		Waiting: []WaitingThread{}, Stale: []StaleNote{}, Checks: []site.BlockCheck{}, DeployDue: []string{}, LostLine: []string{}, Warnings: diag.List{},
 	}}
@@ -138,7 +140,7 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 	if len(published.Pages()) == 0 { // or every block would seem to have gone
 		return diag.Errorf("there are no pages under %s", published.File("")).Fixf("generate the site, or correct site.root and the workspaces in cg.toml")
 	}
-	s.index, s.Published, s.Working = published.Index, published, published
+	s.index, s.Published, s.Working = published.Site, published, published
 	if faults := published.Faults.Only(diag.Error); len(faults) > 0 {
 		s.warn(diag.List{diag.Warnf("the pages have %s, so their notes may show as stale", diag.Count(len(faults), "fault")).Fixf("run `cg site check`")})
 	}
@@ -168,19 +170,19 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 		why := n.Why()
 		switch {
 		case i >= len(ahead) || ahead[i].ID != n.ID:
-		case n.Stale == notes.Current:
+		case n.Stale == pin.Current:
 			n, why = ahead[i], ahead[i].Why()+", in your copy of the pages only"
-		case ahead[i].Stale == notes.Current:
+		case ahead[i].Stale == pin.Current:
 			why = "it fits your copy of the pages, and not the published ones: push the site, then deploy"
 		}
-		if n.Stale != notes.Current {
+		if n.Stale != pin.Current {
 			s.Stale = append(s.Stale, StaleNote{
 				ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(notes.Plain(notes.Gist(n.Text)), longestSubject),
 				Title: n.BlockTitle, Diff: n.Diff(),
 			})
 		}
 	}
-	order := []notes.State{notes.Orphaned, notes.Changed, notes.Upstream}
+	order := []pin.State{pin.Orphaned, pin.Changed, pin.Upstream}
 	slices.SortStableFunc(s.Stale, func(a, b StaleNote) int {
 		return cmp.Or(slices.Index(order, a.State)-slices.Index(order, b.State), a.Issue-b.Issue)
 	})
@@ -199,12 +201,12 @@ func (s *Snapshot) KeyOf(t *threads.Thread) string {
 	if t.Block.Key == "" {
 		return ""
 	}
-	was := [2]string{t.Block.Key, t.Trail.Hash}
+	was := [2]string{t.Block.Key, t.Pin.Hash}
 	if key, known := s.followed.Load(was); known {
 		return key.(string)
 	}
 	key := t.Block.Key
-	if b := s.index.Follow(blocks.Known(key, t.Trail.Hash)); b != nil {
+	if b := s.index.Follow(t.Pin); b != nil {
 		key = b.Key
 	}
 	s.followed.Store(was, key)

@@ -144,7 +144,7 @@ func TestEachTaskSeesOnlyWhatItMay(t *testing.T) {
 
 func TestWhatAReplyIsTold(t *testing.T) {
 	p := newProject(t)
-	hash := p.composer().pages.Find("w/thm-main", "").Hash
+	hash := p.composer().pages.Find("w/thm-main").Hash
 	for _, c := range []struct {
 		key, hash string
 		want      []string

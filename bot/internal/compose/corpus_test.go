@@ -22,7 +22,7 @@ func TestPromptsOnRealPagesHoldTheBlockAndWhatItCites(t *testing.T) {
 			cgtest.Must(t, err)
 			tried, largest = tried+1, max(largest, len(request.Prompt))
 			for _, key := range append([]string{b.Key}, b.Cites...) {
-				if own := pages.TextOf(pages.Find(key, "")); len(own) <= citedBytes/10 && !strings.Contains(request.Prompt, own) {
+				if own := pages.TextOf(pages.Find(key)); len(own) <= citedBytes/10 && !strings.Contains(request.Prompt, own) {
 					t.Errorf("the prompt for %s lacks %s", b.Key, key)
 				}
 			}

@@ -29,7 +29,7 @@ func (c *Composer) gatherer(m *material, t Thread) *gatherer {
 	g.macroRoom = min(macrosBytes, m.room/10)
 	m.room -= g.macroRoom
 	// The mirror has followed the thread's block to this key.
-	g.block = cmp.Or(c.pages.Block(t.Key), c.pages.Find(t.Key, t.Hash))
+	g.block = cmp.Or(c.pages.Block(t.Key), c.pages.Named(t.Key, t.Hash))
 	switch {
 	case t.Key == "":
 		m.addFact("No block is known for this thread.")

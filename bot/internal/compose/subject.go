@@ -6,6 +6,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -133,16 +134,16 @@ func (g *gatherer) meantBy(path, fragment string) *blocks.Block {
 	return nil
 }
 
-var staleness = map[notes.State]string{
-	notes.Changed:  "written for an earlier version of the block",
-	notes.Upstream: "something that the block depends on has changed since",
+var staleness = map[pin.State]string{
+	pin.Changed:  "written for an earlier version of the block",
+	pin.Upstream: "something that the block depends on has changed since",
 }
 
 // notesUnder returns the notes that stand under a block, the latest first.
 func (g *gatherer) notesUnder(b *blocks.Block) (list []notes.Note) {
 	all, _ := site.Notes(g.cfg, g.pages) // `cg status` reports a broken file, and a reply can do without.
 	for _, n := range slices.Backward(all) {
-		if n.Key == g.pages.Home(b).Key && n.Stale != notes.Orphaned {
+		if n.Key == g.pages.Home(b).Key && n.Stale != pin.Orphaned {
 			list = append(list, n)
 		}
 	}

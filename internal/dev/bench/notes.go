@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -43,7 +44,7 @@ func (c *crowd) shift() {
 	c.run("shifted", *cg, "site", "build")
 	moved := 0
 	for id, n := range c.placed() {
-		if n.Stale != notes.Current {
+		if n.Stale != pin.Current {
 			must(fmt.Errorf("after the shift the note %s is %s", n, n.Stale))
 		}
 		if n.Key != before[id].Key {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -50,12 +52,12 @@ func writeSite(dir string, pages, noteCount int) error {
 		}
 		scanned = append(scanned, p)
 	}
-	site := blocks.NewIndex(scanned, nil)
+	site := pin.NewSite(depend.New(blocks.NewIndex(scanned, nil), nil))
 	list := make([]notes.Note, noteCount)
 	for i := range list {
 		list[i] = notes.Note{ID: fmt.Sprint("n", i), Issue: i + 1, By: "example", Date: "2026-01-01", Kind: notes.Answer,
 			Text: fmt.Sprintf("Here *%s* means $%s$: %s", words(random, 2), formulas[i%len(formulas)], words(random, 45))}
-		list[i].Pin(site, scanned[random.IntN(pages)].Blocks[random.IntN(blocksPerPage)])
+		list[i].Pin = site.Pin(scanned[random.IntN(pages)].Blocks[random.IntN(blocksPerPage)])
 	}
 	return errors.Join(write(filepath.Join(dir, "project", "cg.toml"), settings), write(filepath.Join(dir, "project", "gh-pages", "notes.json"), string(notes.Marshal(list))))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -41,7 +42,7 @@ func (d *demo) tour(r *http.Request) tour {
 	_, t.SawNote = d.visited.Load("note")
 	_, t.SawMark = d.visited.Load("mark")
 	if t.Note != nil {
-		t.File, t.Edited = filepath.Join(d.dir, "site", t.Note.Page), t.SawMark || t.Note.Stale != notes.Current
+		t.File, t.Edited = filepath.Join(d.dir, "site", t.Note.Page), t.SawMark || t.Note.Stale != pin.Current
 	}
 	return t
 }
@@ -51,7 +52,7 @@ func (d *demo) see(w http.ResponseWriter, r *http.Request) {
 	target := "spherical/spans.html#def-thick"
 	if n, step := d.tour(r).Note, r.PathValue("step"); n != nil {
 		target = n.Page + "#cg-note-" + n.ID
-		if step == "note" || n.Stale != notes.Current {
+		if step == "note" || n.Stale != pin.Current {
 			d.visited.Store(step, true)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -58,14 +59,14 @@ func main() {
 		log.Fatal(err)
 	}
 	counts, out := map[outcome]int{}, json.NewEncoder(os.Stdout)
-	var then *blocks.Index
+	var then *pin.Site
 	for _, dir := range flag.Args() {
 		pages, err := site.InFolder(context.Background(), cfg, dir)
 		if err != nil {
 			log.Fatal(err)
 		}
 		if *terms > 0 {
-			list := termUses(pages.Index)
+			list := termUses(pages.Site)
 			rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 			for _, u := range list[:min(*terms, len(list))] {
 				_ = out.Encode(u)
@@ -73,13 +74,13 @@ func main() {
 			log.Printf("%s: %d blocks use terms %d times", dir, pages.Len(), len(list))
 			continue
 		}
-		for _, d := range follow(then, pages.Index) {
+		for _, d := range follow(then, pages.Site) {
 			if d.Version = dir; d.Outcome != stayed && d.Outcome != moved {
 				_ = out.Encode(d)
 			}
 			counts[d.Outcome]++
 		}
-		then = pages.Index
+		then = pages.Site
 	}
 	if *terms == 0 {
 		log.Printf("%d pairs of versions: %v", flag.NArg()-1, counts)
@@ -92,26 +93,25 @@ type termUse struct {
 	Definition *side  `json:"definition"`
 }
 
-func termUses(x *blocks.Index) (list []termUse) {
+func termUses(x *pin.Site) (list []termUse) {
 	for _, b := range distinct(x) {
 		for _, u := range x.Uses(b) {
-			if u.Kind == blocks.Term {
-				list = append(list, termUse{u.Name, &side{b.Key, b.Page, b.Kind, x.OwnText(b)}, sideOf(x, x.Block(u.Key))})
+			if u.Kind == depend.Term {
+				list = append(list, termUse{u.Label, &side{b.Key, b.Page, b.Kind, x.Page(b.Page).OwnText(b)}, sideOf(x, x.Block(u.Key))})
 			}
 		}
 	}
 	return list
 }
 
-func follow(then, now *blocks.Index) (list []doubt) {
+func follow(then, now *pin.Site) (list []doubt) {
 	if then == nil {
 		return nil
 	}
 	taken := map[*blocks.Block]bool{}
 	for _, old := range distinct(then) {
-		var n notes.Note
-		n.Pin(then, old)
-		b := n.Block(now)
+		n := then.Pin(old)
+		b := now.Follow(n)
 		taken[b] = true
 		list = append(list, doubt{Outcome: outcomeOf(n, b), Was: sideOf(then, old), Is: sideOf(now, b)})
 	}
@@ -124,11 +124,11 @@ func follow(then, now *blocks.Index) (list []doubt) {
 }
 
 // distinct leaves out the second of two blocks with one key, on which there can be no note.
-func distinct(x *blocks.Index) []*blocks.Block {
+func distinct(x *pin.Site) []*blocks.Block {
 	return slices.DeleteFunc(slices.Collect(x.All()), func(b *blocks.Block) bool { return x.Block(b.Key) != b })
 }
 
-func outcomeOf(n notes.Note, b *blocks.Block) outcome {
+func outcomeOf(n pin.Pin, b *blocks.Block) outcome {
 	switch {
 	case b == nil:
 		return orphaned
@@ -142,7 +142,7 @@ func outcomeOf(n notes.Note, b *blocks.Block) outcome {
 	return moved
 }
 
-func sideOf(x *blocks.Index, b *blocks.Block) *side {
+func sideOf(x *pin.Site, b *blocks.Block) *side {
 	if b == nil {
 		return nil
 	}

@@ -10,8 +10,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/kept"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -25,41 +25,53 @@ const ResultsFile = "checks.json"
 type Book struct {
 	Notes   []notes.Note
 	Results []notes.Result
+
+	stored []*migrate.Stored // the files that it was read from
 }
 
 // Holds reports whether a file of gh-pages/ or of the branch is part of the book.
 func Holds(name string) bool {
-	_, isKept := kept.NameAt(name)
-	return isKept || name == NotesFile || name == ResultsFile
+	return name == NotesFile || name == ResultsFile || name == pin.FileName || notes.IsChangesPath(name)
 }
 
-// Read takes a book from its files, by name. where says how to name one in a message.
+// Read takes a book from the branch's files, by name. where says how to name one in a message.
 func Read(files map[string][]byte, where func(name string) string) (Book, error) {
-	return read(files, kept.InFiles(files), where)
+	return read(migrate.Files{
+		Read:  func(name string) []byte { return files[name] },
+		Names: func() []string { return slices.Sorted(maps.Keys(files)) },
+	}, pin.NewFile(files[pin.FileName]), where)
 }
 
-func read(files map[string][]byte, shelf kept.Shelf, where func(name string) string) (b Book, err error) {
-	if data, ok := files[NotesFile]; ok {
+func read(files migrate.Files, records *pin.File, where func(name string) string) (b Book, err error) {
+	if data := files.Read(NotesFile); data != nil {
 		b.Notes, err = notes.Parse(where(NotesFile), data)
 	}
-	if data, ok := files[ResultsFile]; ok && err == nil {
+	if data := files.Read(ResultsFile); data != nil && err == nil {
 		b.Results, err = notes.ParseResults(where(ResultsFile), data)
 	}
-	return b.withPins(func(list []notes.Note) []notes.Note { return notes.Attach(list, shelf) }), err
+	b.Notes = notes.Attach(b.Notes, records.Records(), files.Read)
+	b = b.WithRecords(records.Records())
+	stored := migrate.Open(files)
+	return Book{stored.Notes(b.Notes), stored.Results(b.Results), []*migrate.Stored{stored}}, err
+}
+
+// ParseNotes reads a notes.json of any release, whose notes are only to be compared with others.
+func ParseNotes(file string, data []byte) ([]notes.Note, error) {
+	list, err := notes.Parse(file, data)
+	return migrate.Strip(list), err
 }
 
 // Files returns what Read reads.
 func (b Book) Files() map[string][]byte {
-	files := b.keptFiles().Files()
+	files := notes.ChangesFiles(b.Notes)
 	maps.Copy(files, b.lists())
+	if records := pin.Marshal(b.pins()); records != nil {
+		files[pin.FileName] = records
+	}
 	return files
 }
 
-func (b Book) keptFiles() kept.Wanted {
-	return notes.KeptFiles(slices.Concat(b.Notes, notes.Pins(b.Results)))
-}
-
-// lists returns the files that are not kept ones.
+// lists returns the files of the notes and of the results themselves.
 func (b Book) lists() map[string][]byte {
 	files := map[string][]byte{NotesFile: notes.Marshal(b.Notes)}
 	if len(b.Results) > 0 {
@@ -68,30 +80,79 @@ func (b Book) lists() map[string][]byte {
 	return files
 }
 
-// Withheld returns the book without the kept texts that are not public, as notes.Withhold does.
-func (b Book) Withheld(out kept.Shelf, public func(hash string) bool) Book {
-	return b.withPins(func(list []notes.Note) []notes.Note { return notes.Withhold(list, out, public) })
+// pins returns those of the notes, and then those of the results.
+func (b Book) pins() []pin.Pin {
+	pins := notes.Pins(b.Notes)
+	for _, r := range b.Results {
+		pins = append(pins, r.Pin)
+	}
+	return pins
 }
 
-// withPins returns the book with one change made to its notes, and to those by which its results follow their blocks.
-func (b Book) withPins(change func([]notes.Note) []notes.Note) Book {
-	b.Notes, b.Results = change(b.Notes), slices.Clone(b.Results)
-	for i, pin := range change(notes.Pins(b.Results)) {
-		b.Results[i].Note = pin
+// withPins is the reverse of pins.
+func (b Book) withPins(pins []pin.Pin) Book {
+	b.Notes, b.Results = slices.Clone(b.Notes), slices.Clone(b.Results)
+	for i := range b.Notes {
+		b.Notes[i].Pin = pins[i]
+	}
+	for i := range b.Results {
+		b.Results[i].Pin = pins[len(b.Notes)+i]
+	}
+	return b
+}
+
+// WithRecords returns the book with more records for its pins to read.
+func (b Book) WithRecords(records pin.Records) Book {
+	pins := b.pins()
+	for i, p := range pins {
+		pins[i] = p.WithRecords(p.Records().With(records))
+	}
+	return b.withPins(pins)
+}
+
+// Migrated returns the book with the pins of another reading moved to today's, as far as the site has their blocks.
+func (b Book) Migrated(site *pin.Site) Book {
+	return b.withPins(migrate.Pins(site, b.pins(), b.stored...))
+}
+
+// Adopted returns the book with a pin for each current note that has only a rev.
+func (b Book) Adopted(site *pin.Site) Book {
+	b.Notes = slices.Clone(b.Notes)
+	for i, n := range b.Notes {
+		b.Notes[i].Pin = site.Adopt(n.Pin)
 	}
 	return b
 }
 
 // Placed returns the book with its notes under the site's blocks, and their states worked
 // out. The pages must have their revs.
-func (b Book) Placed(site *blocks.Index) Book {
+func (b Book) Placed(site *pin.Site) Book {
+	b = b.Migrated(site)
 	b.Notes, b.Results = notes.Place(site, b.Notes), notes.PlaceResults(site, b.Results)
 	return b
 }
 
-// Ready returns the book as readers get it: placed and rendered.
-func (b Book) Ready(site *blocks.Index) Book {
+// PlacedResults is Placed for the results alone.
+func (b Book) PlacedResults(site *pin.Site) []notes.Result {
+	b.Notes = nil
+	return b.Placed(site).Results
+}
+
+// Ready returns the book as the preview shows it: placed and rendered.
+func (b Book) Ready(site *pin.Site) Book {
 	b = b.Placed(site)
+	notes.Render(b.Notes)
+	return b
+}
+
+// Published is Ready for the public branch, which has the book onBranch so far. listed is as in pin.Branch.
+func (b Book) Published(site *pin.Site, onBranch Book, listed func(hash string) (pin.Version, bool)) Book {
+	branch := pin.Branch{Listed: listed}
+	for _, p := range onBranch.pins() {
+		branch.Records = branch.Records.With(p.Records())
+	}
+	b = b.Migrated(site)
+	b.Notes, b.Results = notes.Publish(site, branch, b.Notes, onBranch.Notes, notes.PlaceResults(site, b.Results), onBranch.Results)
 	notes.Render(b.Notes)
 	return b
 }
@@ -99,7 +160,8 @@ func (b Book) Ready(site *blocks.Index) Book {
 // Merge joins the working book and the branch's, given what both last had in common.
 func Merge(base, local, branch Book, keep notes.Side) (merged Book, conflicts []notes.Conflict) {
 	merged.Notes, conflicts = notes.Merge(base.Notes, local.Notes, branch.Notes, keep)
-	merged.Results = notes.MergeResults(local.Results, branch.Results)
+	merged.Results = notes.MergeResults(base.Results, local.Results, branch.Results)
+	merged.stored = slices.Concat(local.stored, branch.stored)
 	return merged, conflicts
 }
 

@@ -32,7 +32,7 @@ func (w *Working) removedByHand() []notes.Note {
 		return nil
 	}
 	data, _ := os.ReadFile(w.cfg.Local(copyFile))
-	last, _ := notes.Parse(copyFile, data) // a copy that is missing or damaged shows nothing
+	last, _ := ParseNotes(copyFile, data) // a copy that is missing or damaged shows nothing
 	_, _, removed := notes.Difference(last, w.Notes)
 	return removed
 }
@@ -57,7 +57,7 @@ func KeepRemoved(cfg *config.Config, removed []notes.Note) error {
 	_, err := atomicfile.Update(name, 0o600, func(old []byte) (_ []byte, err error) {
 		var earlier []notes.Note
 		if len(bytes.TrimSpace(old)) > 0 {
-			earlier, err = notes.Parse(name, old)
+			earlier, err = ParseNotes(name, old)
 		}
 		all, _ := notes.Merge(nil, removed, earlier, notes.Local)
 		return notes.Marshal(all), err

@@ -95,7 +95,7 @@ func (s *State) LastSeen() (Book, error) {
 	if !s.KnowsBranch() || s.Base == nil {
 		return Book{}, nil
 	}
-	list, err := notes.Parse(s.cfg.Output(stateFile), s.Base)
+	list, err := ParseNotes(s.cfg.Output(stateFile), s.Base)
 	return Book{Notes: list}, err
 }
 
@@ -115,7 +115,7 @@ func (w *Working) HasNewResults() bool { return !slices.Equal(runs(w.Book), w.Ru
 // runs names the results of a book, apart from all that placing them works out.
 func runs(b Book) (list []string) {
 	for _, r := range b.Results {
-		list = append(list, fmt.Sprintf("%s %d %s %t", r.ID, r.Ran.UnixNano(), r.By, r.Altered))
+		list = append(list, fmt.Sprintf("%s %d %s %t %s", r.ID, r.Ran.UnixNano(), r.By, r.Altered, r.Accepts))
 	}
 	slices.Sort(list)
 	return list

@@ -2,13 +2,15 @@ package notebook
 
 import (
 	"cmp"
-	"maps"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/kept"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/checks"
 )
@@ -20,8 +22,8 @@ type Working struct {
 	Render  func([]notes.Note) // notes.Render, unless it is replaced by one with a cache
 	Written int                // files that Change has written or deleted
 
-	files map[string][]byte // the book's lists, as they were read or saved
-	kept  *kept.Folder
+	files   map[string][]byte // the book's lists, as they were read or saved
+	records *pin.File
 }
 
 // Load reads the working book and the state.
@@ -34,32 +36,49 @@ func Load(cfg *config.Config) (*Working, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Working{State: s, Render: notes.Render, kept: kept.In(cfg.Output(), 0o644)}
-	if info, err := os.Stat(cfg.Output(NotesFile)); err == nil {
-		w.kept.Saved = info.ModTime()
-	}
+	w := &Working{State: s, Render: notes.Render}
 	return w, w.read(data)
 }
 
-// read takes the book from the content of notes.json and from the files beside it. The kept ones
-// are read when they are needed. A missing notes.json deletes nothing: it is the base again.
+// read takes the book from the content of notes.json and from the files beside it.
+// A missing notes.json deletes nothing: it is the base again.
 func (w *Working) read(notesJSON []byte) error {
 	results, err := atomicfile.Read(w.cfg.Output(ResultsFile))
 	if err != nil {
 		return err
 	}
 	w.files = map[string][]byte{NotesFile: notesJSON, ResultsFile: results}
-	files := maps.Clone(w.files)
 	if notesJSON == nil && w.KnowsBranch() {
-		files[NotesFile] = w.Base
+		notesJSON = w.Base
 	}
-	maps.DeleteFunc(files, func(_ string, data []byte) bool { return data == nil })
-	w.Book, err = read(files, w.kept.Shelf(), func(name string) string { return w.cfg.Output(name) })
+	readFile := func(name string) []byte {
+		switch name {
+		case NotesFile:
+			return notesJSON
+		case ResultsFile:
+			return results
+		}
+		data, _ := os.ReadFile(w.cfg.Output(name)) // The other files may be lost.
+		return data
+	}
+	w.records = pin.NewFile(readFile(pin.FileName))
+	w.Book, err = read(migrate.Files{Read: readFile, Names: w.names}, w.records, func(name string) string { return w.cfg.Output(name) })
 	w.Results = checks.Compare(w.cfg, w.Results)
 	if err == nil && len(w.Notes) == 0 {
 		w.NotesFor = w.cfg.Public.URL // no notes were made for any other
 	}
 	return err
+}
+
+// names lists the files in gh-pages/.
+func (w *Working) names() (names []string) {
+	_ = fs.WalkDir(os.DirFS(w.cfg.Output()), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }
 
 // IsAsSaved reports whether notes.json is still what Change saved.
@@ -71,19 +90,21 @@ func (w *Working) IsAsSaved() bool {
 // site's lock. If a person saves notes.json meanwhile, change is called again with theirs.
 func (w *Working) Change(change func(Book) (Book, error)) error {
 	var book Book
-	var files map[string][]byte
-	changed, err := atomicfile.Update(w.cfg.Output(NotesFile), 0o644, func(now []byte) (_ []byte, err error) {
-		if book, err = w.current(now); err != nil {
+	var files, companions map[string][]byte
+	changed, err := atomicfile.Update(w.cfg.Output(NotesFile), 0o644, func(now []byte) ([]byte, error) {
+		current, err := w.current(now)
+		if err != nil {
 			return nil, err
 		}
-		if book, err = change(book); err != nil {
+		book, err = change(current)
+		if err != nil {
 			return nil, err
 		}
 		w.Render(book.Notes)
 		book.Results = checks.Compare(w.cfg, book.Results)
-		files = book.lists()
+		files, companions = book.lists(), notes.ChangesFiles(book.Notes)
 		// All that notes.json may refer to is there before it is, and goes only after it.
-		return files[NotesFile], cmp.Or(w.recordRemovals(book), w.writeCompanions(book, files[ResultsFile]))
+		return files[NotesFile], cmp.Or(w.recordRemovals(book), w.writeRecords(book), w.writeCompanions(companions, files[ResultsFile]))
 	})
 	if err != nil {
 		return err
@@ -91,7 +112,7 @@ func (w *Working) Change(change func(Book) (Book, error)) error {
 	if changed {
 		w.Written++
 	}
-	err = w.removeCompanions(book)
+	err = w.removeCompanions(companions, files[ResultsFile])
 	w.Book, w.files = book, files
 	return cmp.Or(err, w.keepCopy())
 }
@@ -109,25 +130,66 @@ func (w *Working) current(notesJSON []byte) (Book, error) {
 	return book, nil
 }
 
-func (w *Working) writeCompanions(book Book, results []byte) error {
-	written, err := w.kept.Fill(book.keptFiles())
-	if w.Written += written; err != nil || results == nil {
-		return err
+// writeRecords saves those of the book's pins. A run that dies before notes.json is saved has lost the
+// records of the pins that it replaced, which then show no difference and are marked all the same.
+func (w *Working) writeRecords(book Book) error {
+	pins := book.pins()
+	if w.records.Serves(pins) {
+		return nil
 	}
-	changed, err := atomicfile.WriteDurable(w.cfg.Output(ResultsFile), results, 0o644)
+	data := pin.Marshal(pins)
+	if data == nil {
+		return w.remove(pin.FileName)
+	}
+	return w.count(atomicfile.WriteDurable(w.cfg.Output(pin.FileName), data, 0o644))
+}
+
+func (w *Working) writeCompanions(changes map[string][]byte, results []byte) error {
+	for name, data := range changes {
+		if err := w.count(atomicfile.Write(w.cfg.Output(name), data, 0o644)); err != nil {
+			return err
+		}
+	}
+	if results == nil {
+		return nil
+	}
+	return w.count(atomicfile.WriteDurable(w.cfg.Output(ResultsFile), results, 0o644))
+}
+
+func (w *Working) removeCompanions(changes map[string][]byte, results []byte) error {
+	entries, _ := os.ReadDir(w.cfg.Output(notes.ChangesDir)) // There is no such folder while no note is marked.
+	for _, entry := range entries {
+		name := notes.ChangesDir + "/" + entry.Name()
+		if !notes.IsChangesPath(name) || changes[name] != nil {
+			continue
+		}
+		if err := w.remove(name); err != nil {
+			return err
+		}
+	}
+	if len(entries) > 0 && len(changes) == 0 {
+		_ = os.Remove(w.cfg.Output(notes.ChangesDir)) // It stays if it holds something else.
+	}
+	if results == nil {
+		return w.remove(ResultsFile)
+	}
+	return nil
+}
+
+func (w *Working) remove(name string) error {
+	err := os.Remove(w.cfg.Output(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return w.count(err == nil, err)
+}
+
+// count adds a file that was written or deleted to Written.
+func (w *Working) count(changed bool, err error) error {
 	if changed {
 		w.Written++
 	}
 	return err
-}
-
-func (w *Working) removeCompanions(book Book) error {
-	deleted, err := w.kept.Prune(book.keptFiles())
-	if w.Written += deleted; err != nil || len(book.Results) > 0 || w.files[ResultsFile] == nil {
-		return err
-	}
-	w.Written++
-	return os.Remove(w.cfg.Output(ResultsFile))
 }
 
 // CatchUp makes the branch's book the base, and takes into the working one what the branch

@@ -16,7 +16,7 @@ func (g Generator) indexes() []file {
 	for _, w := range g.Config.Workspaces {
 		settings[w.Name] = blocks.ScriptSettings{Maintainer: g.Config.Comments.Maintainer, Select: w.Blocks, Ignore: w.Ignore}
 	}
-	former := formerLabelsByPage(g.Site)
+	former := formerLabelsByPage(g.Site.Index)
 	var files []file
 	for _, p := range g.Site.Pages() {
 		told := sync.OnceValue(func() blocks.ScriptSettings {
@@ -28,7 +28,7 @@ func (g Generator) indexes() []file {
 			name: IndexFile(p.Path),
 			// All in an index but its rev, its relations to other pages, its macros and its checks follows from the page's own bytes, or its drawing.
 			from: func() origin {
-				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site, p) + fmt.Sprint(told().Macros, told().Checks)}
+				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site.Index, p) + fmt.Sprint(told().Macros, told().Checks)}
 			},
 			content: func() ([]byte, error) { return g.Site.MarshalIndex(p, told()) },
 		})

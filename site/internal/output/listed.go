@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -28,12 +29,12 @@ type (
 	listedNote struct {
 		ID, Key, By, Date, Fixed, Question, BlockTitle string
 		Kind                                           notes.Kind
-		Stale                                          notes.State
+		Stale                                          pin.State
 		Changes                                        []notes.Change
 		Voice, URL                                     string        // it has no URL if its page is gone
 		Body                                           template.HTML `json:"-"` // which follows from the text whose checksum is HTMLFor
 		HTMLFor                                        string
-		Causes                                         []notes.Cause // with whole addresses, and no key for a title
+		Causes                                         []pin.Cause // with whole addresses, and no key for a title
 	}
 )
 
@@ -78,7 +79,7 @@ func (g Generator) listedBlocks(list []notes.Note) (groups []*listedBlock) {
 	slices.SortStableFunc(list, func(a, b notes.Note) int { return cmp.Compare(a.Key, b.Key) })
 	byKey := map[group]*listedBlock{}
 	for _, n := range list {
-		key := group{n.Key, n.Stale == notes.Orphaned}
+		key := group{n.Key, n.Stale == pin.Orphaned}
 		if byKey[key] == nil {
 			byKey[key] = g.listedBlock(n)
 			groups = append(groups, byKey[key])
@@ -92,8 +93,8 @@ func (g Generator) listedBlocks(list []notes.Note) (groups []*listedBlock) {
 }
 
 func (g Generator) listedBlock(n notes.Note) *listedBlock {
-	b := g.Site.Find(n.Key, "")
-	if b == nil || n.Stale == notes.Orphaned {
+	b := g.Site.Find(n.Key)
+	if b == nil || n.Stale == pin.Orphaned {
 		return &listedBlock{Title: cmp.Or(n.BlockTitle, "An earlier passage"), Page: n.Page, position: math.MaxInt}
 	}
 	return &listedBlock{Title: b.Name, URL: g.Config.Site.URL + b.Link(), Page: b.Page, position: b.Position}

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 )
 
 // MacrosFile has the macros of each page, for typesetting a note away from its page's own renderer.
@@ -22,12 +22,12 @@ type macroSets struct {
 func (g Generator) macros() ([]byte, error) { return Macros(g.Site) }
 
 // Macros returns the content of MacrosFile.
-func Macros(site *blocks.Index) ([]byte, error) { return json.Marshal(macrosOf(site)) }
+func Macros(site *depend.Graph) ([]byte, error) { return json.Marshal(macrosOf(site)) }
 
 // A definition is one entry of KaTeX's option "macros".
 type definition struct{ name, body string }
 
-func macrosOf(site *blocks.Index) macroSets {
+func macrosOf(site *depend.Graph) macroSets {
 	tables, tableOf := macroTables(site)
 
 	// Each table in turn splits each class of definitions into those that it has and those that it lacks.
@@ -66,7 +66,7 @@ func macrosOf(site *blocks.Index) macroSets {
 }
 
 // macroTables returns the definitions of each map of macros that pages have, sorted, and the position of each page's.
-func macroTables(site *blocks.Index) (tables [][]definition, tableOf map[string]int) {
+func macroTables(site *depend.Graph) (tables [][]definition, tableOf map[string]int) {
 	tableOf = map[string]int{}
 	positions := map[uintptr]int{}
 	for _, p := range site.Pages() {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
@@ -18,7 +19,7 @@ func TestMacrosFileHasEachDefinitionOnce(t *testing.T) {
 		cgtest.Must(t, err)
 		pages = append(pages, page)
 	}
-	site := blocks.NewIndex(pages, nil)
+	site := depend.New(blocks.NewIndex(pages, nil), nil)
 	file, definitions := macrosOf(site), 0
 	for _, set := range file.Sets {
 		definitions += len(set)

@@ -14,6 +14,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
@@ -48,7 +49,7 @@ type Files map[string][]byte
 // A Generator makes the files of one site. The pages must be dated, and the book ready.
 type Generator struct {
 	Config *config.Config
-	Site   *blocks.Index
+	Site   *depend.Graph
 	Book   notebook.Book
 	Stored func(name string) []byte // a file as it was last generated, or nil; may be nil
 	Order  []string                 // of the pages, as pages.json has it; nil if the site knows it
@@ -155,7 +156,7 @@ func (g Generator) revs() ([]byte, error) {
 }
 
 // Fingerprint names all that the generated files depend on, apart from the book.
-func Fingerprint(cfg *config.Config, site *blocks.Index) string {
+func Fingerprint(cfg *config.Config, site *depend.Graph) string {
 	var sums strings.Builder
 	for _, page := range site.Pages() {
 		sums.WriteString(page.Path + "\x00" + page.Sum + page.DrawingSum + strings.Join(page.AlsoAt, "\x00"))

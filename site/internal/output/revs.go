@@ -81,7 +81,7 @@ func RevsOfNotes(site *blocks.Index, list []notes.Note) RevStore {
 	revs := map[string]string{}
 	for _, n := range list {
 		page := site.PageNamed(n.Page) // an orphan counts too, since an alias may yet give it its block
-		if b := n.Block(site); b != nil {
+		if b := cmp.Or(site.Find(n.Key), site.OnPage(n.Page, n.Key)); b != nil {
 			page = site.Page(b.Page)
 		}
 		if page != nil && n.Hash == "" {

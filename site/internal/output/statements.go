@@ -44,7 +44,7 @@ func (g Generator) statementsFile() file {
 		}
 		return origin{Rest: string(sum.Sum(nil))}
 	}
-	return file{name: statementsFile, from: from, content: func() ([]byte, error) { return json.Marshal(knownStatements(g.Site)) }}
+	return file{name: statementsFile, from: from, content: func() ([]byte, error) { return json.Marshal(knownStatements(g.Site.Index)) }}
 }
 
 func isHomeStatement(b *blocks.Block) bool { return b.IsStatement() && b.SameAs == "" && !b.Solution }

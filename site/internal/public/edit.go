@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
@@ -33,12 +35,12 @@ func (b *Branch) Unchanged() *Edit { return &Edit{From: b, Book: b.Book} }
 
 // Regenerate returns the edit that makes every file of cg's agree with the site and the book.
 // The pages must be dated.
-func (b *Branch) Regenerate(ctx context.Context, site *blocks.Index, book notebook.Book, adopt bool) (*Edit, error) {
-	if b.holdsSite(site) {
+func (b *Branch) Regenerate(ctx context.Context, site *pin.Site, book notebook.Book, adopt bool) (*Edit, error) {
+	if b.holdsSite(site.Index) {
 		return nil, diag.Errorf("the branch %s of public.git holds the site's own pages, and cg never pushes there", b.cfg.Public.Branch).At(b.cfg.File, 0).
 			Fixf("under [public], name a repository or a branch that is for the script and the notes alone")
 	}
-	g := output.Generator{Config: b.cfg, Site: site, Book: book.Ready(site), Stored: b.Unchanged().file}
+	g := output.Generator{Config: b.cfg, Site: site.Graph, Book: b.Publishable(book, site), Stored: b.Unchanged().file}
 	want, err := g.All(ctx)
 	if err != nil {
 		return nil, err
@@ -68,7 +70,7 @@ func (b *Branch) WithBook(ctx context.Context, book notebook.Book) (*Edit, error
 		return nil, err
 	}
 	notes.Render(book.Notes)
-	g := output.Generator{Config: b.cfg, Site: blocks.NewIndex(pages, nil), Book: book}
+	g := output.Generator{Config: b.cfg, Site: depend.New(blocks.NewIndex(pages, nil), nil), Book: book}
 	_ = json.Unmarshal(b.files[output.PagesFile], &g.Order) // without it the pages go by their paths
 	want, err := g.OfNotes(ctx)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
@@ -44,7 +45,7 @@ func (b *Branch) findTakenDown(ctx context.Context) error {
 	err := b.eachVersion(ctx, func(then []notes.Note) bool {
 		gone := notebook.Book{Notes: then}.Without(seen).Notes
 		seen = slices.Concat(seen, gone)
-		b.takenDown = append(b.takenDown, slices.DeleteFunc(gone, func(n notes.Note) bool { return n.Stale == notes.Orphaned })...)
+		b.takenDown = append(b.takenDown, slices.DeleteFunc(gone, func(n notes.Note) bool { return n.Stale == pin.Orphaned })...)
 		return true
 	})
 	b.base = notebook.Book{Notes: b.takenDown}
@@ -83,7 +84,7 @@ func (b *Branch) eachVersion(ctx context.Context, visit func([]notes.Note) bool)
 			return err
 		}
 		for _, version := range some {
-			then, err := notes.Parse(notebook.NotesFile, files[version.Path])
+			then, err := notebook.ParseNotes(notebook.NotesFile, files[version.Path])
 			if err == nil && !visit(then) {
 				return nil
 			}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
@@ -53,7 +53,7 @@ func (e *Edit) Follow(w *notebook.Working) error {
 }
 
 // Generated records that with the edit the branch agrees with the site.
-func (e *Edit) Generated(s *notebook.State, site *blocks.Index) {
+func (e *Edit) Generated(s *notebook.State, site *depend.Graph) {
 	s.TurnToBranch()
 	s.Pages, s.Script = output.Fingerprint(e.From.cfg, site), cache.Digest(string(e.file(output.ScriptFile)))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
@@ -22,7 +23,7 @@ import (
 // Pages is one version of the site. A page that cannot be read is left out, and of two
 // blocks with one key the first is kept, so that a faulty page stops nobody but the build.
 type Pages struct {
-	*depend.Graph
+	*pin.Site
 	Faults diag.List
 
 	cfg     *config.Config
@@ -82,8 +83,7 @@ func (p *Pages) join(files []*file) {
 		}
 	}
 	macros := p.macrosInScripts()
-	p.Graph = depend.New(blocks.NewIndex(pages, p.cfg.Aliases), macros)
-	p.ReadScriptsWith(macros)
+	p.Site = pin.NewSite(depend.New(blocks.NewIndex(pages, p.cfg.Aliases), macros))
 }
 
 // tolerate takes in findings that stop no build. Faults gets the first few, as warnings.

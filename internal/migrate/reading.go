@@ -1,0 +1,295 @@
+package migrate
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+)
+
+// Pins returns pins with those of another reading moved to today's.
+//
+// A version that a pin holds is today's if its page is byte for byte as a stored index had it,
+// or else if its text is the same. The pin is made anew with those. It keeps each of the others,
+// and each that it was marked for, so these mark it as any edit does. A pin whose block is not found
+// or cannot be read stays as it is, and is tried again.
+func Pins(site *pin.Site, pins []pin.Pin, stored ...*Stored) []pin.Pin {
+	if !slices.ContainsFunc(pins, isEarlier) {
+		return pins
+	}
+	m := &migration{Site: site, stored: stored}
+	m.labelled = sync.OnceValue(m.notationByLabel)
+	located := parallel.Map(pins, m.locate)
+	m.findDoubts(located)
+	moved := slices.Clone(pins)
+	for i, p := range located {
+		if p.block != nil {
+			moved[i] = m.move(p)
+		}
+	}
+	return moved
+}
+
+func isEarlier(p pin.Pin) bool { return p.Hash != "" && !pin.Comparable(cmp.Or(p.Under, p.Hash)) }
+
+// A migration is one call of Pins.
+type migration struct {
+	*pin.Site
+	stored []*Stored
+
+	records  pin.Records     // those of all the pins
+	doubted  map[string]bool // the nodes whose versions are not known to be today's, by digest
+	leadsOn  map[string]bool // those, and the nodes that have one of them behind
+	labelled func() map[string][]*depend.Thing
+	table    pin.Table
+}
+
+// A located pin is one of another reading, with its block.
+type located struct {
+	pin.Pin
+	block   *blocks.Block // nil if the pin stays as it is
+	vouched bool          // an index shows that the block is as the pin last saw it
+}
+
+func (m *migration) locate(p pin.Pin) located {
+	if !isEarlier(p) || m.Page(p.Page) != nil && !m.IsRead(p.Page) {
+		return located{}
+	}
+	l := located{Pin: p}
+	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
+	last.Key, last.Page = p.Key, p.Page
+	if key, ok := m.vouchedKey(last); ok && p.Stale != pin.Orphaned {
+		l.block = m.Follow(pin.Known(key, ""))
+		l.vouched = l.block != nil && m.isTrusted(last)
+	}
+	if l.block == nil {
+		l.block = m.Follow(p)
+	}
+	if l.block == nil || m.WaitsFor(l.block) != "" {
+		return located{}
+	}
+	return l
+}
+
+// vouchedKey returns the key that a stored index has for a version, if its page is still what that index was made from.
+func (m *migration) vouchedKey(v pin.Version) (key string, ok bool) {
+	for _, x := range m.unchanged(v.Page) {
+		switch keys := x.keys[v.Hash]; {
+		case slices.Contains(keys, v.Key), len(keys) == 0 && v.Hash == x.Hash:
+			return v.Key, true
+		case len(keys) > 0:
+			return keys[0], true
+		}
+	}
+	return "", false
+}
+
+// unchanged returns the indexes of another reading that were made from a page's bytes as they are today.
+func (m *migration) unchanged(path string) (list []*index) {
+	if !m.IsRead(path) {
+		return nil
+	}
+	for _, s := range m.stored {
+		if x := s.index(path); x.Sum == m.Page(path).Sum && x.Sum != "" && !pin.Comparable(x.Hash) {
+			list = append(list, x)
+		}
+	}
+	return list
+}
+
+// isTrusted reports whether the bytes of a version's page speak for it. A script may draw another
+// text from the same bytes, so there they do only for lack of a text to compare.
+func (m *migration) isTrusted(v pin.Version) bool {
+	return slices.ContainsFunc(m.unchanged(v.Page), func(x *index) bool { return x.Drawing == "" || v.Text == "" })
+}
+
+// findDoubts looks once at each node that the pins reach, so that the whole costs no more than their number.
+func (m *migration) findDoubts(list []located) {
+	var digests []string
+	behind := map[string][]string{} // the nodes that each is directly behind
+	reach := func(digest, from string) {
+		if behind[digest] == nil {
+			digests = append(digests, digest)
+		}
+		behind[digest] = append(behind[digest], from)
+	}
+	for _, p := range list {
+		m.records = m.records.With(p.Records())
+		for _, digest := range p.RestsOn {
+			reach(digest, "")
+		}
+	}
+	for i := 0; i < len(digests); i++ {
+		if node := m.records.Node(digests[i]); node != nil {
+			for _, next := range node.On {
+				reach(next, digests[i])
+			}
+		}
+	}
+	m.doubted, m.leadsOn = map[string]bool{}, map[string]bool{}
+	var queue []string
+	for i, doubted := range parallel.Map(digests, m.isDoubted) {
+		if doubted {
+			m.doubted[digests[i]], m.leadsOn[digests[i]] = true, true
+			queue = append(queue, digests[i])
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, from := range behind[queue[0]] {
+			if !m.leadsOn[from] {
+				m.leadsOn[from] = true
+				queue = append(queue, from)
+			}
+		}
+	}
+}
+
+func (m *migration) isDoubted(digest string) bool {
+	node := m.records.Node(digest)
+	if node == nil || node.Hash == "" {
+		return false // Whether something behind a lost node was edited shows in the pin's stored causes alone.
+	}
+	v, _ := m.records.Version(node.Hash)
+	switch v.Kind {
+	case depend.Statement:
+		if _, ok := m.vouchedKey(v); ok && m.isTrusted(v) {
+			return false
+		}
+	case depend.Macro: // It may be defined in a script, of which no index has the sum.
+		if macro, ok := m.Macros(v.Page)[strings.TrimPrefix(v.Label, `\`)]; ok && v.Text != "" {
+			return !pin.SameText(v, pin.Version{Text: macro.String()})
+		}
+		if v.Text == "" && m.isTrusted(v) {
+			return false
+		}
+	default:
+		if m.isTrusted(v) {
+			return false
+		}
+	}
+	return !m.isStillSaid(v)
+}
+
+// isStillSaid reports whether the site has a thing with a version's text.
+func (m *migration) isStillSaid(v pin.Version) bool {
+	if v.Kind == depend.Statement || v.Kind == depend.Term {
+		b := m.blockOf(v)
+		return b != nil && m.says(b, v)
+	}
+	return slices.ContainsFunc(m.labelled()[v.Label], func(t *depend.Thing) bool { return t.Kind == v.Kind && pin.SameText(v, m.ThingVersion(t)) })
+}
+
+// says reports whether a block has a version's text, with or without the blocks in it.
+func (m *migration) says(b *blocks.Block, v pin.Version) bool {
+	return pin.SameText(v, m.BlockVersion(b)) || pin.SameText(v, pin.Version{Text: m.TextOf(b)})
+}
+
+func (m *migration) notationByLabel() map[string][]*depend.Thing {
+	things := map[string][]*depend.Thing{}
+	for _, t := range m.Notation() {
+		things[t.Label] = append(things[t.Label], t)
+	}
+	return things
+}
+
+// blockOf returns the block that has become of the one that was or defined a version, or nil.
+func (m *migration) blockOf(v pin.Version) *blocks.Block {
+	if key, ok := m.vouchedKey(v); ok {
+		if b := m.Follow(pin.Known(key, "")); b != nil {
+			return b
+		}
+	}
+	return m.FollowVersion(v)
+}
+
+// move returns a pin of today's reading in place of one whose block is found.
+func (m *migration) move(old located) pin.Pin {
+	b := old.block
+	p := m.Pin(b)
+	if old.Quoted {
+		p = m.movePassage(old)
+	}
+	p.Rev, p.Stale, p.Because = old.Rev, old.Stale, old.Because
+	p = p.WithRecords(p.Records().With(m.table.Records()).With(old.Records()))
+	if hash, differs := m.ownVersion(old); differs {
+		p.Hash, p.Under, p.Part = hash, b.Hash, ""
+	}
+	if versions := m.doubtedUnder(old); len(versions) > 0 || len(old.Because) > 0 {
+		p.RestsOn = m.withEarlier(p, old, versions)
+	}
+	return p
+}
+
+// movePassage returns the pin of the passage that says what the old one said, or else one of the whole block.
+func (m *migration) movePassage(old located) pin.Pin {
+	if p, err := m.PinPassage(old.block, old.Passage); err == nil {
+		return p
+	}
+	return m.Pin(old.block)
+}
+
+// ownVersion returns the hash of a version of a pin's block that is not today's, if the pin is for one.
+func (m *migration) ownVersion(old located) (hash string, differs bool) {
+	if old.vouched && old.Stale != pin.Changed {
+		return "", false
+	}
+	b := old.block
+	v, _ := old.Records().Version(old.Hash)
+	same := m.says(b, v)
+	switch {
+	case same && !old.vouched:
+		return "", false
+	case same || b.IsSection(): // The texts would not show what has changed, or would show the blocks within.
+		return m.withoutText(v).Hash, true
+	}
+	return old.Hash, true
+}
+
+// withoutText returns a version that no text is the same as.
+func (m *migration) withoutText(v pin.Version) pin.Version {
+	v.Hash, v.Text = "earlier:"+strings.TrimPrefix(blocks.Digest(v.Hash+v.Key+v.Label), blocks.Reading+":"), ""
+	m.table.AddVersion(v)
+	return v
+}
+
+// doubtedUnder returns the versions that a pin rests on and that are not known to be today's.
+func (m *migration) doubtedUnder(old located) (list []pin.Version) {
+	m.walk(old.Pin, func(digest string, v pin.Version) bool {
+		if m.doubted[digest] && !slices.Contains(old.Accepts, m.todaysHashIn(v)) {
+			list = append(list, v)
+		}
+		return m.leadsOn[digest]
+	})
+	return list
+}
+
+// todaysHashIn returns the hash that the stored indexes give the block under a version's key, or "".
+func (m *migration) todaysHashIn(v pin.Version) string {
+	for _, x := range m.unchanged(v.Page) {
+		if i := slices.IndexFunc(x.Blocks, func(b indexedBlock) bool { return b.Key == v.Key }); i >= 0 {
+			return x.Blocks[i].Hash
+		}
+	}
+	return ""
+}
+
+// walk visits the nodes that a pin rests on, and goes behind those for which visit says so.
+func (m *migration) walk(p pin.Pin, visit func(digest string, v pin.Version) bool) {
+	seen := map[string]bool{}
+	for queue := slices.Sorted(maps.Values(p.RestsOn)); len(queue) > 0; queue = queue[1:] {
+		node := m.records.Node(queue[0])
+		if node == nil || seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		if v, _ := m.records.Version(node.Hash); visit(queue[0], v) {
+			queue = append(queue, node.On...)
+		}
+	}
+}

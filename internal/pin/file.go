@@ -1,0 +1,152 @@
+package pin
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
+)
+
+// FileName is that of the file of records, beside notes.json and in local/.
+const FileName = "pins.jsonl"
+
+const fileVersion = 1
+
+// A header is the first line of a file.
+type header struct {
+	Version int    `json:"v"`
+	For     string `json:"for"` // a digest of the pins' needs, and of the lines that follow
+}
+
+// A File is stored records: a header, and then one to a line, sorted by id. So two copies merge
+// by union, a damaged line loses one record, and git shows what a commit added.
+// A line is decoded when it is first needed.
+type File struct {
+	data    []byte
+	lines   func() map[string][]byte
+	decoded sync.Map // by id
+}
+
+// NewFile returns the file with some content, which may be nil.
+func NewFile(data []byte) *File {
+	f := &File{data: data}
+	f.lines = sync.OnceValue(f.splitLines)
+	return f
+}
+
+// Records returns the file as records.
+func (f *File) Records() Records { return Records{[]source{f}} }
+
+func (f *File) header() (h header, rest []byte) {
+	first, rest, _ := bytes.Cut(f.data, []byte("\n"))
+	_ = json.Unmarshal(bytes.TrimPrefix(first, []byte("\ufeff")), &h) // One that is damaged vouches for nothing.
+	return h, rest
+}
+
+func (f *File) splitLines() map[string][]byte {
+	h, rest := f.header()
+	if h.Version > fileVersion {
+		return nil
+	}
+	lines := map[string][]byte{}
+	for line := range bytes.Lines(rest) {
+		if after, ok := bytes.CutPrefix(line, []byte(`{"id":"`)); ok {
+			id, _, _ := bytes.Cut(after, []byte(`"`))
+			lines[string(id)] = line
+		}
+	}
+	return lines
+}
+
+// has goes by the end of the line. That of a reduced record, or of one that is cut off, is another.
+func (f *File) has(id string) bool {
+	line := bytes.TrimSpace(f.lines()[id])
+	return bytes.HasSuffix(line, []byte("}}"))
+}
+
+func (f *File) get(id string) *record {
+	if known, ok := f.decoded.Load(id); ok {
+		return known.(*record)
+	}
+	line := f.lines()[id]
+	if line == nil {
+		return nil
+	}
+	r := new(record)
+	if jsonv2.Unmarshal(line, r) != nil {
+		r = nil
+	}
+	f.decoded.Store(id, r)
+	return r
+}
+
+// Serves reports whether the file is whole and was written for just these pins, which have gained no record since.
+func (f *File) Serves(pins []Pin) bool {
+	hasOthers := func(p Pin) bool { return slices.ContainsFunc(p.records.sources, func(s source) bool { return s != f }) }
+	if slices.ContainsFunc(pins, hasOthers) {
+		return false
+	}
+	h, rest := f.header()
+	return h.For == seal(pins, rest)
+}
+
+func seal(pins []Pin, lines []byte) string {
+	var ids []string
+	for _, p := range pins {
+		ids = append(ids, p.needs()...)
+	}
+	slices.Sort(ids)
+	sum := sha256.New()
+	fmt.Fprint(sum, slices.Compact(ids))
+	sum.Write(lines)
+	return fmt.Sprintf("%.12x", sum.Sum(nil))
+}
+
+// Marshal returns the content of a File with all the records that some pins need, and no others. It is nil if there are none.
+func Marshal(pins []Pin) []byte {
+	var all Records
+	var wanted []string
+	for _, p := range pins {
+		if p.records.sources != nil {
+			all = all.With(p.records)
+			wanted = append(wanted, p.needs()...)
+		}
+	}
+	// A site knows today's key and name of a version, which may be others than the stored ones.
+	if i := slices.IndexFunc(all.sources, func(s source) bool { _, ok := s.(*offered); return ok }); i > 0 {
+		all = Records{all.sources[i : i+1]}.With(all)
+	}
+	found := map[string]*record{}
+	for len(wanted) > 0 {
+		slices.Sort(wanted)
+		ids := slices.DeleteFunc(slices.Compact(wanted), func(id string) bool { return found[id] != nil })
+		wanted = nil
+		for i, r := range parallel.Map(ids, all.get) {
+			if r != nil {
+				found[ids[i]] = r
+				wanted = append(wanted, r.needs()...)
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	lines := bytes.Join(parallel.Map(slices.Sorted(maps.Keys(found)), func(id string) []byte { return line(found[id]) }), nil)
+	return append(line(header{fileVersion, seal(pins, lines)}), lines...)
+}
+
+func line(v any) []byte {
+	data, err := jsonv2.Marshal(v, jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		panic(err) // Only strings and numbers get here.
+	}
+	return append(data, '\n')
+}

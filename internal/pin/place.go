@@ -1,0 +1,126 @@
+package pin
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+)
+
+// mostCauses keeps a pin small, and its mark short. Judge finds all.
+const mostCauses = 12
+
+// Place returns a pin under today's key, with its state worked out. One that waits for a page stays as it is.
+// The pages must have their revs.
+func (s *Site) Place(p Pin) Pin {
+	j := s.judge(p, mostCauses)
+	p = s.placed(p, j)
+	// A current pin takes in what has come to light under its block, and makes again the records that it has lost.
+	if j.holds() && len(j.accepted) == 0 && p.Hash == j.Block.Hash {
+		digests := s.digestsOf(j.things)
+		if p.RestsOn == nil || !maps.Equal(digests, p.RestsOn) || p.lacksNode() {
+			p.RestsOn = digests
+			p.records = s.records().With(p.records)
+		}
+		if j.Block.IsSection() && !p.Quoted {
+			p.Part = j.Block.OwnHash
+		}
+	}
+	return p
+}
+
+func (j Judgement) holds() bool { return j.State == Current && j.WaitsFor == "" }
+
+func (p Pin) lacksNode() bool {
+	return slices.ContainsFunc(p.digests(), func(digest string) bool { return !p.records.has(nodeID + digest) })
+}
+
+// placed returns a pin with all that follows from its judgement.
+func (s *Site) placed(p Pin, j Judgement) Pin {
+	if j.WaitsFor != "" {
+		return p
+	}
+	p.Stale, p.Because, p.Passage, p.edits = j.State, nil, "", nil
+	if j.Block == nil {
+		was, _ := p.records.Version(p.Hash)
+		p.Page, p.BlockTitle = s.pageOf(p), cmp.Or(p.BlockTitle, was.Name)
+		p.edits = []Edit{{Key: p.Key, Name: p.BlockTitle, Kind: depend.Statement, Before: was.Text, Own: true, Gone: true, was: was}}
+		return p
+	}
+	p = s.under(p, j.Block)
+	if j.passage != nil {
+		p.Passage = j.passage.opening
+	}
+	for _, e := range j.Edits {
+		// A definition may be cited, and give a term too.
+		if slices.ContainsFunc(p.edits, func(other Edit) bool { return other.Key == e.Key && other.Name == e.Name }) {
+			continue
+		}
+		p.edits = append(p.edits, e)
+		if !e.Own {
+			p.Because = append(p.Because, e.cause())
+		}
+	}
+	return p
+}
+
+// Confirm returns a pin made anew for the block that it stands under. The pin goes on holding for
+// the versions that it was right for, since readers see those until the edits are published.
+func (s *Site) Confirm(p Pin, j Judgement) Pin {
+	return s.renewed(p, j).accepting(p.Accepts, j.Edits, j.accepted)
+}
+
+// renewed returns the pin of today's block in place of p, at the same passage if that is still there.
+func (s *Site) renewed(p Pin, j Judgement) Pin {
+	if j.passage != nil {
+		return s.pinPassage(j.Block, j.passage)
+	}
+	return s.Pin(j.Block)
+}
+
+// accepting returns a pin that was made after some edits, as one that also holds before them.
+func (p Pin) accepting(earlier []string, lists ...[]Edit) Pin {
+	p.Accepts = slices.Clone(earlier)
+	for _, e := range slices.Concat(lists...) {
+		if e.was.Hash != "" {
+			p.Accepts = append(p.Accepts, e.was.Hash)
+		}
+		if e.Gone {
+			p.Accepts = append(p.Accepts, e.now)
+		}
+	}
+	slices.Sort(p.Accepts)
+	p.Accepts = slices.Compact(p.Accepts)
+	return p
+}
+
+// Accept returns a placed pin that the edits with a key no longer mark. The other edits stay.
+func (s *Site) Accept(p Pin, key string) Pin {
+	j := s.Judge(p)
+	var accepted []string
+	for _, e := range j.Edits {
+		if e.Key == key {
+			accepted = append(accepted, e.now)
+		}
+	}
+	switch len(accepted) {
+	case 0:
+		return s.placed(p, j)
+	case len(j.Edits):
+		return s.Confirm(p, j)
+	}
+	p.Accepts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Accepts, accepted))))
+	return s.Place(p)
+}
+
+// Adopt pins a note that has only a rev, if it is current. Then only an edit of its block marks it, and not any of its page.
+func (s *Site) Adopt(p Pin) Pin {
+	if p.Hash != "" {
+		return p
+	}
+	if j := s.Judge(p); j.holds() {
+		return s.Pin(j.Block)
+	}
+	return p
+}

@@ -1,0 +1,101 @@
+package site
+
+import (
+	"context"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+)
+
+// ConfirmNote pins a note to the text that its block has today in the working pages, or
+// to the block with the given key. which is an issue's number or a note's id.
+func ConfirmNote(ctx context.Context, cfg *config.Config, which, key string) (notes.Note, error) {
+	confirmed, err := ConfirmNotes(ctx, cfg, []string{which}, key)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	return confirmed[0], nil
+}
+
+// ConfirmNotes is ConfirmNote for several notes. It confirms all of them or none.
+func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key string) (confirmed []notes.Note, err error) {
+	pages, err := sound(Working(ctx, cfg))
+	if err != nil {
+		return nil, err
+	}
+	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
+		book, confirmed = book.Migrated(pages.Site), nil
+		for _, name := range which {
+			i, err := findNote(book.Notes, name)
+			if err == nil {
+				err = confirm(&book.Notes[i], pages, key)
+			}
+			if err != nil {
+				return book, err
+			}
+			confirmed = append(confirmed, book.Notes[i])
+		}
+		return book, nil
+	})
+	return confirmed, err
+}
+
+// ConfirmStale confirms every note that is stale in the working pages. It warns of each that
+// it cannot confirm, since its block is gone or cannot be read now.
+func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.Note, warnings diag.List, err error) {
+	pages, err := sound(Working(ctx, cfg))
+	if err != nil {
+		return nil, nil, err
+	}
+	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
+		book, confirmed, warnings = book.Migrated(pages.Site), nil, nil
+		for i, n := range notes.Place(pages.Site, book.Notes) {
+			if n.Stale == pin.Current {
+				continue
+			}
+			if err := confirm(&n, pages, ""); err != nil {
+				why := diag.From(err)[0]
+				warnings = append(warnings, diag.Warnf("%s, so %s is not confirmed", why.Message, n).Fixf("%s", why.Fix))
+				continue
+			}
+			book.Notes[i], confirmed = n, append(confirmed, n)
+		}
+		return book, nil
+	})
+	return confirmed, warnings, err
+}
+
+// confirm pins a note to its block as it is today, or to the one with the key.
+func confirm(n *notes.Note, pages *Pages, key string) error {
+	j := pages.Judge(n.Pin)
+	var other *blocks.Block
+	if key != "" {
+		named, err := Block(pages, key)
+		if err != nil {
+			return err
+		}
+		if named != j.Block {
+			other, j.WaitsFor = named, pages.WaitsFor(named)
+		}
+	}
+	switch {
+	case j.WaitsFor != "":
+		return pages.Waiting(j.WaitsFor)
+	case other != nil:
+		n.Pin = pages.Pin(other)
+	case j.Block != nil:
+		n.Pin = pages.Confirm(n.Pin, j)
+	case n.Page != "" && pages.Page(n.Page) == nil:
+		return diag.Errorf("the page of the note %s, %s, is not there", n, n.Page).
+			Fixf("generate the site again; if the page is gone for good, give the note another block with `cg note confirm %s --block KEY`", n.Name())
+	default:
+		return diag.Errorf("the block of the note %s is gone", n).
+			Fixf("give it another with `cg note confirm %s --block KEY`, or remove it with `cg note rm %[1]s`", n.Name())
+	}
+	*n = notes.Place(pages.Site, []notes.Note{*n})[0]
+	return nil
+}

@@ -1,0 +1,35 @@
+package public
+
+import (
+	"os"
+	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+)
+
+// Publishable returns a book as the branch may have it: placed in the published site, and with
+// no text, key or name that readers could not see. The pages must be dated.
+func (b *Branch) Publishable(book notebook.Book, published *pin.Site) notebook.Book {
+	// What has to stay private still helps to follow a block. A file that is missing only helps less.
+	private, _ := os.ReadFile(b.cfg.Output(pin.FileName))
+	listed := sync.OnceValue(b.listedVersions)
+	return book.WithRecords(pin.NewFile(private).Records()).Published(published, b.Book, func(hash string) (pin.Version, bool) {
+		v, ok := listed()[hash]
+		return v, ok
+	})
+}
+
+// listedVersions returns the blocks in the branch's indexes, by hash.
+func (b *Branch) listedVersions() map[string]pin.Version {
+	pages, _ := b.Pages() // A damaged index vouches for nothing.
+	versions := map[string]pin.Version{}
+	for _, p := range pages {
+		for _, block := range p.Blocks {
+			if known, ok := versions[block.Hash]; !ok || block.Key < known.Key {
+				versions[block.Hash] = pin.Listed(block)
+			}
+		}
+	}
+	return versions
+}
