@@ -178,7 +178,7 @@ func (p *Page) wordsOf(l Hyperlink) string {
 	if l.Span.End > len(p.Text) {
 		return ""
 	}
-	return strings.Trim(p.Text[l.Span.Start:l.Span.End], "*` ")
+	return strings.Trim(p.Text[l.Span.Start:l.Span.End], "*` \n")
 }
 
 // namedIn returns the one statement among some blocks that a link's text names, as "Lemma 3" or by its label, or nil.

@@ -158,12 +158,12 @@ func (g grouping) joinByText(twins []*Block) {
 		return
 	}
 	for _, same := range g.partByCitations(twins) {
-		titled := twins[0].IsSection() || length < substantialTwice && hasTwoTitlesOnOnePage(same)
+		titled := twins[0].IsSection() || differInTitles(same) || length < substantialTwice && g.twiceOnOnePage(same)
 		switch {
 		case length >= substantial && !titled:
 			g.joinAlike(same, func(*Block) string { return "all" })
 		case length >= substantial:
-			g.joinAlike(same, func(b *Block) string { return "title " + b.Title })
+			g.joinAlike(same, func(b *Block) string { return "title " + g.fullTitle(b) })
 		case twins[0].IsStatement():
 			g.joinShort(same, length)
 		}
@@ -213,9 +213,31 @@ func (x *Index) neighbour(b *Block, step int) *Block {
 	return nil
 }
 
-func hasTwoTitlesOnOnePage(twins []*Block) bool {
+// differInTitles reports whether the titles of some blocks state different things.
+func differInTitles(twins []*Block) bool {
+	first := ""
+	for _, b := range twins {
+		stated := b.statedInTitle()
+		first = cmp.Or(first, stated)
+		if stated != "" && stated != first {
+			return true
+		}
+	}
+	return false
+}
+
+// fullTitle returns b's title, with that of the statement or proof that it is part of.
+func (x *Index) fullTitle(b *Block) string {
+	if b.Parent < 0 {
+		return b.Title
+	}
+	return b.Title + " in " + x.byPath[b.Page].Blocks[b.Parent].Title
+}
+
+// twiceOnOnePage reports whether one page has a text under two titles.
+func (x *Index) twiceOnOnePage(twins []*Block) bool {
 	for i := 1; i < len(twins); i++ {
-		if twins[i].Page == twins[i-1].Page && twins[i].Title != twins[i-1].Title {
+		if twins[i].Page == twins[i-1].Page && x.fullTitle(twins[i]) != x.fullTitle(twins[i-1]) {
 			return true
 		}
 	}
@@ -342,7 +364,7 @@ func (g grouping) joinByLink() {
 // headedBy returns the statement whose kind or number a link is, or the first few in the section whose heading starts with it.
 func (p *Page) headedBy(l Hyperlink) (list []*Block) {
 	const few, marks = 4, len("###### **")
-	if l.Block < 0 || l.Span.IsEmpty() || l.Span.Start < p.Blocks[l.Block].Span.Start {
+	if l.Block < 0 || l.List != NoList || l.Span.IsEmpty() || l.Span.Start < p.Blocks[l.Block].Span.Start {
 		return nil
 	}
 	b := p.Blocks[l.Block]
@@ -352,7 +374,7 @@ func (p *Page) headedBy(l Hyperlink) (list []*Block) {
 	}
 	before := strings.Trim(p.Text[b.Span.Start:l.Span.Start], "#* \n")
 	switch {
-	case b.IsStatement() && (before == "" || KindNamed(before) != "") && strings.Contains(b.Title, strings.Trim(p.Text[l.Span.Start:l.Span.End], "*")):
+	case b.IsStatement() && b.statedInTitle() == "" && (before == "" || KindNamed(before) != "") && strings.Contains(cmp.Or(b.lead(), b.kindWord()), p.wordsOf(l)):
 		return []*Block{b}
 	case b.IsSection() && before == "":
 		for _, inner := range p.Blocks[b.Position+1 : min(b.Position+1+few, len(p.Blocks))] {

@@ -48,7 +48,7 @@ func (x *Index) ownName(b *Block) string {
 		return labelledName(title)
 	}
 	if !b.hasBareTitle() {
-		return b.Title
+		return cmp.Or(b.declaration(), b.Title)
 	}
 	kind := b.kindWord()
 	heading := title.name
@@ -65,7 +65,7 @@ func (x *Index) ownName(b *Block) string {
 	case isMain:
 		return kind + " (" + title.name + ")"
 	case b.Parent >= 0 && !p.Blocks[b.Parent].hasBareTitle():
-		return kind + " in " + cmp.Or(p.Blocks[b.Parent].lead(), p.Blocks[b.Parent].Title)
+		return kind + " in " + cmp.Or(p.Blocks[b.Parent].declaration(), p.Blocks[b.Parent].lead(), p.Blocks[b.Parent].Title)
 	}
 	return kind + " in " + cmp.Or(heading, title.name)
 }

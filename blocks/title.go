@@ -27,6 +27,30 @@ func (b *Block) lead() string {
 	return strings.TrimLeft(before, "( ") + number
 }
 
+// statedInTitle returns what b's title says beside its kind, its number and a name in parentheses.
+// That may be the whole of the statement, as the signature of a declaration is.
+func (b *Block) statedInTitle() string {
+	if b.hasBareTitle() {
+		return ""
+	}
+	rest := strings.Trim(strings.Replace(b.Title, b.lead(), "", 1), " .:")
+	if kind, name, _ := strings.Cut(rest, " "); KindNamed(kind) != "" {
+		rest = name
+	}
+	if strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")") {
+		return ""
+	}
+	return rest
+}
+
+// declaration returns the start of a title that declares b's id, as "theorem Nat.add_comm", or "".
+func (b *Block) declaration() string {
+	if kind, _, found := strings.Cut(b.Title, " "+b.ID+" "); found && b.ID != "" && kind == strings.ToLower(kind) && !strings.Contains(kind, "(") {
+		return kind + " " + b.ID
+	}
+	return ""
+}
+
 // kindWord returns the word that a page has for the kind of a block with a bare title, or else the English one.
 func (b *Block) kindWord() string {
 	if b.Title != "" || b.Kind == "" {
