@@ -21,29 +21,3 @@ func (x *Index) IsRead(page string) bool {
 
 // Unread returns the paths of the pages that could not be read whole, in order.
 func (x *Index) Unread() []string { return x.unread }
-
-// WaitsFor returns an unread page on which a block lies, or to which it or anything that it rests
-// on links. It returns "" if there is none.
-func (x *Index) WaitsFor(b *Block) (page string) {
-	if x.unread == nil {
-		return ""
-	}
-	seen := map[*Block]bool{b: true}
-	for queue := []*Block{b}; len(queue) > 0; queue = queue[1:] {
-		if !x.IsRead(queue[0].Page) {
-			return queue[0].Page
-		}
-		for _, l := range x.Links(queue[0]) {
-			if to, _ := x.Target(l.ToPath, ""); to != nil && to.Unread {
-				return to.Path
-			}
-		}
-		for _, key := range append([]string{queue[0].Statement}, queue[0].Cites...) {
-			if cited := x.Block(key); cited != nil && !seen[cited] {
-				seen[cited] = true
-				queue = append(queue, cited)
-			}
-		}
-	}
-	return ""
-}

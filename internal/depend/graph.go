@@ -35,6 +35,7 @@ type Graph struct {
 	users     func() map[*Thing][]*blocks.Block
 	termUsers func() map[*Thing][]*blocks.Block
 	hashed    func() hashes
+	waiting   func() map[*blocks.Block]string
 }
 
 // New returns the graph of a site. scripts gives the macros that one of its Scripts defines, and may be nil.
@@ -49,6 +50,7 @@ func New(index *blocks.Index, scripts func(path string) []tex.Macro) *Graph {
 	g.users = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.allNotation) })
 	g.termUsers = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.termsOf) })
 	g.hashed = sync.OnceValue(g.collectHashes)
+	g.waiting = sync.OnceValue(g.findWaiting)
 	return g
 }
 

@@ -111,3 +111,16 @@ func TestAStretchOfABlockRestsOnWhatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatRestsOnAnUnreadPageWaitsForIt(t *testing.T) {
+	read := graphOf(t, map[string]string{
+		"p.html": chain,
+		"q.html": `<div class="lemma" id="a">By <a href="p.html#new">this</a>.</div><div class="lemma" id="b">By <a href="#a">a</a>.</div><div class="lemma" id="c">So.</div>`,
+	})
+	g := depend.New(blocks.NewIndex([]*blocks.Page{read.Page("p.html").AsUnread(), read.Page("q.html").Clone()}, nil), nil)
+	for key, want := range map[string]string{"w/lem": "p.html", "w/a": "p.html", "w/b": "p.html", "w/c": ""} {
+		if got := g.WaitsFor(g.Block(key)); got != want {
+			t.Errorf("%s waits for %q, want %q", key, got, want)
+		}
+	}
+}
