@@ -1,14 +1,11 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
@@ -17,18 +14,12 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 )
 
-// An Edit is one decision of the author's: an edit, with all that it marks. Where those were
-// written for several earlier texts, Before is the one that differs most from today's.
+// An Edit is one decision of the author's: an edit, with all that it marks.
 type Edit struct {
-	pin.Edit
+	pin.Decision
 	Notes  []notes.Note
 	Checks []notes.Result
-
-	versions []string // the ids of the edits that it stands for
 }
-
-// ID changes when the thing is edited again, or when the edit comes to stand for another earlier text.
-func (e Edit) ID() string { return blocks.Digest(strings.Join(e.versions, " ")) }
 
 // Edits returns those that mark the working notes and checks in some pages, the ones that mark most first.
 func Edits(cfg *config.Config, pages *Pages) ([]Edit, error) {
@@ -40,73 +31,39 @@ func Edits(cfg *config.Config, pages *Pages) ([]Edit, error) {
 }
 
 // editsOf takes a book that is placed.
-func editsOf(book notebook.Book, site *pin.Site) []Edit {
-	byKey := map[string]*Edit{}
-	// A pin may hold a definition twice, as a block that it cites and for a term.
-	group := func(edits []pin.Edit) (groups []*Edit) {
-		for _, e := range edits {
-			if byKey[e.Key] == nil {
-				byKey[e.Key] = &Edit{Edit: e}
-			}
-			byKey[e.Key].take(e)
-			if len(groups) == 0 || !slices.Contains(groups, byKey[e.Key]) {
-				groups = append(groups, byKey[e.Key])
-			}
-		}
-		return groups
-	}
-	for i, edits := range parallel.Map(book.Notes, func(n notes.Note) []pin.Edit { return editsToJudge(site, n) }) {
-		for _, e := range group(edits) {
-			e.Notes = append(e.Notes, book.Notes[i])
-		}
-	}
+func editsOf(book notebook.Book, site *pin.Site) (list []Edit) {
+	edits := parallel.Map(book.Notes, func(n notes.Note) []pin.Edit { return editsUnderNote(site, n) })
 	for _, r := range book.Results {
-		if r.State != notes.Outdated || r.Stale == pin.Current {
-			continue
-		}
-		for _, e := range group(site.Judge(r.Pin).Edits) {
-			e.Checks = append(e.Checks, r)
-		}
+		edits = append(edits, editsUnderCheck(site, r))
 	}
-	var list []Edit
-	for _, e := range byKey {
-		slices.Sort(e.versions)
-		list = append(list, *e)
+	for _, d := range site.Decisions(edits) {
+		e := Edit{Decision: d}
+		for _, i := range d.Marks {
+			if i < len(book.Notes) {
+				e.Notes = append(e.Notes, book.Notes[i])
+			} else {
+				e.Checks = append(e.Checks, book.Results[i-len(book.Notes)])
+			}
+		}
+		list = append(list, e)
 	}
-	slices.SortFunc(list, func(a, b Edit) int {
-		return cmp.Or(len(b.Notes)+len(b.Checks)-len(a.Notes)-len(a.Checks), cmp.Compare(a.Key, b.Key))
-	})
 	return list
 }
 
-// editsToJudge returns the edits under a placed note that may be waved through. Nothing is known of
-// those under a note with only a rev, and an edit of an erratum's own block may be its correction.
-func editsToJudge(site *pin.Site, n notes.Note) []pin.Edit {
+// editsUnderNote returns those that may be waved through. Nothing is known of the edits under a note
+// with only a rev, and an edit of an erratum's own block may be its correction.
+func editsUnderNote(site *pin.Site, n notes.Note) []pin.Edit {
 	if n.Stale == pin.Current || n.Hash == "" {
 		return nil
 	}
 	return slices.DeleteFunc(site.Judge(n.Pin).Edits, func(e pin.Edit) bool { return e.Own && n.OpenErratum() })
 }
 
-// take makes e stand for another edit with its key. It shows a whole statement rather than an equation or a passage in it.
-func (e *Edit) take(other pin.Edit) {
-	if slices.Contains(e.versions, other.ID()) {
-		return
+func editsUnderCheck(site *pin.Site, r notes.Result) []pin.Edit {
+	if r.State != notes.Outdated || r.Stale == pin.Current {
+		return nil
 	}
-	e.versions = append(e.versions, other.ID())
-	shown := func(e pin.Edit) int {
-		if e.Before == "" {
-			return 0
-		}
-		return len(notes.ChangeOf(e).Diff())
-	}
-	if len(e.versions) > 1 && cmp.Or(len(other.After)-len(e.After), shown(other)-shown(e.Edit)) > 0 {
-		e.Edit = other
-	}
-	e.Via, e.Own = nil, false
-	if e.Kind == depend.Term {
-		e.Kind = depend.Statement
-	}
+	return site.Judge(r.Pin).Edits
 }
 
 // ConfirmEdit says that an edit in the working pages changes no mathematics, and takes that cause
@@ -142,13 +99,13 @@ func (e *Edit) accept(book notebook.Book, site *pin.Site) notebook.Book {
 	}
 	book.Notes = parallel.Map(book.Notes, func(n notes.Note) notes.Note {
 		if marked[n.ID] {
-			n.Pin = site.Accept(n.Pin, e.Key)
+			n.Pin = site.Accept(n.Pin, e.Keys...)
 		}
 		return n
 	})
 	book.Results = parallel.Map(book.Results, func(r notes.Result) notes.Result {
 		if marked[r.ID] {
-			r.Pin = site.Accept(r.Pin, e.Key)
+			r.Pin = site.Accept(r.Pin, e.Keys...)
 		}
 		return r
 	})
@@ -165,6 +122,7 @@ func findEdit(edits []Edit, pages *Pages, name string) (Edit, error) {
 		func(e Edit) bool { return e.Key == name },
 		func(e Edit) bool { return b != nil && e.Key == b.Key },
 		func(e Edit) bool { return e.Key == `\`+name || strings.HasSuffix(e.Key, "#"+name) || e.Name == name },
+		func(e Edit) bool { return slices.Contains(e.Keys, name) || b != nil && e.Block == b },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return !fits(e) }); len(found) == 1 {
 			return found[0], nil

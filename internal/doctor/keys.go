@@ -27,6 +27,7 @@ type lostKey struct {
 	unplaced []string // the threads with its label that have no block
 	pages    []string // that those name
 	found    []string // the blocks at which its other notes and threads have arrived
+	pinned   bool     // the text of its block is known, and no block of today is like it
 	titled   bool     // a thread names it in its title or footer, so it is no label of another kind
 }
 
@@ -84,9 +85,10 @@ func (d *doctor) threadsAndLabels(ctx context.Context, c *Check) map[string][]*t
 		}
 	}
 	if d.mirror == nil {
-		if d.mirror, _ = threads.Open(d.cfg); d.mirror == nil {
-			return byLabel // the check of the job tells why
-		}
+		d.mirror, _ = threads.Open(d.cfg) // The check of the job tells of a failure.
+	}
+	if d.mirror == nil {
+		return byLabel
 	}
 	d.mirror.Place(d.pages.Site)
 	for _, t := range d.mirror.All() {
@@ -99,14 +101,25 @@ func (d *doctor) threadsAndLabels(ctx context.Context, c *Check) map[string][]*t
 
 func (l lostKeys) addNotes(index *pin.Site, list []notes.Note) {
 	for _, n := range list {
+		if n.Fixed != "" || index.Page(n.Page) != nil && !index.IsRead(n.Page) {
+			continue
+		}
 		if b := index.Follow(n.Pin); b == nil {
 			k := l.at(n.Key)
-			k.orphans, k.pages = append(k.orphans, fmt.Sprint("#", n.Issue)), append(k.pages, n.Page)
+			k.orphans, k.pages = append(k.orphans, noteName(n)), append(k.pages, n.Page)
+			k.pinned = k.pinned || n.Memory != ""
 		} else if index.Labelled(n.Key) == nil {
 			k := l.at(n.Key)
 			k.found = append(k.found, b.Key)
 		}
 	}
+}
+
+func noteName(n notes.Note) string {
+	if n.Issue == 0 {
+		return n.ID
+	}
+	return "#" + n.Name()
 }
 
 func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.Thread) {
@@ -126,6 +139,7 @@ func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.T
 			k.titled = k.titled || t.Footer.Key == key || strings.HasPrefix(strings.ToLower(t.Title), strings.ToLower("["+key+"]"))
 			if t.Block.Key == "" {
 				k.unplaced, k.pages = append(k.unplaced, fmt.Sprint("#", t.Number)), append(k.pages, t.Footer.Page)
+				k.pinned = k.pinned || t.Pin.Memory != ""
 			} else {
 				k.found = append(k.found, t.Block.Key)
 			}
@@ -136,7 +150,7 @@ func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.T
 // findings returns the warning about k, if it deserves one.
 func (k *lostKey) findings(cfg *config.Config, index *blocks.Index) diag.List {
 	found := slices.Compact(slices.Sorted(slices.Values(k.found)))
-	likely := guess.Keys(index, k.key, k.pages)
+	likely := slices.DeleteFunc(guess.Keys(index, k.key, k.pages), func(key string) bool { return key == k.key })
 	workspace, _, isPath := strings.Cut(k.key, "/")
 	isKey := len(k.orphans) > 0 || isPath && (k.titled || len(likely) > 0 ||
 		slices.ContainsFunc(cfg.Workspaces, func(w config.Workspace) bool { return strings.EqualFold(w.Name, workspace) }))
@@ -161,7 +175,13 @@ func (k *lostKey) findings(cfg *config.Config, index *blocks.Index) diag.List {
 		holders = append(holders, "note "+phrase.Few(k.orphans))
 	}
 	d := diag.Warnf("%s matches no block (%s)", cmp.Or(k.label, k.key), strings.Join(holders, "; "))
+	if index.Block(k.key) != nil {
+		d = diag.Warnf("the block that had the key %s is gone (%s)", k.key, strings.Join(holders, "; "))
+	}
 	switch {
+	case k.pinned:
+		// A key that merely looks like its own would lead to another statement.
+		d = d.Fixf("no block is like the one that it had; move each note with `cg note confirm N --block KEY` or remove it, and start each thread's title with its [KEY]")
 	case len(found) > 1:
 		d = d.Fixf("it stands for several blocks (%s), so no alias fits: start each thread's title with its [KEY], and move each note with `cg note confirm N --block KEY`", phrase.Few(found))
 	case len(likely) == 1:

@@ -38,7 +38,10 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 	}
 	named := map[*blocks.Page]bool{}
 	for _, name := range append([]string{scope, under}, pages...) {
-		named[index.PageNamed(name)] = true
+		// The end of a path, such as index.html, does not name a page whose folder is gone.
+		if p := index.PageNamed(name); p != nil && (strings.Contains(p.Path, "/") || !strings.Contains(name, "/") || strings.Contains(name, "://") || !isCommon(id)) {
+			named[p] = true
+		}
 	}
 	known := slices.ContainsFunc(index.Pages(), func(p *blocks.Page) bool { return strings.EqualFold(p.Workspace, workspace) })
 
@@ -48,7 +51,11 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 		home := strings.EqualFold(p.Workspace, workspace) || !known && strings.Contains("/"+strings.ToLower(p.Path), "/"+workspace+"/")
 		for _, b := range p.Blocks {
 			score := likeness(id, b)
-			if !home && !named[p] && score < identical {
+			if b.SameAs != "" || !home && !named[p] && score < identical {
+				continue
+			}
+			// Most pages have a step-1 or a lemma, so under a page's name such an id stands for that page's alone.
+			if under != "" && !named[p] && isCommon(id) {
 				continue
 			}
 			if named[p] {
@@ -66,6 +73,11 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 		}
 	}
 	return keys
+}
+
+// isCommon reports whether an id says no more than a kind and a number.
+func isCommon(id []string) bool {
+	return !slices.ContainsFunc(id, func(word string) bool { return blocks.KindNamed(word) == "" && strings.Trim(word, "0123456789") != "" })
 }
 
 func likeness(id []string, b *blocks.Block) float64 {

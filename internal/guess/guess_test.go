@@ -46,6 +46,7 @@ func TestKeys(t *testing.T) {
 		{"the one of its kind on the page", "trees/def-span", "b.html", "trees/def-borel"},
 		{"the kind alone", "trees/def-span", "", ""},
 		{"another number", "trees/step-7", "b.html", ""},
+		{"a step of a page that is gone", "trees/old/c/step-1", "old/c.html", ""},
 		{"no key", "area/docs", "", ""},
 		{"no id", "trees/", "", ""},
 	} {

@@ -12,7 +12,7 @@ import (
 
 // An Edit is one statement, equation, macro or figure whose text is not what a pin holds.
 type Edit struct {
-	Key   string // what the author calls it by: a block's key, PAGE#LABEL for an equation outside any, a command or a file
+	Key   string // what the author calls it by: a block's key, PAGE#LABEL for an equation, a command or a file
 	Name  string
 	Kind  depend.Kind
 	Block *blocks.Block // where it stands, or nil
@@ -175,9 +175,6 @@ func (s *Site) editOf(p *pair, records Records, b *blocks.Block, via []string) E
 	if was.Kind != depend.Term {
 		e.Kind, e.label = now.Kind, now.Label
 	}
-	if now.Kind == depend.Equation && (e.Block == nil || e.Block.IsSection()) {
-		e.Key = now.Page + "#" + now.Label
-	}
 	if p.relinked {
 		e.Key, e.Name = e.Key+":link", "the reference to "+was.Name
 	}
@@ -199,7 +196,12 @@ func namedAs(records Records, v Version) Version {
 	return own
 }
 
-func keyOf(v Version) string { return cmp.Or(v.Key, v.Label, v.Hash) }
+func keyOf(v Version) string {
+	if v.Kind == depend.Equation {
+		return v.Page + "#" + v.Label
+	}
+	return cmp.Or(v.Key, v.Label, v.Hash)
+}
 
 // name returns what a way through the pair is told by. Only statements are told.
 func (p *pair) name() string {

@@ -54,7 +54,7 @@ func (s *Site) placed(p Pin, j Judgement) Pin {
 	}
 	for _, e := range j.Edits {
 		// A definition may be cited, and give a term too.
-		if slices.ContainsFunc(p.edits, func(other Edit) bool { return other.Key == e.Key && other.Name == e.Name }) {
+		if slices.ContainsFunc(p.edits, func(other Edit) bool { return other.Key == e.Key }) {
 			continue
 		}
 		p.edits = append(p.edits, e)
@@ -95,12 +95,12 @@ func (p Pin) accepting(earlier []string, lists ...[]Edit) Pin {
 	return p
 }
 
-// Accept returns a placed pin that the edits with a key no longer mark. The other edits stay.
-func (s *Site) Accept(p Pin, key string) Pin {
+// Accept returns a placed pin that the edits with some keys no longer mark. The other edits stay.
+func (s *Site) Accept(p Pin, keys ...string) Pin {
 	j := s.Judge(p)
 	var accepted []string
 	for _, e := range j.Edits {
-		if e.Key == key {
+		if slices.Contains(keys, e.Key) {
 			accepted = append(accepted, e.now)
 		}
 	}

@@ -75,6 +75,11 @@ func (b bag) likeness(other bag) float64 {
 	return float64(2*b.common(other)) / float64(max(len(b)+len(other), 1))
 }
 
+// Distance counts the words, and the pairs of words, that only one of two texts has.
+func Distance(a, b string) int { return newBag("", a).apart(newBag("", b)) }
+
+func (b bag) apart(other bag) int { return len(b) + len(other) - 2*b.common(other) }
+
 // Likeliest returns the position of the text that is clearly what became of an earlier one, or None.
 // Its rivals are the other texts of that time which are gone too.
 func Likeliest(was string, rivals, texts []string) int {
@@ -98,8 +103,7 @@ func (b bag) within(other bag) float64 {
 
 // sidesWith reports whether a text is as b is, and not as a rival is, in most places where those two differ.
 func (b bag) sidesWith(text, rival bag) bool {
-	apart := func(x, y bag) int { return len(x) + len(y) - 2*x.common(y) }
-	return 2*(apart(rival, text)-apart(b, text)) > apart(rival, b)
+	return 2*(rival.apart(text)-b.apart(text)) > rival.apart(b)
 }
 
 // dotted stands for any number such as 2.13, which as a rule counts something and shifts.
