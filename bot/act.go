@@ -50,8 +50,15 @@ type Sent struct {
 	URL     string // of the note, or of the first thread
 	Closed  bool   // the first thread is closed now
 	Already bool   // an earlier attempt did it all
+	Threads []Told // all that the act was for
 
 	Warnings diag.List
+}
+
+// Told is how an Act left one of its threads.
+type Told struct {
+	Thread int
+	Closed bool
 }
 
 // acting is an Act under way.
@@ -135,6 +142,9 @@ func (w *acting) aim(t *threads.Thread, e *journal.Thread, seen Seen) {
 func (w *acting) result(err error) (*Sent, error) {
 	if len(w.targets) > 0 {
 		w.sent.Closed = w.targets[0].Closed
+	}
+	for _, t := range w.targets {
+		w.sent.Threads = append(w.sent.Threads, Told{t.Number, t.Closed})
 	}
 	w.sent.Warnings = w.report.Warnings
 	return &w.sent, err

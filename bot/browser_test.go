@@ -13,23 +13,28 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 )
 
-// visit opens the page as a reader gets it, with what is on the public branch now.
 func (p *project) visit(browser *browsertest.Browser) *browsertest.Tab {
+	p.T.Helper()
+	return p.visitPage(browser, "spherical/spans.html")
+}
+
+// visitPage opens a page as a reader gets it, with what is on the public branch now.
+func (p *project) visitPage(browser *browsertest.Browser, page string) *browsertest.Tab {
 	p.T.Helper()
 	branch := p.T.TempDir()
 	p.Git("clone", "--quiet", "--branch=gh-pages", "public.git", branch)
 	tab := browser.Tab(p.T)
 	tab.Mount(siteURL, p.Path("site"))
 	tab.Mount(publicURL, branch)
-	tab.Open(siteURL + "spherical/spans.html")
+	tab.Open(siteURL + page)
 	tab.Wait(`document.querySelector(".cg-chip")`)
 	return tab
 }
 
 // submit follows the chip's link to GitHub's form, and submits that with a question.
-func (p *project) submit(tab *browsertest.Tab, login, question string) int {
+func (p *project) submit(tab *browsertest.Tab, id, login, question string) int {
 	p.T.Helper()
-	form, err := url.Parse(browsertest.Eval[string](tab, `document.querySelector('.cg-chip[data-key$=def-thick] a[href*="/issues/new"]').href`))
+	form, err := url.Parse(browsertest.Eval[string](tab, `document.querySelector('.cg-chip[data-key$=' + $0 + '] a[href*="/issues/new"]').href`, id))
 	cgtest.Must(p.T, err)
 	body := strings.ReplaceAll(question+form.Query().Get("body"), "\n", "\r\n")
 	return p.hub.Open(login, form.Query().Get("title")+"A question", body)
@@ -43,7 +48,7 @@ func shownNotes(tab *browsertest.Tab) string {
 func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
 	p := newUndeployed(t, config.Mirror).deployed()
 	browser := browsertest.Start(t)
-	n := p.submit(p.visit(browser), "ann", "Why unit vectors?")
+	n := p.submit(p.visit(browser), "def-thick", "ann", "Why unit vectors?")
 
 	p.poll(time.Minute)
 	p.wantLabels(n, thick)
@@ -70,7 +75,7 @@ func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
 func TestFromAChipToAReadersNoteAndSummary(t *testing.T) {
 	p := newUndeployed(t, config.Publish).deployed()
 	browser := browsertest.Start(t)
-	n := p.submit(p.visit(browser), "ann", "Why unit vectors? I am a CANARY-chemist.")
+	n := p.submit(p.visit(browser), "def-thick", "ann", "Why unit vectors? I am a CANARY-chemist.")
 
 	p.poll(19 * time.Minute)
 	p.said(n, 0)

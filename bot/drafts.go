@@ -112,7 +112,8 @@ func (s *session) dropStaleDrafts() error {
 type Draft struct {
 	Thread   int       `json:"thread"`
 	Title    string    `json:"title"`
-	Kind     string    `json:"kind"` // "reply" or "note"
+	Name     string    `json:"name,omitempty"` // of the thread's block
+	Kind     string    `json:"kind"`           // "reply" or "note"
 	Time     time.Time `json:"time"`
 	Text     string    `json:"text"`         // "" if the model found no reply needed
 	By       string    `json:"by,omitempty"` // the co-author whose answer it is, if it is no model's
@@ -145,7 +146,7 @@ func Drafts(cfg *config.Config) ([]Draft, error) {
 		e := j.Observe(t)
 		talk := plan.Read(t, e)
 		add := func(kind, file string, d *journal.Draft, latest, sendable bool) {
-			draft := Draft{Thread: t.Number, Title: t.Title, Kind: kind, Time: d.Time, Text: d.Text, By: d.By, Flagged: d.Flagged, Sendable: sendable}
+			draft := Draft{Thread: t.Number, Title: t.Title, Name: t.Block.Name, Kind: kind, Time: d.Time, Text: d.Text, By: d.By, Flagged: d.Flagged, Sendable: sendable}
 			if latest && err == nil {
 				draft.Text, err = draftText(cfg, t.Number, file, d)
 			}

@@ -75,3 +75,25 @@ func TestACounterAlonePlacesNoThread(t *testing.T) {
 	p.wantBlock(bare, "", "spherical/n1")
 	p.wantBlock(quoting, "spherical/n1", "spherical/n1")
 }
+
+func TestAThreadIsFiledAtHomeAndKeepsItsLabelThroughAMove(t *testing.T) {
+	p := withWrongLemma(t, config.Mirror)
+	p.Write("site/spherical/summary.html", cgtest.Page(strings.Replace(lemma(wrongLemma), "lem-leaf", "again", 1)))
+	p.deployed()
+	n := p.hub.Open("ann", "[spherical/again]", "Why two?")
+	p.poll(time.Minute)
+	p.wantLabels(n, leafLemma)
+
+	p.Write("site/spherical/graphs/trees.html", p.Read(treesPage))
+	p.Remove(treesPage)
+	p.deployed().poll(time.Minute)
+	p.wantLabels(n, leafLemma)
+	if b := p.overview().Threads[0].Block; b.Page != "spherical/graphs/trees.html" || !strings.HasPrefix(b.Name, "Lemma 1") {
+		t.Errorf("its block is %+v", b)
+	}
+
+	for i, name := range []string{"Theorem 2", siteURL + "spherical/graphs/trees.html#thm-edges"} {
+		p.CG("note", "publish", fmt.Sprint(p.ask("bob", "Why?")), "--block", name, "--text", fmt.Sprint("Answer ", i))
+	}
+	p.wantNotes("spherical/thm-edges", answer("Answer 0"), answer("Answer 1"))
+}

@@ -144,3 +144,13 @@ func (s *session) requestBuild(ctx context.Context, repo string) error {
 	}
 	return s.hub.RequestBuild(ctx, repo)
 }
+
+// pushFixed takes an erratum off its block.
+func (s *session) pushFixed(ctx context.Context, id string) error {
+	if err := s.may(config.Publish, "mark an erratum as fixed"); err != nil {
+		return err
+	}
+	warnings, err := s.markFixed(ctx, s.cfg, id)
+	s.report.Warnings = append(s.report.Warnings, warnings...)
+	return err
+}

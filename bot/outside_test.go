@@ -155,6 +155,11 @@ func (s *simulation) amend(_ context.Context, _ *config.Config, a site.Amendment
 	return outcome, nil
 }
 
+func (s *simulation) markFixed(ctx context.Context, cfg *config.Config, id string) (diag.List, error) {
+	_, err := s.amend(ctx, cfg, site.Amendment{Fixed: []string{id}})
+	return nil, err
+}
+
 func (s *simulation) findNote(_ context.Context, _ *config.Config, id string) (string, error) {
 	s.moment()
 	if s.troubled && s.chance(0.15) {

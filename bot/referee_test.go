@@ -40,7 +40,8 @@ type referee struct {
 	threads   []*truth
 	questions []*question // "Q7" in a comment is questions[7], and "A7" is a reader's answer to it
 	branch    []site.NewNote
-	answers   []string // that the author published
+	answers   []string        // that the author published
+	fixed     map[string]bool // the ids of errata
 	calls     int
 	verdicts  map[string]bool // that the model has given, since cg last lost its memory
 	pushes    int             // in this poll
@@ -104,7 +105,7 @@ type truth struct {
 }
 
 func newReferee(t *testing.T, mode config.Mode) *referee {
-	r := &referee{t: t, hub: githubtest.InProcess(t), mode: mode, verdicts: map[string]bool{}}
+	r := &referee{t: t, hub: githubtest.InProcess(t), mode: mode, verdicts: map[string]bool{}, fixed: map[string]bool{}}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log("\n" + strings.Join(r.log, "\n"))
@@ -417,6 +418,9 @@ func (r *referee) pushed(a site.Amendment) map[string]string {
 	if !r.byHand && (r.pushes > 1 || r.mode != config.Publish) {
 		r.t.Errorf("push %d of a poll in mode %s", r.pushes, r.mode)
 	}
+	for _, id := range a.Fixed {
+		r.fixed[id] = true
+	}
 	added := map[string]string{}
 	for _, note := range a.Add {
 		there := slices.ContainsFunc(r.branch, func(n site.NewNote) bool { return n.ID == note.ID })
@@ -489,7 +493,7 @@ func (r *referee) verdict(o *Overview) {
 				r.foul(t, "the command %d got %q", id, said)
 			}
 		}
-		// Each note is announced once, and each announcement has its note.
+		// Each note is announced once, and a fixed erratum once more. Each announcement has its note.
 		var announced, published []string
 		for _, c := range r.hub.Issue(t.number).Comments {
 			if _, rest, ok := strings.Cut(c.Body, " note="); ok && strings.HasPrefix(c.Body, "<!--") {
@@ -498,6 +502,9 @@ func (r *referee) verdict(o *Overview) {
 		}
 		for _, note := range r.branch {
 			if note.Issue == t.number {
+				published = append(published, note.ID)
+			}
+			if note.Issue == t.number && r.fixed[note.ID] {
 				published = append(published, note.ID)
 			}
 		}

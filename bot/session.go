@@ -16,6 +16,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/notify"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -24,19 +25,22 @@ const patience = 10 * time.Second
 
 // outside is whatever a session reaches beyond local/. The simulation has its own.
 type outside struct {
-	connect   func(context.Context, *config.Config) (*github.Client, error)
-	pages     func(context.Context, *config.Config) (*site.Pages, error)
-	amend     func(context.Context, *config.Config, site.Amendment) (*site.Outcome, error)
-	findNote  func(ctx context.Context, cfg *config.Config, id string) (url string, err error)
-	lostLine  func(*config.Config, *site.Pages) *diag.Diagnostic
-	model     func(*config.Config, *site.Pages) writer
-	summaries func(*config.Config) summaries
-	notify    func(ctx context.Context, title, text string)
+	connect    func(context.Context, *config.Config) (*github.Client, error)
+	pages      func(context.Context, *config.Config) (*site.Pages, error)
+	amend      func(context.Context, *config.Config, site.Amendment) (*site.Outcome, error)
+	findNote   func(ctx context.Context, cfg *config.Config, id string) (url string, err error)
+	correction func(ctx context.Context, cfg *config.Config, published *site.Pages, erratum notes.Note, explained bool) (*site.Correction, error)
+	markFixed  func(ctx context.Context, cfg *config.Config, id string) (diag.List, error)
+	lostLine   func(*config.Config, *site.Pages) *diag.Diagnostic
+	model      func(*config.Config, *site.Pages) writer
+	summaries  func(*config.Config) summaries
+	notify     func(ctx context.Context, title, text string)
 }
 
 var realOutside = outside{
 	connect: github.Connect, pages: site.Published, amend: site.Amend, findNote: site.FindNote, lostLine: site.LostLine, notify: notify.Send,
-	model:     func(cfg *config.Config, pages *site.Pages) writer { return compose.New(cfg, pages) },
+	model:      func(cfg *config.Config, pages *site.Pages) writer { return compose.New(cfg, pages) },
+	correction: site.FindCorrection, markFixed: site.MarkFixed,
 	summaries: func(cfg *config.Config) summaries { return readers.Open(cfg) },
 }
 

@@ -24,6 +24,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -77,9 +78,13 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 		connect: func(_ context.Context, cfg *config.Config) (*github.Client, error) {
 			return github.New(cfg, githubtest.Token, s)
 		},
-		pages:     func(context.Context, *config.Config) (*site.Pages, error) { return pages, nil },
-		amend:     s.amend,
-		findNote:  s.findNote,
+		pages:    func(context.Context, *config.Config) (*site.Pages, error) { return pages, nil },
+		amend:    s.amend,
+		findNote: s.findNote,
+		correction: func(context.Context, *config.Config, *site.Pages, notes.Note, bool) (*site.Correction, error) {
+			return &site.Correction{Name: "Definition A", URL: "https://example.org/a.html"}, nil
+		},
+		markFixed: s.markFixed,
 		lostLine:  func(*config.Config, *site.Pages) *diag.Diagnostic { return nil },
 		model:     func(*config.Config, *site.Pages) writer { return s },
 		summaries: func(*config.Config) summaries { return s },
@@ -296,12 +301,18 @@ func (s *simulation) maintain() {
 	defer func() { s.byHand = false }()
 	t := pick(s, s.threads...)
 	held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held })
+	open := slices.IndexFunc(s.branch, func(n site.NewNote) bool { return n.Kind == notes.Erratum && !s.fixed[n.ID] })
 	switch {
 	case held >= 0:
 		t = s.threads[held]
 		_ = s.persist(t, "send", false, func() (*Sent, error) {
 			return s.outside.newActing(s.cfg, Act{Thread: t.number}).online(s.t.Context(), (*acting).send)
 		})
+	case open >= 0 && s.chance(0.6):
+		erratum := notes.Note{ID: s.branch[open].ID, Issue: s.branch[open].Issue, Kind: notes.Erratum}
+		cgtest.Must(s.t, s.persist(s.threads[erratum.Issue-1], "note fixed", true, func() (*Sent, error) {
+			return s.outside.newActing(s.cfg, Act{Command: true}).fix(s.t.Context(), erratum)
+		}))
 	case s.chance(0.25):
 		cgtest.Must(s.t, s.persist(t, "reply and close", false, func() (*Sent, error) {
 			return s.outside.newActing(s.cfg, Act{Thread: t.number, Text: dismissal, Close: true}).online(s.t.Context(), (*acting).reply)
@@ -309,7 +320,11 @@ func (s *simulation) maintain() {
 	default:
 		act := Act{Thread: t.number, Block: "ws/def-a", Text: fmt.Sprint("Answer ", s.Uint32()), Erratum: s.chance(0.4), Command: true}
 		s.answers = append(s.answers, act.Text)
-		cgtest.Must(s.t, s.persist(t, map[bool]string{false: "answer", true: "erratum"}[act.Erratum], true, func() (*Sent, error) {
+		name := "answer"
+		if act.Erratum {
+			name = "erratum"
+		}
+		cgtest.Must(s.t, s.persist(t, name, true, func() (*Sent, error) {
 			return s.outside.newActing(s.cfg, act).publishAnswer(s.t.Context())
 		}))
 	}

@@ -31,13 +31,14 @@ type NewNote struct {
 }
 
 func (a NewNote) replaces(n notes.Note) bool {
-	return a.Corrects && Wording{a.Text, a.Question} != Wording{n.Text, n.Question}
+	return a.Corrects && (a.Text != n.Text || a.Question != n.Question || a.Kind != n.Kind)
 }
 
 // An Amendment is what the branch's second writer wants changed.
 type Amendment struct {
 	Add     []NewNote
-	Refresh *Pages // the Published pages, to bring the indexes and marks up to date with; or nil
+	Fixed   []string // the ids of errata that have been corrected
+	Refresh *Pages   // the Published pages, to bring the indexes and marks up to date with; or nil
 	DryRun  bool
 }
 
@@ -68,7 +69,7 @@ func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, erro
 	if !m.isRefreshDue(state) {
 		m.Refresh = nil
 	}
-	if len(m.Add) == 0 && m.Refresh == nil {
+	if len(m.Add)+len(m.Fixed) == 0 && m.Refresh == nil {
 		return m.out, nil
 	}
 	m.published = m.Refresh
@@ -172,10 +173,11 @@ func (m *amend) waiting(b *public.Branch, block *blocks.Block) error {
 	return nil
 }
 
-// withNotes returns the branch's book with those new notes that it lacks.
+// withNotes returns the branch's book with those new notes that it lacks, and with the errata fixed.
 func (m *amend) withNotes(b *public.Branch) notebook.Book {
 	book, site := b.Book, m.published.Site
 	list := slices.Clone(book.Notes)
+	markFixed(list, m.Fixed...)
 	for _, a := range m.Add {
 		block := site.Named(a.Key, a.Hash)
 		i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID })

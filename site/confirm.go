@@ -57,6 +57,11 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.No
 			if n.Stale == pin.Current {
 				continue
 			}
+			if n.OpenErratum() {
+				warnings = append(warnings, diag.Warnf("the edit may have corrected the erratum %s, so that is not confirmed", n).
+					Fixf("if so, run `cg note fixed %s`; if not, `cg note confirm %[1]s`", n.Name()))
+				continue
+			}
 			if err := confirm(&n, pages, ""); err != nil {
 				why := diag.From(err)[0]
 				warnings = append(warnings, diag.Warnf("%s, so %s is not confirmed", why.Message, n).Fixf("%s", why.Fix))

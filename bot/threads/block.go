@@ -14,7 +14,7 @@ import (
 // Block is the block that a thread is about, as the pages had it when the thread was last
 // placed. It is zero if there is none.
 type Block struct {
-	Key, Label, Page, Anchor string
+	Key, Name, Label, Page, Anchor string
 	// Seen is the hash of the block as the reader saw it, or "" if the thread doesn't say.
 	Seen string
 }
@@ -36,7 +36,7 @@ func (m *Mirror) place(t *Thread) {
 	s := &search{Site: m.site, t: t}
 	if b, seen := s.locate(); b != nil {
 		b = m.site.Home(b)
-		block = Block{Key: b.Key, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
+		block = Block{Key: b.Key, Name: b.Name, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
 		names = t.namesFor(b, s.claim)
 		if m.site.IsRead(b.Page) {
 			pinned = m.site.Locate(b, t.Pin.Records())
@@ -103,7 +103,7 @@ func (s *search) locate() (_ *blocks.Block, seen string) {
 	}
 	for _, c := range slices.Backward(t.Comments[1:]) {
 		// Unquoting costs more than looking, so it is done only where there may be a key.
-		if c.Spoken() && (c.Author.Maintainer || c.Author.ID == t.Author().ID) && s.mentioned(c.Body) != nil {
+		if c.Spoken() && (c.Author.SpeaksForSite() || c.Author.ID == t.Author().ID) && s.mentioned(c.Body) != nil {
 			if b := s.mentioned(markdown.Unquoted(c.Body)); b != nil {
 				return b, ""
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 func botDraftsCommand(a *app) *cobra.Command {
@@ -43,6 +44,9 @@ func botDraftsCommand(a *app) *cobra.Command {
 
 func (a *app) printDraft(d bot.Draft) {
 	a.printf("#%d %s", d.Thread, d.Title)
+	if d.Name != "" {
+		a.printf("  about %s", notes.Plain(d.Name))
+	}
 	if d.Question != nil {
 		a.printIndented(d.Question.By+" wrote", d.Question.Text)
 	}
@@ -116,6 +120,7 @@ func (a *app) printSent(number int, sent *bot.Sent, failure error, dryRun bool) 
 		a.printf("Published the note at %s. #%d stays open, since a comment in it waits.", sent.URL, number)
 	}
 	if sent.Note && !sent.Already && !dryRun {
+		a.printThreads(sent.Threads[1:])
 		a.notef("It shows there once the branch has been built, which GitHub Pages takes a few minutes for.")
 	}
 	return nil

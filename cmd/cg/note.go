@@ -9,6 +9,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -16,7 +17,7 @@ import (
 
 func noteCommand(a *app) *cobra.Command {
 	return group("note", "Publish answers, and look after all notes", "  cg note publish 12\n  cg note list",
-		notePublishCommand(a), noteAddCommand(a), noteEditCommand(a), noteListCommand(a), noteConfirmCommand(a), noteRemoveCommand(a),
+		notePublishCommand(a), noteAddCommand(a), noteEditCommand(a), noteListCommand(a), noteConfirmCommand(a), noteFixedCommand(a), noteRemoveCommand(a),
 	)
 }
 
@@ -63,7 +64,11 @@ func (a *app) printNotes(list []notes.Note, maintainer string, asJSON bool) erro
 	}
 	return a.table(func(t *app) {
 		for _, n := range rows {
-			t.printf("%s\t%s\t%s\t%s\t%s\t%s\t%s%s", listedName(n.Note), n.Key, n.Stale, n.Kind, n.By, n.Date, n.Excerpt(), below(whatChanged(n.Note), wholeDiff))
+			state := n.Stale.String()
+			if n.Fixed != "" {
+				state = "fixed " + n.Fixed
+			}
+			t.printf("%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s%s", listedName(n.Note), blockName(n.Note), n.Key, state, n.Kind, n.By, n.Date, n.Excerpt(), below(whatChanged(n.Note), wholeDiff))
 		}
 	})
 }
@@ -80,6 +85,20 @@ func whatChanged(n notes.Note) string {
 	default:
 		return n.Why() + ". " + diff
 	}
+}
+
+// blockName returns the name that a note's block last had, short enough for a table.
+func blockName(n notes.Note) string {
+	const longest = 50
+	return phrase.Line(notes.Plain(n.BlockTitle), longest)
+}
+
+// described names a note and its block in a message: "#12 on spherical/def-thick (Definition 2)".
+func described(n notes.Note) string {
+	if n.BlockTitle == "" {
+		return n.String()
+	}
+	return n.String() + " (" + blockName(n) + ")"
 }
 
 func listedName(n notes.Note) string {
@@ -123,7 +142,7 @@ func noteConfirmCommand(a *app) *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&key, "block", "", "put the notes under the block with this `KEY`")
+	cmd.Flags().StringVar(&key, "block", "", "put the notes under the block with this `KEY`, name or address")
 	cmd.Flags().BoolVar(&all, "all", false, "confirm every stale note whose block is still there")
 	cmd.Flags().StringVar(&edit, "edit", "", "the edit with this `KEY` changes no mathematics: clear it from every note and check")
 	cmd.MarkFlagsMutuallyExclusive("all", "block", "edit")
@@ -149,9 +168,9 @@ func (a *app) confirmEdit(ctx context.Context, cfg *config.Config, name string) 
 func (a *app) printConfirmed(confirmed []notes.Note, warnings diag.List) {
 	for i, n := range confirmed {
 		if i < len(confirmed)-1 {
-			a.printf("Confirmed %s.", n)
+			a.printf("Confirmed %s.", described(n))
 		} else {
-			a.printf("Confirmed %s. `cg site deploy` publishes that.", n)
+			a.printf("Confirmed %s. `cg site deploy` publishes that.", described(n))
 		}
 	}
 	a.report(warnings)
@@ -170,7 +189,7 @@ func noteRemoveCommand(a *app) *cobra.Command {
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
 			n, err := site.RemoveNote(cmd.Context(), cfg, args[0])
 			if err == nil {
-				a.printf("Removed %s; local/removed-notes.json keeps a copy. `cg site deploy` takes it off the page.", n)
+				a.printf("Removed %s; local/removed-notes.json keeps a copy. `cg site deploy` takes it off the page.", described(n))
 			}
 			return err
 		}),

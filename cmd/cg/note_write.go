@@ -25,9 +25,10 @@ func noteAddCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add KEY",
 		Short: "Put a hint or an erratum under a block, with no thread",
-		Long: `Put a note of your own under the block KEY. Without --text or --file it opens $VISUAL or $EDITOR.
+		Long: `Put a note of your own under a block. KEY is its key, or its name, label or address.
+Without --text or --file it opens $VISUAL or $EDITOR.
 It works offline, and takes effect at the next deploy.`,
-		Example: "  cg note add spherical/thm-main --text 'Hint: take $v$ orthogonal to the span.'",
+		Example: "  cg note add spherical/thm-main --text 'Hint: take $v$ orthogonal to the span.'\n  cg note add 'Theorem 3.2' --erratum",
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := addWordingFlags(cmd)
@@ -47,7 +48,7 @@ It works offline, and takes effect at the next deploy.`,
 		return a.write(cmd.Context(), cfg, flags, args[0], site.Wording{}, !flags.hasText(), func(w site.Wording) error {
 			n, added, err := add(cmd.Context(), cfg, args[0], w)
 			if err == nil && added {
-				a.printf("Added %s. `cg site deploy` publishes it.", n)
+				a.printf("Added %s. `cg site deploy` publishes it.", described(n))
 			} else if err == nil {
 				a.printf("%s has that note already. `cg note edit %s` changes it.", n.Key, n.ID)
 			}
@@ -87,9 +88,9 @@ It works offline, and takes effect at the next deploy. A stale note stays stale 
 
 func (a *app) printEdit(old, n notes.Note) {
 	if n.Text == old.Text && n.Question == old.Question {
-		a.printf("%s is unchanged.", n)
+		a.printf("%s is unchanged.", described(n))
 	} else {
-		a.printf("Edited %s. `cg site deploy` publishes that.", n)
+		a.printf("Edited %s. `cg site deploy` publishes that.", described(n))
 	}
 	if n.Stale != pin.Current {
 		a.notef("It is still marked as stale. `cg note confirm %s` says that it holds for today's text.", n.Name())
