@@ -92,11 +92,11 @@ function hasChanged(note: Fields, page: Page, block: Block): boolean {
 }
 
 function causes(note: Fields, page: Page): Content[] {
-  return items(note.because).flatMap(({ key, title, href, via }, i) => {
+  return items(note.because).flatMap(({ key, title, href, via, or_behind }, i) => {
     // A key says nothing to a reader.
     const label = withFormulas((title !== key && text(title)) || "a passage that it cited");
     const cause = text(href) ? [withAttributes(make("a", "", ...label), { href: page.root + text(href) })] : label;
-    const remarks = [text(via) && `through ${text(via)}`, !text(href) && "removed"].filter(Boolean).join(", ");
+    const remarks = [or_behind && "or something it rests on", text(via) && `through ${text(via)}`, !text(href) && "removed"].filter(Boolean).join(", ");
     return [i ? ", " : ": ", ...cause, ...withFormulas(remarks && ` (${remarks})`)];
   });
 }
@@ -114,7 +114,7 @@ export function renderWarning(lead: string, errata: Fields[], page: Page): HTMLE
 export function renderCheck(check: Fields): HTMLElement[] {
   const by = text(check.by) && ` with ${text(check.by)}`;
   const state = text(check.state);
-  if (state !== "proven" && state !== "stale") return [];
+  if (check.stale === "orphaned" || (state !== "proven" && state !== "stale")) return [];
   const words = state === "stale" ? ["checked for an earlier version"] : [`checked${by}`, dateOf(check)];
   return [withAttributes(part("cg-check", ...prose(words.filter(Boolean).join(" · "))), { "data-state": state })];
 }
