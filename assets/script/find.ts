@@ -70,7 +70,7 @@ function wasReplaced(block: Block, element: Element): boolean {
     return false;
   }
   if (element.contains(seen.node)) return false;
-  const text = element.textContent;
+  const text = element.textContent.slice(0, 3 * REMEMBERED); // Typesetting may have lengthened it.
   const words = segments(seen.text).flatMap((segment) => (typeof segment === "string" ? (segment.match(/\p{L}{3,}/gu) ?? []) : []));
   return words.filter((word) => !text.includes(word)).length > words.length / 4;
 }

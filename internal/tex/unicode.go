@@ -143,7 +143,7 @@ var (
 
 	// otherSigns are those that HTML lacks, or has given to another sign.
 	otherSigns = map[string]string{
-		"to": "→", "gets": "←", "neq": "≠", "infty": "∞", "cdot": "·", "cdots": "⋯", "ldots": "…", "dots": "…", "vdots": "⋮", "circ": "∘",
+		"backslash": "∖", "to": "→", "gets": "←", "neq": "≠", "infty": "∞", "cdot": "·", "cdots": "⋯", "ldots": "…", "dots": "…", "vdots": "⋮", "circ": "∘",
 		"partial": "∂", "exists": "∃", "neg": "¬", "land": "∧", "lor": "∨", "implies": "⇒", "star": "⋆", "vartheta": "ϑ",
 		"colon": ":", "mid": "|", "|": "‖", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "bmod": " mod ", "pmod": " mod ",
 		`\`: "; ", ",": " ", ";": " ", ":": " ", "!": "", "quad": " ", "qquad": " ", "sup": "sup", "deg": "deg", "Pr": "Pr",
