@@ -7,53 +7,49 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
-// An assembly turns the outline of a page into its Page.
+// An assembly turns the outline of a page and its text into its Page.
 type assembly struct {
 	*Scanner
-	outline  *outline.Page
-	page     *Page
-	drawing  drawing
-	readable *prose.Page
+	outline *outline.Page
+	text    *text.Text
+	page    *Page
+	drawing drawing
 
 	found     []*outline.Block // what each of page.Blocks was made from
 	positions []int            // in page.Blocks, by the index of an outline's block; -1 if it has no key
 }
 
 func (s *Scanner) assemble(o *outline.Page) *assembly {
-	page := &Page{Path: o.Doc.Path, Workspace: s.rules.Name, Scope: s.scope(o.Doc.Path), NoTerms: s.rules.NoTerms, Scanned: true}
-	a := &assembly{Scanner: s, outline: o, page: page, positions: make([]int, len(o.Blocks))}
+	t := text.Write(o)
+	page := &Page{
+		Path: o.Path, Workspace: s.rules.Name, Scope: s.scope(o.Path), NoTerms: s.rules.NoTerms, Scanned: true,
+		Text: t.Markdown, Volatile: t.Volatile, SetOff: t.SetOff, Breaks: t.Breaks,
+	}
+	a := &assembly{Scanner: s, outline: o, text: t, page: page, positions: make([]int, len(o.Blocks))}
 	a.drawing = s.signsOfDrawing(o)
-	a.readable = prose.Read(o.Doc, o.Text)
-	page.Text = a.readable.Text
 	a.readMetadata()
 	for _, found := range o.Blocks {
 		a.admit(found)
 	}
 	a.giveKeys()
-	for i, at := range locate.Blocks(o, a.found, a.drawing.route == "") {
+	for i, at := range locate.Blocks(o, a.found, !s.drawn) {
 		page.Blocks[i].Locator = Locator{at, a.found[i].More}
 		a.relate(page.Blocks[i], a.found[i])
-		a.seal(page.Blocks[i], a.found[i])
 	}
+	a.hash()
 	a.collectAnchors()
 	a.collectLinks()
 	page.Facts, page.Mentions = depend.Read(o, a.holder)
-	for i := range o.Doc.Nodes {
-		if n := &o.Doc.Nodes[i]; depend.IsSetOff(n) && !o.Text.Reading(n).InTitle {
-			page.SetOff = append(page.SetOff, a.readable.Span(n.Pos, n.End))
-		}
-	}
-	a.sealPage()
-	page.Warnings = o.Doc.Warnings
+	page.Warnings = o.Warnings
 	page.Warnings.Sort()
 	return a
 }
@@ -81,44 +77,55 @@ func (a *assembly) nearest(found *outline.Block) int {
 // holder returns the position of the innermost block that holds a node, or -1.
 func (a *assembly) holder(n *dom.Node) int { return a.nearest(a.outline.Innermost(n)) }
 
-// admit makes a Block of what the outline found, unless that is a section that can have no key.
+func (a *assembly) spanOf(found *outline.Block) Span {
+	return a.text.Between(found.Node.Pos, found.End)
+}
+
+// admit makes a Block of what the outline found, unless that gets no key.
 func (a *assembly) admit(found *outline.Block) {
 	a.positions[found.Index] = -1
-	doc, line := a.outline.Doc, found.Node.Line
 	switch {
-	case found.Naming == outline.Unnamed:
-		if first, repeated := a.outline.WithID(found.ID); repeated {
-			doc.Warn(line, diag.Warnf("this section has the id %q, which line %d has too, so it gets no chip", found.ID, first.Line).Fixf("give it an id of its own"))
-		}
-		return
-	case a.takeAsMount(found):
+	case found.Kind == WholePage && a.needsPageBlock(found):
+		found.Naming, found.Title = outline.ByTitle, cmp.Or(a.page.Heading, a.page.Title, "Page")
+	case found.Naming == outline.Unnamed, a.takeAsMount(found):
 		return
 	case found.LacksStatement():
-		doc.Warn(line, diag.Warnf("this proof has no statement before it in its section").
+		a.outline.Warn(found.Node.Line, diag.Warnf("this proof has no statement before it in its section").
 			Fixf(`name the statement in its heading, as in "Proof of Theorem 2", with a link`))
 	}
-	b := &Block{ID: found.ID, Page: doc.Path, Line: line, Kind: found.Kind, Title: found.Title, YieldsKey: found.H1 == nil}
-	b.Position, b.Span = len(a.page.Blocks), a.readable.Span(found.Node.Pos, found.End)
-	a.positions[found.Index] = len(a.page.Blocks)
+	b := &Block{
+		ID: found.ID, Page: a.page.Path, Line: found.Node.Line, Kind: found.Kind, Title: found.Title,
+		Position: len(a.page.Blocks), Span: a.spanOf(found), TitleSpan: a.text.TitleOf(found),
+		YieldsKey: !found.Sure && found.Naming != outline.ByPin && found.Kind != Section, Solution: found.Solution, SiteLabels: found.Labels,
+		StatedUses: strings.Fields(found.Node.Get("data-cg-uses")), StatedSameAs: strings.TrimSpace(found.Node.Get("data-cg-same-as")),
+	}
+	a.positions[found.Index] = b.Position
 	a.page.Blocks, a.found = append(a.page.Blocks, b), append(a.found, found)
+}
+
+// needsPageBlock reports whether the page says something outside all other blocks, or a script might.
+func (a *assembly) needsPageBlock(page *outline.Block) bool {
+	var holes []Span
+	for _, inner := range a.outline.Blocks[1:] {
+		if inner.Naming != outline.Unnamed {
+			holes = append(holes, a.spanOf(inner))
+		}
+	}
+	says := func(s Span) bool { return strings.TrimSpace(a.page.Text[s.Start:s.End]) != "" }
+	return len(a.drawing.scripts) > 0 || slices.ContainsFunc(a.spanOf(page).Without(holes), says)
 }
 
 // relate ties a block to the blocks before it.
 func (a *assembly) relate(b *Block, found *outline.Block) {
 	b.Anchor = cmp.Or(b.Anchor, a.anchorOf(b, found))
-	b.Statement, b.Around = a.keyOf(found.Statement), a.nearest(found.Around)
+	b.Around = a.nearest(found.Around)
 	b.Parent = b.Around
 	if b.Around >= 0 && a.page.Blocks[b.Around].IsSection() {
 		b.Parent = a.page.Blocks[b.Around].Parent
 	}
-	b.Solution = b.Kind == "solution"
-}
-
-func (a *assembly) keyOf(found *outline.Block) string {
-	if b := a.block(found); b != nil {
-		return b.Key
+	if statement := a.block(found.Statement); statement != nil {
+		b.Statement = statement.Key
 	}
-	return ""
 }
 
 // anchorOf returns the id that leads to a block, or the name that the script gives a proof, or else the anchor of the block around it.
@@ -136,28 +143,27 @@ func (a *assembly) anchorOf(b *Block, found *outline.Block) string {
 	return ""
 }
 
-// seal works out a block's hashes.
-func (a *assembly) seal(b *Block, found *outline.Block) {
-	text := a.outline.Text
-	holes := spansOf(found.Holes(), canonSpan)
-	b.Hash = text.Hash(a.outline.Hashed(found)...)
-	if b.Kind == Section {
-		b.OwnHash = text.Hash(found.Text.Without(spansOf(found.Outermost(a.hasKey), canonSpan))...)
+// hash works out the hashes of the page and of its blocks.
+func (a *assembly) hash() {
+	p := a.page
+	cuts := make([]int, 0, 4*len(p.Blocks)+2)
+	for _, b := range p.Blocks {
+		cuts = append(cuts, b.Span.Start, b.Span.End, b.TitleSpan.Start, b.TitleSpan.End)
 	}
-	stated := found.Text
-	if len(holes) > 0 && holes[0].End == stated.End {
-		stated.End = holes[0].Start
+	canon := text.NewCanon(a.text, cuts)
+	for _, b := range p.Blocks {
+		spans := p.spans(b, noBlock)
+		whole := canon.Of(spans...)
+		b.Hash, b.Stock = text.Hash(whole), text.IsStock(whole)
+		b.BodyHash = b.Hash
+		if !b.TitleSpan.IsEmpty() {
+			b.BodyHash = text.Hash(canon.Of(withoutTitle(spans, b)...))
+		}
+		if b.IsSection() {
+			b.OwnHash = text.Hash(canon.Of(p.spans(b, anyBlock)...))
+		}
 	}
-	b.Stock = text.IsStock(stated)
-}
-
-func canonSpan(b *outline.Block) canon.Span { return b.Text }
-
-func spansOf(list []*outline.Block, span func(*outline.Block) canon.Span) (spans []canon.Span) {
-	for _, b := range list {
-		spans = append(spans, span(b))
-	}
-	return spans
+	a.sealPage(canon.Of(Span{End: len(p.Text)}))
 }
 
 func (a *assembly) collectAnchors() {
@@ -169,7 +175,7 @@ func (a *assembly) collectAnchors() {
 		}
 	}
 	for position, found := range a.found {
-		if first, _ := a.outline.WithID(found.ID); first != nil && first == found.IDNode { // an anchor before the block belongs to it
+		if first, _ := a.outline.WithID(found.ID); first != nil && first == found.IDNode { // An anchor before the block belongs to it.
 			i, _ := p.findAnchor(found.ID)
 			p.Anchors[i].Block = position
 		}
@@ -186,27 +192,32 @@ func (a *assembly) collectAnchors() {
 }
 
 func (a *assembly) collectLinks() {
-	links := make([]Hyperlink, 0, len(a.outline.Links))
-	for _, l := range a.outline.Links {
-		if l.ID != "" || a.outline.Innermost(l.Node) != nil { // a menu's link to a page can neither cite nor dangle
-			links = append(links, Hyperlink{Path: l.Path, ID: l.ID, Line: l.Node.Line, Block: a.holder(l.Node), Span: a.readable.Span(l.Node.Pos, l.Node.End)})
+	lists := map[markup.Role]List{markup.Uses: UsesList, markup.Backlinks: Backlinks}
+	for _, l := range a.outline.Links() {
+		link := Hyperlink{Path: l.Path, ID: l.ID, Line: l.Node.Line, Block: a.holder(l.Node), Span: a.text.Words(l.Node), List: lists[l.List]}
+		if l.InFormula {
+			link.Span.End = link.Span.Start
 		}
+		a.page.Links = append(a.page.Links, link)
 	}
-	a.page.Links = links
 }
 
-// readMetadata reads the page's title and its stated rev.
+// readMetadata reads the page's title, its heading and its stated rev.
 func (a *assembly) readMetadata() {
-	doc := a.outline.Doc
-	for i := range doc.Nodes {
-		switch n := &doc.Nodes[i]; {
-		case !n.Is(atom.Title, atom.Meta), n.Namespace != "", !a.outline.Text.Reading(n).Visited:
+	o := a.outline
+	if o.Heading != nil && (o.Heading.Rank() == 1 || o.Innermost(o.Heading).IsSection()) {
+		a.page.Heading = o.TitleOf(o.Heading)
+	}
+	for i := range o.Nodes {
+		switch n := &o.Nodes[i]; {
+		case !n.Is(atom.Title, atom.Meta), n.Namespace != "", o.Visibility(n) == markup.Unread:
 		case n.DataAtom == atom.Title:
-			a.page.Title = cmp.Or(a.page.Title, strings.Join(strings.Fields(n.Opening()), " "))
+			a.page.Title = cmp.Or(a.page.Title, strings.Join(strings.Fields(n.AllText()), " "))
 		case strings.EqualFold(n.Get("name"), "cg-rev"):
 			rev := strings.TrimSpace(n.Get("content"))
-			if a.page.StatedRev = Day(rev); a.page.StatedRev == "" {
-				doc.Warn(n.Line, diag.Warnf("cg-rev is %q, which is no date, so it is ignored", rev).Fixf("write it as 2026-10-16"))
+			a.page.StatedRev = Day(rev)
+			if a.page.StatedRev == "" {
+				o.Warn(n.Line, diag.Warnf("cg-rev is %q, which is no date, so it is ignored", rev).Fixf("write it as 2026-10-16"))
 			}
 		}
 	}

@@ -22,10 +22,11 @@ import (
 
 // The kinds that are no statements. Every other kind, such as "lemma", is one.
 const (
-	Section = markup.Section
-	Proof   = markup.Proof
-	Step    = markup.Step
-	Case    = markup.Case
+	WholePage = markup.Page
+	Section   = markup.Section
+	Proof     = markup.Proof
+	Step      = markup.Step
+	Case      = markup.Case
 )
 
 // A Block is a part of a page on which a reader can comment.
@@ -48,17 +49,19 @@ type Block struct {
 	Anchor    string `json:"-"` // the id that a link to the block should name; may be empty
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
 	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
+	BodyHash  string `json:"-"` // of its text without its title
 
-	Position int  `json:"-"` // in its page's Blocks
-	Around   int  `json:"-"` // the position of the innermost block around it, or -1
-	Parent   int  `json:"-"` // the same among the blocks that are no sections
-	Span     Span `json:"-"` // in its page's Text
+	Position  int  `json:"-"` // in its page's Blocks
+	Around    int  `json:"-"` // the position of the innermost block around it, or -1
+	Parent    int  `json:"-"` // the same among the blocks that are no sections
+	Span      Span `json:"-"` // in its page's Text
+	TitleSpan Span `json:"-"` // likewise; empty if it prints none
 
 	Locator   Locator `json:"-"`
 	Former    string  `json:"-"` // the key that a figure in it gave it
 	Stock     bool    `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
 	YieldsKey bool    `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
-	Solution  bool    `json:"-"` // it is a solution or an answer, and not that of a worked example
+	Solution  bool    `json:"-"` // it solves an exercise, and no worked example
 
 	StatedUses   []string `json:"-"` // from data-cg-uses
 	StatedSameAs string   `json:"-"` // from data-cg-same-as
@@ -105,7 +108,7 @@ func (b *Block) HasWorkspaceKey() bool {
 func (b *Block) IsStatement() bool { return markup.IsStatement(b.Kind) }
 
 // IsSection reports whether b stands for a part of the page, and not for one piece of mathematics.
-func (b *Block) IsSection() bool { return b.Kind == Section }
+func (b *Block) IsSection() bool { return markup.IsSection(b.Kind) }
 
 // A Page is one HTML file of the site. It is plain data, and whole once it is scanned.
 type Page struct {
@@ -120,6 +123,8 @@ type Page struct {
 	Scanned   bool   // it is from a scan, and not from its published index
 
 	Text     string      // all that it says, as Markdown with TeX
+	Volatile []Span      // what no hash covers: numbering, markers and lists of links
+	Breaks   []int       // where each Passage starts
 	SetOff   []Span      // what is bold or italic, in order
 	Blocks   []*Block    // in the order in which they start
 	Anchors  []Anchor    // every id on the page, sorted
@@ -195,4 +200,4 @@ const (
 )
 
 // KindNamed returns the kind that a word names in any spelling or language that cg knows, or "".
-func KindNamed(word string) string { return markup.All().WordKind(strings.ToLower(word)) }
+func KindNamed(word string) string { return markup.WordKind(strings.ToLower(word)) }

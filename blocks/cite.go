@@ -183,14 +183,14 @@ func (p *Page) wordsOf(l Hyperlink) string {
 
 // namedIn returns the one statement among some blocks that a link's text names, as "Lemma 3" or by its label, or nil.
 func namedIn(text string, list []*Block) *Block {
-	name := markup.All().NameIn(text)
+	name := markup.NameIn(text)
 	if name == "" && !siteLabel.MatchString(text) {
 		return nil
 	}
 	_, number, _ := strings.Cut(name, " ")
 	var found []*Block
 	for _, b := range list {
-		byNumber := name != "" && strings.Contains(b.Title, number) && markup.All().NameIn(b.Title) == name
+		byNumber := name != "" && strings.Contains(b.Title, number) && markup.NameIn(b.Title) == name
 		if b.IsStatement() && (byNumber || b.ID == text || slices.Contains(b.SiteLabels, text)) {
 			found = append(found, b)
 		}

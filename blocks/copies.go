@@ -88,11 +88,11 @@ func (x *Index) twins() [][]*Block {
 	return sharing(candidates, func(b *Block) text { return text{b.body(), b.IsStatement(), b.IsSection()} })
 }
 
-func (b *Block) body() string { return b.Hash }
+func (b *Block) body() string { return b.BodyHash }
 
 // bodyText returns b's text after its title.
 func (x *Index) bodyText(b *Block) string {
-	return strings.Replace(x.TextOf(b), b.Title, "", 1)
+	return x.byPath[b.Page].Body(b)
 }
 
 // length counts the letters and signs of b's text after its title. A Chinese character says as much as three.

@@ -25,7 +25,7 @@ func TestRealPagesGiveTheExpectedBlocks(t *testing.T) {
 		cgtest.Must(t, err)
 		for _, b := range page.Blocks {
 			found[name+"\t"+b.ID+"\t"+b.Kind]++
-			if strings.Contains(name, "dep_graph") {
+			if strings.Contains(name, "dep_graph") && b.Kind != blocks.WholePage {
 				t.Errorf("the graph page has the block %s", b.Key)
 			}
 		}

@@ -12,7 +12,8 @@ import (
 // ForDrawing returns a scanner for what a browser drew from a page.
 func (s *Scanner) ForDrawing(static *Page) *Scanner {
 	drawing := *s
-	if id, ok := strings.CutPrefix(static.Signs.Mount, "#"); ok && !markup.All().IsStatementID(id) {
+	drawing.drawn = true
+	if id, ok := strings.CutPrefix(static.Signs.Mount, "#"); ok && !markup.IsStatementID(id) {
 		drawing.mount = id
 	}
 	return &drawing
@@ -25,15 +26,20 @@ func (s *Scanner) unnameMount(doc *dom.Document) {
 		return
 	}
 	for i := range doc.Nodes {
-		if n := &doc.Nodes[i]; n.ID == s.mount && !n.Marked && !s.settings.Blocks.Match(n.Node) && !opensWithPlainHeading(n) {
+		if n := &doc.Nodes[i]; n.ID == s.mount && !isMarked(n) && !s.settings.Blocks.Match(n.Node) && !opensWithPlainHeading(n) {
 			n.ID = ""
 		}
 	}
 }
 
+func isMarked(n *dom.Node) bool {
+	_, marked := n.Lookup("data-cg-block")
+	return marked || n.Get("data-cg-key") != ""
+}
+
 func opensWithPlainHeading(n *dom.Node) bool {
 	first := n.FirstShown()
-	return first != nil && first.Rank() > 0 && first.ID == "" && !slices.ContainsFunc(strings.Fields(first.Opening()), func(word string) bool {
+	return first != nil && first.Rank() > 0 && first.ID == "" && !slices.ContainsFunc(strings.Fields(first.AllText()), func(word string) bool {
 		return KindNamed(strings.Trim(word, ".:")) != ""
 	})
 }

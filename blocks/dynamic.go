@@ -10,9 +10,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
@@ -34,7 +35,7 @@ func (p *Page) SeemsDrawn() bool { return p.Dynamic || p.AwaitsText() }
 
 // AwaitsText is SeemsDrawn for a better reason than that the page is short.
 func (p *Page) AwaitsText() bool {
-	onlySections := !slices.ContainsFunc(p.Blocks, func(b *Block) bool { return b.Kind != Section })
+	onlySections := !slices.ContainsFunc(p.Blocks, func(b *Block) bool { return !b.IsSection() })
 	return p.Signs.Likely || p.Signs.Mount != "" && onlySections && textMount.MatchString(p.Signs.Mount)
 }
 
@@ -60,15 +61,15 @@ var (
 )
 
 func (s *Scanner) signsOfDrawing(o *outline.Page) (signs drawing) {
-	for i := range o.Doc.Nodes {
-		switch n := &o.Doc.Nodes[i]; {
-		case n.DataAtom == atom.Script && o.Text.Reading(n).Visited:
+	for i := range o.Nodes {
+		switch n := &o.Nodes[i]; {
+		case n.DataAtom == atom.Script && o.Visibility(n) != markup.Unread && !o.Is(n, markup.Formula):
 			signs.addScript(n)
 		case s.mount != "" && n.DataAtom == atom.A && signs.route == "" && isRoute(o, n.Get("href")):
 			signs.route = n.Get("href")
 		case n.DataAtom == atom.Meta:
 			signs.refresh = signs.refresh || isRefresh(n)
-		case n.Is(atom.Div, atom.Section, atom.Article, atom.Main) && o.Text.Reading(n).IsText() && isMount(n):
+		case n.Is(atom.Div, atom.Section, atom.Article, atom.Main) && o.IsText(n) && isMount(n):
 			signs.mounts = append(signs.mounts, n)
 		}
 	}
@@ -92,11 +93,10 @@ func isRefresh(meta *dom.Node) bool {
 }
 
 func (d *drawing) addScript(script *dom.Node) {
-	text, isTeX := canon.TeX(script)
+	source, _ := script.OnlyText()
 	switch src := script.Get("src"); {
-	case isTeX:
 	case src == "":
-		d.scripts = append(d.scripts, text)
+		d.scripts = append(d.scripts, source)
 	case !rendererScript.MatchString(src):
 		d.scripts, d.files = append(d.scripts, src), append(d.files, path.Base(src))
 	}
@@ -123,16 +123,16 @@ var waitingText = regexp.MustCompile(`(?i)^\s*(loading.*|.*(…|\.\.\.))?\s*$`)
 // takeAsMount reports whether what the outline found is a mount, and notes it if so.
 func (a *assembly) takeAsMount(found *outline.Block) bool {
 	n := found.Node
-	if !a.settings.Blocks.Match(n.Node) || n.Marked || len(a.drawing.scripts) == 0 {
+	if !a.settings.Blocks.Match(n.Node) || isMarked(n) || len(a.drawing.scripts) == 0 {
 		return false
 	}
-	text, only := n.OnlyText()
-	waits := only && isMount(n) && waitingText.MatchString(text)
+	said, only := n.OnlyText()
+	waits := only && isMount(n) && waitingText.MatchString(said)
 	if empty := n.FirstShown() == nil && found.More == 0; !empty && !waits {
 		return false
 	}
 	key, _ := a.keyFromID(found)
-	a.page.Mounts = append(a.page.Mounts, Mount{key, found.ID, a.outline.Text.Hash(found.Text)})
+	a.page.Mounts = append(a.page.Mounts, Mount{key, found.ID, ""})
 	return true
 }
 
@@ -140,16 +140,16 @@ func (a *assembly) takeAsMount(found *outline.Block) bool {
 const nearlyEmpty, shell = 80, 1000
 
 // looksDrawn guesses that a page is all drawn by script: it runs one, has next to no text, and has no blocks but sections.
-func (d drawing) looksDrawn(o *outline.Page) bool {
+func (d drawing) looksDrawn(o *outline.Page, length int) bool {
 	most := nearlyEmpty
 	if d.mounts != nil {
 		most = shell
 	}
-	return len(d.scripts) > 0 && o.Text.Len() < most && statesNothing(o)
+	return len(d.scripts) > 0 && length < most && statesNothing(o)
 }
 
-func (d drawing) signs(o *outline.Page) Signs {
-	s := Signs{Text: o.Text.Len(), Scripts: len(d.scripts) > 0}
+func (d drawing) signs(o *outline.Page, length int) Signs {
+	s := Signs{Text: length, Scripts: len(d.scripts) > 0}
 	if d.mounts == nil && s.Text < shell {
 		leavesByScript := s.Text < nearlyEmpty && slices.ContainsFunc(d.scripts, onlyLeaves)
 		s.Redirect = d.refresh || leavesByScript
@@ -181,7 +181,7 @@ func isWidget(mount *dom.Node) bool {
 }
 
 func statesNothing(o *outline.Page) bool {
-	return !slices.ContainsFunc(o.Blocks, func(b *outline.Block) bool { return b.Kind != Section })
+	return !slices.ContainsFunc(o.Blocks, func(b *outline.Block) bool { return !b.IsSection() })
 }
 
 // holdsStatement looks for a statement's title in Markdown or HTML. A script may have megabytes, too many for a regular expression.
@@ -207,18 +207,18 @@ func writesInto(script, id string) bool {
 
 // sealPage works out whether the page is drawn by script, and its hash. That covers the
 // scripts of such a page too, since its mathematics is in them.
-func (a *assembly) sealPage() {
+func (a *assembly) sealPage(canonical []byte) {
 	d := a.drawing
-	a.page.Signs = d.signs(a.outline)
+	a.page.Signs = d.signs(a.outline, len(canonical))
 	bySettings := matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || len(a.page.Mounts) > 0
-	byLooks := d.looksDrawn(a.outline) && !a.page.Signs.Redirect
+	byLooks := d.looksDrawn(a.outline, len(canonical)) && !a.page.Signs.Redirect
 	a.page.Dynamic, a.page.Signs.Likely = bySettings || byLooks, bySettings || a.page.Signs.Likely
 	if !a.page.Dynamic {
 		d.scripts = nil
 	}
-	a.page.Hash = a.outline.Text.HashAll(d.scripts)
+	a.page.Hash = text.Hash(append(slices.Clip(canonical), strings.Join(d.scripts, "")...))
 	if d.route != "" {
-		a.outline.Doc.Warn(0, diag.Warnf("the page shows other texts at addresses such as %s, and only its first text is read", d.route).
+		a.outline.Warn(0, diag.Warnf("the page shows other texts at addresses such as %s, and only its first text is read", d.route).
 			Fixf("give each text a page of its own, if its statements are to have chips"))
 	}
 }

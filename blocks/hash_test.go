@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
 )
 
 func hashOf(t testing.TB, body string) string {
@@ -104,11 +106,14 @@ var (
 		case 1:
 			return token{"x<sup>", numbers.Draw(t, "exponent"), "</sup>"}
 		case 2:
-			return token{"<em>", words.Draw(t, "word"), "</em>"}
+			return token{"<em>", words.Filter(isNoKind).Draw(t, "word"), "</em>"}
 		}
 		return token{text: rapid.OneOf(words, numbers, symbols).Draw(t, "text")}
 	})
 )
+
+// isNoKind tells the words that cannot start a block of their own when they are set off after a line break.
+func isNoKind(word string) bool { return blocks.KindNamed(word) == "" }
 
 // format writes a statement in one of the many ways that mean the same.
 func format(t *rapid.T, statement []token) string {

@@ -1,7 +1,9 @@
 package blocks
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +55,7 @@ func splitKey(key string) (workspace, rest string) {
 
 // CounterPattern returns the pattern for page_scoped that fits an id which a generator
 // numbers anew on each page, or "" for any other id.
-func CounterPattern(id string) string { return markup.All().PageScope(id) }
+func CounterPattern(id string) string { return markup.PageScope(id) }
 
 // IsKeyedByID reports whether b's key ends in its id.
 func (b *Block) IsKeyedByID() bool { return b.ID != "" && strings.HasSuffix(b.Key, spell(b.ID)) }
@@ -62,10 +64,10 @@ func (b *Block) IsKeyedByID() bool { return b.ID != "" && strings.HasSuffix(b.Ke
 func (b *Block) IsKeyedByKind() bool { return strings.HasPrefix(path.Base(b.Key), spell(b.Kind)+"-") }
 
 // HasCounterID reports whether a generator made up b's id, by counting or from the text.
-func (b *Block) HasCounterID() bool { return markup.All().IsCounter(b.ID) }
+func (b *Block) HasCounterID() bool { return markup.IsCounter(b.ID) }
 
-// A keyring hands out the keys of one page.
-type keyring struct {
+// A namer hands out the keys of one page.
+type namer struct {
 	*assembly
 	taken  map[string]bool
 	twins  map[string]int // how many have found a counter taken
@@ -75,13 +77,13 @@ type keyring struct {
 // giveKeys names the blocks. Those with the better claim to a key come first, so that
 // a block which is put in takes none from a block with an id or a printed number.
 func (a *assembly) giveKeys() {
-	k := keyring{a, make(map[string]bool, len(a.found)), map[string]int{}, map[*Block]int{}}
+	k := namer{a, make(map[string]bool, len(a.found)), map[string]int{}, map[*Block]int{}}
 	counts, ordinals := map[string]int{}, make([]int, len(a.found))
 	for i, found := range a.found {
 		counts[found.Kind]++
 		ordinals[i] = counts[found.Kind]
 	}
-	for _, round := range [...]func(b *Block, found *outline.Block, ordinal int){k.byID, k.byNumber, k.byOrdinal, k.byStatementInH1, k.byStatement} {
+	for _, round := range [...]func(b *Block, found *outline.Block, ordinal int){k.byID, k.byNumber, k.byOrdinal, k.byStatement, k.byTitle} {
 		for i, b := range a.page.Blocks {
 			if b.Key == "" {
 				round(b, a.found[i], ordinals[i])
@@ -90,7 +92,7 @@ func (a *assembly) giveKeys() {
 	}
 }
 
-func (k keyring) byID(b *Block, found *outline.Block, _ int) {
+func (k namer) byID(b *Block, found *outline.Block, _ int) {
 	key, onPage := k.keyFromID(found)
 	switch {
 	case key == "":
@@ -120,24 +122,52 @@ func (a *assembly) keyFromID(found *outline.Block) (key string, onPage bool) {
 	return "", false
 }
 
-func (k keyring) byNumber(b *Block, found *outline.Block, _ int) {
+func (k namer) byNumber(b *Block, found *outline.Block, _ int) {
 	if found.Naming != outline.ByCounter || b.Kind == Proof {
 		return
 	}
-	if number := markup.All().NumberIn(b.Title); number != "" {
-		k.count(b, found, number)
+	if found.Number != "" {
+		k.count(b, found, found.Number)
 	}
 }
 
-func (k keyring) byOrdinal(b *Block, found *outline.Block, ordinal int) {
+func (k namer) byOrdinal(b *Block, found *outline.Block, ordinal int) {
 	if found.Naming == outline.ByCounter {
 		k.count(b, found, strconv.Itoa(ordinal))
 	}
 }
 
 // count gives a block a key such as workspace/page/lemma-2, or lemma-2_2 if that is taken.
-func (k keyring) count(b *Block, found *outline.Block, number string) {
-	stem := spell(b.Kind + "-" + number)
+func (k namer) count(b *Block, found *outline.Block, number string) {
+	k.giveOnPage(b, spell(b.Kind+"-"+number))
+	b.Former = k.formerKey(found)
+}
+
+// byTitle names the page, a page that is a statement, and a section without an id. They come last,
+// so that they take no key from any other block.
+func (k namer) byTitle(b *Block, _ *outline.Block, _ int) {
+	switch b.Kind {
+	case WholePage:
+		k.giveOnPage(b, WholePage)
+		b.Anchor = ""
+	case Section:
+		k.giveOnPage(b, cmp.Or(slug(b.Title), Section))
+	default:
+		k.giveOnPage(b, b.Kind+"-1")
+	}
+}
+
+// slug returns the first words of a title, without its number and its TeX commands, as part of a key.
+func slug(title string) string {
+	const most = 6
+	title = strings.TrimLeft(texCommand.ReplaceAllString(title, " "), "0123456789.) ")
+	list := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.Join(list[:min(len(list), most)], "-")
+}
+
+var texCommand = regexp.MustCompile(`\\[a-zA-Z]+`)
+
+func (k namer) giveOnPage(b *Block, stem string) {
 	name := stem
 	for k.isTaken(name) {
 		k.twins[stem]++
@@ -145,16 +175,15 @@ func (k keyring) count(b *Block, found *outline.Block, number string) {
 	}
 	k.give(b, k.ownScope()+"/"+name)
 	b.Anchor = anchorPrefix + name
-	b.Former = k.formerKey(found)
 }
 
-func (k keyring) isTaken(name string) bool {
+func (k namer) isTaken(name string) bool {
 	element, _ := k.outline.WithID(anchorPrefix + name)
 	return element != nil || k.taken[k.ownScope()+"/"+name]
 }
 
 // formerKey returns the key that a block had, or was taken to have, from the id of a figure in it.
-func (k keyring) formerKey(found *outline.Block) string {
+func (k namer) formerKey(found *outline.Block) string {
 	if found.FigureID == "" {
 		return ""
 	}
@@ -162,31 +191,26 @@ func (k keyring) formerKey(found *outline.Block) string {
 	return key
 }
 
-// byStatementInH1 keeps the key of a proof that h1 knew, even where a statement has come to light between the two.
-func (k keyring) byStatementInH1(b *Block, found *outline.Block, _ int) {
-	if found.H1 != nil && found.Naming == outline.ByStatement {
-		k.prove(b, k.block(found.H1.Statement.Swept()))
+func (k namer) byStatement(b *Block, found *outline.Block, ordinal int) {
+	if found.Naming != outline.ByStatement {
+		return
 	}
-}
-
-func (k keyring) byStatement(b *Block, found *outline.Block, ordinal int) {
-	if k.prove(b, k.block(found.Statement)); b.Key == "" {
+	k.prove(b, k.block(found.Statement))
+	if b.Key == "" {
 		k.count(b, found, strconv.Itoa(ordinal))
 	}
 }
 
 // prove gives a proof its statement's key and .proof, and the next one .proof-2.
-func (k keyring) prove(proof, statement *Block) {
-	for statement != nil && proof.Key == "" {
+func (k namer) prove(proof, statement *Block) {
+	for statement != nil && statement.Key != "" && proof.Key == "" {
 		suffix := ".proof"
-		if k.proofs[statement]++; k.proofs[statement] > 1 {
+		k.proofs[statement]++
+		if k.proofs[statement] > 1 {
 			suffix += "-" + strconv.Itoa(k.proofs[statement])
 		}
 		if !proof.YieldsKey || !k.taken[statement.Key+suffix] {
 			k.give(proof, statement.Key+suffix)
-		}
-		if proof.YieldsKey {
-			proof.Anchor = scriptAnchor(proof)
 		}
 	}
 }
@@ -194,7 +218,7 @@ func (k keyring) prove(proof, statement *Block) {
 // scriptAnchor returns the fragment that the script leads to a block that no id leads to.
 func scriptAnchor(b *Block) string { return anchorPrefix + path.Base(b.Key) }
 
-func (k keyring) give(b *Block, key string) { b.Key, b.Label, k.taken[key] = key, Label(key), true }
+func (k namer) give(b *Block, key string) { b.Key, b.Label, k.taken[key] = key, Label(key), true }
 
 // ownScope is the page's scope, unless the page has to keep out of another's way.
 func (a *assembly) ownScope() string {

@@ -53,7 +53,7 @@ func (x *Index) shouldCite(p *Page, l Hyperlink) bool {
 		return false
 	}
 	text := p.wordsOf(l)
-	return l.List == UsesList || markup.All().NameIn(text) != "" || siteLabel.MatchString(text) && text == x.titles[to.Path].label && len(to.statements()) > 0
+	return l.List == UsesList || markup.NameIn(text) != "" || siteLabel.MatchString(text) && text == x.titles[to.Path].label && len(to.statements()) > 0
 }
 
 func address(l Hyperlink) string {

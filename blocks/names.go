@@ -118,7 +118,7 @@ func (x *Index) argumentName(b *Block) string {
 	}
 	var whole string
 	switch statement := x.Block(b.Statement); {
-	case b.Kind == Proof && b.Title != "" && markup.All().NameIn(b.Title) != "":
+	case b.Kind == Proof && b.Title != "" && markup.NameIn(b.Title) != "":
 		return b.Title // It names its statement already.
 	case b.Parent >= 0 && markup.IsStep(p.Blocks[b.Parent].Kind) && p.Blocks[b.Parent].SameAs == "":
 		whole = p.Blocks[b.Parent].Name

@@ -22,7 +22,7 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 		"not to an empty paragraph":   {theorem + `<div>A v2</div><p></p>`, "t v1"},
 		"through a display":           {theorem + `<p>$$v2$$</p><p>where v3</p><div class="equation">v4</div><p>Next v5</p>`, "t v1 v2 v3 v4"},
 		"from a title to its text":    {`<p id="t"><b>Theorem 1</b> (Name).</p><p>Let v1</p><p>Next v2</p>`, "t v1"},
-		"without any paragraph":       {`<b id="thm-a">Theorem 1.</b> v1 <i>v2</i><br><b id="lem-b">Lemma 2.</b> v3 <b>Proof.</b> v4`, "thm-a v1 v2, lem-b v3"},
+		"without any paragraph":       {`<b id="thm-a">Theorem 1.</b> v1 <i>v2</i><br><b id="lem-b">Lemma 2.</b> v3 <b>Proof.</b> v4`, "thm-a v1 v2, lem-b v3, lem-b.proof v4"},
 		"not into a menu or a block":  {theorem + `<ul class="menu"><li>v2</li></ul><p id="def-a">v3</p><ul><li id="def-b">v4</li></ul>`, "t v1, def-a v3, def-b v4"},
 
 		"PreTeXt's folded blocks": {`<details id="a" class="example example-like"><summary><h4 class="heading">Example 1</h4></summary><article class="example example-like">v1</article></details>
@@ -34,9 +34,9 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 
 		"a proof, to its tombstone":    {theorem + `<p><i>Proof.</i> v2</p><p>So v3</p><p>So v4 $\square$</p><p>Next v5</p>`, "t v1, t.proof v2 v3 v4"},
 		"a proof that has ended":       {theorem + `<p><i>Proof.</i> v2 <span class="qed"></span></p><ul><li>v3</li></ul><p>So v4 ∎</p>`, "t v1, t.proof v2"},
-		"a proof without an end":       {theorem + `<p><i>Proof.</i> v2</p><p>Next v3</p><p id="l"><b>Lemma 2.</b> v4 ∎</p>`, "t v1, t.proof v2, l v4"},
+		"a proof without an end":       {theorem + `<p><i>Proof.</i> v2</p><p>So v3.</p><p id="l"><b>Lemma 2.</b> v4 ∎</p>`, "t v1, t.proof v2 v3, l v4"},
 		"a proof that is one element":  {theorem + `<p class="proof">v2</p><p>So v3 ∎</p>`, "t v1, t.proof v2"},
-		"a proof and its steps":        {theorem + `<p><i>Proof.</i> v2</p><p id="step-1">v3</p><ul><li>v4</li></ul><p id="step-2">v5</p><p>Next v6</p>`, "t v1, t.proof v2 v3 v4 v5, p/step-1 v3 v4, p/step-2 v5"},
+		"a proof and its steps":        {theorem + `<p><i>Proof.</i> v2</p><p id="step-1">v3</p><ul><li>v4</li></ul><p id="step-2">v5</p><p>So v6</p>`, "t v1, t.proof v2 v3 v4 v5 v6, p/step-1 v3 v4, p/step-2 v5 v6"},
 		"a proof in its statement":     {`<div class="theorem" id="t">v1<p><b>Proof.</b> v2</p><p>So v3</p></div><p>Next v4</p>`, "t v1, t.proof v2 v3"},
 		"a proof under a heading":      {`<h3 id="thm-a">Theorem 1</h3><p>v1</p><p><b>Proof.</b></p><ol><li id="step-1">v2</li></ol><p>So v3</p><h3 id="cor-b">Corollary 2</h3><p>v4</p>`, "thm-a v1, thm-a.proof v2 v3, p/step-1 v2, cor-b v4"},
 		"a proof with steps as titles": {`<h3 id="thm-a">Theorem 1</h3><p>v1</p><p><b>Proof.</b> v2</p><h4 id="step-1">Step 1</h4><p>So v3</p><h4 id="step-2">Step 2</h4><p>So v4</p><h2>Next</h2><p>v5</p>`, "thm-a v1, thm-a.proof v2 v3 v4, p/step-1 v3, p/step-2 v4"},
@@ -44,6 +44,9 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var got []string
 			for i, b := range scan(t, "p.html", c.body).Blocks {
+				if b.IsSection() {
+					continue
+				}
 				covered := strings.TrimPrefix(b.Key, "w/")
 				for _, piece := range regexp.MustCompile(`v\d`).FindAllString(c.body, -1) {
 					if scan(t, "p.html", strings.Replace(c.body, piece, "edited", 1)).Blocks[i].Hash != b.Hash {
@@ -76,6 +79,9 @@ func TestAHashCoversItsBlocksText(t *testing.T) {
 		cgtest.Must(t, err)
 		after := scan(t, "p.html", strings.Replace(before, "wordA", "wordB", 1))
 		for i, b := range page.Blocks {
+			if b.IsSection() && strings.Contains(before, "<footer>") { // A page's footer is shown, and in no hash.
+				continue
+			}
 			if shown, covered := strings.Contains(page.TextOf(b), "wordA"), b.Hash != after.Blocks[i].Hash; shown != covered {
 				r.Fatalf("%s in %s: shown %v, covered %v", b.Key, before, shown, covered)
 			}

@@ -32,11 +32,13 @@ func scan(t testing.TB, path, body string) *blocks.Page {
 	return page
 }
 
-// listing is "kind key" for each block, without the workspace.
+// listing is "kind key" for each block but the page, without the workspace.
 func listing(page *blocks.Page) string {
 	var list []string
 	for _, b := range page.Blocks {
-		list = append(list, b.Kind+" "+strings.TrimPrefix(b.Key, "w/"))
+		if b.Kind != blocks.WholePage {
+			list = append(list, b.Kind+" "+strings.TrimPrefix(b.Key, "w/"))
+		}
 	}
 	return strings.Join(list, ", ")
 }
@@ -89,7 +91,7 @@ func TestDetection(t *testing.T) {
 			"theorem t, proof t.proof, claim c, proof c.proof, proof t.proof-2"},
 		{"a remark before the proof", `<p class="theorem" id="t">x</p><p class="remark" id="r">x</p><p class="proof">y</p>`, "theorem t, remark r, proof t.proof"},
 		{"a proof that names its statement", `<p id="t"><b>Theorem 1.</b> x</p><p id="l"><b>Lemma 2.</b> x</p><h2>Later</h2>
-			<p class="proof"><i>Proof of Theorem 1.</i> y</p><p class="proof"><i>Proof of the <a href="#l">lemma</a>.</i> y</p>`, "theorem t, lemma l, proof t.proof, proof l.proof"},
+			<p class="proof"><i>Proof of Theorem 1.</i> y</p><p class="proof"><i>Proof of the <a href="#l">lemma</a>.</i> y</p>`, "theorem t, lemma l, section p/later, proof t.proof, proof l.proof"},
 		{"a proof after a statement without an id", `<p class="lemma" id="a">x</p><p class="lemma">x</p><p class="proof">y</p>`, "lemma a, lemma p/lemma-2, proof p/lemma-2.proof"},
 		{"a proof in the next section", `<p class="lemma" id="a">x</p><h2 id="s">Next</h2><p class="proof">y</p>`, "lemma a, section p/s, proof p/proof-1"},
 	} {
@@ -125,7 +127,7 @@ func TestTitlesAndLines(t *testing.T) {
 words.</p>
 <p>Lemma 3. In plain text.</p>`)
 	var got []string
-	for _, b := range page.Blocks {
+	for _, b := range page.Blocks[1:] {
 		got = append(got, fmt.Sprint(b.Line, " ", b.Title))
 	}
 	if diff := cmp.Diff([]string{`10 Lemma 2 (On \(x^2\))`, "11 Proof", "13 Exercise", "14 Step 2", "14 Step", "17 Lemma 3"}, got); diff != "" {
@@ -143,8 +145,8 @@ func TestWarningsAndSkipped(t *testing.T) {
 	skipped, err := scanner.Skipped("p.html", []byte(html))
 	cgtest.Must(t, err)
 	cgtest.Contains(t, fmt.Sprint(skipped), "10 menu nav it is part of the navigation", "11 plain p neither its class", "12 eq span it is part of w/def-a")
-	if len(skipped) != 3 || page.TextOf(page.Blocks[2]) != "x 1" {
-		t.Errorf("skipped %v, text %q", skipped, page.TextOf(page.Blocks[2]))
+	if len(skipped) != 3 || page.TextOf(page.Blocks[3]) != "x 1" {
+		t.Errorf("skipped %v, text %q", skipped, page.TextOf(page.Blocks[3]))
 	}
 }
 

@@ -9,15 +9,13 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
-// The limits of a page. They are far above real use, and bound the work that one page can cause.
-const (
-	MaxPageSize = dom.MaxSize
-	maxBlocks   = 50_000
-)
+// MaxPageSize is far above real use, and bounds the work that one page can cause.
+const MaxPageSize = dom.MaxSize
 
 // Rules are the settings of one workspace.
 type Rules struct {
@@ -33,8 +31,10 @@ type Rules struct {
 // A Scanner reads the pages of one workspace. It may be used by several goroutines.
 type Scanner struct {
 	rules      Rules
-	settings   outline.Settings
+	site       *url.URL
+	settings   markup.Settings
 	exceptions Exceptions
+	drawn      bool   // it reads what a browser drew
 	mount      string // the id of the element that a script drew the page into
 }
 
@@ -42,7 +42,7 @@ type Scanner struct {
 func NewScanner(rules Rules) (*Scanner, error) {
 	s := &Scanner{rules: rules}
 	var errs [3]error
-	s.settings.Site, errs[0] = url.Parse(rules.SiteURL)
+	s.site, errs[0] = url.Parse(rules.SiteURL)
 	if rules.Blocks != "" {
 		s.settings.Blocks, errs[1] = cascadia.ParseGroup(rules.Blocks)
 	}
@@ -74,9 +74,9 @@ func (s *Scanner) read(path string, data []byte) (*assembly, error) {
 		return nil, err
 	}
 	s.unnameMount(doc)
-	o := outline.Read(doc, s.settings)
-	if len(o.Blocks) > maxBlocks {
-		return nil, diag.Errorf("the page has more than %d blocks", maxBlocks).At(path, 0).Fixf("split it, or add it to exclude in cg.toml")
+	o, err := outline.Read(markup.NewView(doc, s.settings), doc.Addresses(s.site))
+	if err != nil {
+		return nil, diag.Errorf("the page has more than %d blocks", outline.MaxBlocks).At(path, 0).Fixf("split it, or add it to exclude in cg.toml")
 	}
 	return s.assemble(o), nil
 }

@@ -21,7 +21,7 @@ func checkShapes(t *testing.T, shapes []shape) {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
 			for i, b := range scan(t, "p.html", c.body).Blocks {
-				if b.Kind == blocks.Section {
+				if b.IsSection() {
 					continue
 				}
 				line := b.Kind + " " + strings.TrimPrefix(b.Key, "w/")

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/internal/htmltag"
 )
 
@@ -21,11 +21,11 @@ type Skipped struct {
 	Reason string `json:"reason"`
 }
 
-var omissionReasons = map[canon.Omission]string{
-	canon.InNavigation: "it is part of the navigation",
-	canon.InFurniture:  "it is part of the interface",
-	canon.InHidden:     "it is hidden",
-	canon.InIgnored:    "it matches the workspace's ignore",
+var omissionReasons = map[markup.Visibility]string{
+	markup.InNavigation: "it is part of the navigation",
+	markup.InControl:    "it is part of the interface",
+	markup.InHidden:     "it is hidden",
+	markup.InIgnored:    "it matches the workspace's ignore",
 }
 
 // Skipped reads a page as Scan does, and lists its elements that have an id and are no block, in order.
@@ -39,7 +39,7 @@ func (s *Scanner) Skipped(path string, data []byte) ([]Skipped, error) {
 }
 
 func (a *assembly) skipped() (list []Skipped) {
-	doc := a.outline.Doc
+	doc := a.outline
 	for i := range doc.Nodes {
 		if n := &doc.Nodes[i]; n.ID != "" {
 			if reason := a.whySkipped(n); reason != "" {
@@ -55,14 +55,14 @@ func (a *assembly) skipped() (list []Skipped) {
 func (a *assembly) whySkipped(n *dom.Node) string {
 	in := a.outline.Innermost(n)
 	namesBlock := in != nil && in.IDNode == n
-	switch reading, part := a.outline.Text.Reading(n), a.block(in.OutsideSections()); {
-	case !reading.Visited && inTemplate(n):
-		return omissionReasons[canon.InHidden]
-	case !reading.IsText():
-		return omissionReasons[reading.Omitted]
+	switch visibility, part := a.outline.Visibility(n), a.block(in.OutsideSections()); {
+	case visibility == markup.Unread && inTemplate(n):
+		return omissionReasons[markup.InHidden]
+	case !a.outline.IsText(n):
+		return omissionReasons[visibility]
 	case namesBlock && a.hasKey(in):
 		return ""
-	case namesBlock:
+	case in != nil && in.Node == n && in.Kind != WholePage && in.ID == "":
 		return "its id is repeated on the page"
 	case part != nil:
 		return "it is part of " + part.Key

@@ -1,38 +1,67 @@
 package blocks
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 )
 
 // Reading is the version of the rule from a page to its text and hashes, with which each hash starts.
 // Hashes of two readings cannot be compared.
-const Reading = "h1"
+const Reading = text.Version
 
 // Digest returns the hash of a text, in the form that a block's has.
-func Digest(text string) string { return canon.H1([]byte(text)) }
+func Digest(s string) string { return text.Hash([]byte(s)) }
 
 // A Span is a stretch of a page's Text, in bytes.
-type Span = canon.Span
+type Span = text.Span
 
 // HasText reports whether the page is from a scan. One that was read back from its published index has no text.
 func (p *Page) HasText() bool { return p.Scanned }
 
 // TextOf returns the text that a block's hash covers. That of a statement leaves out its proofs.
-func (p *Page) TextOf(b *Block) string { return p.TextWithout(b, func(*Block) bool { return false }) }
+func (p *Page) TextOf(b *Block) string { return p.TextWithout(b, noBlock) }
 
 // OwnText returns a block's text outside the blocks in it.
-func (p *Page) OwnText(b *Block) string { return p.TextWithout(b, func(*Block) bool { return true }) }
+func (p *Page) OwnText(b *Block) string { return p.TextWithout(b, anyBlock) }
+
+// Body is TextOf without the block's title.
+func (p *Page) Body(b *Block) string { return p.join(withoutTitle(p.spans(b, noBlock), b)) }
 
 // TextWithout is TextOf without some of the blocks in b. A nil b stands for the whole page.
 func (p *Page) TextWithout(b *Block, leaveOut func(*Block) bool) string {
-	var text strings.Builder
-	for _, s := range p.spans(b, leaveOut) {
-		text.WriteString(p.Text[s.Start:s.End])
+	return p.join(p.spans(b, leaveOut))
+}
+
+func noBlock(*Block) bool  { return false }
+func anyBlock(*Block) bool { return true }
+
+// Canonical returns TextOf without all that can change while the mathematics stays.
+func (p *Page) Canonical(b *Block) string {
+	var out []byte
+	for _, s := range p.spans(b, noBlock) {
+		out = text.AppendCanonical(out, p.Text, s, p.Volatile)
 	}
-	return strings.TrimSpace(text.String())
+	return string(out)
+}
+
+// join returns some stretches as one text, in which a part that is left out leaves no more than one empty line.
+func (p *Page) join(spans []Span) string {
+	if len(spans) == 1 {
+		return strings.TrimSpace(p.Text[spans[0].Start:spans[0].End])
+	}
+	var joined strings.Builder
+	for _, s := range spans {
+		joined.WriteString(strings.TrimRight(p.Text[s.Start:s.End], " \n"))
+	}
+	return strings.TrimSpace(joined.String())
+}
+
+func withoutTitle(spans []Span, b *Block) (left []Span) {
+	for _, s := range spans {
+		left = append(left, s.Without([]Span{b.TitleSpan})...)
+	}
+	return left
 }
 
 // spans returns the stretches that make up TextWithout.
@@ -62,42 +91,4 @@ func (p *Page) within(b *Block) []*Block {
 		end++
 	}
 	return p.Blocks[first:end]
-}
-
-// A Stretch is some of a page's text that lies in one block, and in none inside that.
-type Stretch struct {
-	Key    string // "" outside all blocks
-	Text   string
-	SetOff []string // its words in bold or italics
-}
-
-// Stretches returns the whole of the page's text, in order.
-func (p *Page) Stretches() (list []Stretch) {
-	type keyed struct {
-		Span
-		key string
-	}
-	var spans []keyed
-	all := func(*Block) bool { return true }
-	for _, s := range p.spans(nil, all) {
-		spans = append(spans, keyed{s, ""})
-	}
-	for _, b := range p.Blocks {
-		for _, s := range p.spans(b, all) {
-			spans = append(spans, keyed{s, b.Key})
-		}
-	}
-	spans = slices.DeleteFunc(spans, keyed.IsEmpty)
-	slices.SortFunc(spans, func(a, b keyed) int { return a.Start - b.Start })
-	ahead := p.SetOff
-	for _, span := range spans {
-		s := Stretch{Key: span.key, Text: strings.TrimSpace(p.Text[span.Start:span.End])}
-		for ; len(ahead) > 0 && ahead[0].Start < span.End; ahead = ahead[1:] {
-			s.SetOff = append(s.SetOff, strings.TrimSpace(p.Text[ahead[0].Start:ahead[0].End]))
-		}
-		if s.Text != "" {
-			list = append(list, s)
-		}
-	}
-	return list
 }

@@ -15,7 +15,7 @@ func (b *Block) hasBareTitle() bool {
 
 // lead returns the kind and the number that b's title starts with, as "Theorem 3.2", or "" if it has no number.
 func (b *Block) lead() string {
-	number := markup.All().NumberIn(b.Title)
+	number := markup.NumberIn(b.Title)
 	before, after, found := strings.Cut(b.Title, number)
 	switch {
 	case number == "" || !found:

@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/prose"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
@@ -27,7 +26,7 @@ type Equation struct {
 }
 
 // Digest covers what the equation says, and not its name or number. Notes store it.
-func (e Equation) Digest() string { return canon.H1([]byte(strconv.Itoa(e.Row) + tex.Plain(e.TeX))) }
+func (e Equation) Digest() string { return text.Hash([]byte(strconv.Itoa(e.Row) + tex.Plain(e.TeX))) }
 
 // Equation returns the page's equation with an id or a label, or nil.
 func (f *Facts) Equation(name string) *Equation {
@@ -42,15 +41,15 @@ func (f *Facts) Equation(name string) *Equation {
 }
 
 // labels notes the equations that a text labels, and those that it refers to.
-func (r *reader) labels(n *dom.Node, text string) {
-	_, referred := tex.Labels(text)
+func (r *reader) labels(n *dom.Node, source string) {
+	_, referred := tex.Labels(source)
 	for _, name := range referred {
 		r.mention(n, Mention{Kind: Reference, Name: name})
 	}
 	if !n.IsText() {
-		text = `\[` + text + `\]`
+		source = outline.Delimited(source, true)
 	}
-	for piece := range tex.Pieces(text) {
+	for piece := range tex.Pieces(source) {
 		given, _ := tex.Labels(piece.Text)
 		for row, name := range given {
 			if piece.Formula {
@@ -72,13 +71,13 @@ func (r *reader) addEquation(n *dom.Node, e Equation) {
 
 // equationAt notes an element with an id if it holds a display and its number, or is an anchor just before one.
 func (r *reader) equationAt(n *dom.Node) {
-	if n.ID == "" || r.Text.Reading(n).Omitted != canon.Kept || r.isBlockID(n) {
+	if n.ID == "" || !r.IsText(n) || r.isBlockID(n) {
 		return
 	}
 	e := Equation{Name: n.ID, IsID: true}
 	if isAnchor := n.IsBlank(); isAnchor {
 		e.TeX = r.displayAfter(n)
-	} else if !r.Text.Reading(n).Formula || n.Get("display") != "" {
+	} else if !r.Is(n, markup.Formula) || r.Formula(n).Display {
 		e.TeX, e.Number = r.onlyFormulas(n)
 	}
 	if e.TeX != "" {
@@ -97,7 +96,11 @@ var equationNumber = regexp.MustCompile(`^[\s\x{a0}.,;]*(?:[(\[]([^\s()]{1,12})[
 func (r *reader) onlyFormulas(element *dom.Node) (formulas, number string) {
 	var list []string
 	for pos := element.Pos; pos < element.End; pos++ {
-		n := &r.Doc.Nodes[pos]
+		n := &r.Nodes[pos]
+		if r.Is(n, markup.Counted) {
+			number, pos = cmp.Or(number, strings.Trim(r.Line(n, 40), "()[] ")), n.End-1
+			continue
+		}
 		for piece := range tex.Pieces(r.said(n)) {
 			if piece.Formula {
 				list = append(list, piece.Text)
@@ -107,11 +110,6 @@ func (r *reader) onlyFormulas(element *dom.Node) (formulas, number string) {
 				return "", ""
 			}
 		}
-		if n.IsText() && r.Text.Reading(n).Omitted == canon.InFurniture {
-			if m := equationNumber.FindStringSubmatch(n.Data); m != nil {
-				number = cmp.Or(number, m[1])
-			}
-		}
 	}
 	return strings.Join(list, " "), number
 }
@@ -119,10 +117,10 @@ func (r *reader) onlyFormulas(element *dom.Node) (formulas, number string) {
 // displayAfter returns the display that is the next thing to read after an anchor, or "".
 func (r *reader) displayAfter(anchor *dom.Node) string {
 	const reach = 30 // nodes
-	for pos := anchor.End; pos < min(anchor.End+reach, len(r.Doc.Nodes)); pos++ {
-		n := &r.Doc.Nodes[pos]
+	for pos := anchor.End; pos < min(anchor.End+reach, len(r.Nodes)); pos++ {
+		n := &r.Nodes[pos]
 		for piece := range tex.Pieces(r.said(n)) {
-			if piece.Display || piece.Formula && n.Get("display") == "block" {
+			if piece.Display {
 				return piece.Text
 			}
 			if strings.TrimSpace(piece.Text) != "" {
@@ -135,23 +133,12 @@ func (r *reader) displayAfter(anchor *dom.Node) string {
 
 // said returns what a node itself adds to the readable text, with a formula in delimiters.
 func (r *reader) said(n *dom.Node) string {
-	reading := r.Text.Reading(n)
 	switch {
-	case !reading.IsText():
-		return ""
+	case !r.IsText(n):
 	case n.IsText():
 		return n.Data
-	case reading.Formula && canon.Source(n) != "":
-		return `\(` + canon.Source(n) + `\)`
-	case reading.Formula:
-		return `\(` + prose.Of(n, r.Text) + `\)`
+	case r.Is(n, markup.Formula):
+		return outline.Delimited(r.Formula(n).TeX, r.Formula(n).Display)
 	}
-	source, ok := canon.TeX(n)
-	switch {
-	case !ok:
-		return ""
-	case n.DataAtom == atom.Script && strings.Contains(n.Get("type"), "display"):
-		return `\[` + source + `\]`
-	}
-	return `\(` + source + `\)`
+	return ""
 }

@@ -8,9 +8,10 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
@@ -48,8 +49,8 @@ const (
 // Read collects the facts of a page, and what its blocks mention. holder gives the position of the innermost block around a node, or -1.
 func Read(page *outline.Page, holder func(*dom.Node) int) (Facts, []Mention) {
 	r := reader{Page: page, holder: holder}
-	for i := range page.Doc.Nodes {
-		r.node(&page.Doc.Nodes[i])
+	for i := range page.Nodes {
+		r.node(&page.Nodes[i])
 	}
 	r.flushCommands()
 	r.readTerms()
@@ -68,28 +69,26 @@ type reader struct {
 }
 
 func (r *reader) node(n *dom.Node) {
-	switch reading := r.Text.Reading(n); {
+	switch {
 	case n.Type == html.CommentNode:
 		if request := verifyComment.FindStringSubmatch(n.Data); request != nil {
 			r.askForChecks(n, request[1])
 		}
-	case !reading.Visited:
+	case r.Visibility(n) == markup.Unread:
 	case n.IsText():
 		r.source(n, n.Data)
-	case reading.Formula:
-		r.source(n, canon.Source(n))
+	case r.Is(n, markup.Formula):
+		r.source(n, r.Formula(n).TeX)
 		r.equationAt(n)
 	case n.IsElement() && (len(n.Attr) > 0 || n.DataAtom == atom.Script):
-		r.element(n, reading)
+		r.element(n)
 	}
 }
 
-func (r *reader) element(n *dom.Node, reading canon.Reading) {
-	if source, ok := canon.TeX(n); ok {
-		r.source(n, source)
-	} else if n.DataAtom == atom.Script {
+func (r *reader) element(n *dom.Node) {
+	if n.DataAtom == atom.Script {
 		r.script(n)
-	} else if reading.IsText() {
+	} else if r.IsText(n) {
 		r.figures(n)
 	}
 	if n.DataAtom == atom.Html {
@@ -105,14 +104,14 @@ func (r *reader) element(n *dom.Node, reading canon.Reading) {
 }
 
 // source reads a text that may have TeX in it. Only definitions count where it is hidden.
-func (r *reader) source(n *dom.Node, text string) {
-	if !strings.Contains(text, `\`) || isCode(n) {
+func (r *reader) source(n *dom.Node, source string) {
+	if !strings.Contains(source, `\`) || isCode(n) {
 		return
 	}
-	block, shown := r.holder(n), r.Text.Reading(n).IsText()
+	block, shown := r.holder(n), r.IsText(n)
 	const delimiters = `()[]\`
 	defines, labels := false, false
-	for command := range tex.Commands(text) {
+	for command := range tex.Commands(source) {
 		if strings.Contains(delimiters, command) { // as most are
 			continue
 		}
@@ -123,10 +122,10 @@ func (r *reader) source(n *dom.Node, text string) {
 		}
 	}
 	if defines {
-		r.Preambles = append(r.Preambles, Preamble{TeX: text, From: r.blocksBefore(n)})
+		r.Preambles = append(r.Preambles, Preamble{TeX: source, From: r.blocksBefore(n)})
 	}
 	if labels && shown {
-		r.labels(n, text)
+		r.labels(n, source)
 	}
 }
 
@@ -148,7 +147,8 @@ func (r *reader) command(block int, name string) {
 	if block != r.commandsIn || len(r.commands) == most {
 		r.flushCommands()
 	}
-	if r.commandsIn = block; !slices.Contains(r.commands, name) {
+	r.commandsIn = block
+	if !slices.Contains(r.commands, name) {
 		r.commands = append(r.commands, name)
 	}
 }
@@ -161,7 +161,8 @@ func (r *reader) flushCommands() {
 }
 
 func (r *reader) mention(n *dom.Node, m Mention) {
-	if m.Block = r.holder(n); m.Block >= 0 {
+	m.Block = r.holder(n)
+	if m.Block >= 0 {
 		r.mentions = append(r.mentions, m)
 	}
 }
@@ -170,8 +171,9 @@ var verifyComment = regexp.MustCompile(`(?is)^\s*verify\s*:(.*)`)
 
 func (r *reader) askForChecks(n *dom.Node, list string) {
 	names := strings.Fields(strings.ReplaceAll(list, ",", " "))
-	if len(names) > 0 && r.holder(n) < 0 {
-		r.Doc.Warn(n.Line, diag.Warnf("the check %s is asked for outside any block, so it never runs", names[0]).Fixf("move it into the statement or step that it checks"))
+	if len(names) > 0 && (r.holder(n) < 0 || r.Innermost(n).Is(markup.Page)) {
+		r.Warn(n.Line, diag.Warnf("the check %s is asked for outside any block, so it never runs", names[0]).Fixf("move it into the statement or step that it checks"))
+		return
 	}
 	for _, name := range names {
 		r.mention(n, Mention{Kind: Check, Name: name})
@@ -185,7 +187,7 @@ func (r *reader) figures(n *dom.Node) {
 		switch a.Key {
 		case "data-src", "data-lazy-src", "data-original", "data-image", "data-svg", "poster":
 		case "src", "data":
-			if canon.IsImage(n) {
+			if n.IsImage() {
 				kind = Picture
 			}
 		case "href":
@@ -203,7 +205,7 @@ func (r *reader) figures(n *dom.Node) {
 
 func (r *reader) figure(kind MentionKind, address string) Mention {
 	if strings.HasPrefix(address, "data:") {
-		return Mention{Kind: kind, Name: "data:" + canon.H1([]byte(address))}
+		return Mention{Kind: kind, Name: "data:" + text.Hash([]byte(address))}
 	}
 	file := r.Addresses.Resolve(address).Path
 	if file != "" {

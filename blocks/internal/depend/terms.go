@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/prose"
 )
 
 // Definition is the kind of block that defines terms.
@@ -47,18 +47,19 @@ func TitleName(title string) string {
 // setOff returns the short stretches of a definition that are bold or italic.
 func (r *reader) setOff(b *outline.Block) (list []string) {
 	for pos := b.Node.Pos + 1; pos < b.End; pos++ {
-		n := &r.Doc.Nodes[pos]
-		if !IsSetOff(n) || !r.isBody(n, b) {
+		n := &r.Nodes[pos]
+		if !r.isSetOff(n) || !r.isBody(n, b) {
 			continue
 		}
 		// Some generators close and open the style between two words.
-		text, last := prose.Of(n, r.Text), n
-		for next := n.NextShown(); next != nil && next.DataAtom == n.DataAtom && next.Class == n.Class && IsSetOff(next); next = next.NextShown() {
-			if last = next; len(text) <= longestTerm {
-				text += " " + prose.Of(next, r.Text)
+		text, last := r.words(n), n
+		for next := n.NextShown(); next != nil && next.DataAtom == n.DataAtom && next.Class == n.Class && r.isSetOff(next); next = next.NextShown() {
+			last = next
+			if len(text) <= longestTerm {
+				text += " " + r.words(next)
 			}
 		}
-		if len(text) > longestTerm || hasWithin(r.Doc.Within(n), n) {
+		if len(text) > longestTerm || r.hasWithin(n) {
 			continue
 		}
 		pos = last.End - 1
@@ -98,34 +99,23 @@ func laterLineOpenedBy(n *dom.Node) *dom.Node {
 }
 
 // hasWithin reports whether an italic sentence sets off words of its own.
-func hasWithin(inner []dom.Node, outer *dom.Node) bool {
-	for i := range inner {
-		if IsSetOff(&inner[i]) && inner[i].Opening() != outer.Opening() {
+func (r *reader) hasWithin(outer *dom.Node) bool {
+	for pos := outer.Pos + 1; pos < outer.End; pos++ {
+		if inner := &r.Nodes[pos]; r.isSetOff(inner) && r.words(inner) != r.words(outer) {
 			return true
 		}
 	}
 	return false
 }
 
+func (r *reader) words(n *dom.Node) string { return r.Line(n, 2*longestTerm) }
+
 func (r *reader) isBody(n *dom.Node, b *outline.Block) bool {
-	reading := r.Text.Reading(n)
-	return reading.IsText() && !reading.InTitle && n != b.Head && r.Innermost(n) == b && n.Closest(isStruckOut) == nil
+	return r.IsText(n) && !b.Head.Holds(n) && r.Innermost(n) == b && n.Closest(isStruckOut) == nil
 }
 
 func isStruckOut(n *dom.Node) bool { return n.Is(atom.Del, atom.S, atom.Strike) }
 
-var (
-	setOffClass = regexp.MustCompile(`(?i)bold|italic|emph|\b(textbf|textit|terminology|term|defterm|definiendum|(cm|ec)(bx|ti|bxti)-\d+)\b`)
-	setOffStyle = regexp.MustCompile(`font-weight:\s*(bold|[6-9]00)|font-style:\s*italic`)
-)
-
-// IsSetOff reports whether an element is bold or italic, by its tag, class or style.
-func IsSetOff(n *dom.Node) bool {
-	if n.DataAtom != atom.Span {
-		return n.IsEmphasis() || n.DataAtom == atom.Dfn
-	}
-	if n.Styled && setOffStyle.MatchString(n.Get("style")) {
-		return true
-	}
-	return n.Class != "" && !strings.Contains(n.Class, "math") && setOffClass.MatchString(n.Class)
+func (r *reader) isSetOff(n *dom.Node) bool {
+	return n.IsInline() && !n.Is(atom.Var, atom.U) && r.Is(n, markup.Bold|markup.Italic) && !r.Is(n, markup.Formula)
 }

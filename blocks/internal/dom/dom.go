@@ -19,8 +19,9 @@ import (
 
 // The limits of a page. They are far above real use, and bound the work that one page can cause.
 const (
-	MaxSize    = 32 << 20
-	maxNesting = 512 // the HTML parser's own limit
+	MaxSize       = 32 << 20
+	maxNesting    = 512 // the HTML parser's own limit
+	maxParagraphs = 250_000
 )
 
 // A Document is a parsed page.
@@ -41,8 +42,11 @@ func Parse(path string, data []byte, allLines bool) (*Document, error) {
 	if err != nil || !isWholePage(path, source) {
 		return nil, err
 	}
-	stamped := stampLines(source, allLines)
+	stamped, paragraphs := stampLines(source, allLines)
 	defer buffers.Put(stamped)
+	if paragraphs > maxParagraphs {
+		return nil, diag.Errorf("the page has more than %d paragraphs, boxes and headings", maxParagraphs).At(path, 0).Fixf("split it, or add it to exclude in cg.toml")
+	}
 	tree, err := goquery.NewDocumentFromReader(bytes.NewReader(*stamped))
 	if err != nil {
 		return nil, unparsable(path, err)
@@ -136,8 +140,6 @@ func (n *Node) readAttributes() {
 			}
 		case "hidden", "style", "role", "aria-hidden":
 			n.Styled = true
-		case "data-cg-block", "data-cg-key":
-			n.Marked = true
 		}
 	}
 }

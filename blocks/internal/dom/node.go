@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -22,7 +23,6 @@ type Node struct {
 	Line      int
 	ID, Class string // an <a> may have its id from a name
 	Styled    bool   // it has style, role, hidden or aria-hidden
-	Marked    bool   // it has data-cg-block or data-cg-key
 }
 
 // IsElement reports whether n is an element.
@@ -156,21 +156,13 @@ func (n *Node) Children() iter.Seq[*Node] {
 	}
 }
 
-// Opening returns the start of an element's text, with a space wherever a tag parts it.
-func (n *Node) Opening() string {
-	const enough = 120 // bytes, or nodes
+// AllText returns the texts in n, one after the other.
+func (n *Node) AllText() string {
 	if text, only := n.OnlyText(); only {
-		return strings.TrimSpace(text)
+		return text
 	}
-	var text []byte
-	visited := 0
-	for d := range n.Descendants() {
-		if word := strings.TrimSpace(d.Data); d.Type == html.TextNode && word != "" {
-			text = append(append(text, word...), ' ')
-		}
-		if visited++; len(text) > enough || visited > enough {
-			break
-		}
-	}
-	return strings.TrimSpace(string(text))
+	return goquery.NewDocumentFromNode(n.Node).Text()
 }
+
+// IsImage reports whether an element shows another file.
+func (n *Node) IsImage() bool { return n.Is(atom.Img, atom.Object, atom.Embed, atom.Iframe) }

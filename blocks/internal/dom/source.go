@@ -100,8 +100,9 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // stampLines returns a copy of the page, from buffers, in which enough tags carry their line to
 // give that of each block and citation. Counting alone would go wrong wherever the parser
 // mends the page by adding, dropping or moving an element.
-func stampLines(data []byte, all bool) *[]byte {
-	buffer := buffers.Get().(*[]byte)
+// On its way it counts the paragraphs and their like, so that a page with too many is never parsed.
+func stampLines(data []byte, all bool) (buffer *[]byte, paragraphs int) {
+	buffer = buffers.Get().(*[]byte)
 	out, copied, line := (*buffer)[:0], 0, 1
 	lineEnd := []byte("\n")
 	if !bytes.Contains(data, lineEnd) {
@@ -110,8 +111,12 @@ func stampLines(data []byte, all bool) *[]byte {
 	count := lineCount{lost: true}
 	for t := range htmltag.All(data) {
 		starts := !t.Closing && t.Name[0] != '!'
+		if starts && isParagraph(t) {
+			paragraphs++
+		}
 		stamped := starts && (all || count.needsStamp(t, data))
-		if count.pass(t, data, stamped); !stamped {
+		count.pass(t, data, stamped)
+		if !stamped {
 			continue
 		}
 		name := t.Start + 1 + len(t.Name)
@@ -122,7 +127,15 @@ func stampLines(data []byte, all bool) *[]byte {
 	}
 	out = append(out, data[copied:]...)
 	*buffer = out
-	return buffer
+	return buffer, paragraphs
+}
+
+func isParagraph(t htmltag.Tag) bool {
+	switch string(t.Name) {
+	case "p", "div", "li", "dt", "section", "article", "details", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6":
+		return true
+	}
+	return false
 }
 
 // A lineCount knows whether the line ends in the texts since the last stamp still give a tag's
@@ -133,7 +146,7 @@ type lineCount struct {
 }
 
 func (c *lineCount) needsStamp(t htmltag.Tag, page []byte) bool {
-	// The walk knows an empty paragraph of the author's from one of the parser's by its stamp.
+	// The outline knows an empty paragraph of the author's from one of the parser's by its stamp.
 	doubtful := c.lost || c.tables > 0 || t.Is("p") || t.Is("table")
 	return doubtful && needsLine(t, page)
 }

@@ -42,6 +42,9 @@ func Blocks(p *outline.Page, blocks []*outline.Block, trustIDs bool) []Locator {
 	locators := make([]Locator, len(blocks))
 	var sought []int
 	for i, b := range blocks {
+		if b.Kind == markup.Page {
+			continue
+		}
 		first, repeated := p.WithID(b.ID)
 		sharedByProofs := repeated && b.Kind == markup.Proof
 		reachable := first != nil && first == b.IDNode && first.Get("id") != "" && !sharedByProofs && trustIDs
@@ -54,14 +57,14 @@ func Blocks(p *outline.Page, blocks []*outline.Block, trustIDs bool) []Locator {
 			continue
 		}
 		from := 0
-		if i > 0 {
+		if i > 0 && blocks[i-1].Kind != markup.Page {
 			from = min(blocks[i-1].Node.Pos+1, b.Node.Pos)
 		}
-		locators[i].Find = Search{Selector: s.String(), N: s.count(p, from, b.Node.Pos), Words: wordsOf(b, usualWords)}
+		locators[i].Find = Search{Selector: s.String(), N: s.count(p, from, b.Node.Pos), Words: wordsOf(p, b, usualWords)}
 		sought = append(sought, i)
 	}
 	for _, i := range alike(locators, sought) {
-		locators[i].Find.Words = wordsOf(blocks[i], mostWords)
+		locators[i].Find.Words = wordsOf(p, blocks[i], mostWords)
 	}
 	for _, i := range alike(locators, sought) {
 		locators[i].Find.Common = true
@@ -120,7 +123,7 @@ func (s selector) closest(n *dom.Node) *dom.Node {
 // count counts the matches from one position of the page up to another.
 func (s selector) count(p *outline.Page, from, to int) (matches int) {
 	for i := from; i < to; i++ {
-		if n := &p.Doc.Nodes[i]; s.matches(n) && p.Text.Reading(n).Visited {
+		if n := &p.Nodes[i]; s.matches(n) && p.Visibility(n) != markup.Unread {
 			matches++
 		}
 	}

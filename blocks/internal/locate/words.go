@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/formula"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 )
 
@@ -22,6 +22,7 @@ const (
 
 // A coder writes the codes of a block's first words.
 type coder struct {
+	doc  *dom.Document
 	out  []byte
 	room int // for so many more words
 
@@ -30,8 +31,8 @@ type coder struct {
 	inTeX  bool
 }
 
-func wordsOf(b *outline.Block, most int) string {
-	c := coder{out: make([]byte, 0, usualWords*codeLength), room: most}
+func wordsOf(p *outline.Page, b *outline.Block, most int) string {
+	c := coder{doc: p.Document, out: make([]byte, 0, usualWords*codeLength), room: most}
 	for n, left := b.Node, b.More; n != nil && left >= 0 && c.room > 0; n = n.NextSibling {
 		if n.IsElement() {
 			c.element(n)
@@ -50,7 +51,7 @@ func (c *coder) element(n *dom.Node) {
 	if isSilent(n) {
 		return
 	}
-	if tex, ok := formula(n); ok {
+	if tex, ok := c.formula(n); ok {
 		c.inTeX = true
 		for _, r := range tex {
 			c.rune(r)
@@ -68,22 +69,21 @@ func (c *coder) element(n *dom.Node) {
 
 func isSilent(n *dom.Node) bool {
 	if n.DataAtom == atom.Script {
-		_, isTeX := canon.TeX(n)
-		return !isTeX
+		return !strings.HasPrefix(n.Get("type"), "math/tex")
 	}
 	byMathJax := strings.HasPrefix(n.ID, "MathJax-") || n.HasClass("MathJax_Preview")
 	return byMathJax || n.Is(atom.Nav, atom.Button, atom.Style, atom.Noscript, atom.Svg, atom.Template)
 }
 
 // formula returns the TeX of an element that is a formula. One that has lost it has no words.
-func formula(n *dom.Node) (tex string, ok bool) {
+func (c *coder) formula(n *dom.Node) (tex string, ok bool) {
 	switch tex, ok := n.Lookup("data-tex"); {
 	case ok:
 		return tex, true
 	case n.DataAtom == atom.Script:
-		return canon.TeX(n)
+		return n.OnlyText()
 	case n.DataAtom == atom.Math, n.Data == "mjx-container", n.HasClass("katex"):
-		return canon.Source(n), true
+		return formula.Source(c.doc, n), true
 	}
 	return "", false
 }
@@ -92,7 +92,8 @@ func formula(n *dom.Node) (tex string, ok bool) {
 func (c *coder) text(s string) {
 	var last rune
 	for i, r := range s {
-		if c.rune(r); c.room == 0 {
+		c.rune(r)
+		if c.room == 0 {
 			return
 		}
 		switch {
@@ -116,7 +117,8 @@ func (c *coder) rune(r rune) {
 	case unicode.IsLetter(r), unicode.IsNumber(r):
 		c.hash, c.inWord = (c.hash*31+r)%codes, true
 	default:
-		if c.endWord(); strings.ContainsRune("-+<=>^_", r) {
+		c.endWord()
+		if strings.ContainsRune("-+<=>^_", r) {
 			c.hash, c.inWord = r, true
 			c.endWord()
 		}

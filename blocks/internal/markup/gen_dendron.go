@@ -2,8 +2,8 @@ package markup
 
 // Dendron. Its statements are written by hand, as quotations with a run-in title.
 var _ = register(generator{
-	rules: rules{
-		furniture: "portal-container", // another note, shown within this one
-		layout:    "ant-col* ant-row*",
+	roles: roles{
+		Inert:  ".portal-container", // It shows another note within this one.
+		Layout: "[class*=ant-col], [class*=ant-row]",
 	},
 })

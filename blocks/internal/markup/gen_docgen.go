@@ -1,16 +1,11 @@
 package markup
 
-import "github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
-
 // doc-gen4, Lean's documentation. The id is on the .decl around a declaration.
 var _ = register(generator{
-	rules: rules{
-		furniture: "gh_link attributes",
-		kindOf: func(n *dom.Node) string {
-			if n.Parent.Class == "decl" && n.Class != "" {
-				return "definition" // a structure, a class, an instance: theorems and axioms have their kind for a class
-			}
-			return ""
-		},
+	// Theorems and axioms have their kind for a class. The others are structures, classes and instances.
+	boxes: []box{{selector: "[class=decl] > div[class]", kind: "definition", callout: true}},
+	roles: roles{
+		Control: ".gh_link, .instances-for-list, details.instances",
+		Inert:   ".attributes",
 	},
 })

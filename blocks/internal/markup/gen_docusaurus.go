@@ -2,8 +2,6 @@ package markup
 
 // Docusaurus, whose classes end in a hash.
 var _ = register(generator{
-	rules: rules{
-		boxes:  []box{{class: "theme-admonition-KIND"}},
-		titles: "admonitionHeading*",
-	},
+	boxes: []box{{selector: ".theme-admonition-KIND", callout: true}},
+	roles: roles{BlockTitle: "[class*=admonitionHeading]", Control: "[class*=admonitionIcon]"},
 })

@@ -1,16 +1,32 @@
 package markup
 
-// What people write by hand, and generators share with them. A kind's name is a box too.
+// What people write by hand, and generators share with them. A kind's name as a class or a tag is a box too.
 var _ = register(generator{
-	rules: rules{
-		boxes:          []box{{class: "KIND-box"}, {class: "KIND-block"}, {class: "KIND-env"}, {class: "box-KIND"}, {class: "math-KIND"}},
-		kindAttributes: "data-type data-kind data-env",
-		figures:        "figure",
-		layout:         "*content *contents *body *container *wrapper *text markdown* prose post entry page main section chapter row col*",
+	boxes: []box{
+		{selector: ".proof-step", kind: Step, byHand: true},
+		{selector: ".KIND-box, .KIND-block, .KIND-env, .box-KIND, .math-KIND", callout: true},
+		{selector: "[data-type=KIND i], [data-kind=KIND i], [data-env=KIND i]", callout: true},
+		{selector: "div.answer, p.answer, details.answer", kind: Answer, callout: true},
 	},
-	h1: rules{
-		boxes:    []box{{class: "proof-step", kind: Step, byHand: true}},
-		titles:   "*title *heading *header *head caption label name",
-		sections: "section subsection subsubsection chapter",
+	roles: roles{
+		Navigation: `.nav, .navbar, .navigation, .menu, .toc, .sidebar, .breadcrumb, .breadcrumbs, .table-of-contents,
+			#toc, #TOC, #sidebar`,
+		Control: `.modal, .modal-container, .permalink, .anchorjs-link, .tooltiptext, .tooltip-text, .icon, .used-by, .skip-link,
+			.sr-only, .visually-hidden, .visuallyhidden, .screen-reader-only, .screen-reader-text, .linenos, .lineno, .line-numbers-wrapper`,
+		Hidden:     ".hidden, .d-none",
+		Numbering:  ".sectionnumber, .section-number, .chapter-number, .secno, .theorem-number, .thm-number, .thmnumber",
+		Counted:    ".eqno, .eqn-num, .equation-number, .eq-number",
+		NoteMark:   `.footnote-ref, sup[id^=fnref], a[href^="#fn"]:haschild(sup), a[data-footnote-ref]`,
+		InlineNote: ".sidenote, .marginnote",
+		Bold: `span[class*=bold], span.textbf, span.term, span.defterm, span.definiendum,
+			[style#=(font-weight:\s*(bold|[6-9]00))]`,
+		Italic:     `span[class*=italic], span[class*=emph], span.textit, [style#=(font-style:\s*italic)]`,
+		BlockTitle: `[class#=((title|heading|header|head)(\s|$))], .caption, .label, .name`,
+		SectionBox: ".section, .subsection, .subsubsection, .chapter",
+		Figure:     ".figure",
+		Layout: `[class#=((contents?|body|container|wrapper|text)(\s|$))], [class#=((^|\s)(markdown|col))],
+			.prose, .post, .entry, .page, .main, .section, .chapter, .row`,
+		Tombstone: ".qed",
+		Backlinks: ".backlinks, .backlink-list",
 	},
 })

@@ -2,5 +2,5 @@ package markup
 
 // Instiki, which makes the nLab.
 var _ = register(generator{
-	rules: rules{boxes: []box{{class: "num_KIND"}, {class: "un_KIND"}}},
+	boxes: []box{{selector: ".num_KIND, .un_KIND", callout: true}},
 })

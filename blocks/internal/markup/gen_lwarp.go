@@ -2,15 +2,18 @@ package markup
 
 // lwarp. What follows amsthmbody is a style, and no kind.
 var _ = register(generator{
-	h1: rules{
-		boxes: []box{
-			{class: "amsthmbody*"},
-			{class: "amsthmproof", kind: Proof},
-		},
-		titles: "listmarker",
-		counters: []counter{
-			{id: `autopage-\d+$`, pageScope: "*autopage-*"},
-			{id: `^LWR.*\d$|auto(index|sec)-\d+$`},
-		},
+	boxes: []box{
+		{selector: "[class*=amsthmbody]"},
+		{selector: ".amsthmproof", kind: Proof},
+	},
+	roles: roles{
+		Navigation: ".sidetoccontainer",
+		Numbering:  "[class*=amsthmnumber]",
+		Counted:    ".enumerate > li > p > .listmarker, .itemize > li > p > .listmarker",
+		BlockTitle: ".listmarker",
+	},
+	counters: []counter{
+		{id: `autopage-\d+$`, pageScope: "*autopage-*", serial: true},
+		{id: `^LWR.*\d$|auto(index|sec)-\d+$`, serial: true},
 	},
 })

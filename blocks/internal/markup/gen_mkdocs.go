@@ -2,8 +2,9 @@ package markup
 
 // MkDocs. A statement is an admonition or a <details>, and its title names its kind.
 var _ = register(generator{
-	rules: rules{
-		furniture: "highlight md-source-file",
-		layout:    "md-typeset tabbed-block",
+	roles: roles{
+		Control: ".md-source-file, .md-content__button, .md-skip",
+		Inert:   ".highlight",
+		Layout:  ".md-typeset, .tabbed-block",
 	},
 })

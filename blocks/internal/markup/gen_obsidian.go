@@ -2,9 +2,6 @@ package markup
 
 // Obsidian's callouts, as its exports and Quartz write them.
 var _ = register(generator{
-	rules: rules{
-		boxes:          []box{{class: "theorem-callout-KIND"}, {class: "callout-KIND"}},
-		kindAttributes: "data-callout",
-		paragraphs:     "el-p",
-	},
+	boxes: []box{{selector: ".theorem-callout-KIND, .callout-KIND, [data-callout=KIND i]", callout: true}},
+	roles: roles{Control: ".callout-icon", Paragraph: ".el-p"},
 })

@@ -1,31 +1,21 @@
 package markup
 
-import "github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
-
 // PreTeXt.
 var _ = register(generator{
-	rules: rules{
-		paragraphs: "para",
-		figures:    "figure-like",
-		counters:   []counter{{id: `(-\d+){2,}$`}}, // the path from the nearest label
+	boxes: []box{
+		{selector: ".KIND-like, .project-like, .computation-like, .openproblem-like, .assemblage-like", family: true},
+		{selector: ".hiddenproof", kind: Proof},
 	},
-	h1: rules{
-		boxes: []box{
-			{class: "KIND-like", family: true},
-			{class: "project-like", family: true},
-			{class: "computation-like", family: true},
-			{class: "openproblem-like", family: true},
-			{class: "assemblage-like", family: true},
-			{class: "hiddenproof", kind: Proof},
-		},
-		titles:       "heading",
-		continuation: "hk-",
-		countsProof: func(proof, title *dom.Node) bool {
-			if title == nil {
-				return false
-			}
-			inOpen := proof.Data == "article" && title.Class == "heading"
-			return inOpen || proof.HasClass("hiddenproof")
-		},
+	roles: roles{
+		Navigation:   ".ptx-sidebar, .ptx-navbar, .ptx-masthead, .ptx-content-footer, .ptx-page-footer",
+		Control:      ".autopermalink, .ptx-footnote__number, .assistive",
+		Numbering:    ".codenumber",
+		InlineNote:   ".ptx-footnote",
+		Bold:         "span.terminology",
+		Figure:       ".figure-like",
+		Paragraph:    ".para",
+		CountedProof: "article:haschild([class=heading]), .hiddenproof",
+		Continuation: "[id^=hk-]",
 	},
+	counters: []counter{{id: `(-\d+){2,}$`}}, // It is the path from the nearest label.
 })

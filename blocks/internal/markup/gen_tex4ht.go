@@ -2,8 +2,11 @@ package markup
 
 // TeX4ht and make4ht. Every statement is a .newtheorem, whose title names its kind and has a counted anchor.
 var _ = register(generator{
-	rules: rules{
-		boxes:    []box{{class: "newtheorem"}},
-		counters: []counter{{id: `^x\d+-\d+(r|doc)?[\d.]*$`}},
+	boxes: []box{{selector: ".newtheorem", callout: true}},
+	roles: roles{
+		NoteMark: ".footnote-mark",
+		Bold:     `span[class#=(\b(cm|ec)bx(ti)?-\d)]`,
+		Italic:   `span[class#=(\b(cm|ec)(bx)?ti-\d)]`,
 	},
+	counters: []counter{{id: `^x\d+-\d+(r|doc)?[\d.]*$`}},
 })

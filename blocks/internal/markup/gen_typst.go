@@ -2,8 +2,6 @@ package markup
 
 // Typst. A statement is a <figure> with a caption or a run-in title, and has an id only if a link leads to it.
 var _ = register(generator{
-	rules: rules{
-		furniture: "typst-frame typst-doc",
-		counters:  []counter{{id: `^loc-\d+$`, pageScope: "loc-*"}},
-	},
+	roles:    roles{Inert: ".typst-frame, .typst-doc"},
+	counters: []counter{{id: `^loc-\d+$`, pageScope: "loc-*"}},
 })

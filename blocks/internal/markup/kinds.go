@@ -1,43 +1,82 @@
 package markup
 
+import "strings"
+
 // The kinds that are no statements. Every other kind, such as "lemma", is one.
 const (
+	Page    = "page"
 	Section = "section"
 	Proof   = "proof"
 	Step    = "step"
 	Case    = "case"
 )
 
+// The kinds of statement that some rule names.
+const (
+	Statement = "statement" // a block that says nothing more of itself
+	Solution  = "solution"
+	Answer    = "answer"
+)
+
 // IsStatement reports whether a kind is neither a section nor a proof nor part of one.
-func IsStatement(kind string) bool { return kind != Section && kind != Proof && !IsStep(kind) }
+func IsStatement(kind string) bool { return !IsSection(kind) && kind != Proof && !IsStep(kind) }
+
+// IsSection reports whether a kind is a part of a page, or all of it.
+func IsSection(kind string) bool { return kind == Section || kind == Page }
 
 // IsStep reports whether a kind is a part of a proof.
 func IsStep(kind string) bool { return kind == Step || kind == Case }
 
-// moreKindNames is like kindNames, and is where a new name goes.
+// The kinds by their names: in classes, tags and ids; in titles that are a sure sign; and in any title.
+var codeKinds, sureKinds, wordKinds = func() (code, sure, word map[string]string) {
+	code, sure, word = map[string]string{}, map[string]string{}, map[string]string{}
+	for kind, names := range kindNames {
+		short, foreign, _ := strings.Cut(kind+" "+names, "|")
+		for name := range strings.FieldsSeq(short) {
+			code[name] = kind
+		}
+		for name := range strings.FieldsSeq(short + " " + foreign) {
+			sure[name], word[name] = kind, kind
+		}
+	}
+	for kind, names := range moreKindNames {
+		for name := range strings.FieldsSeq(kind + " " + names) {
+			word[name] = kind
+		}
+	}
+	return code, sure, word
+}()
+
+// CodeKind returns the kind that a class, a tag or a mark names, or "".
+func CodeKind(name string) string { return codeKinds[name] }
+
+// WordKind returns the kind that a word in lower case names, or "".
+func WordKind(word string) string { return wordKinds[word] }
+
+// moreKindNames count only in a title that reads as one throughout. A new name goes here, where it can move no key.
 var moreKindNames = map[string]string{
-	Statement:     "| énoncé enunciado enunciato aussage",
-	"theorem":     "| théoreme theoreme teoremă θεώρημα sats sætning lause teorem",
-	"lemma":       "| lemă λήμμα лема",
-	"proposition": "| propoziție πρόταση твердження tvrzení állítás stwierdzenie önerme",
-	"corollary":   "| gevolg πόρισμα наслідок důsledek következmény",
-	"definition":  "| ορισμός definisjon määritelmä означення definíció definiție tanım",
-	"example":     "| 例子 示例 例题 예 παράδειγμα exempel eksempel приклад példa örnek",
-	"exercise":    "| 習題 演習問題 練習問題 연습문제",
-	"remark":      "| 注记 註 备注 评注",
-	"claim":       "| 断言 주장",
-	"solution":    "| answer 解 解法 풀이",
-	"property":    "| propriété eigenschaft propiedad proprietà propriedade свойство 性质 性質",
-	"notation":    "| notación notazione notação обозначение 记号 記法",
-	"convention":  "| konvention convención 约定",
-	"algorithm":   "| 算法 アルゴリズム",
-	"fact":        "| fait 事实",
-	Proof:         "| 证 證 απόδειξη bevis todistus доведення bizonyítás demonstrație ispat kanıt",
-	Case:          "| 情形 情况",
+	Statement:     "énoncé enunciado enunciato aussage",
+	"theorem":     "théoreme theoreme teoremă θεώρημα sats sætning lause teorem",
+	"lemma":       "lemă λήμμα лема",
+	"proposition": "propoziție πρόταση твердження tvrzení állítás stwierdzenie önerme",
+	"corollary":   "gevolg πόρισμα наслідок důsledek következmény",
+	"definition":  "ορισμός definisjon määritelmä означення definíció definiție tanım",
+	"example":     "例子 示例 例题 예 παράδειγμα exempel eksempel приклад példa örnek",
+	"exercise":    "習題 演習問題 練習問題 연습문제",
+	"remark":      "注记 註 备注 评注",
+	"claim":       "断言 주장",
+	"solution":    "answer 解 解法 풀이",
+	"property":    "propriété eigenschaft propiedad proprietà propriedade свойство 性质 性質",
+	"notation":    "notación notazione notação обозначение 记号 記法",
+	"convention":  "konvention convención 约定",
+	"algorithm":   "算法 アルゴリズム",
+	"fact":        "fait 事实",
+	Proof:         "证 證 απόδειξη bevis todistus доведення bizonyítás demonstrație ispat kanıt",
+	Case:          "情形 情况",
 }
 
 // kindNames gives each kind its names: first those that classes and ids use as well,
-// then, after the bar, those that count only as the first word of a title. It is frozen with h1.
+// then, after the bar, those that count only as the first word of a title.
 //
 //nolint:misspell // other languages
 var kindNames = map[string]string{

@@ -16,9 +16,9 @@ var (
 	controlWords = words.Set("popup popover tooltip nav navigation menu toolbar controls buttons counter template")
 )
 
-// TitleKind reads the kind from a title's first word. It is certain when a number or
+// TitleKind reads the kind from a title's first word, if that is one of the kindNames. It is certain when a number or
 // punctuation follows ("Lemma 2", "Proof."), and not for "Definition lists".
-func (v *Vocabulary) TitleKind(text string) (kind string, certain bool) {
+func TitleKind(text string) (kind string, certain bool) {
 	if number, rest := words.CutNumber(strings.TrimPrefix(text, "(")); words.HasDigit(number) {
 		text = strings.TrimLeft(words.TrimSpace(rest), ".) ")
 	}
@@ -33,7 +33,8 @@ func (v *Vocabulary) TitleKind(text string) (kind string, certain bool) {
 			return "", false
 		}
 	}
-	if kind = v.wordKinds[word]; kind == "" {
+	kind = sureKinds[word]
+	if kind == "" {
 		return "", false
 	}
 	next, _ := words.Cut(words.TrimSpace(rest))
@@ -45,11 +46,11 @@ func (v *Vocabulary) TitleKind(text string) (kind string, certain bool) {
 func qualifiesProof(word string) bool { return besideProof[word] || linkingWords[word] }
 
 // NameIn returns the first kind and number in a title, as "theorem 2.1", or "".
-func (v *Vocabulary) NameIn(title string) string {
+func NameIn(title string) string {
 	for rest := title; rest != ""; {
 		word, after := words.Cut(strings.TrimLeftFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) }))
-		if number, _ := words.CutNumber(words.TrimSpace(after)); number != "" && v.wordKinds[word] != "" {
-			return v.wordKinds[word] + " " + number
+		if number, _ := words.CutNumber(words.TrimSpace(after)); number != "" && wordKinds[word] != "" {
+			return wordKinds[word] + " " + number
 		}
 		rest = after
 	}
@@ -58,9 +59,9 @@ func (v *Vocabulary) NameIn(title string) string {
 
 // IDKind reads the kind from an id's prefix: def-thick, thm:main, step1. The proof or
 // step of thm-main may be thm-main-proof or thm-main-step-1.
-func (v *Vocabulary) IDKind(id string) string {
+func IDKind(id string) string {
 	word, rest := words.Cut(id)
-	kind := v.codeKinds[word]
+	kind := codeKinds[word]
 	switch {
 	case kind == Proof && rest == "":
 		return Proof
@@ -79,7 +80,7 @@ func (v *Vocabulary) IDKind(id string) string {
 }
 
 // IsStatementID reports whether an id's prefix names a statement.
-func (v *Vocabulary) IsStatementID(id string) bool {
-	kind := v.IDKind(id)
+func IsStatementID(id string) bool {
+	kind := IDKind(id)
 	return kind != "" && IsStatement(kind)
 }

@@ -33,26 +33,27 @@ var (
 
 // ReadTitle reads a text that is set as a title. It reports false unless that names a kind,
 // and does not go on as a sentence does: "Theorem 3 is proved below" is no title.
-func (v *Vocabulary) ReadTitle(text string) (Title, bool) {
+func ReadTitle(text string) (Title, bool) {
 	text = strings.TrimLeftFunc(text, isOrnament)
 	t := Title{}
 	if number, rest := words.CutNumber(text); words.HasDigit(number) {
 		t.Number, text = number, strings.TrimLeftFunc(rest, isOrnament)
 	}
 	word, rest := kindWord(text)
-	if t.Kind = v.wordKinds[word]; t.Kind == "" {
+	t.Kind = wordKinds[word]
+	if t.Kind == "" {
 		t.Kind, t.Named = plurals[word], true
 	}
 	if t.Kind != "" && t.readNumber(rest) {
 		return t, true
 	}
-	kind, rest := v.endsName(text)
+	kind, rest := endsName(text)
 	return Title{Kind: kind, Number: t.Number, Rest: rest, Named: true}, kind != ""
 }
 
 // NumberIn returns the number in a block's title, which may be in a language that we don't know.
-func (v *Vocabulary) NumberIn(title string) string {
-	if t, ok := v.ReadTitle(title); ok {
+func NumberIn(title string) string {
+	if t, ok := ReadTitle(title); ok {
 		return t.Number
 	}
 	_, rest := words.Cut(title)
@@ -167,19 +168,21 @@ func CutName(text string) (name, rest string) {
 
 // CutPlainTitle splits a text that nothing styles after its title, as in "Lemma 2 (Euler). A path…".
 // The kind is "" if it has none. Only a sign tells such a title from the start of a sentence.
-func (v *Vocabulary) CutPlainTitle(text string) (kind, title, rest string) {
-	if text = words.TrimSpace(text); GoesOn(text) {
+func CutPlainTitle(text string) (kind, title, rest string) {
+	text = words.TrimSpace(text)
+	if GoesOn(text) {
 		return "", "", ""
 	}
 	word, rest := words.Cut(text)
-	if kind = v.wordKinds[word]; kind == "" {
+	kind = wordKinds[word]
+	if kind == "" {
 		return "", "", ""
 	}
 	number, rest := words.CutNumber(words.TrimSpace(rest))
 	_, rest = CutName(rest)
 	closer, size := utf8.DecodeRuneInString(rest)
 	title, rest = strings.Join(strings.Fields(text[:len(text)-len(rest)]), " "), words.TrimSpace(rest[size:])
-	abbreviated := v.codeKinds[word] != "" && word != kind // so that its dot closes nothing
+	abbreviated := codeKinds[word] != "" && word != kind // so that its dot closes nothing
 	needsNumber := abbreviated || !plainKinds[kind]
 	lacksNumber, goesOn := needsNumber && number == "", closer == '.' && GoesOn(rest)
 	if lacksNumber || goesOn || !strings.ContainsRune(closers, closer) {
@@ -200,7 +203,7 @@ func GoesOn(text string) bool {
 }
 
 // endsName returns the kind with which a name ends, as in "Mean value theorem (Lagrange)" and "中国剩余定理".
-func (v *Vocabulary) endsName(text string) (kind, rest string) {
+func endsName(text string) (kind, rest string) {
 	const longest = 5 // words
 	if i := strings.IndexAny(text, ".:(（："); i >= 0 {
 		text, rest = text[:i], text[i:]
@@ -217,12 +220,13 @@ func (v *Vocabulary) endsName(text string) (kind, rest string) {
 	last := name[len(name)-1]
 	if runes := []rune(last); len(runes) > 2 && unicode.Is(unicode.Han, runes[len(runes)-1]) {
 		last = string(runes[len(runes)-2:]) // Chinese parts no words
-		if v.wordKinds[last] == Proof {
+		if wordKinds[last] == Proof {
 			return Proof, rest
 		}
 	}
-	abbreviated := v.codeKinds[last] != "" && v.codeKinds[last] != last
-	if kind = v.wordKinds[last]; !namedKinds[kind] || abbreviated {
+	abbreviated := codeKinds[last] != "" && codeKinds[last] != last
+	kind = wordKinds[last]
+	if !namedKinds[kind] || abbreviated {
 		return "", ""
 	}
 	return kind, rest

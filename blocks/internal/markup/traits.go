@@ -4,105 +4,150 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 )
 
-// Traits is what an element's tag and classes say about it.
-type Traits struct {
-	Kind  string // "" if they name none
-	Class string // the class that made it a block
+// A Box is what an element's markup says of the block that it is.
+type Box struct {
+	Kind  string
+	Class string // the class that gave the kind
 
 	Generated    bool // it is a block by a generator's convention
 	NamedByTitle bool // the author's word in its title names the kind better than Kind
-
-	// Each of these says that a class is in the list of that name in some generator's rules.
-	Title, OwnTitle, Section, Permalink, Citations bool
-	Furniture, Equation, Figure, Paragraph, Layout bool
-	CaptionedExample                               bool
+	Callout      bool // the markup also serves for other things, so it is no sure sign
 }
 
-// Statement is the kind of a generator's block that says nothing more of itself.
-const Statement = "statement"
-
-var noTraits Traits
-
-// Traits returns an element's traits, which must not be changed.
-func (v *Vocabulary) Traits(n *dom.Node) *Traits {
-	t := &noTraits
-	if n.Class != "" && !n.Is(atom.Html, atom.Body, atom.Main) { // their classes describe the layout around them
-		t = v.remembered(n.Class)
-	}
-	if n.DataAtom == 0 && n.IsElement() && v.codeKinds[n.Data] != "" { // <lemma>
-		custom := *t
-		custom.Kind = v.codeKinds[n.Data]
-		return &custom
-	}
-	return t
+// traits are what the tables say of an element.
+type traits struct {
+	roles Role
+	box   *Box // nil if it is none
 }
 
-// BoxKind returns the kind that an element's tag, classes or attributes give it, or "".
-func (v *Vocabulary) BoxKind(n *dom.Node) string {
-	if kind := v.Traits(n).Kind; kind != "" {
-		return kind
+// A profile is what the tables say of all elements with one tag and class.
+type profile struct {
+	traits
+	open []*rule // these also ask for an attribute or a place
+}
+
+type profileKey struct{ tag, class string }
+
+// profiles remembers them from page to page, since a site repeats a few. Each goroutine takes a map of its own.
+var profiles = sync.Pool{New: func() any { return map[profileKey]*profile{} }}
+
+// mostProfiles bounds that memory, since some generators make up a class for each element.
+const mostProfiles = 20_000
+
+func traitsOf(n *dom.Node, known map[profileKey]*profile) traits {
+	if n.Is(atom.Html, atom.Body, atom.Main) { // Their classes describe the layout around them.
+		return traits{}
 	}
+	rules, key := allRules(), profileKey{n.Data, n.Class}
+	p := known[key]
+	if p == nil {
+		if len(known) == mostProfiles {
+			clear(known)
+		}
+		p = newProfile(n, rules.forTagAndClass(n))
+		known[key] = p
+	}
+	t := p.traits
+	t.try(n, p.open)
 	for _, a := range n.Attr {
-		if slices.Contains(v.kindAttributes, a.Key) {
-			if kind := v.codeKinds[strings.ToLower(a.Val)]; kind != "" {
-				return kind
-			}
-		}
+		t.try(n, rules.byAttribute[a.Key])
 	}
-	for _, kindOf := range v.kindsOf {
-		if kind := kindOf(n); kind != "" {
-			return kind
-		}
-	}
-	return ""
-}
-
-// remembered spares reading a class attribute against every table again, since a site repeats a few.
-func (v *Vocabulary) remembered(classes string) *Traits {
-	if t, known := v.memory.Load(classes); known {
-		return t.(*Traits)
-	}
-	const most = 20_000 // some generators make up a class for each element
-	if v.remembers.Add(1)%most == 0 {
-		v.memory.Clear()
-	}
-	t := v.classTraits(classes)
-	v.memory.Store(classes, t)
 	return t
 }
 
-func (v *Vocabulary) classTraits(classes string) *Traits {
-	t := new(Traits)
-	guess := "" // the kind that a generator's class gives, in case no word of ours names one
-	for class := range strings.FieldsSeq(classes) {
-		b, name, isBox := v.box(class)
-		if !isBox {
-			v.addRoles(t, class)
-			b, name = box{byHand: true}, class
+func (t *traits) try(n *dom.Node, rules []*rule) {
+	for _, r := range rules {
+		if !r.selector.Match(n.Node) {
+			continue
 		}
-		t.Generated, t.NamedByTitle = t.Generated || !b.byHand, t.NamedByTitle || b.namedByTitle
-		switch kind := v.codeKinds[strings.ToLower(name)]; {
-		case b.decorates:
-		case b.family:
-			guess, t.Class = strings.TrimSuffix(strings.Fields(classes)[0], "-like"), class
-		case kind == "" && !b.byHand:
-			if guess == "" || name != "" {
-				guess, t.Class = strings.ToLower(name), class
+		t.roles |= r.role
+		if r.box != nil && t.box == nil {
+			t.box = &Box{Kind: cmp.Or(r.box.kind, r.kind), Callout: r.box.callout}
+		}
+	}
+}
+
+func newProfile(n *dom.Node, rules []*rule) *profile {
+	p := new(profile)
+	var signs []sign
+	for _, r := range rules {
+		switch {
+		case !r.complete:
+			p.open = append(p.open, r)
+		case r.box != nil:
+			signs = append(signs, signOf(n, r))
+		default:
+			p.roles |= r.role
+		}
+	}
+	for class := range strings.FieldsSeq(n.Class) {
+		if codeKinds[strings.ToLower(class)] != "" {
+			signs = append(signs, sign{&box{byHand: true}, class, class})
+		}
+	}
+	slices.SortStableFunc(signs, func(a, b sign) int { return indexOfClass(n, a.class) - indexOfClass(n, b.class) })
+	p.box = boxOf(n, signs)
+	if kind := codeKinds[n.Data]; kind != "" && n.DataAtom == 0 { // <lemma>
+		p.box = &Box{Kind: kind}
+	}
+	return p
+}
+
+// A sign is a class that speaks of an element's kind.
+type sign struct {
+	*box
+	class, name string // name is what the class calls the kind, or ""
+}
+
+func signOf(n *dom.Node, r *rule) sign {
+	s := sign{r.box, r.class, cmp.Or(r.box.kind, r.kind)}
+	if s.class != "" {
+		return s
+	}
+	for class := range strings.FieldsSeq(n.Class) {
+		if r.name == nil {
+			s.class = cmp.Or(s.class, class)
+		} else if found := r.name.FindStringSubmatch(class); found != nil {
+			return sign{r.box, class, found[1]}
+		}
+	}
+	return s
+}
+
+func indexOfClass(n *dom.Node, class string) int { return slices.Index(strings.Fields(n.Class), class) }
+
+// boxOf weighs the signs of an element, which are in the order of its classes.
+func boxOf(n *dom.Node, signs []sign) *Box {
+	b, guess := new(Box), new(Box) // The guess counts if no word of ours names a kind.
+	for _, s := range signs {
+		b.Generated = b.Generated || !s.byHand && !s.callout
+		b.NamedByTitle = b.NamedByTitle || s.namedByTitle
+		switch kind := codeKinds[strings.ToLower(s.name)]; {
+		case s.decorates:
+		case s.family:
+			guess = &Box{Kind: strings.TrimSuffix(strings.Fields(n.Class)[0], "-like"), Class: s.class}
+		case kind == "":
+			if guess.Class == "" || s.name != "" && !s.callout {
+				guess = &Box{Kind: strings.ToLower(s.name), Class: s.class, Callout: s.callout}
 			}
-		case kind != "" && outranks(kind, t.Kind):
-			t.Kind, t.Class = kind, class
+		case outranks(kind, b.Kind) && (kind != b.Kind || b.Callout):
+			b.Kind, b.Class, b.Callout = kind, s.class, s.callout
 		}
 	}
-	if t.Kind == "" && t.Class != "" {
-		t.Kind, t.NamedByTitle = cmp.Or(guess, Statement), true
+	if b.Kind == "" && guess.Class != "" {
+		b.Kind, b.Class, b.Callout, b.NamedByTitle = cmp.Or(guess.Kind, Statement), guess.Class, guess.Callout, true
 	}
-	return t
+	if b.Kind == "" {
+		return nil
+	}
+	return b
 }
 
 // outranks settles two kinds among an element's classes. Quarto gives every statement the
@@ -111,61 +156,5 @@ func outranks(kind, earlier string) bool {
 	if earlier == "theorem" {
 		return kind != Proof
 	}
-	return earlier == "" || earlier == Proof
-}
-
-// box returns the box that a class is, and the name that it gives to the kind.
-func (v *Vocabulary) box(class string) (b box, name string, ok bool) {
-	for _, t := range v.tables {
-		for _, b := range t.boxes {
-			if name, ok := v.match(b.class, class); ok {
-				return b, cmp.Or(b.kind, name), true
-			}
-		}
-	}
-	return box{}, "", false
-}
-
-func (v *Vocabulary) addRoles(t *Traits, class string) {
-	listed := func(patterns string) bool {
-		for pattern := range strings.FieldsSeq(patterns) {
-			if _, ok := v.match(pattern, class); ok {
-				return true
-			}
-		}
-		return false
-	}
-	for _, table := range v.tables {
-		t.Title = t.Title || listed(table.titles)
-		t.OwnTitle = t.OwnTitle || listed(table.ownTitles)
-		t.Section = t.Section || listed(table.sections)
-		t.Permalink = t.Permalink || listed(table.permalinks)
-		t.Citations = t.Citations || listed(table.citations)
-		t.Furniture = t.Furniture || listed(table.furniture)
-		t.Equation = t.Equation || listed(table.equations)
-		t.Figure = t.Figure || listed(table.figures)
-		t.Paragraph = t.Paragraph || listed(table.paragraphs)
-		t.Layout = t.Layout || listed(table.layout)
-		t.CaptionedExample = t.CaptionedExample || listed(table.captionedExample)
-	}
-}
-
-// match reports whether a class fits a pattern, and returns what stands for KIND or NAME in it.
-func (v *Vocabulary) match(pattern, class string) (name string, ok bool) {
-	for _, slot := range [...]string{"*", "KIND", "NAME"} {
-		before, after, found := strings.Cut(pattern, slot)
-		if !found {
-			continue
-		}
-		rest, starts := strings.CutPrefix(class, before)
-		name, ends := strings.CutSuffix(rest, after)
-		switch {
-		case !starts || !ends:
-			return "", false
-		case slot == "*":
-			return "", true
-		}
-		return name, slot == "NAME" || v.codeKinds[name] != ""
-	}
-	return "", pattern == class
+	return earlier == "" || earlier == Proof || earlier == kind
 }

@@ -1,143 +1,162 @@
-// Package outline finds the nested blocks of a parsed page, with their kinds, titles and
-// extents. It asks markup what an element means, and has canon write the text as it goes.
+// Package outline finds the nested blocks of a page, with their kinds, titles and extents.
+// It asks markup what an element means.
 //
-// There are two passes. The walk is frozen, since stored hashes depend on it. The sweep
-// keeps what the walk found and adds to it, and is where new rules go.
+// One pass over the page lists the elements with which a block may start (starts.go). Each start
+// is then given its place among those before it, and its end by those after it (nest.go).
 //
 // It makes no key, and knows of no other page.
 package outline
 
 import (
-	"cmp"
-	"net/url"
+	"errors"
 	"slices"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
-
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/canon"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 )
 
-// Settings are a workspace's say in what is a block.
-type Settings struct {
-	Site           *url.URL
-	Blocks, Ignore cascadia.SelectorGroup // may be nil
-}
+// MaxBlocks is far above real use, and bounds the work that one page can cause.
+const MaxBlocks = 50_000
+
+// ErrTooMany says that a page has more than MaxBlocks.
+var ErrTooMany = errors.New("too many blocks")
 
 // A Page is the outline of a page.
 type Page struct {
-	Doc       *dom.Document
+	*markup.View
 	Addresses *dom.Addresses
-	Text      *canon.Text
-	Blocks    []*Block // in the order in which they start
-	Links     []Link   // those in the text or in a list of citations that stay within the site
+	Heading   *dom.Node // its first of the highest rank; may be nil
+	Blocks    []*Block  // in the order in which they start; the first is the page itself
+	Lists     []List    // in the order in which they start
 
-	writer        *canon.Writer
-	ids           []*dom.Node // sorted by id, and then by position
-	innermost     []*Block    // by the position of a node
-	walkInnermost []*Block
+	ids       []*dom.Node // sorted by id, and then by position
+	innermost []*Block    // by the position of a node
+	said      []int32     // how many of the nodes before each position hold a word, a formula or an image
 }
 
-// A Link leads to a page of the same site.
-type Link struct {
-	dom.Target
-	Node *dom.Node
-}
-
-// A Block is a statement, a proof, a step or a section.
+// A Block is a statement, a proof, a step, a section or the page.
 type Block struct {
 	Kind, Title string
+	Number      string    // as its title prints it
+	Labels      []string  // what the site itself calls it
 	Class       string    // the class that gave the kind
 	Node        *dom.Node // with which it starts
 	Head        *dom.Node // holds the title; may be a text, or nil
 	ID          string    // its own, or that of an anchor in or before it
 	IDNode      *dom.Node
 
-	Index int        // in Page.Blocks
-	End   int        // the position of the first node after it
-	More  int        // how many elements after Node hold its text, up to a proof of it
-	Text  canon.Span // in the canonical text
+	Index int // in Page.Blocks
+	End   int // the position of the first node after it
+	More  int // how many elements after Node hold its text, up to a proof of it
 
 	Around    *Block
 	Inner     []*Block
 	Statement *Block // what a proof or a step rests on
 	Remote    bool   // a proof's title links to another page
+	Solution  bool   // it gives away the answer to an exercise
 
-	Naming   Naming
-	FigureID string // of the first figure in a block that is named ByCounter
-	H1       *Block // what the walk made of it, if it could name it. That has the hash.
+	Naming    Naming
+	Sure      bool   // a sure sign made it a block, and its id is its own; a proof may be so by its statement
+	Generated bool   // it was found by a generator's convention
+	FigureID  string // of the first figure in a block that is named ByCounter
 
-	generated  bool   // it was found by a generator's convention
-	proves     string // the id on this page that a proof's title links to
+	sign       sign
+	certain    bool   // the sign is a sure one
+	proofByBox bool   // its class says that it is a proof, and its title something else
+	runIn      bool   // it starts with a paragraph or a title, so it may go on after its element
+	framed     bool   // that element sets it off from the running text
+	titleOnly  bool   // that element holds nothing but the title
+	titleSays  bool   // Head holds some of its text too: a step's claim, or all after a plain title
+	allTitle   bool   // Head reads as a whole statement, so it needs no more text
+	subtitle   string // the title that its text starts with, under a box's bare one
 	lastBefore *Block // the prover's last statement when this one opened
 	proved     bool   // a proof of it has ended
-
-	progress        // of the walk
-	swept    *Block // what the sweep made of a block of the walk's
-
-	runIn     bool       // its title runs into a paragraph, so it may go on after its element
-	framed    bool       // that element sets it off from the running text
-	titleOnly bool       // that element holds nothing but Head
-	titleSays bool       // Head holds some of its text too: a step's claim, or all after a plain title
-	allTitle  bool       // Head reads as a whole statement, so it needs no more text
-	number    canon.Span // its number, if that is in the canonical text
 }
+
+// A sign is what made an element the start of a block.
+type sign uint8
+
+const (
+	byTitle   sign = iota
+	byMark         // the author's or the settings'
+	byBox          // a class, a tag or an attribute
+	byID           // such as thm-main
+	byItem         // it is an item with an id, which is a step if it lies in a proof
+	byTerm         // it is a few words with an id, as in <dfn id="def-thick">
+	bySection      // it is a section, or has a section's key though its heading names a kind
+)
 
 // A Naming is what a block's key is made from.
 type Naming uint8
 
 // The namings.
 const (
-	Unnamed Naming = iota // a section without an id of its own, which gets no key
+	Unnamed Naming = iota // it gets no key: a heading within a statement, or a page with no text of its own
 	ByPin                 // data-cg-key
 	ByID
 	ByIDOnPage  // its id, which other pages may have too
 	ByStatement // a proof's statement
 	ByCounter   // its kind and its number
+	ByTitle     // a section's heading
 )
 
 // Read finds the blocks of a page.
-func Read(doc *dom.Document, settings Settings) *Page {
-	w := newWalk(doc, settings)
-	w.children(doc.Root(), scope{})
-	w.open.closeDownTo(0)
-	p := w.page
-	// Stable, so that the first of several elements with one id stays first, as for a browser.
+func Read(view *markup.View, addresses *dom.Addresses) (*Page, error) {
+	p := &Page{View: view, Addresses: addresses}
+	p.survey()
+	starts, folds := p.findStarts()
+	if len(starts) > MaxBlocks {
+		return nil, ErrTooMany
+	}
+	p.nest(starts, folds)
+	p.findPageStatement()
+	p.fillInnermost()
+	p.settle()
+	return p, nil
+}
+
+// survey notes what the rules look up in any part of the page: its ids, where it says something, and its lists of links.
+func (p *Page) survey() {
+	p.said = make([]int32, len(p.Nodes)+1)
+	for pos := range p.Nodes {
+		n := &p.Nodes[pos]
+		p.said[pos+1] = p.said[pos]
+		if p.IsText(n) && p.says(n) {
+			p.said[pos+1]++
+		}
+		if n.ID != "" && p.Visibility(n) != markup.Unread {
+			p.ids = append(p.ids, n)
+		}
+		higher := n.Rank() > 0 && (p.Heading == nil || n.Rank() < p.Heading.Rank())
+		if higher && p.Visibility(n) == markup.Shown {
+			p.Heading = n
+		}
+	}
+	// The sort is stable, so that the first of several elements with one id stays first, as for a browser.
 	slices.SortStableFunc(p.ids, func(a, b *dom.Node) int { return strings.Compare(a.ID, b.ID) })
-	p.settle(w.vocabulary)
-	p.sweep(w.detector)
-	return p
+	p.findLists()
 }
 
-// Release hands the memory of the page and of its document to the next. Nothing of either may be used afterwards.
-func (p *Page) Release() {
-	p.writer.Release()
-	p.Doc.Release()
+func (p *Page) fillInnermost() {
+	p.innermost = make([]*Block, len(p.Nodes))
+	for _, b := range p.Blocks {
+		from := b.Node.Pos
+		fill := func(to int) {
+			for ; from < to; from++ {
+				p.innermost[from] = b
+			}
+		}
+		for _, inner := range b.Inner {
+			fill(inner.Node.Pos)
+			from = inner.End
+		}
+		fill(b.End)
+	}
 }
 
-// Innermost returns the innermost block that holds a node of the text, or nil.
+// Innermost returns the innermost block that holds a node, or nil.
 func (p *Page) Innermost(n *dom.Node) *Block { return p.innermost[n.Pos] }
-
-// InnermostH1 is Innermost among the blocks that the walk could name.
-func (p *Page) InnermostH1(n *dom.Node) *Block { return p.walkInnermost[n.Pos].NearestSwept() }
-
-// NearestSwept returns today's block for one of the walk's, or else for the nearest around it that has one.
-func (b *Block) NearestSwept() *Block {
-	for b != nil && b.swept == nil {
-		b = b.Around
-	}
-	return b.Swept()
-}
-
-// Swept returns today's block for one of the walk's, or nil.
-func (b *Block) Swept() *Block {
-	if b == nil {
-		return nil
-	}
-	return b.swept
-}
 
 // IDs returns the elements that have an id, sorted by it and then by position.
 func (p *Page) IDs() []*dom.Node { return p.ids }
@@ -154,6 +173,9 @@ func (p *Page) WithID(id string) (first *dom.Node, repeated bool) {
 // IsStatement reports whether b is a block, and neither a section nor a proof nor part of one.
 func (b *Block) IsStatement() bool { return b != nil && markup.IsStatement(b.Kind) }
 
+// IsSection reports whether b is a section or the page.
+func (b *Block) IsSection() bool { return b != nil && markup.IsSection(b.Kind) }
+
 // Is reports whether b is a block of the kind.
 func (b *Block) Is(kind string) bool { return b != nil && b.Kind == kind }
 
@@ -168,30 +190,21 @@ func (b *Block) PinnedKey() string { return strings.TrimSpace(b.Node.Get("data-c
 
 // OutsideSections returns the nearest block that is no section, from b outwards, or nil.
 func (b *Block) OutsideSections() *Block {
-	for b.Is(markup.Section) {
+	for b.IsSection() {
 		b = b.Around
 	}
 	return b
 }
 
-// Holes returns the blocks that lie within b and are no part of its text: a statement's proofs.
-func (b *Block) Holes() []*Block { return cmp.Or(b.H1, b).holes() }
-
-func (b *Block) holes() []*Block {
-	if !b.IsStatement() {
-		return nil
-	}
-	return b.Outermost(func(inner *Block) bool { return inner.Kind == markup.Proof })
-}
-
-// Outermost returns the outermost blocks within b that match, in order.
-func (b *Block) Outermost(match func(*Block) bool) (list []*Block) {
+// firstProof returns the first proof within b, or nil.
+func (b *Block) firstProof() *Block {
 	for _, inner := range b.Inner {
-		if match(inner) {
-			list = append(list, inner)
-		} else {
-			list = append(list, inner.Outermost(match)...)
+		if inner.Kind == markup.Proof {
+			return inner
+		}
+		if proof := inner.firstProof(); proof != nil {
+			return proof
 		}
 	}
-	return list
+	return nil
 }

@@ -12,7 +12,7 @@ type prover struct {
 
 func (p *prover) open(b *Block) {
 	b.Statement, b.lastBefore = p.statementFor(b), p.last
-	if b.Kind == markup.Section || b.Kind == markup.Proof {
+	if b.IsSection() || b.Kind == markup.Proof {
 		p.last = nil
 	}
 }
@@ -21,7 +21,7 @@ func (p *prover) close(b *Block) {
 	switch {
 	case b.IsStatement():
 		p.last = b
-	case b.Kind == markup.Section:
+	case b.IsSection():
 		p.last = nil
 	default:
 		p.last = b.lastBefore
@@ -32,12 +32,12 @@ func (p *prover) close(b *Block) {
 }
 
 func (p *prover) statementFor(b *Block) *Block {
-	if b.IsStatement() || b.Kind == markup.Section {
+	if b.IsStatement() || b.IsSection() {
 		return nil
 	}
 	around, last := b.Around.OutsideSections(), p.last
 	if around != nil {
-		followsClaim := b.Kind == markup.Proof && last != nil && last.Text.Start >= around.Text.Start
+		followsClaim := b.Kind == markup.Proof && last != nil && last.Node.Pos >= around.Node.Pos
 		switch {
 		case followsClaim:
 		case around.IsStatement():

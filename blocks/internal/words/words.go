@@ -1,12 +1,12 @@
 // Package words cuts a title into words and numbers. It knows no word's meaning.
-//
-// Hashes leave out what CutNumber takes for a number, so these rules are part of the format h1.
 package words
 
 import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Set returns the words of a list that white space parts.
@@ -102,3 +102,48 @@ func IsAlnum(c byte) bool { return IsDigit(c) || IsLetter(c) }
 
 // IsNameByte reports whether c needs no escape in a URL or in a CSS name.
 func IsNameByte(c byte) bool { return IsAlnum(c) || c == '-' || c == '_' }
+
+// ligatures are what some converters from TeX write for these letters.
+var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
+
+// Normalize returns a text in the one spelling of all that look the same: composed, without
+// ligatures or invisible characters, and with a plain space for each other kind of space.
+func Normalize(text string) string {
+	if isASCII(text) {
+		return text
+	}
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case r < utf8.RuneSelf:
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.Is(unicode.Cf, r):
+			return -1
+		}
+		return r
+	}, text)
+	if strings.Contains(text, "\xef\xac") { // Each ligature starts with these bytes.
+		text = ligatures.Replace(text)
+	}
+	return norm.NFC.String(text)
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// IsSpacedByStyle reports whether a style sheet would part a text from the element after it,
+// as in <span>Lemma</span><span>4</span> and <span>4</span><span>Knots</span>.
+func IsSpacedByStyle(last byte, next string) bool {
+	startsWord := len(next) > 1 && 'A' <= next[0] && next[0] <= 'Z' && IsLetter(next[1])
+	if IsDigit(last) {
+		return startsWord || strings.HasPrefix(next, `\(`)
+	}
+	startsNumber := next != "" && IsDigit(next[0])
+	return IsLetter(last) && startsNumber || 'a' <= last && last <= 'z' && startsWord
+}

@@ -78,7 +78,7 @@ func knownStatements(site *blocks.Index) map[string][]knownStatement {
 }
 
 func bodyOf(p *blocks.Page, b *blocks.Block) string {
-	return strings.TrimPrefix(p.TextOf(b), b.Title)
+	return p.Body(b)
 }
 
 func hashOf(letters []rune) string {

@@ -1,0 +1,122 @@
+package markup
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/cascadia"
+
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+)
+
+// Trying every selector on every element would take many times as long as parsing the page. So
+// each selector is filed under something that its subject must have, and is tried only there.
+
+// A rule is one selector of a generator's table.
+type rule struct {
+	selector cascadia.Sel
+	role     Role
+	box      *box
+	kind     string         // that KIND stands for
+	name     *regexp.Regexp // compiled from box.name
+	class    string         // that it is filed under
+
+	subject  cascadia.Sel // what it asks of the element's tag and class
+	complete bool         // it asks for nothing else
+}
+
+// A ruleIndex has the rules of all generators.
+type ruleIndex struct {
+	byClass     map[string][]*rule
+	byAttribute map[string][]*rule
+	others      []*rule // these ask for a tag, or for a part of a class
+}
+
+var allRules = sync.OnceValue(func() *ruleIndex {
+	x := &ruleIndex{byClass: map[string][]*rule{}, byAttribute: map[string][]*rule{}}
+	for _, g := range generators {
+		for role, selectors := range g.roles {
+			for _, selector := range splitGroup(selectors) {
+				x.add(selector, rule{role: role})
+			}
+		}
+		for i := range g.boxes {
+			x.addBox(&g.boxes[i])
+		}
+	}
+	return x
+})
+
+func (x *ruleIndex) addBox(b *box) {
+	r := rule{box: b}
+	if b.name != "" {
+		r.name = regexp.MustCompile(b.name)
+	}
+	for _, selector := range splitGroup(b.selector) {
+		if !strings.Contains(selector, "KIND") {
+			x.add(selector, r)
+			continue
+		}
+		for name, kind := range codeKinds {
+			ofKind := r
+			ofKind.kind = kind
+			x.add(strings.ReplaceAll(selector, "KIND", name), ofKind)
+		}
+	}
+}
+
+func splitGroup(selectors string) []string {
+	list := strings.Split(selectors, ",")
+	for i := range list {
+		list[i] = strings.TrimSpace(list[i])
+	}
+	return list
+}
+
+var (
+	// tagAndClass matches what a compound selector starts with, as far as that is about the tag and the class.
+	tagAndClass = regexp.MustCompile(`^[\w-]*(?:\.[\w-]+|\[class(?:#=\(.*\)|[^\]]*)\])*`)
+	firstClass  = regexp.MustCompile(`^[\w-]*\.([\w-]+)`)
+	attribute   = regexp.MustCompile(`^(?:\[([\w-]+)|#)`)
+)
+
+func (x *ruleIndex) add(selector string, r rule) {
+	compound := selector[strings.LastIndex(selector, "> ")+1:]
+	compound = strings.TrimSpace(compound)
+	subject := tagAndClass.FindString(compound)
+	r.selector, r.complete = mustParse(selector), subject == selector
+	if subject == "" {
+		key := attribute.FindStringSubmatch(compound)[1]
+		if key == "" {
+			key = "id"
+		}
+		x.byAttribute[key] = append(x.byAttribute[key], &r)
+		return
+	}
+	r.subject = mustParse(subject)
+	if class := firstClass.FindStringSubmatch(subject); class != nil {
+		r.class = class[1]
+		x.byClass[r.class] = append(x.byClass[r.class], &r)
+	} else {
+		x.others = append(x.others, &r)
+	}
+}
+
+func mustParse(selector string) cascadia.Sel {
+	parsed, err := cascadia.Parse(selector)
+	if err != nil {
+		panic("the selector " + selector + " of a generator: " + err.Error())
+	}
+	return parsed
+}
+
+// forTagAndClass returns the rules that may match an element with n's tag and class.
+func (x *ruleIndex) forTagAndClass(n *dom.Node) []*rule {
+	list := slices.Clone(x.others)
+	for class := range strings.FieldsSeq(n.Class) {
+		list = append(list, x.byClass[class]...)
+	}
+	return slices.DeleteFunc(list, func(r *rule) bool { return !r.subject.Match(n.Node) })
+}

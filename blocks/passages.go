@@ -1,0 +1,127 @@
+package blocks
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+)
+
+// A Passage is a paragraph, a display, an item of a list, a table, a listing or a heading.
+type Passage struct {
+	Text  string
+	Hash  string
+	Span  Span // in the page's Text
+	Block int  // the position of the innermost block that holds it, or -1
+}
+
+// Passages returns those of a block's text, in order. A nil b stands for the whole page.
+func (p *Page) Passages(b *Block) (list []Passage) {
+	for _, own := range p.ownStretches(b) {
+		for _, s := range p.cutAtBreaks(own.Span) {
+			said := strings.TrimSpace(p.Text[s.Start:s.End])
+			if onlyMarker := said == "-" || itemMarker.FindString(said+" ") == said+" "; onlyMarker || said == "" {
+				continue
+			}
+			s.Start += strings.Index(p.Text[s.Start:s.End], said)
+			s.End = s.Start + len(said)
+			list = append(list, Passage{said, text.Hash(text.AppendCanonical(nil, p.Text, s, p.Volatile)), s, own.block})
+		}
+	}
+	return list
+}
+
+// A stretch is some of a page's text that lies in one block, and in none inside that.
+type stretch struct {
+	Span
+	block int
+}
+
+// ownStretches parts a block's text among the blocks in it. A nil b stands for the whole page.
+func (p *Page) ownStretches(b *Block) (list []stretch) {
+	add := func(holder *Block, position int) {
+		for _, s := range p.spans(holder, anyBlock) {
+			list = append(list, stretch{s, position})
+		}
+	}
+	if b == nil {
+		add(nil, -1)
+	} else {
+		add(b, b.Position)
+	}
+	proofEnd := 0
+	for _, inner := range p.within(b) {
+		if b != nil && b.IsStatement() && inner.Kind == Proof {
+			proofEnd = max(proofEnd, inner.Span.End)
+		}
+		if inner.Span.Start >= proofEnd {
+			add(inner, inner.Position)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b stretch) int { return a.Start - b.Start })
+	return list
+}
+
+func (p *Page) cutAtBreaks(s Span) (pieces []Span) {
+	first, _ := slices.BinarySearch(p.Breaks, s.Start+1)
+	for _, at := range p.Breaks[first:] {
+		if at >= s.End {
+			break
+		}
+		pieces, s.Start = append(pieces, Span{Start: s.Start, End: at}), at
+	}
+	return append(pieces, s)
+}
+
+// The reasons for which a quote leads to no passage.
+var (
+	ErrQuoteAbsent   = errors.New("the block does not have these words")
+	ErrQuoteRepeated = errors.New("the block has these words in more than one paragraph")
+)
+
+// PassageWith returns the passage of a block in which a quote starts. Only letters and digits
+// are compared, since a reader's selection has other spaces, marks and delimiters than the text.
+func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
+	passages, sought := p.Passages(b), lettersOf(quote)
+	if sought == "" {
+		return Passage{}, ErrQuoteAbsent
+	}
+	var whole strings.Builder
+	ends := make([]int, len(passages))
+	for i, passage := range passages {
+		whole.WriteString(lettersOf(itemMarker.ReplaceAllString(passage.Text, "")))
+		ends[i] = whole.Len()
+	}
+	first, last := strings.Index(whole.String(), sought), strings.LastIndex(whole.String(), sought)
+	if first < 0 { // The quote may be copied from the text, with its marker.
+		sought = lettersOf(itemMarker.ReplaceAllString(quote, ""))
+		first, last = strings.Index(whole.String(), sought), strings.LastIndex(whole.String(), sought)
+	}
+	if first < 0 || sought == "" {
+		return Passage{}, ErrQuoteAbsent
+	}
+	i, _ := slices.BinarySearch(ends, first+1)
+	if last >= ends[i] {
+		return Passage{}, ErrQuoteRepeated
+	}
+	return passages[i], nil
+}
+
+var (
+	itemMarker = regexp.MustCompile(`(?m)^\s*(\d+|[a-zA-Z]|[ivx]+|[IVX]+)\. `)
+	// unseen matches what the text has and a selection lacks: a figure, the address of a link, and the word before a footnote.
+	unseen = regexp.MustCompile(`!\[[^\]]*\]\([^)\s]*\)|\]\((https?:|mailto:|//)[^)\s]*\)|\[footnote: `)
+)
+
+func lettersOf(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, unseen.ReplaceAllString(words.Normalize(s), ""))
+}
