@@ -9,7 +9,6 @@
 package blocks
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -75,10 +74,7 @@ type Locator struct {
 }
 
 // Href returns the block's address relative to the site's root. It is safe in Markdown too.
-func (b *Block) Href() string {
-	u := url.URL{Path: "/" + b.Page, Fragment: b.Anchor}
-	return parentheses.Replace(strings.TrimPrefix(u.String(), "/"))
-}
+func (b *Block) Href() string { return href(b.Page, b.Anchor) }
 
 // Link is Href for an address that others will keep. Where a renumbering could give the anchor to
 // another block it also has the start of the hash, by which the script finds this one.
@@ -86,7 +82,9 @@ func (b *Block) Link() string {
 	const digits = 8
 	_, hash, _ := strings.Cut(b.Hash, ":")
 	address, fragment, _ := strings.Cut(b.Href(), "#")
-	if !strings.ContainsAny(b.Anchor, "0123456789") || len(hash) < digits {
+	_, route := SplitRoute(b.Page)
+	anchorIsEnough := !strings.ContainsAny(b.Anchor, "0123456789") && !strings.Contains(route, "#")
+	if anchorIsEnough || len(hash) < digits {
 		return b.Href()
 	}
 	separator := "?"
@@ -137,13 +135,14 @@ type Page struct {
 	Signs    Signs
 
 	// These are not from a scan.
-	Rev        string   // for a build to fill in
-	Sum        string   // of its bytes; for a build to fill in and compare
-	Drawing    string   // the hash of the text that a browser drew, if the blocks are from that
-	DrawingSum string   // of that drawing's bytes, which may differ from browser to browser
-	Unread     bool     // it is half written, could not be drawn or is not at hand, so it may lack blocks and has no text
-	AlsoAt     []string // the paths that lead to it through a symbolic link
-	static     *Page    // what its file alone holds, if it was drawn
+	Rev        string            // for a build to fill in
+	Sum        string            // of its bytes; for a build to fill in and compare
+	Drawing    string            // the hash of the text that a browser drew, if the blocks are from that
+	DrawingSum string            // of that drawing's bytes, which may differ from browser to browser
+	Unread     bool              // it is half written, could not be drawn or is not at hand, so it may lack blocks and has no text
+	Routes     map[string]string // the page that each route of this one shows
+	AlsoAt     []string          // the paths that lead to it through a symbolic link
+	static     *Page             // what its file alone holds, if it was drawn
 }
 
 // Day returns the date that a rev starts with, as in 2026-10-16, or "" if it is no date.

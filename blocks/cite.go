@@ -152,6 +152,7 @@ func (x *Index) CitedByLink(from *Page, l Hyperlink) *Block {
 
 // linked returns the statement, proof or step that a link names, or nil.
 func (x *Index) linked(from *Page, l Hyperlink) *Block {
+	l.Path, l.ID = x.throughRoute(l.Path, l.ID)
 	p := x.pageAt(l.Path)
 	if p == nil {
 		return nil

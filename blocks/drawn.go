@@ -57,7 +57,7 @@ func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
 	}
 	for _, b := range drawn.Blocks {
 		line, inFile := lines[b.Key]
-		if b.Line = line; p.Dynamic && !inFile && b.HasWorkspaceKey() {
+		if b.Line = line; p.Dynamic && !inFile && drawn.Path == p.Path && b.HasWorkspaceKey() {
 			b.Former = p.Scope + "/" + spell(b.ID) // as the script keys it where no build has seen it
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
-	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
 // Signs are what a page's file shows of what its scripts may draw.
@@ -217,10 +216,6 @@ func (a *assembly) sealPage(canonical []byte) {
 		d.scripts = nil
 	}
 	a.page.Hash = text.Hash(append(slices.Clip(canonical), strings.Join(d.scripts, "")...))
-	if d.route != "" {
-		a.outline.Warn(0, diag.Warnf("the page shows other texts at addresses such as %s, and only its first text is read", d.route).
-			Fixf("give each text a page of its own, if its statements are to have chips"))
-	}
 }
 
 func matchesAny(patterns []string, name string) bool {

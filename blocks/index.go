@@ -83,8 +83,18 @@ func (x *Index) groupBy(keys func(*Block) []string) map[string][]*Block {
 // Pages returns the pages, sorted by path.
 func (x *Index) Pages() []*Page { return x.pages }
 
-// Page returns the page at a path relative to the site's root, or nil.
-func (x *Index) Page(path string) *Page { return x.byPath[path] }
+// Page returns the page at a path relative to the site's root, or nil. The routes of a page that
+// could not be read are not known, so that page stands for each.
+func (x *Index) Page(path string) *Page {
+	if p := x.byPath[path]; p != nil || x.unread == nil {
+		return p
+	}
+	file, _ := SplitRoute(path)
+	if p := x.byPath[file]; p != nil && p.Unread {
+		return p
+	}
+	return nil
+}
 
 // Len returns the number of keys.
 func (x *Index) Len() int { return len(x.blocks) }

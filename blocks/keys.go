@@ -20,6 +20,9 @@ const anchorPrefix = "cg-"
 func (s *Scanner) scope(page string) string {
 	name := s.inWorkspace(page)
 	name = strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/index")
+	if s.route != "" {
+		name += "/" + RouteName(s.route)
+	}
 	return s.rules.Name + "/" + spell(name)
 }
 

@@ -20,6 +20,7 @@ type Link struct {
 // Target returns the page that a link leads to, and the innermost block that holds its id. For a
 // link with no id that is the page's own main statement. Either may be nil.
 func (x *Index) Target(toPath, toID string) (*Page, *Block) {
+	toPath, toID = x.throughRoute(toPath, toID)
 	switch p := x.pageAt(toPath); {
 	case p == nil:
 		return nil, nil

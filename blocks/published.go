@@ -36,6 +36,7 @@ type ScriptSettings struct {
 	Macros     bool                `json:"macros,omitempty"`  // macros.json has some for the page
 	Checks     bool                `json:"checks,omitempty"`  // a block asks for one, so checks.json may have its result
 	Aliases    map[string][]string `json:"aliases,omitempty"` // the former labels of a key
+	Routes     map[string]string   `json:"routes,omitempty"`  // the name of the index of each of the page's routes
 }
 
 type indexedBlock struct {

@@ -36,6 +36,7 @@ type Scanner struct {
 	exceptions Exceptions
 	drawn      bool   // it reads what a browser drew
 	mount      string // the id of the element that a script drew the page into
+	route      string // at which it was drawn
 }
 
 // NewScanner compiles the rules.

@@ -25,6 +25,7 @@ func (p *project) lemmas(texts ...string) {
 		body += fmt.Sprintf(`<div class="lemma" id="n%d"><b>Lemma %[1]d.</b> %s</div>`, i+1, text)
 	}
 	p.Write("site/spherical/lemmas.html", cgtest.Page(body))
+	p.CG("site", "deploy")
 }
 
 // askFromChip opens a thread as the comment link of a block does.

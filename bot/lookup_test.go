@@ -116,6 +116,7 @@ func TestAskingForMoreCountsAgainstTheCaps(t *testing.T) {
 func TestFormulasReachGitHubInItsOwnForm(t *testing.T) {
 	p := newProject(t, config.Shadow)
 	p.Edit(spans, "</head>", `<script>MathJax = {tex: {macros: {length: ["\\|#1\\|", 1], loop: "\\loop x"}}}</script></head>`)
+	p.deployed()
 	p.model.Queue(claudetest.Reply(`The $n$th has $\length{v}$, for $5 or $6, and $\loop$.`))
 	n := p.ask("ann", "Why?")
 	p.poll(time.Hour)

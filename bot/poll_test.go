@@ -184,6 +184,10 @@ func TestALostScriptLineIsToldOnce(t *testing.T) {
 func TestAFaultyPageStopsNoPoll(t *testing.T) {
 	p := newProject(t, config.Live)
 	p.Write("site/spherical/copy.html", p.Read(spans))
+	p.Edit("cg.toml", "[site]", "[site]\ngit = \"site\"")
+	for _, command := range []string{"init", "add --all", "commit --message=Pages"} {
+		p.In("site").Git(strings.Fields(command)...)
+	}
 	n := p.ask("ann", "Why?")
 	cgtest.Contains(t, p.poll(time.Hour).Stderr, "cg site check")
 	p.said(n, 1)

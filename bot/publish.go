@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/journal"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/plan"
@@ -76,10 +77,7 @@ func (s *session) finishPushed(ctx context.Context, t *threads.Thread, e *journa
 }
 
 // noteURL returns the address of a note, given any on its page.
-func noteURL(onPage, id string) string {
-	page, _, _ := strings.Cut(onPage, "#")
-	return page + "#cg-note-" + id
-}
+func noteURL(onPage, id string) string { return blocks.AddressOf("cg-note-"+id, onPage) }
 
 // showsSoon is true whether or not Pages has built the branch yet.
 const showsSoon = "It can take a few minutes to show there."

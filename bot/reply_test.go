@@ -294,6 +294,6 @@ func TestWithSiteGitTheModelNeverSeesTheWorkingPages(t *testing.T) {
 	cgtest.Contains(t, p.Read("local/threads/1.md"), "Why?")
 
 	p.Edit("cg.toml", `"live"`, `"mirror"`)
-	cgtest.Contains(t, p.poll(time.Minute).Stderr, "your working pages are used")
-	p.wantLabels(n, thick)
+	cgtest.Contains(t, p.poll(time.Minute).Stderr, "no thread has its block")
+	p.wantLabels(n)
 }

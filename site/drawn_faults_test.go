@@ -90,8 +90,8 @@ func TestAPageWithDialogsOrChanceIsDrawnAndNamed(t *testing.T) {
 	p.Remove("local")
 	found := p.CG("site", "check", "--generated").Stderr
 	cgtest.Contains(t, found, "dialog.html: warning: the page opens a dialog",
-		"random.html: warning: the page draws differently each time", "clock.html: warning: the page draws differently each time")
-	cgtest.Lacks(t, found, "footer.html")
+		"random.html: warning: the page draws differently each time")
+	cgtest.Lacks(t, found, "footer.html", "clock.html")
 	p.build()
 	p.wantStates(pin.Current, pin.Current, pin.Current)
 }

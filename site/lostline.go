@@ -12,6 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
+	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
 // linedFile lists, in local/, the published pages that have been seen with the script line.
@@ -31,7 +32,12 @@ func PagesThatLostLine(cfg *config.Config, published *Pages) []string {
 		return nil // whoever reads the notes reports it
 	}
 	wasLined := among(linedBefore(cfg, state, published))
-	return slices.DeleteFunc(published.Bare(scriptline.NewAddresses(cfg, state.URLs)), func(page string) bool { return !wasLined(page) })
+	ours := scriptline.NewAddresses(cfg, state.URLs)
+	bare := published.Bare(ours)
+	if cfg.Site.Git == "" { // The author uploads the working pages, and cg does not hear of it.
+		bare = source.Working(cfg).Bare(ours)
+	}
+	return slices.DeleteFunc(bare, func(page string) bool { return !wasLined(page) })
 }
 
 // LostLine is PagesThatLostLine as a warning, or nil if there are none.

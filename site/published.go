@@ -95,13 +95,13 @@ func updatePublished(ctx context.Context, cfg *config.Config) error {
 // suspectLoss returns an error if pages that the branch has an index of look lost rather than
 // withdrawn: most of them are gone, or some file is no whole page any more.
 func suspectLoss(deployed source.Deployed, pages *Pages) error {
-	sums := map[string]bool{}
+	shown := map[source.Indexed]bool{}
 	for _, page := range pages.Pages() {
-		sums[page.Sum] = true
+		shown[source.Indexed{Sum: page.Sum, Drawing: page.Drawing}] = true
 	}
 	var gone, emptied []string
 	for _, path := range slices.Sorted(maps.Keys(deployed.Pages)) {
-		switch hasMoved := sums[deployed.Pages[path].Sum]; {
+		switch hasMoved := shown[deployed.Pages[path]]; {
 		case pages.IsFragment(path):
 			emptied = append(emptied, path)
 		case pages.Page(path) == nil && !hasMoved && !pages.Excludes(path):

@@ -23,12 +23,14 @@ import (
 type Page struct {
 	SiteURL string // ends in a slash
 	Path    string // relative to it
+	Address string // of the page or one of its routes, escaped and relative to SiteURL; "" is that of Path
 	HTML    []byte
+	Now     time.Time                         // the date that it is told
 	Read    func(path string) ([]byte, error) // the site's other files; called from several goroutines
 	Hosts   []string                          // those outside the site that it may load from
 	Outside *Outside                          // fetches from them
 
-	// Second draws it with other random numbers, for longer, and today in place of a fixed day.
+	// Second draws it with other random numbers, and for longer.
 	// What then comes out otherwise is not the same for every reader.
 	Second bool
 }
@@ -40,14 +42,16 @@ type Drawing struct {
 	Hung    bool   // the Failure is that time ran out
 	Passing bool   // the Failure is the network's or the browser's, and may not come again
 
-	Thrown  []string // the first few errors of its scripts
-	Missing []string // the scripts and data that it asked the site for in vain, sorted
-	Refused []string // the hosts that it was not allowed to ask, sorted
-	Dialog  bool     // it opened one, which was dismissed
+	Thrown     []string // the first few errors of its scripts
+	Missing    []string // the scripts and data that it asked the site for in vain, sorted
+	Refused    []string // the hosts that it was not allowed to ask, sorted
+	Dialog     bool     // It opened one, which was dismissed.
+	Dated      bool     // It asked for the date.
+	Unfinished bool     // A worker or the storage was still busy when it was read.
 
 	Fetched map[string]string // by address, the digest of what it got from other hosts and may change there
 
-	// Chance is "" unless the page asked for random numbers or the date, or never came to
+	// Chance is "" unless the page asked for random numbers, or never came to
 	// rest. Two pages have the same if they asked at the same places in the same scripts.
 	Chance string
 }
@@ -58,7 +62,7 @@ type Browser struct {
 
 	ctx     context.Context
 	stop    func()
-	scripts map[bool]string // by Page.Second
+	scripts scripts
 
 	mu   sync.Mutex
 	idle []*tab
@@ -72,11 +76,9 @@ const (
 // Start runs a browser until Close or the end of ctx. It also ends when this process is killed,
 // since it is driven through a pipe and quits when that closes.
 func Start(ctx context.Context, program string) (_ *Browser, err error) {
-	b := &Browser{Patience: pagePatience, scripts: map[bool]string{}}
-	for _, second := range []bool{false, true} {
-		if b.scripts[second], err = bundle(second); err != nil {
-			return nil, err
-		}
+	b := &Browser{Patience: pagePatience}
+	if b.scripts, err = bundleScripts(); err != nil {
+		return nil, err
 	}
 	scratch, err := makeScratch()
 	if err != nil {
@@ -133,7 +135,8 @@ func options(program, scratch string) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("disable-component-update", true),
 		// A tab keeps its frame and its process from page to page, which spares making them again.
-		chromedp.Flag("disable-features", "Translate,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess"),
+		// On a Mac, Chrome would make a clone of itself at each start, and leave it behind when it is stopped.
+		chromedp.Flag("disable-features", "MacAppCodeSignClone,Translate,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess"),
 		// These stop what a tab's interception does not see: sockets, preconnects and the browser's own requests.
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),

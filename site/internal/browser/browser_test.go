@@ -56,25 +56,40 @@ func TestAPageIsDrawnOnceItHasNothingLeftToDo(t *testing.T) {
 	b := start(t)
 	files := map[string]string{
 		"data.json": `{"next": "more.txt"}`, "a/more.txt": "drawn", "a/late.js": `show("drawn")`, "a/worker.js": "",
+		"a/slow.js":      `onmessage = async e => { for (const end = Date.now() + 300; Date.now() < end;); postMessage(await (await fetch(e.data)).text()) }`,
+		"a/importing.js": `import text from "./module.js"; postMessage(text)`,
+		"a/classic.js":   `importScripts("word.js"); postMessage(word)`, "a/word.js": `var word = "drawn"`,
+		"a/shared.js": `onconnect = e => e.ports[0].postMessage("drawn")`,
 		"a/module.js": `export default "drawn"; //` + strings.Repeat("x", 200_000),
 	}
 	for name, script := range map[string]string{
-		"at once":            `show("drawn")`,
-		"on load":            `onload = () => show("drawn")`,
-		"after a timer":      `setTimeout(show, 8000, "drawn")`,
-		"frame by frame":     `let n = 0; (function f() { ++n < 200 ? requestAnimationFrame(f) : show("drawn") })()`,
-		"from fetched data":  `fetch("../data.json").then(r => r.json()).then(d => fetch(d.next)).then(r => r.text()).then(show)`,
-		"before its timeout": `const t = setTimeout(show, 900, "late"); fetch("more.txt").then(r => r.text()).then(s => { clearTimeout(t); show(s) })`,
-		"by XHR in a timer":  `setTimeout(() => { const x = new XMLHttpRequest; x.onload = () => show(x.response); x.open("GET", "/notes/a/more.txt"); x.send() }, 500)`,
-		"by a late script":   `onload = () => document.head.append(Object.assign(document.createElement("script"), {src: "late.js"}))`,
-		"by a module":        `setTimeout(async () => show((await import("./module.js")).default), 100)`,
-		"through messages":   `const c = new MessageChannel; let n = 0; c.port1.onmessage = () => ++n < 100 ? c.port2.postMessage(0) : show("drawn"); onload = () => c.port2.postMessage(0)`,
-		"when scrolled to":   `new IntersectionObserver(e => e[0].isIntersecting && show("drawn")).observe(doc)`,
-		"with a body unread": `fetch("more.txt").then(() => show("drawn"))`,
-		"beside a worker":    `new Worker("worker.js"); show("drawn")`,
-		"beside a poll":      `setInterval(() => fetch("more.txt"), 2000); show("drawn")`,
-		"with a new hash":    `location.hash = "x"; history.replaceState(0, "", "q.html"); show("drawn")`,
-		"with empty storage": `show(localStorage.x ?? sessionStorage.x ?? (document.cookie || "drawn")); localStorage.x = sessionStorage.x = document.cookie = "x=1"`,
+		"at once":                `show("drawn")`,
+		"on load":                `onload = () => show("drawn")`,
+		"after a timer":          `setTimeout(show, 8000, "drawn")`,
+		"frame by frame":         `let n = 0; (function f() { ++n < 200 ? requestAnimationFrame(f) : show("drawn") })()`,
+		"from fetched data":      `fetch("../data.json").then(r => r.json()).then(d => fetch(d.next)).then(r => r.text()).then(show)`,
+		"before its timeout":     `const t = setTimeout(show, 900, "late"); fetch("more.txt").then(r => r.text()).then(s => { clearTimeout(t); show(s) })`,
+		"by XHR in a timer":      `setTimeout(() => { const x = new XMLHttpRequest; x.onload = () => show(x.response); x.open("GET", "/notes/a/more.txt"); x.send() }, 500)`,
+		"by a late script":       `onload = () => document.head.append(Object.assign(document.createElement("script"), {src: "late.js"}))`,
+		"by a module":            `setTimeout(async () => show((await import("./module.js")).default), 100)`,
+		"through messages":       `const c = new MessageChannel; let n = 0; c.port1.onmessage = () => ++n < 100 ? c.port2.postMessage(0) : show("drawn"); onload = () => c.port2.postMessage(0)`,
+		"when scrolled to":       `new IntersectionObserver(e => e[0].isIntersecting && show("drawn")).observe(doc)`,
+		"with a body unread":     `fetch("more.txt").then(() => show("drawn"))`,
+		"beside a worker":        `new Worker("worker.js"); show("drawn")`,
+		"beside a poll":          `setInterval(() => fetch("more.txt"), 2000); show("drawn")`,
+		"by a worker":            `show("Working."); const w = new Worker("slow.js"); w.onmessage = e => show(e.data); w.postMessage("more.txt")`,
+		"by a module worker":     `new Worker("importing.js", {type: "module"}).onmessage = e => show(e.data)`,
+		"by a worker's imports":  `new Worker("classic.js").onmessage = e => show(e.data)`,
+		"by an inline worker":    `const u = URL.createObjectURL(new Blob(["setTimeout(() => { postMessage('drawn'); close() }, 3000)"])); new Worker(u).onmessage = e => show(e.data); URL.revokeObjectURL(u)`,
+		"by a worker in data":    `new Worker("data:text/javascript;base64," + btoa("postMessage('drawn')")).onmessage = e => show(e.data)`,
+		"by a shared worker":     `new SharedWorker("shared.js").port.onmessage = e => show(e.data)`,
+		"beside a lost worker":   `new Worker("gone.js"); new Worker("worker.js").terminate(); show("drawn")`,
+		"from a database":        `const r = indexedDB.open("d"); r.onupgradeneeded = () => r.result.createObjectStore("s").add("drawn", 1); r.onsuccess = () => r.result.transaction("s").objectStore("s").get(1).onsuccess = e => show(e.target.result)`,
+		"from the cache":         `caches.open("c").then(async c => { await c.put("k", new Response("drawn")); show(await (await c.match("k")).text()) })`,
+		"after a service worker": `navigator.serviceWorker.register("sw.js").then(() => navigator.serviceWorker.ready).then(() => show("drawn"))`,
+		"under another domain":   `document.head.append(Object.assign(document.createElement("script"), {src: "https://author.test/notes/a/late.js"}))`,
+		"with a new hash":        `location.hash = "x"; history.replaceState(0, "", "q.html"); show("drawn")`,
+		"with empty storage":     `show(localStorage.x ?? sessionStorage.x ?? (document.cookie || "drawn")); localStorage.x = sessionStorage.x = document.cookie = "x=1"`,
 	} {
 		for range 2 {
 			if d, shown := draw(t, b, pageWith("<script>"+script+"</script>", files)); shown != "drawn" || len(d.Thrown) > 0 {
@@ -168,7 +183,7 @@ func TestABadPageSpoilsNoOther(t *testing.T) {
 
 func TestTheSecondDrawingShowsWhatIsLeftToChance(t *testing.T) {
 	b := start(t)
-	for _, script := range []string{`show(Math.random() < 0.5)`, `show(crypto.randomUUID())`, `show(new Date().getFullYear())`, `setInterval(() => doc.append("x"), 500)`} {
+	for _, script := range []string{`show(Math.random() < 0.5)`, `show(crypto.randomUUID())`, `setInterval(() => doc.append("x"), 500)`} {
 		p := pageWith("<script>"+script+"</script>", nil)
 		d, first := draw(t, b, p)
 		_, again := draw(t, b, p)
@@ -176,6 +191,14 @@ func TestTheSecondDrawingShowsWhatIsLeftToChance(t *testing.T) {
 		if _, second := draw(t, b, p); d.Chance == "" || first != again || first == second {
 			t.Errorf("%s: chance %q, then %q, %q and %q", script, d.Chance, first, second, again)
 		}
+	}
+}
+
+func TestAPageIsToldTheDate(t *testing.T) {
+	p := pageWith(`<script>show(new Date().toISOString().slice(0, 10))</script>`, nil)
+	p.Now = time.Date(2031, 5, 6, 7, 0, 0, 0, time.UTC)
+	if d, shown := draw(t, start(t), p); shown != "2031-05-06" || !d.Dated || d.Chance != "" {
+		t.Errorf("%+v", d)
 	}
 }
 

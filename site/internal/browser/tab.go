@@ -29,7 +29,7 @@ type tab struct {
 	frame   cdp.FrameID
 
 	script page.ScriptIdentifier // of the one that runs first in each page
-	second bool                  // which one that is
+	source string                // what that is
 	visit  atomic.Pointer[visit]
 }
 
@@ -114,7 +114,7 @@ func (t *tab) draw(p Page) *Drawing {
 	defer cancel()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	v := newVisit(abort, p)
+	v := newVisit(abort, p, t.browser.scripts.worker)
 	t.visit.Store(v)
 	d, err := t.load(ctx, v)
 	if ctx.Err() != nil {
@@ -132,6 +132,11 @@ func (t *tab) draw(p Page) *Drawing {
 
 // load goes to the page, and lets it work until neither a request nor a timer is left.
 func (t *tab) load(ctx context.Context, v *visit) (*Drawing, error) {
+	if strings.Contains(v.address, "#") { // The last page may have been the same file, which would not be loaded again.
+		if err := call(ctx, page.Navigate, page.NavigateParams{URL: "about:blank"}); err != nil {
+			return nil, err
+		}
+	}
 	if err := t.prepare(ctx, v); err != nil {
 		return nil, err
 	}
@@ -141,29 +146,29 @@ func (t *tab) load(ctx context.Context, v *visit) (*Drawing, error) {
 	for quiet := false; ; {
 		before := v.requests.await(ctx)
 		d, err := chromedp.Run(ctx, chromedp.Evaluate[*Drawing](fmt.Sprintf("cgDrawing.step(%t)", quiet), chromedp.EvalAwaitPromise))
+		quiet = v.requests.await(ctx) == before
 		if d != nil || err != nil {
 			return d, err
 		}
-		quiet = v.requests.await(ctx) == before
 	}
 }
 
 // prepare leaves nothing of the last page, so that a drawing does not depend on the order of pages.
 func (t *tab) prepare(ctx context.Context, v *visit) error {
-	if t.script == "" || t.second != v.Second {
+	if source := t.browser.scripts.forPage(v.Page); source != t.source {
 		if t.script != "" {
 			if err := call(ctx, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: t.script}); err != nil {
 				return err
 			}
 		}
-		added, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: t.browser.scripts[v.Second]})
+		added, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 		if err != nil {
 			return err
 		}
-		t.script, t.second = added.Identifier, v.Second
+		t.script, t.source = added.Identifier, source
 	}
 	origin := url.URL{Scheme: v.site.Scheme, Host: v.site.Host}
-	return call(ctx, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin.String(), StorageTypes: "cookies,local_storage,indexeddb"})
+	return call(ctx, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin.String(), StorageTypes: "cookies,local_storage,indexeddb,cache_storage,file_systems"})
 }
 
 // redirected is the failure of a page that leaves for this address.

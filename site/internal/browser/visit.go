@@ -25,8 +25,10 @@ type visit struct {
 	abort    context.CancelCauseFunc
 	site     *url.URL
 	address  string
+	worker   string // the script that runs first in a worker
 	requests *requests
 	arrived  atomic.Bool // the page itself has been sent
+	ownHosts sync.Map    // those under which it has named a script of the site
 
 	mu               sync.Mutex
 	missing, refused map[string]bool
@@ -40,12 +42,16 @@ type response struct {
 	immutable             bool // its host promises that it never changes
 }
 
-func newVisit(abort context.CancelCauseFunc, p Page) *visit {
+func newVisit(abort context.CancelCauseFunc, p Page, worker string) *visit {
 	site, _ := url.Parse(p.SiteURL) // the settings have been checked
 	address := *site
 	address.Path, address.RawPath = site.Path+p.Path, ""
+	var full string
+	if p.Address != "" {
+		full = p.SiteURL + p.Address
+	}
 	return &visit{
-		Page: p, abort: abort, site: site, address: address.String(),
+		Page: p, abort: abort, site: site, address: cmp.Or(full, address.String()), worker: worker,
 		requests: newRequests(), missing: map[string]bool{}, refused: map[string]bool{}, fetched: map[string]string{},
 	}
 }
@@ -69,6 +75,10 @@ func (v *visit) respond(request *network.Request, kind network.ResourceType, inT
 		return content(".html", integrity.ReplaceAll(v.HTML, nil))
 	case kind == network.ResourceTypeStylesheet:
 		return content(".css", nil)
+	case u.Query().Has(workerParameter):
+		return v.forWorker(u)
+	case kind == network.ResourceTypeOther && slices.Contains([]string{".js", ".mjs"}, path.Ext(u.Path)): // A worker imports it.
+		kind = network.ResourceTypeScript
 	case !isScriptOrData(kind) || request.Method != http.MethodGet:
 		return nil
 	}
@@ -80,7 +90,44 @@ func (v *visit) respond(request *network.Request, kind network.ResourceType, inT
 	if inSite {
 		return v.fromSite(name)
 	}
+	if own := v.ownByAnotherAddress(u, kind); own != nil {
+		return own
+	}
 	return v.fromOutside(u)
+}
+
+// forWorker returns a worker's script, which is always the site's own, with ours before it.
+func (v *visit) forWorker(u *url.URL) *response {
+	r := v.fromSite(strings.TrimPrefix(u.Path, v.site.Path))
+	if r.status == http.StatusOK {
+		r.body = append([]byte(v.worker), r.body...)
+	}
+	return r
+}
+
+// ownByAnotherAddress returns the site's own file for a script that a page names by a full address
+// under another host, as when the site has a second domain. It then does so for that host's data too.
+func (v *visit) ownByAnotherAddress(u *url.URL, kind network.ResourceType) *response {
+	_, isOwnHost := v.ownHosts.Load(u.Host)
+	if v.allows(u.Host) || kind != network.ResourceTypeScript && !isOwnHost {
+		return nil
+	}
+	whole := strings.TrimPrefix(path.Clean(u.Path), "/")
+	_, inProject, _ := strings.Cut(whole, "/") // The first folder is a repository's name on GitHub Pages.
+	for _, name := range []string{whole, inProject} {
+		if name == "" {
+			continue
+		}
+		if data, err := v.Read(name); err == nil {
+			v.ownHosts.Store(u.Host, true)
+			return content(path.Ext(name), data)
+		}
+	}
+	return nil
+}
+
+func (v *visit) allows(host string) bool {
+	return slices.ContainsFunc(v.Hosts, func(allowed string) bool { return strings.EqualFold(allowed, host) })
 }
 
 // integrity matches the attribute by which a page would turn down a stand-in.
@@ -133,7 +180,7 @@ var bystanders = regexp.MustCompile(`(?i)(^|\.)(googletagmanager\.com|google-ana
 	`statcounter\.com|hm\.baidu\.com|disqus\.com|giscus\.app|utteranc\.es|polyfill\.io|kit\.fontawesome\.com)$`)
 
 func (v *visit) fromOutside(u *url.URL) *response {
-	if !slices.ContainsFunc(v.Hosts, func(host string) bool { return strings.EqualFold(host, u.Host) }) {
+	if !v.allows(u.Host) {
 		if !bystanders.MatchString(u.Host) {
 			v.note(v.refused, u.Host)
 		}

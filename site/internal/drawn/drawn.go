@@ -21,12 +21,12 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 )
 
-// The versions of a site. Any may use another's drawing of the same files, but only its own as
-// the last good one: a published page must never get the text of a working one.
+// The versions of a site. Any may use another's drawing of the same files, but only its own as the last good one.
 const (
-	Working   = "working"
-	Published = "published"
-	Other     = "other" // a revision or a copy, of which only the last is remembered
+	Working    = "working"
+	Deployable = "deployable" // the working pages without what is private
+	Published  = "published"
+	Other      = "other" // a revision or a copy, of which only the last is remembered
 )
 
 // A Site is one version of the site.
@@ -44,13 +44,22 @@ func New(cfg *config.Config, version string, read func(path string) ([]byte, err
 	return &Site{cfg: cfg, version: cmp.Or(version, Other), read: read}
 }
 
-// A Page is a page to draw. Draw fills in its Result.
+// A Page is a file to draw, at one address. Draw fills in its Result.
 type Page struct {
 	Static  *blocks.Page // as its file has it
+	Route   string       // "" for the file's own address
 	Scanner *blocks.Scanner
 	Hosts   []string
 
 	Result
+}
+
+// Path returns the path that the drawn page has in the site.
+func (p *Page) Path() string { return p.Static.Path + p.Route }
+
+// At returns the same file at a route, yet to be drawn.
+func (p *Page) At(route string) *Page {
+	return &Page{Static: p.Static, Route: route, Scanner: p.Scanner.AtRoute(route), Hosts: p.Hosts}
 }
 
 // A Result is what came of a page, ready for use.
@@ -58,7 +67,8 @@ type Result struct {
 	Attempt
 	Unsteady string       // the block that was not the same in two drawings
 	Scanned  *blocks.Page // the drawing to use; nil if there is none
-	Digest   string       // of its drawing
+	Links    []string     // the routes that it links to, as RouteLinks gives them
+	Digest   string       // of its bytes
 	Version  string       // whose record has that drawing
 }
 
@@ -73,25 +83,37 @@ func (p *Page) Blocks() *blocks.Page {
 // results spares reading and scanning the drawings of a version again, by page.
 type results map[string]Result
 
-// Draw brings the pages' results up to date. It fails only when ctx ends.
-func (s *Site) Draw(ctx context.Context, pages []*Page) error {
+// Draw brings the pages' results up to date, and then those of the pages that next returns for
+// them, until it returns none. next may be nil. Draw fails only when ctx ends.
+func (s *Site) Draw(ctx context.Context, pages []*Page, next func(drawn []*Page) []*Page) error {
 	s.outside = browser.NewOutside(ctx)
-	known := cache.Load[results](s.cfg, s.resultsName())
-	var due []*Page
-	for _, p := range pages {
-		if p.Result = known[p.Static.Path]; !s.mayUse(p) {
-			due = append(due, p)
+	known, now := cache.Load[results](s.cfg, s.resultsName()), results{}
+	d := newDrawer(ctx, s)
+	defer d.close()
+	for len(pages) > 0 {
+		var due []*Page
+		for _, p := range pages {
+			p.Result = known[p.Path()]
+			if !s.mayUse(p) {
+				due = append(due, p)
+			}
 		}
+		// In this order the first few pages are a fair sample, by which the drawer may give up.
+		slices.SortStableFunc(due, func(a, b *Page) int { return cmp.Compare(a.Static.Sum, b.Static.Sum) })
+		d.total += len(due)
+		if err := parallel.Each(ctx, due, d.update); err != nil {
+			return err
+		}
+		for _, p := range pages {
+			now[p.Path()] = p.Result
+		}
+		if next == nil {
+			break
+		}
+		pages = next(pages)
 	}
-	// In this order the first few pages are a fair sample, by which the pen may give up.
-	slices.SortFunc(due, func(a, b *Page) int { return cmp.Compare(a.Static.Sum, b.Static.Sum) })
-	pen := newPen(ctx, s, len(due))
-	defer pen.close()
-	if err := parallel.Each(ctx, due, pen.update); err != nil {
-		return err
-	}
-	if changed := len(due) > 0 || len(known) != len(pages); changed && s.version != Other {
-		s.saveResults(known, pages)
+	if s.version != Other && (d.total > 0 || len(known) != len(now)) {
+		s.saveResults(known, now)
 	}
 	return nil
 }
@@ -108,11 +130,7 @@ func (s *Site) mayUse(p *Page) bool {
 	return s.holds(p.Attempt, p) && (p.Version == s.version || p.Failure == "")
 }
 
-func (s *Site) saveResults(known results, pages []*Page) {
-	now := make(results, len(pages))
-	for _, p := range pages {
-		now[p.Static.Path] = p.Result
-	}
+func (s *Site) saveResults(known, now results) {
 	cache.Save(s.cfg, s.resultsName(), now)
 	for path := range known {
 		if _, ok := now[path]; !ok {
@@ -123,14 +141,14 @@ func (s *Site) saveResults(known results, pages []*Page) {
 
 // HTML returns the drawing that a page's blocks are from.
 func (s *Site) HTML(p *Page) ([]byte, error) {
-	if html, ok := s.html.Load(p.Static.Path); ok {
+	if html, ok := s.html.Load(p.Path()); ok {
 		return []byte(html.(string)), nil
 	}
-	if good := s.load(p.Version, p.Static.Path).Good; digest([]byte(good.HTML)) == p.Digest {
+	if good := s.load(p.Version, p.Path()).Good; digest([]byte(good.HTML)) == p.Digest {
 		return []byte(good.HTML), nil
 	}
 	cache.Remove(s.cfg, s.resultsName())
-	return nil, fmt.Errorf("the drawing of %s has changed meanwhile; run the command again", p.Static.Path)
+	return nil, fmt.Errorf("the drawing of %s has changed meanwhile; run the command again", p.Path())
 }
 
 // digestOf reads a file once, however many pages load it. A missing one has the digest "".

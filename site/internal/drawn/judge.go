@@ -11,7 +11,7 @@ import (
 
 // scan returns nil if there is no drawing, or if it is past a page's limits.
 func (p *Page) scan(html string) *blocks.Page {
-	page, _ := p.Scanner.Scan(p.Static.Path, []byte(html))
+	page, _ := p.Scanner.ScanDrawing(p.Static.Path, []byte(html))
 	return page
 }
 
@@ -21,7 +21,7 @@ func judge(p *Page, d *drawing, last drawing) *blocks.Page {
 	if d.Failure != "" {
 		return nil
 	}
-	page, err := p.Scanner.Scan(p.Static.Path, []byte(d.HTML))
+	page, err := p.Scanner.ScanDrawing(p.Static.Path, []byte(d.HTML))
 	if page == nil {
 		d.Failure = cameOutEmpty
 		if err != nil {

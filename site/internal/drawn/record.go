@@ -16,13 +16,14 @@ type Attempt struct {
 	Settings string            // that reach the browser
 	Files    map[string]string // the digest of each file that the page asked for; "" if it was missing
 	Fetched  map[string]string // and of each that it got from another host
-	Expires  time.Time         // after a failure that may not come again; else zero
+	Expires  time.Time         // after a failure that may not come again, or at the end of the day that it asked for; else zero
 
-	Failure, Fix             string
-	Redirects                bool // that is the failure
-	NoBrowser                bool // or that
-	Thrown, Missing, Refused []string
-	Dialog                   bool
+	Failure, Fix              string
+	Redirects                 bool // that is the failure
+	Passing                   bool // The failure may not come again.
+	NoBrowser                 bool // or that
+	Thrown, Missing, Refused  []string
+	Dialog, Dated, Unfinished bool // as in browser.Drawing
 
 	MoreBlocks, MoreText int // than the page's file has
 }
@@ -77,12 +78,17 @@ func (a Attempt) IsFinal() bool { return a.Expires.IsZero() && len(a.Fetched) ==
 
 // borrow returns another version's drawing of the same files, if there is one.
 func (s *Site) borrow(p *Page) (drawing, bool) {
-	for _, version := range []string{Working, Published, Other} {
+	for _, version := range []string{Working, Deployable, Published, Other} {
 		if version == s.version {
 			continue
 		}
-		if good := s.load(version, p.Static.Path).Good; s.holds(good.Attempt, p) {
-			return good, true
+		r := s.load(version, p.Path())
+		if s.holds(r.Good.Attempt, p) {
+			return r.Good, true
+		}
+		// With no good drawing to compare with, a failure is the same in every version.
+		if r.Good.HTML == "" && !r.Failed.Passing && s.holds(r.Failed, p) {
+			return drawing{Attempt: r.Failed}, true
 		}
 	}
 	return drawing{}, false

@@ -6,6 +6,11 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
+// LeadsNowhere reports whether a route has never shown anything, and would not at another try.
+func (p *Page) LeadsNowhere() bool {
+	return p.Failure != "" && !p.Passing && p.Scanned == nil && p.Refused == nil
+}
+
 // Findings returns what the author should know of a page's drawing, other than the hosts that it
 // was refused and the lack of a browser, which many pages share. Their File is the page's path.
 func (p *Page) Findings() (list diag.List) {
@@ -23,12 +28,16 @@ func (p *Page) Findings() (list diag.List) {
 		list = append(list, diag.Warnf("the page opens a dialog, which was dismissed, so what it draws after another answer has no blocks").
 			Fixf("take its call of alert, confirm, prompt or print away, if the text waits for it"))
 	}
+	if p.Unfinished {
+		list = append(list, diag.Warnf("a worker of the page, or its storage, was still busy when it was read, so it may lack what that draws").
+			Fixf("if the text waits for a long computation, write its result into the page"))
+	}
 	if p.Unsteady != "" {
-		list = append(list, diag.Warnf("the page draws differently each time, by chance, by the clock or without end: readers may see %s otherwise than cg", p.Unsteady).
+		list = append(list, diag.Warnf("the page draws differently each time, by chance or without end: readers may see %s otherwise than cg", p.Unsteady).
 			Fixf("name the part that changes with the workspace's ignore in cg.toml"))
 	}
 	for i := range list {
-		list[i].File = p.Static.Path
+		list[i].File = p.Path()
 	}
 	return list
 }

@@ -22,13 +22,14 @@ func (g Generator) indexes() []file {
 		told := sync.OnceValue(func() blocks.ScriptSettings {
 			s := settings[p.Workspace]
 			s.Aliases, s.Macros, s.Checks = former[p.Path], len(g.Site.Macros(p.Path)) > 0, len(g.Book.Results) > 0 && p.HasChecks()
+			s.Routes = routesOf(p)
 			return s
 		})
 		files = append(files, file{
 			name: IndexFile(p.Path),
 			// All in an index but its rev, its relations to other pages, its macros and its checks follows from the page's own bytes, or its drawing.
 			from: func() origin {
-				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site.Index, p) + fmt.Sprint(told().Macros, told().Checks)}
+				return origin{p.Sum + p.DrawingSum, p.Rev, relations(g.Site.Index, p) + fmt.Sprint(told().Macros, told().Checks, told().Routes)}
 			},
 			content: func() ([]byte, error) { return g.Site.MarshalIndex(p, told()) },
 		})

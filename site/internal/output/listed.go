@@ -108,7 +108,7 @@ func (g Generator) listedNote(n notes.Note) listedNote {
 		Body: template.HTML(n.HTML), HTMLFor: n.HTMLFor, // Render has sanitised it
 	}
 	if p := g.Site.Page(n.Page); p != nil && n.Fixed == "" {
-		listed.URL = site + (&blocks.Block{Page: p.Path, Anchor: "cg-note-" + n.ID}).Href()
+		listed.URL = blocks.AddressOf("cg-note-"+n.ID, site+p.Href())
 	}
 	for _, cause := range n.Because {
 		if cause.Title == cause.Key {

@@ -12,14 +12,12 @@ import (
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
-	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
 // The generated files.
@@ -32,16 +30,6 @@ const (
 	revsFile       = "revs.json"
 	indexDir       = "blocks"
 )
-
-// IndexFile returns the name of a page's index.
-func IndexFile(page string) string { return indexDir + "/" + page + ".json" }
-
-// IndexedPage returns the page whose index has this name, if it is the name of one.
-func IndexedPage(name string) (page string, ok bool) {
-	page, inDir := strings.CutPrefix(name, indexDir+"/")
-	page, isJSON := strings.CutSuffix(page, ".json")
-	return page, inDir && isJSON && source.IsPageName(page)
-}
 
 // Files is the content of gh-pages/ or of the branch, by path.
 type Files map[string][]byte
@@ -90,24 +78,7 @@ func (g Generator) withBook(ctx context.Context, files []file) (Files, error) {
 
 // files has the slowest first, so that the cores finish together.
 func (g Generator) files() []file {
-	return slices.Concat(g.noteFiles(), g.siteFiles(), g.keepUnread(g.indexes()))
-}
-
-// keepUnread leaves the index of a page that was not read whole as it is stored. So too that of
-// an unchanged page whose blocks rest on such a page.
-func (g Generator) keepUnread(indexes []file) []file {
-	if g.Stored == nil || g.Site.Unread() == nil {
-		return indexes
-	}
-	waits := func(b *blocks.Block) bool { return g.Site.WaitsFor(b) != "" }
-	for i, f := range indexes {
-		path, _ := IndexedPage(f.name)
-		p, stored := g.Site.Page(path), g.Stored(f.name)
-		if p != nil && stored != nil && (p.Unread || p.RevIn(stored) != "" && slices.ContainsFunc(p.Blocks, waits)) {
-			indexes[i] = file{name: f.name, content: func() ([]byte, error) { return stored, nil }}
-		}
-	}
-	return indexes
+	return g.keepUnread(slices.Concat(g.noteFiles(), g.siteFiles(), g.indexes()))
 }
 
 func (g Generator) noteFiles() []file {

@@ -47,8 +47,8 @@ func (b *Branch) Regenerate(ctx context.Context, site *pin.Site, book notebook.B
 	}
 	b.addMarks(want)
 	return b.editTo(want, g.Book, func(name string) bool {
-		_, isIndex := output.IndexedPage(name)
-		return isIndex || notebook.Holds(name)
+		page, isIndex := output.IndexedPage(name)
+		return isIndex && site.Page(page) == nil || notebook.Holds(name)
 	}, adopt)
 }
 

@@ -104,7 +104,7 @@ func (l *Listing) among(named gitNames) (paths []string) {
 // found to be private, as readers cannot.
 func (l *Listing) WithoutDrafts() *Listing {
 	rest := l.Only(slices.DeleteFunc(l.Paths(), l.IsDraft))
-	rest.private, rest.version = l.drafts, drawn.Published
+	rest.private, rest.version = l.drafts, drawn.Deployable
 	return rest
 }
 

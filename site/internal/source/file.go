@@ -15,20 +15,22 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
 
-// A file is one HTML file of a folder.
+// A file is one HTML file of a folder, or one route of such a file.
 type file struct {
 	path      string
 	workspace *workspace
 	stat      cache.Stat
 
-	content   content
-	page      *blocks.Page // as its own bytes have it; nil for a fragment, or with err
-	err       error
-	parsed    bool // The cache did not have it.
-	breaksOff bool
-	notAtHand bool // It is deployed, and the copy lacks it.
+	content    content
+	page       *blocks.Page // as its own bytes have it; nil for a fragment, or with err
+	err        error
+	parsed     bool // The cache did not have it.
+	breaksOff  bool
+	routeLinks []string // as drawn.RouteLinks gives them
+	notAtHand  bool     // It is deployed, and the copy lacks it.
 
-	drawing    *drawn.Page // nil unless the settings have it drawn
+	drawing    *drawn.Page      // nil unless the settings have it drawn
+	routes     map[string]*file // those of a drawn file to which the site links
 	exceptions blocks.Exceptions
 	shown      *blocks.Page     // the page as readers see it: drawn, and with its twins told apart
 	unread     *diag.Diagnostic // why that is not whole
@@ -36,11 +38,13 @@ type file struct {
 
 // scanner returns the one that gives the shown page's keys.
 func (f *file) scanner() *blocks.Scanner {
-	if f.isDrawn() {
+	if f.isDrawn() || f.isRoute() {
 		return f.drawing.Scanner.With(f.exceptions)
 	}
 	return f.workspace.With(f.exceptions)
 }
+
+func (f *file) isRoute() bool { return f.drawing != nil && f.drawing.Route != "" }
 
 func (f *file) isDrawn() bool { return f.shown != nil && f.shown.Drawing != "" }
 
@@ -50,17 +54,21 @@ func (f *file) toDraw() *drawn.Page {
 
 // load gives the file its page, and does no more for that than it must.
 func (f *file) load(root string, known *scanCache) {
-	if last := known.readings[f.path]; last.Stat.Matches(f.stat) {
-		f.content = last.Content
-		if known.lookUp(f) {
-			return
-		}
+	if f.recall(known) && known.lookUp(f) {
+		return
 	}
 	f.read(root, func(data []byte) {
 		if !known.lookUp(f) {
 			f.parse(data)
 		}
 	})
+}
+
+// recall notes the file's content without reading it, and reports whether its stat allows that.
+func (f *file) recall(known *scanCache) bool {
+	last := known.readings[f.path]
+	f.content = last.Content
+	return last.Stat.Matches(f.stat)
 }
 
 var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -96,6 +104,9 @@ func (f *file) parse(data []byte) {
 	f.page, f.err = f.workspace.Scan(f.path, data)
 	if f.page != nil {
 		f.page.Sum, f.breaksOff = f.content.Sum, breaksOff(data)
+	}
+	if f.page != nil && f.workspace.siteIsDrawn {
+		f.routeLinks = drawn.RouteLinks(f.workspace.siteURL, f.path, data)
 	}
 }
 

@@ -21,6 +21,8 @@ import (
 type workspace struct {
 	config.Workspace
 	*blocks.Scanner
+	siteURL     string
+	siteIsDrawn bool // Some workspace has pages that are drawn, and so may have routes.
 }
 
 // A layout says which files under a site's root are pages, and whose.
@@ -38,7 +40,7 @@ func newLayout(cfg *config.Config, root string) (*layout, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.workspaces = append(l.workspaces, &workspace{w, scanner})
+		l.workspaces = append(l.workspaces, &workspace{w, scanner, cfg.Site.URL, rendersAny(cfg)})
 	}
 	slices.SortStableFunc(l.workspaces, func(a, b *workspace) int { return len(b.prefix()) - len(a.prefix()) })
 	for _, root := range []string{root, cfg.Site.Root} {

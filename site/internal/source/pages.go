@@ -64,11 +64,13 @@ func (v version) pages(ctx context.Context) (*Pages, error) {
 	}
 	p.findNotAtHand(v.files)
 	p.findHalfWritten(v.files)
-	if err := p.draw(ctx, v.files); err != nil {
+	routes, err := p.draw(ctx, v.files)
+	if err != nil {
 		return nil, err
 	}
-	p.join(v.files)
-	if err := p.partTwins(ctx, v.files); err != nil {
+	files := slices.Concat(v.files, routes)
+	p.join(files)
+	if err := p.partTwins(ctx, files); err != nil {
 		return nil, err
 	}
 	p.addLinks(v.links)
@@ -133,7 +135,7 @@ func (p *Pages) Skipped() ([]blocks.Skipped, error) {
 			if err != nil {
 				return nil, err
 			}
-			skipped, err := f.scanner().Skipped(path, data)
+			skipped, err := f.scanner().Skipped(f.page.Path, data)
 			if err != nil {
 				return nil, err
 			}
@@ -187,7 +189,7 @@ func (p *Pages) IsFragment(name string) bool {
 // Bare returns the paths of the pages that lack the script line, in order.
 func (p *Pages) Bare(ours scriptline.Addresses) (paths []string) {
 	for _, page := range p.Pages() {
-		if !p.files[page.Path].notAtHand && !ours.Among(page.Path, p.files[page.Path].content.Scripts) {
+		if f := p.files[page.Path]; !f.notAtHand && !f.isRoute() && !ours.Among(page.Path, f.content.Scripts) {
 			paths = append(paths, page.Path)
 		}
 	}

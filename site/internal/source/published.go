@@ -59,9 +59,17 @@ func (d Deployed) save(cfg *config.Config) error {
 	return err
 }
 
-// Missing returns the deployed pages that the copy lacks, in order.
+// filesOf returns those of some pages that are no routes, in order.
+func filesOf(pages map[string]Indexed) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(pages)), func(page string) bool {
+		_, route := blocks.SplitRoute(page)
+		return route != ""
+	})
+}
+
+// Missing returns the deployed files that the copy lacks, in order.
 func (d Deployed) Missing(cfg *config.Config) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Pages)), func(page string) bool {
+	return slices.DeleteFunc(filesOf(d.Pages), func(page string) bool {
 		_, err := os.Stat(copyPath(cfg, page))
 		return err == nil
 	})
@@ -83,14 +91,14 @@ func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 // asDeployed returns a file for each deployed page, given those of the copy. One that the copy
 // lacks, or has in another version, is an empty page.
 func (l *Listing) asDeployed() (files []*file) {
-	for _, path := range slices.Sorted(maps.Keys(l.deployed)) {
+	for _, path := range filesOf(l.deployed) {
 		w, f := l.layout.owner(path), l.file(path)
 		switch {
 		case w == nil: // It has been excluded since.
 		case f != nil && f.page != nil && f.page.Sum == l.deployed[path].Sum:
 			files = append(files, f)
 		default:
-			empty, _ := w.Scan(path, []byte("<!doctype html>"))
+			empty, _ := w.Scan(path, []byte(emptyPage))
 			empty.Sum = l.deployed[path].Sum
 			files = append(files, &file{path: path, workspace: w, page: empty, notAtHand: true})
 		}
@@ -144,7 +152,9 @@ func Restore(ctx context.Context, cfg *config.Config, d Deployed, isPublic func(
 	if err := d.save(cfg); err != nil {
 		return err
 	}
-	found, err := Working(cfg).List()
+	working := Working(cfg)
+	working.version = drawn.Other // Only some of the pages are read, and the drawings of the rest have to stay.
+	found, err := working.List()
 	if err != nil {
 		return nil //nolint:nilerr // With no working pages, those that the copy lacks stay unread.
 	}
@@ -171,15 +181,17 @@ func (p *Pages) sameAs(d Deployed, isPublic func(name, definition string) bool) 
 		data, _ := p.read(name)
 		return err == nil && !slices.Equal(copied, data)
 	})
-	return slices.DeleteFunc(p.wholePages(), func(path string) bool {
-		page := p.Page(path)
-		for name, definition := range p.Macros(path).KaTeX() {
-			if !isPublic(name, definition) {
-				return true
-			}
+	differs := map[string]bool{} // by file
+	for _, page := range p.Pages() {
+		isSame := !page.Unread && d.Pages[page.Path] == Indexed{page.Sum, page.Drawing} && (page.Drawing == "" || agreesWithCopy)
+		for name, definition := range p.Macros(page.Path).KaTeX() {
+			isSame = isSame && isPublic(name, definition)
 		}
-		return d.Pages[path] != Indexed{page.Sum, page.Drawing} || page.Drawing != "" && !agreesWithCopy
-	})
+		if file, _ := blocks.SplitRoute(page.Path); !isSame {
+			differs[file] = true
+		}
+	}
+	return slices.DeleteFunc(p.wholePages(), func(path string) bool { return differs[path] })
 }
 
 // newToCopy returns the dependencies that the copy lacks.
@@ -192,7 +204,7 @@ func (p *Pages) newToCopy() []string {
 
 func (p *Pages) wholePages() (paths []string) {
 	for _, page := range p.Pages() {
-		if !page.Unread {
+		if !page.Unread && !p.files[page.Path].isRoute() {
 			paths = append(paths, page.Path)
 		}
 	}
@@ -206,8 +218,11 @@ func (p *Pages) dependencies() []string {
 		names[name] = true
 	}
 	for _, f := range p.files {
-		if f.drawing != nil && f.unread == nil {
-			for name := range f.drawing.Files {
+		for _, drawnAt := range append(slices.Collect(maps.Values(f.routes)), f) {
+			if drawnAt.drawing == nil || drawnAt.unread != nil {
+				continue
+			}
+			for name := range drawnAt.drawing.Files {
 				names[name] = true
 			}
 		}

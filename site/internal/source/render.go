@@ -11,8 +11,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 )
 
-// draw shows each page that the settings name as its scripts draw it.
-func (p *Pages) draw(ctx context.Context, files []*file) error {
+// draw shows each page that the settings name as its scripts draw it, and returns the routes that the site links to.
+func (p *Pages) draw(ctx context.Context, files []*file) (routes []*file, err error) {
 	var pages []*drawn.Page
 	for _, f := range files {
 		if f.page != nil && f.unread == nil && f.page.MayDraw() && f.workspace.matches(f.workspace.Rendered, f.path) {
@@ -21,36 +21,53 @@ func (p *Pages) draw(ctx context.Context, files []*file) error {
 		}
 	}
 	if pages == nil {
-		return nil
+		return nil, nil
 	}
-	if err := p.drawn.Draw(ctx, pages); err != nil {
-		return err
+	links := newCrawl(p, files)
+	if err := p.drawn.Draw(ctx, pages, links.next); err != nil {
+		return nil, err
 	}
 	var findings diag.List
 	for _, page := range pages {
-		f := p.files[page.Static.Path]
-		// The last good drawing may show what has been withdrawn since, so what goes out has not even its titles.
-		drawing := page.Blocks()
-		if drawing != nil && (page.Failure == "" || p.version != drawn.Published) {
-			f.shown = drawing
-		}
-		isStub := page.Redirects && drawing == nil && f.page.Signs.Mount == "" // It has nothing to miss.
-		if page.Failure != "" && !isStub {
-			f.leaveUnread(diag.Warnf("could not be drawn: %s", page.Failure).Fixf("%s", cmp.Or(page.Fix, "open it in a browser and mend it")))
-		}
-		findings = append(findings, page.Findings()...)
+		findings = append(findings, p.show(p.files[page.Path()])...)
+	}
+	routes, ofRoutes := links.pages()
+	for _, r := range routes {
+		pages = append(pages, r.drawing)
 	}
 	p.tolerate(slices.Concat(noBrowser(pages), p.refusedHosts(pages)))
-	p.tolerate(p.InFiles(findings))
-	return nil
+	p.tolerate(append(findings, ofRoutes...))
+	return routes, nil
 }
+
+// show gives a file or a route the page that was drawn, and returns what the author should know of that.
+func (p *Pages) show(f *file) diag.List {
+	page := f.drawing
+	drawing := page.Blocks()
+	// The last good drawing may show what has been withdrawn since, so what goes out has not even its titles.
+	goesOut := p.version == drawn.Published || p.version == drawn.Deployable
+	switch {
+	case drawing != nil && (page.Failure == "" || !goesOut):
+		f.shown = drawing
+	case page.Route != "":
+		f.shown, _ = page.Scanner.ScanDrawing(f.page.Path, []byte(emptyPage))
+		f.shown.Sum = f.page.Sum
+	}
+	isStub := page.Redirects && drawing == nil && f.page.Signs.Mount == "" // It has nothing to miss.
+	if page.Failure != "" && !isStub {
+		f.leaveUnread(diag.Warnf("could not be drawn: %s", page.Failure).Fixf("%s", cmp.Or(page.Fix, "open it in a browser and mend it")))
+	}
+	return p.InFiles(page.Findings())
+}
+
+const emptyPage = "<!doctype html>"
 
 // html returns what a page's blocks were read from.
 func (p *Pages) html(f *file) ([]byte, error) {
 	if f.isDrawn() {
 		return p.drawn.HTML(f.drawing)
 	}
-	return p.read(f.path)
+	return p.read(f.page.Path)
 }
 
 // noBrowser returns one warning for all the pages that wait for a browser.
@@ -69,7 +86,7 @@ func (p *Pages) refusedHosts(pages []*drawn.Page) (list diag.List) {
 		var wanting, hosts []string
 		for _, page := range pages {
 			if page.Static.Workspace == w.Name && len(page.Refused) > 0 {
-				wanting, hosts = append(wanting, page.Static.Path), append(hosts, page.Refused...)
+				wanting, hosts = append(wanting, page.Path()), append(hosts, page.Refused...)
 			}
 		}
 		if wanting == nil {

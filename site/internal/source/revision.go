@@ -57,7 +57,7 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 			f.content = contentOf(data)
 			f.parse(data)
 		} else if now := p.files[f.path]; now.page != nil {
-			f.page, f.breaksOff = now.page.Clone(), now.breaksOff
+			f.page, f.breaksOff, f.routeLinks = now.page.Clone(), now.breaksOff, now.routeLinks
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
+	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
 
 // A Folder is a copy of the site on disk.
@@ -103,4 +104,22 @@ func (l *Listing) Reread(paths []string) bool {
 	})
 	(&scanCache{cfg: l.cfg, name: l.cache}).newReadings(l.files).Write()
 	return !edited.Load()
+}
+
+// Bare returns the folder's files that lack the script line, in order. It parses and draws none.
+func (f Folder) Bare(ours scriptline.Addresses) (paths []string) {
+	found, err := f.List()
+	if err != nil {
+		return nil
+	}
+	known := loadScanCache(f.cfg, f.cache)
+	for _, page := range found.files {
+		if !page.recall(known) {
+			page.read(f.root, func([]byte) {})
+		}
+		if page.err == nil && !ours.Among(page.path, page.content.Scripts) {
+			paths = append(paths, page.path)
+		}
+	}
+	return paths
 }

@@ -37,9 +37,10 @@ type reading struct {
 
 // A scan is what parsing a content gave.
 type scan struct {
-	Content   content
-	Page      *blocks.Page // nil for a fragment
-	BreaksOff bool
+	Content    content
+	Page       *blocks.Page // nil for a fragment
+	BreaksOff  bool
+	RouteLinks []string
 }
 
 // The scans are spread over several files, which are decoded side by side, and of which an edit replaces one.
@@ -83,7 +84,7 @@ func (c *scanCache) lookUp(f *file) bool {
 	if !ok {
 		return c.working != nil && c.working.lookUp(f)
 	}
-	f.page, f.breaksOff = s.Page, s.BreaksOff
+	f.page, f.breaksOff, f.routeLinks = s.Page, s.BreaksOff, s.RouteLinks
 	f.moveLines(s.Content.ScriptLines)
 	return true
 }
@@ -110,7 +111,7 @@ func (c *scanCache) newScans(files []*file) []cache.Entry {
 		}
 		scans := make(map[string]scan, len(byShard[i]))
 		for _, f := range byShard[i] {
-			scans[f.path] = scan{f.content, f.page, f.breaksOff}
+			scans[f.path] = scan{f.content, f.page, f.breaksOff, f.routeLinks}
 		}
 		return cache.Encode(c.cfg, c.shardFile(i), scans)
 	})

@@ -49,7 +49,7 @@ func chooseRender(ctx context.Context, p *Pages) (choices []string, err error) {
 		}
 	}
 	all := slices.Concat(slices.Collect(maps.Values(samples))...)
-	if err := drawn.New(p.cfg, drawn.Other, p.read).Draw(ctx, all); err != nil {
+	if err := drawn.New(p.cfg, drawn.Other, p.read).Draw(ctx, all, nil); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(all, func(page *drawn.Page) bool { return page.NoBrowser }) {
@@ -64,7 +64,7 @@ func chooseRender(ctx context.Context, p *Pages) (choices []string, err error) {
 	}
 	for i := range p.cfg.Workspaces {
 		w := &p.cfg.Workspaces[i]
-		var needy []string
+		var needy, troubles []string
 		for f, pages := range families {
 			switch {
 			case f.workspace != w.Name:
@@ -75,9 +75,12 @@ func chooseRender(ctx context.Context, p *Pages) (choices []string, err error) {
 				}
 			case f.seemsDrawn:
 				w.Render = false
+				for _, page := range samples[f] {
+					troubles = append(troubles, page.Troubles()...)
+				}
 			}
 		}
-		if choice := p.setRender(w, needy); choice != "" {
+		if choice := p.setRender(w, needy, troubles); choice != "" {
 			choices = append(choices, choice)
 		}
 	}
@@ -117,7 +120,7 @@ func showsMoreMathematics(page *drawn.Page) bool {
 func showsMoreText(page *drawn.Page) bool {
 	const paragraph = 200
 	shown := page.Blocks()
-	return shown != nil && (coverage(shown).Sections > coverage(page.Static).Sections || page.MoreText > paragraph)
+	return shown != nil && (len(page.Links) > 0 || coverage(shown).Sections > coverage(page.Static).Sections || page.MoreText > paragraph)
 }
 
 // isHindered reports whether a page may show more once it gets what it asks for.
@@ -130,11 +133,15 @@ func isHindered(page *drawn.Page) bool {
 }
 
 // setRender names the pages if they are few among many, since drawing a page takes time.
-func (p *Pages) setRender(w *config.Workspace, needy []string) (choice string) {
+func (p *Pages) setRender(w *config.Workspace, needy, troubles []string) (choice string) {
 	const mostNamed, share = 8, 4
-	switch slices.Sort(needy); {
+	slices.Sort(needy)
+	switch {
 	case needy == nil && w.Render == nil:
 		return ""
+	case needy == nil && troubles != nil:
+		return fmt.Sprintf("some pages of %s look drawn by script, and cg could not tell, since on one %s; if their mathematics has no chips, change render = false to true",
+			w.Name, slices.Min(troubles))
 	case needy == nil:
 		return fmt.Sprintf("some pages of %s look drawn by script, but a browser shows no more on them (render = false)", w.Name)
 	case len(needy) > mostNamed || len(needy)*share > len(p.Pages()):

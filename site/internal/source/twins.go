@@ -48,11 +48,13 @@ func (p *Pages) rescan(f *file, e blocks.Exceptions) error {
 	if err != nil {
 		return err
 	}
-	page, _ := f.scanner().Scan(f.path, data)
+	page, _ := f.scanner().ScanDrawing(f.page.Path, data)
 	if page == nil {
 		return p.noLongerWhole(f.path)
 	}
+	routes := f.shown.Routes
 	f.shown = f.shown.Rescanned(page)
+	f.shown.Routes = routes
 	if f.unread != nil {
 		f.shown = f.shown.AsUnread()
 	}

@@ -13,6 +13,9 @@ func (p *Pages) Waiting(page string) error {
 	if p.IsRead(page) {
 		return nil
 	}
+	if standIn := p.Page(page); standIn != nil {
+		page = standIn.Path
+	}
 	if f := p.files[page]; f != nil && f.unread != nil {
 		return diag.Errorf("the page %s %s", page, f.unread.Message).Fixf("%s", f.unread.Fix)
 	}

@@ -1,13 +1,13 @@
 // A page gets the same random numbers at every drawing, so that its hashes stay. The second
 // drawing gets their opposites, which shows whether they matter.
 
-/** The places in the page's scripts that asked for a random number or for the date. */
+/** The places in the page's scripts that asked for a random number. */
 export const chances = new Set<string>();
 
 /** A stack trace is slow, and a page that asks this often has shown where it asks. */
 let tracesLeft = 200;
 
-export function noteChance(): void {
+function noteChance(): void {
   if (tracesLeft-- > 0) chances.add(new Error().stack ?? "");
 }
 

@@ -1,16 +1,11 @@
 // The page's timers run on a clock of ours, which jumps from one to the next. So a page that
 // draws after three seconds costs no time, and a slow machine draws what a fast one does.
 
-import { noteChance } from "./chance";
-
 /** In the page's milliseconds: how long it gets, how much passes between looks at the network, a frame, the least delay. */
 const HORIZON = 10_000;
 const STRIDE = 250;
 const FRAME = 16;
 const LEAST = 4;
-
-/** The date of every drawing that is kept. It lies ahead, so that what a page holds back until some day is drawn. */
-const FIXED_DATE = Date.UTC(2099, 1, 3, 4, 5, 6, 789);
 
 interface Timer {
   due: number;
@@ -27,6 +22,16 @@ let now = 0;
 let horizon = HORIZON;
 let textAtHalfTime: string | undefined;
 
+/** Whether the page has asked for the date. */
+export let isDated = false;
+
+const realTimeout = setTimeout.bind(window);
+
+/** Resolves after so many real milliseconds. */
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => realTimeout(resolve, milliseconds));
+}
+
 /** Resolves when the page has nothing else to do. */
 export function whenIdle(): Promise<void> {
   return tasks.postTask(() => undefined, { priority: "background" });
@@ -39,7 +44,7 @@ function add(handler: unknown, delay: unknown, args: unknown[], repeat = false):
   return lastID;
 }
 
-export function takeOverClock(second: boolean): void {
+export function takeOverClock(second: boolean, start: number): void {
   const cancel = (id: number) => void timers.delete(id);
   Object.assign(window, {
     setTimeout: (handler: unknown, delay: unknown, ...args: unknown[]) => add(handler, delay, args),
@@ -53,11 +58,10 @@ export function takeOverClock(second: boolean): void {
   });
   if (second) horizon += HORIZON / 5; // so that a page which never comes to rest comes out otherwise
 
-  const [realDate, realElapsed] = [Date.now, performance.now.bind(performance)];
-  const start = second ? realDate() : FIXED_DATE;
+  const realElapsed = performance.now.bind(performance);
   let readings = 0; // each takes a moment, or a page that waits in a loop would wait for ever
   const date = () => {
-    noteChance();
+    isDated = true;
     return start + now + Math.floor(readings++ / 100);
   };
   performance.now = () => realElapsed() + now;

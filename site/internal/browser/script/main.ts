@@ -1,11 +1,15 @@
 // Runs in a page that is being drawn, before the page's own scripts. The Go package browser calls it.
 
 import { chances, loadDice } from "./chance";
-import { isRestless, runTimers, takeOverClock, whenIdle } from "./clock";
+import { isDated, isRestless, pause, runTimers, takeOverClock, whenIdle } from "./clock";
+import { standInForNetwork } from "./network";
+import { countWork, whenDone } from "./pending";
 import { restoreTeX, standIns } from "./typesetters";
+import { watchWorkers, whenWorkersDone } from "./workers";
 
-/** Set by the Go side: this drawing gets the other dice and the real date. */
+/** Set by the Go side: whether this drawing gets the other dice, and its date. */
 declare const SECOND: boolean;
+declare const NOW: number;
 
 /** What browser.Drawing is read from. */
 interface Result {
@@ -13,12 +17,21 @@ interface Result {
   Thrown: string[];
   Dialog: boolean;
   Chance: string;
+  Dated: boolean;
+  Unfinished: boolean;
 }
 
 const MOST_ERRORS = 5;
 
+/** In real milliseconds: how long workers and storage get in all, and how long the browser may take over what nobody can count, such as compiling a module. */
+const PATIENCE = 12_000;
+const GRACE = 20;
+
 const thrown = new Set<string>();
 let dialog = false;
+let unfinished = false;
+let lastActivity = 0;
+let timeIsUp: Promise<undefined> | undefined;
 
 const loaded = new Promise((resolve) => {
   document.addEventListener("readystatechange", () => {
@@ -26,17 +39,38 @@ const loaded = new Promise((resolve) => {
   });
 });
 
-/** Lets the page work. Once the network is quiet, time passes too, and when none is left to pass the page is done. */
+/** Waits for workers, storage and their like, and reports whether they did anything since the last call. */
+async function wasBusy(): Promise<boolean> {
+  if (unfinished) return false;
+  timeIsUp ??= pause(PATIENCE).then(() => undefined);
+  const counts = await Promise.race([timeIsUp, Promise.all([whenDone(), whenWorkersDone()])]);
+  unfinished = !counts;
+  const before = lastActivity;
+  if (counts) lastActivity = counts[0] + counts[1];
+  return lastActivity !== before;
+}
+
+/** Reports whether the page gains or loses an element in the next moment. */
+async function isGrowing(): Promise<boolean> {
+  const elements = document.getElementsByTagName("*");
+  const before = elements.length;
+  await pause(GRACE);
+  await whenIdle();
+  return elements.length !== before;
+}
+
+/** Lets the page work. Once the network and the workers are quiet, time passes too, and when none is left to pass the page is done. */
 async function step(quiet: boolean): Promise<Result | null> {
   await loaded;
-  if (!quiet || (await runTimers())) {
+  if (!quiet || (await wasBusy()) || (await runTimers()) || (await isGrowing()) || (await wasBusy()) || (await runTimers())) {
     await whenIdle();
     return null;
   }
   const chance = [...chances, ...(isRestless() ? [location.href] : [])].sort().join("\n");
   restoreTeX();
   const doctype = document.compatMode === "CSS1Compat" ? "<!DOCTYPE html>" : "";
-  return { HTML: doctype + document.documentElement.outerHTML, Thrown: [...thrown].slice(0, MOST_ERRORS), Dialog: dialog, Chance: chance };
+  const HTML = doctype + document.documentElement.outerHTML;
+  return { HTML, Thrown: [...thrown].slice(0, MOST_ERRORS), Dialog: dialog, Chance: chance, Dated: isDated, Unfinished: unfinished };
 }
 
 function dismissDialogs(): void {
@@ -76,13 +110,13 @@ class EverythingInView {
   takeRecords = () => [];
 }
 
-// These would reach the network, or outlive the page, past the Go side's answers.
-Reflect.deleteProperty(Navigator.prototype, "serviceWorker");
-for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "SharedWorker"]) Reflect.deleteProperty(window, name);
+standInForNetwork();
+watchWorkers();
 
 if (window === top) {
   sessionStorage.clear();
-  takeOverClock(SECOND);
+  takeOverClock(SECOND, NOW);
+  countWork();
   loadDice(SECOND);
   dismissDialogs();
   hearErrors();

@@ -30,7 +30,7 @@ function katex(): void {
 }
 
 /** Has every member that it lacks: a function that does nothing, and has every member in turn. */
-function obliging<T extends object>(known: T): T {
+export function obliging<T extends object>(known: T): T {
   return new Proxy(known, {
     get: (target, name): unknown => (name in target || name === "then" || typeof name === "symbol" ? Reflect.get(target, name) : obliging(nothing)),
   });

@@ -26,9 +26,10 @@ func TestALoopThatAllPagesShareIsNotWaitedOutOnEach(t *testing.T) {
 	})
 	const pages, waitedOut = 20, 6
 	var reported []int
-	pen := newPen(WithProgress(t.Context(), func(done, _ int) { reported = append(reported, done) }), site, pages)
-	defer pen.close()
-	b, err := pen.start()
+	d := newDrawer(WithProgress(t.Context(), func(done, _ int) { reported = append(reported, done) }), site)
+	d.total = pages
+	defer d.close()
+	b, err := d.start()
 	cgtest.Must(t, err)
 	b.Patience = time.Second / 2
 	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: cfg.Site.URL, Name: "w", Dir: "."})
@@ -36,7 +37,7 @@ func TestALoopThatAllPagesShareIsNotWaitedOutOnEach(t *testing.T) {
 
 	for i := range pages {
 		p, want := &Page{Static: &blocks.Page{Path: fmt.Sprint(i, ".html")}, Scanner: scanner}, "still running"
-		cgtest.Must(t, pen.update(p))
+		cgtest.Must(t, d.update(p))
 		if i >= waitedOut {
 			want = "it was not tried"
 		}

@@ -1,0 +1,91 @@
+package site_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+)
+
+func (p *project) listBlocks() map[string]blocks.Block {
+	p.T.Helper()
+	byKey := map[string]blocks.Block{}
+	for _, b := range cgtest.Decoded[[]blocks.Block](p.T, p.CG("site", "blocks", "--json").Stdout) {
+		byKey[b.Key] = b
+	}
+	return byKey
+}
+
+func TestRoutesAreDrawnAsPages(t *testing.T) {
+	const cycle, leaf, node = "w/book/part/cycles/lemma-1", "w/book/trees/definition-1", "w/graph/id-b/lemma-1"
+	p := newProject(t)
+	p.site.Write("draw.js", drawScript)
+	p.site.Write("book.html", drawnPage(`<nav><a href="#/start">Start</a> <a href="#/trees">Trees</a> <a href="#/trees.md?id=top">Top</a> <a href="#/typo">More</a></nav>`,
+		`(onhashchange = () => fetch((location.hash.slice(2) || "start") + ".md").then(r => r.text()).then(draw))()`))
+	p.site.Write("start.md", "Pick a chapter.")
+	p.site.Write("trees.md", "**Definition 1.** A leaf is a vertex of degree one.\n\nGo on to [cycles](#/part/cycles).")
+	p.site.Write("part/cycles.md", "**Lemma 1.** No cycle has [such a vertex](#/trees).")
+	p.site.Write("graph.html", drawnPage("", `draw({b: "**Lemma 1.** A path has two ends."}[new URLSearchParams(location.search).get("id")] ?? "Choose a node of the graph, and its statement will be shown in this place, with the proof and all that it uses.")`))
+	p.site.Edit("a.html", "</body>", `<nav><a href="graph.html?id=b&utm_source=a">B</a> <a href="graph?theme=dark">Dark</a></nav></body>`)
+	p.render()
+	cgtest.Contains(t, p.CG("site", "build").Stderr, "book.html#/typo: warning: the site links to this route, which shows nothing")
+	found := p.listBlocks()
+	for key, page := range map[string]string{cycle: "book.html#/part/cycles", leaf: "book.html#/trees", node: "graph.html?id=b"} {
+		if found[key].Page != page {
+			t.Errorf("%s is on %q, want %s", key, found[key].Page, page)
+		}
+	}
+	if !slices.Equal(found[cycle].Cites, []string{leaf}) {
+		t.Errorf("a link to a route cites %q", found[cycle].Cites)
+	}
+	var index struct{ Routes map[string]string }
+	cgtest.Must(t, json.Unmarshal([]byte(p.Read("gh-pages/blocks/book.html.json")), &index))
+	if fmt.Sprint(index.Routes) != "map[#/part/cycles:book.html~23~2Fpart~2Fcycles #/trees:book.html~23~2Ftrees #/trees.md:book.html~23~2Ftrees]" {
+		t.Errorf("the routes are %v", index.Routes)
+	}
+
+	p.pinNotes(leaf, node)
+	p.deploy()
+	cgtest.Contains(t, p.onBranch("index.html"), "book.html", "#/trees", "graph.html?id=b")
+	p.wantStarts(1)
+	url := p.serve()
+	tab := browsertest.Start(t).Tab(t)
+	tab.Open(url + "/book.html")
+	tab.Wait(`doc.textContent.includes("Pick") && (location.hash = "#/trees")`)
+	tab.Wait(`doc.textContent.includes("A leaf") && document.querySelector(".cg-chip") && document.querySelector(".cg-note")`)
+
+	// Without a browser the routes are unknown, and nothing of them is lost.
+	p.Write("broken", "#!/bin/sh\nexit 1\n")
+	p.Edit("cg.toml", "[site]", "[site]\nbrowser = \"./broken\"")
+	p.Remove("local")
+	p.build()
+	p.wantStates(pin.Current, pin.Current)
+	cgtest.Lacks(t, p.deploy().Stdout, "blocks/")
+}
+
+func TestADrawingShowsToday(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("draw.js", drawScript)
+	held := func(days int, text string) string {
+		return fmt.Sprintf(`(Date.now() > %d ? %q : "")`, time.Now().AddDate(0, 0, days).UnixMilli(), "\n\n"+text)
+	}
+	p.site.Write("sheet.html", drawnPage("", `draw("**Exercise 1.** Square 12, as of " + new Date().toLocaleString() + "." + `+
+		held(-2, "**Lemma 2.** Released.")+"+"+held(2, "**Lemma 3 (Quokka).** Held back.")+")"))
+	p.render()
+	p.pinNotes("w/sheet/exercise-1", "w/sheet/lemma-2")
+	p.Remove("local")
+	p.deploy()
+	p.wantStates(pin.Current, pin.Current)
+	cgtest.Lacks(t, p.history(), "Quokka", "Held back")
+	p.site.Edit("sheet.html", "Square 12", "Square 13")
+	p.build()
+	if n := p.notes()[0]; n.Stale != pin.Changed {
+		t.Errorf("after an edit beside the date, %s is %s", n, n.Stale)
+	}
+}
