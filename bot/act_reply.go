@@ -52,7 +52,7 @@ func (w *acting) hasReply(t *target) bool {
 
 // hasText reports whether a comment says the Act's text.
 func (w *acting) hasText(t *target, c threads.Comment) bool {
-	return strings.TrimSpace(c.Text()) == strings.TrimSpace(w.forGitHub(t.Thread, w.Text))
+	return strings.TrimSpace(c.Text()) == strings.TrimSpace(w.forGitHubAfter(t.Thread, c.ID-1, w.Text))
 }
 
 func (w *acting) closeThreads(ctx context.Context) error {

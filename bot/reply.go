@@ -93,11 +93,23 @@ func (s *session) replyRequest(t *threads.Thread, talk plan.Talk) compose.ReplyR
 
 // forGitHub returns a comment with its formulas as GitHub needs them, and without the macros of the thread's page.
 func (s *session) forGitHub(t *threads.Thread, text string) string {
+	return s.forGitHubAfter(t, t.Last().ID, text)
+}
+
+// forGitHubAfter is forGitHub for the place after a comment. The formulas up to there decide how
+// much of GitHub's budget is left.
+func (s *session) forGitHubAfter(t *threads.Thread, id int64, text string) string {
+	spent := 0
+	for _, c := range t.Comments {
+		if c.ID <= id {
+			spent += markdown.Cost(c.Body)
+		}
+	}
 	var macros tex.Macros
 	if s.site != nil && s.site.Block(t.Block.Key) != nil {
 		macros = s.site.Macros(s.site.Block(t.Block.Key).Page)
 	}
-	return markdown.ForGitHub(text, macros)
+	return markdown.ForGitHub(text, macros, spent)
 }
 
 // postReply posts a text as the saved reply, which the caller has just found to fit.

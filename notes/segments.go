@@ -1,6 +1,10 @@
 package notes
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // SegmentKind says what a stretch of Markdown is.
 type SegmentKind int
@@ -26,9 +30,8 @@ func (s Segment) IsFormula() bool { return s.Kind == InlineFormula || s.Kind == 
 // longestSpan bounds the search for a closing delimiter, which keeps the scan linear.
 const longestSpan = 4000
 
-// Segments splits Markdown into prose, code and formulas. It knows $…$, $$…$$, \(…\), \[…\],
-// and GitHub's $`…`$ and math fences. "$5 or $6" is prose, by pandoc's rule: a formula has
-// no space inside its dollar signs, and no digit after them.
+// Segments splits Markdown into prose, code and formulas, as MathJax would. It knows $…$, $$…$$,
+// \(…\), \[…\], environments, and GitHub's $`…`$ and math fences. "$5 or $6" is prose all the same.
 func Segments(markdown string) (list []Segment) {
 	start := 0
 	for at := 0; at < len(markdown); {
@@ -63,27 +66,41 @@ func segmentAt(text string, at int) (s Segment, skip int) {
 		}
 		skip = run
 	case '\\':
-		if skip = min(2, len(rest)); strings.HasPrefix(rest, `\(`) {
+		skip = min(2, len(rest))
+		switch {
+		case strings.HasPrefix(rest, `\(`):
 			s = between(rest, `\(`, `\)`, InlineFormula)
-		} else if strings.HasPrefix(rest, `\[`) {
+		case strings.HasPrefix(rest, `\[`):
 			s = between(rest, `\[`, `\]`, DisplayFormula)
+		case strings.HasPrefix(rest, `\begin`):
+			s = environment(rest[:min(len(rest), longestSpan)])
 		}
 	case '$':
-		if skip = 1; strings.HasPrefix(rest, "$$") {
+		skip = 1
+		switch {
+		case strings.HasPrefix(rest, "$$"):
 			s, skip = between(rest, "$$", "$$", DisplayFormula), 2
-		} else if strings.HasPrefix(rest, "$`") {
+		case strings.HasPrefix(rest, "$`"):
 			s = between(rest, "$`", "`$", InlineFormula)
-		} else {
-			s = dollars(paragraph(rest))
+		default:
+			s = dollars(paragraph(rest), at > 0 && isAlphanumeric(text[at-1]))
 		}
 	default:
 		skip = 1
 	}
-	if strings.Contains(s.TeX, "\n>") && strings.HasPrefix(linePrefix(text, at), ">") { // in a quotation
-		s.TeX = strings.ReplaceAll(s.TeX, "\n>", "\n")
+	if strings.Contains(s.TeX, "\n") {
+		// Each further line of a formula in a quotation has that quotation's marks.
+		for range strings.Count(quoteMarks.FindString(linePrefix(text, at)), ">") {
+			s.TeX = firstQuoteMark.ReplaceAllString(s.TeX, "\n")
+		}
 	}
 	return s, skip
 }
+
+var (
+	quoteMarks     = regexp.MustCompile(`^[ \t>]*`)
+	firstQuoteMark = regexp.MustCompile(`\n[ \t]*>`)
+)
 
 func linePrefix(text string, at int) string {
 	before := text[max(0, at-longestSpan):at]
@@ -123,7 +140,8 @@ func codeSpan(s string, run int) Segment {
 }
 
 func between(s, open, shut string, kind SegmentKind) Segment {
-	if s = s[:min(len(s), longestSpan)]; kind == InlineFormula {
+	s = s[:min(len(s), longestSpan)]
+	if kind == InlineFormula {
 		s = paragraph(s)
 	}
 	for at := len(open); at < len(s); at++ {
@@ -140,10 +158,41 @@ func between(s, open, shut string, kind SegmentKind) Segment {
 	return Segment{}
 }
 
-func dollars(s string) Segment {
-	isSpace := func(c byte) bool { return c <= ' ' }
+var beginning = regexp.MustCompile(`^\\begin *(\{[a-zA-Z]+\*?\})`)
+
+// textEnvironments hold prose, and the formulas in them are found one by one.
+var textEnvironments = strings.Fields(`itemize enumerate description center quote verbatim document figure table tabular
+	proof theorem lemma proposition corollary definition remark example`)
+
+// environment returns one that stands with no dollars round it, which is a display.
+func environment(s string) Segment {
+	m := beginning.FindStringSubmatch(s)
+	if m == nil || slices.Contains(textEnvironments, strings.Trim(m[1], "{*}")) {
+		return Segment{}
+	}
+	for depth, at := 1, len(m[0]); ; {
+		next := strings.Index(s[at:], m[1])
+		if next < 0 {
+			return Segment{}
+		}
+		command := strings.TrimRight(s[:at+next], " ")
+		at += next + len(m[1])
+		switch {
+		case strings.HasSuffix(command, `\begin`):
+			depth++
+		case strings.HasSuffix(command, `\end`):
+			depth--
+		}
+		if depth == 0 {
+			return Segment{DisplayFormula, s[:at], s[:at]}
+		}
+	}
+}
+
+// dollars returns the formula that the dollar sign at the start of s opens, if it does open one.
+func dollars(s string, afterWord bool) Segment {
 	depth := 0
-	for at := 1; at < len(s) && !isSpace(s[1]) && s[at] != '`'; at++ {
+	for at := 1; at < len(s) && s[at] != '`'; at++ {
 		switch s[at] {
 		case '\\':
 			at++
@@ -155,7 +204,7 @@ func dollars(s string) Segment {
 			if depth > 0 { // \text{if $x$ is odd}
 				continue
 			}
-			if isSpace(s[at-1]) || at+1 < len(s) && '0' <= s[at+1] && s[at+1] <= '9' {
+			if isProse(s[1:at], s[at+1:], afterWord) {
 				return Segment{}
 			}
 			return Segment{InlineFormula, s[:at+1], s[1:at]}
@@ -163,3 +212,33 @@ func dollars(s string) Segment {
 	}
 	return Segment{}
 }
+
+var (
+	plainWord = regexp.MustCompile(`(^|\s)[a-zA-Z]{2,}(\s|$)`)
+	price     = regexp.MustCompile(`^ ?\d[\d.,]*(, |,?( [a-zA-Z]{2,},?)+ )$`)
+)
+
+// isProse tells the text between two prices, or between a stray dollar sign and a formula, from a
+// formula. MathJax takes both for one, but nobody means them so. rest follows the second sign.
+func isProse(inside, rest string, afterWord bool) bool {
+	spaceFirst := strings.TrimLeft(inside, " \t\n") != inside
+	spaceLast := strings.TrimRight(inside, " \t\n") != inside
+	hasTeX := strings.ContainsAny(inside, `\^_=<>{`)
+	wordy := !hasTeX && plainWord.MatchString(inside)
+	opensNext := spaceLast && rest != "" && (isAlphanumeric(rest[0]) || rest[0] == '\\')
+	switch {
+	case strings.TrimSpace(inside) == "":
+		return true
+	case rest != "" && isDigit(rest[0]): // $5 or $6
+		return true
+	case afterWord && (wordy || spaceFirst && !hasTeX): // 5$ or 6$
+		return true
+	case opensNext: // $5 for $x$, but not $ n $th
+		return !spaceFirst || wordy
+	}
+	return spaceLast && price.MatchString(inside) // $ 5 or $ 6
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isAlphanumeric(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }

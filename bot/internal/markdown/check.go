@@ -40,7 +40,7 @@ var summaryHeading = regexp.MustCompile(`^# .*\n+`)
 // CheckSummary checks a reader's summary, which /summary posts on GitHub.
 func CheckSummary(text string) (string, error) {
 	text = disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself
-	return passed(text, checkWords(text, summaryWords), checkForm(text), checkRendered(ForGitHub(text, nil)))
+	return passed(text, checkWords(text, summaryWords), checkForm(text), checkRendered(ForGitHub(text, nil, 0)))
 }
 
 // CheckNote checks a reader's note for the site at siteURL.

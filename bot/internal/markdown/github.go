@@ -1,93 +1,125 @@
 package markdown
 
 import (
+	"bytes"
+	"math"
 	"regexp"
+	"slices"
+	"sort"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 
+	"github.com/cwlin4916/collaborative-generation/internal/githubmath"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
-// GitHub runs Markdown before it looks for formulas, so between plain dollars \| loses its
-// backslash and * starts emphasis. Only code is left alone, and it knows two forms of that:
-// $`…`$ and a math fence.
-
-// ForGitHub returns a comment whose formulas GitHub shows as the site would. One that is in
-// GitHub's form already is taken as finished, since a macro must not be expanded twice.
-func ForGitHub(markdown string, macros tex.Macros) string {
-	return respell(markdown, macros, isCode)
-}
-
-// allForGitHub is ForGitHub for text that cg has not had before.
-func allForGitHub(markdown string, macros tex.Macros) string {
-	return respell(markdown, macros, func(notes.Segment) bool { return false })
-}
-
-func respell(markdown string, macros tex.Macros, finished func(notes.Segment) bool) string {
-	segments := notes.Segments(markdown)
-	var out page
-	for i, at := range places(segments) {
-		switch s := segments[i]; {
-		case !at.inText, finished(s):
-			out.write(s.Source)
-		default:
-			out.formula(s, portable(s.TeX, macros), at)
+// ForGitHub returns a comment whose formulas GitHub shows as the site would. spent is the Cost of
+// the comments before it. A formula that is in GitHub's form already has no macros of the site's
+// left, and none must be expanded twice.
+func ForGitHub(markdown string, macros tex.Macros, spent int) string {
+	return respell(markdown, spent, func(s notes.Segment) string {
+		if isCode(s) {
+			return s.TeX
 		}
-	}
-	return out.text
+		return portable(s.TeX, macros)
+	})
 }
 
-// blocked spells out the commands that GitHub refuses to typeset.
-var blocked = tex.Macros{
-	"operatorname":           {Name: "operatorname", Params: 1, Body: `\mathop{\mathrm{#1}}\nolimits`},
-	"operatornamewithlimits": {Name: "operatornamewithlimits", Params: 1, Body: `\mathop{\mathrm{#1}}`},
+// allForGitHub is ForGitHub for text that cg has not had before, and whose thread it does not know.
+func allForGitHub(markdown string, macros tex.Macros) string {
+	return respell(markdown, math.MinInt, func(s notes.Segment) string { return portable(s.TeX, macros) })
 }
 
-// portable returns a formula without the site's macros. One that cannot be expanded is
+// portable returns a formula without the site's macros and labels. One that cannot be expanded is
 // better shown with an unknown command than not at all.
 func portable(formula string, macros tex.Macros) string {
 	if expanded, err := macros.Expand(formula); err == nil {
 		formula = expanded
 	}
-	if expanded, err := blocked.Expand(strings.ReplaceAll(formula, `\operatorname*`, `\operatornamewithlimits`)); err == nil {
-		formula = expanded
+	return tex.WithoutLabels(formula)
+}
+
+func respell(markdown string, spent int, texOf func(notes.Segment) string) string {
+	segments := notes.Segments(markdown)
+	at := places(segments)
+	formulas := make([]githubmath.Formula, len(segments))
+	mixed := map[ast.Node]bool{}
+	total := spent
+	for i, s := range segments {
+		if at[i].inText {
+			formula := texOf(s)
+			wantsFence := s.Kind == notes.DisplayFormula || strings.Contains(formula, "`")
+			formulas[i] = githubmath.Formula{TeX: formula, Fenced: wantsFence && !at[i].oneLine}
+			mixed[at[i].list] = mixed[at[i].list] || at[i].list != nil && !formulas[i].Fenced
+			total += githubmath.Cost(formula)
+		}
 	}
-	return formula
+
+	out := draft{spent: spent, thrifty: total > thriftFrom}
+	for i, s := range segments {
+		switch {
+		case at[i].inText:
+			formulas[i].InMixedList = mixed[at[i].list]
+			out.formula(s, formulas[i], at[i])
+		case len(at[i].strayTicks) > 0:
+			out.write(escapeAt(s.Source, at[i].strayTicks))
+		default:
+			out.write(s.Source)
+		}
+	}
+	return githubmath.MendSurroundings(string(out.text))
+}
+
+func escapeAt(text string, offsets []int) string {
+	for _, at := range slices.Backward(offsets) {
+		text = text[:at] + `\` + text[at:]
+	}
+	return text
 }
 
 // A place is where a formula stands in the Markdown.
 type place struct {
-	inText  bool   // and not in indented code or in HTML, which Markdown leaves alone
-	oneLine bool   // a heading or a table's cell, which no fence can interrupt
-	inTable bool   // where even code ends at a bar
-	margin  string // what a further line of its list item or quotation starts with
+	inText  bool     // and not in indented code or in HTML, which Markdown leaves alone
+	oneLine bool     // a heading or a table's cell, which no fence can interrupt
+	inTable bool     // where even code ends at a bar
+	margin  string   // what a further line of its list item or quotation starts with
+	list    ast.Node // the outermost around it, or nil
+
+	strayTicks []int // of prose: the offsets of backticks that begin no code, and would pair with a formula's
 }
 
 // places returns a place for each segment; only formulas are inText. The parser gets a
 // letter for each formula, since it would take a line such as "- x" in one for a list.
 func places(segments []notes.Segment) []place {
 	var source []byte
-	formulaAt := map[int]int{}
+	starts := make([]int, len(segments))
 	for i, s := range segments {
+		starts[i] = len(source)
 		if s.IsFormula() {
-			formulaAt[len(source)], source = i, append(source, 'x')
+			source = append(source, 'x')
 		} else {
 			source = append(source, s.Source...)
 		}
 	}
 	list := make([]place, len(segments))
 	_ = ast.Walk(gitHubMarkdown.Parser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if word, ok := n.(*ast.Text); ok && entering && !word.IsRaw() {
-			for offset := word.Segment.Start; offset < word.Segment.Stop; offset++ {
-				if i, ok := formulaAt[offset]; ok {
-					list[i] = placeOf(n)
-				}
+		word, ok := n.(*ast.Text)
+		if !ok || !entering || word.IsRaw() {
+			return ast.WalkContinue, nil
+		}
+		for offset := word.Segment.Start; offset < word.Segment.Stop; offset++ {
+			i := sort.SearchInts(starts, offset+1) - 1
+			switch {
+			case segments[i].IsFormula():
+				list[i] = placeOf(n)
+			case source[offset] == '\\' && offset+1 < len(source) && source[offset+1] != 'x':
+				offset++
+			case source[offset] == '`' && segments[i].Kind == notes.Prose && i+1 < len(segments):
+				list[i].strayTicks = append(list[i].strayTicks, offset-starts[i])
 			}
 		}
 		return ast.WalkContinue, nil
@@ -99,10 +131,12 @@ func placeOf(n ast.Node) place {
 	at := place{inText: true}
 	for ; n != nil; n = n.Parent() {
 		switch n := n.(type) {
-		case *ast.Heading, *ast.Link, *ast.Emphasis:
+		case *ast.Heading, *ast.Link, *ast.Emphasis, *gfm.Strikethrough:
 			at.oneLine = true
 		case *gfm.TableCell:
 			at.oneLine, at.inTable = true, true
+		case *ast.List:
+			at.list = n
 		case *ast.Blockquote:
 			at.margin = "> " + at.margin
 		case *ast.ListItem:
@@ -112,44 +146,75 @@ func placeOf(n ast.Node) place {
 	return at
 }
 
-// A page is a comment in the making. It remembers what its last formula needs of the text after it.
-type page struct {
-	text   string
-	inline bool   // it ends in an inline formula
-	fenced bool   // it ends in a fence,
+// A draft is a comment in the making.
+type draft struct {
+	text    []byte
+	spent   int  // of GitHub's budget for the thread
+	thrifty bool // the budget is running out
+
+	fenced bool   // the text ends in a fence,
 	margin string // after which a new line starts with this
 }
 
-func (p *page) write(s string) {
-	switch next, _ := utf8.DecodeRuneInString(s); {
-	case p.fenced:
-		if s = strings.TrimLeft(s, " \t"); s == "" {
+// blockSign matches the sign by which text that is moved to the start of a line would begin a block.
+var blockSign = regexp.MustCompile(`^(?:(\d+)([.)]\s)|([-+*]\s|#+\s|>|~~~))`)
+
+func (d *draft) write(s string) {
+	if d.fenced {
+		s = strings.TrimLeft(s, " \t")
+		if s == "" {
 			return
-		} else if s[0] != '\n' {
-			s = "\n" + p.margin + s
 		}
-	case p.inline && clings(next):
-		s = " " + s
+		if s[0] != '\n' {
+			s = "\n" + d.margin + blockSign.ReplaceAllString(s, `$1\$2$3`)
+		} else if rest, indented := strings.CutPrefix(s, "\n"+d.margin+"    "); indented {
+			s = "\n" + d.margin + strings.TrimLeft(rest, " ") // it went on a paragraph, and would now be code
+		}
 	}
-	p.text, p.inline, p.fenced = p.text+s, false, false
+	if bytes.HasSuffix(d.text, []byte("`")) && strings.HasPrefix(s, "`") {
+		s = " " + s // or two code spans would run into one another
+	}
+	d.text, d.fenced = append(d.text, s...), false
 }
 
-// clings reports whether GitHub misses the end of a formula that stands right before r.
-func clings(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '`' || r == '$' }
+// formula writes one that GitHub would not typeset as code, where it can at least be read.
+func (d *draft) formula(s notes.Segment, wanted githubmath.Formula, at place) {
+	f, shown := githubmath.Respell(wanted)
+	if d.thrifty {
+		f.TeX = withFewerBraces(f.TeX)
+		if plain, exact := asText(f.TeX); exact && !f.Fenced {
+			d.write(plain)
+			return
+		}
+	}
+	cost := githubmath.Cost(f.TeX)
+	shown = shown && d.spent+cost <= githubmath.Budget && (f.Fenced || !strings.Contains(f.TeX, "`"))
+	if shown {
+		d.spent += cost
+	}
 
-func (p *page) formula(s notes.Segment, formula string, at place) {
-	hasBacktick := strings.Contains(formula, "`")
-	switch wantsFence := s.Kind == notes.DisplayFormula || hasBacktick; {
-	case wantsFence && !at.oneLine:
-		p.fence(formula, at.margin)
-	case hasBacktick:
-		p.write(s.Source)
-	case at.inTable:
-		p.span(strings.ReplaceAll(oneLine(formula), "|", `\|`))
+	line := oneLine(f.TeX)
+	if at.inTable && !isCode(s) {
+		line = strings.ReplaceAll(line, "|", `\|`)
+	} else if at.inTable {
+		line = anyBar.ReplaceAllLiteralString(line, `\|`)
+	}
+	switch {
+	case strings.TrimSpace(f.TeX) == "":
+	case f.Fenced && shown:
+		d.fence("math", f.TeX, at.margin)
+	case f.Fenced:
+		d.fence("tex", f.TeX, at.margin)
+	case shown:
+		d.write("$`" + line + "`$")
 	default:
-		p.span(oneLine(formula))
+		ticks := ticksAround(line, "`")
+		d.write(ticks + " " + line + " " + ticks)
 	}
 }
+
+// anyBar matches a bar whether or not it has been escaped for a table already.
+var anyBar = regexp.MustCompile(`\\?\|`)
 
 // texComment also takes the character before it, to tell it from \%.
 var texComment = regexp.MustCompile(`((?:^|[^\\])(?:\\\\)*)%[^\n]*\n\s*`)
@@ -169,41 +234,35 @@ func trimFormula(formula string) string {
 	return formula
 }
 
-// mayOpen ends text after which GitHub sees a formula begin: a space, a bracket, or the start of emphasis.
-var mayOpen = regexp.MustCompile(`(?:^|[\s(\[*_~])$`)
-
-func (p *page) span(formula string) {
-	if !p.fenced && !mayOpen.MatchString(p.text[max(0, len(p.text)-1):]) {
-		p.write(" ")
-	}
-	p.write("$`" + formula + "`$")
-	p.inline = true
-}
-
 var (
 	onlyMargin = regexp.MustCompile(`^[\s>]*$`)
 	opensItem  = regexp.MustCompile(`^[\s>]*(?:(?:[-+*]|\d+[.)])\s+)+$`)
 	backticks  = regexp.MustCompile("`+")
 )
 
-func (p *page) fence(formula, margin string) {
-	start := strings.LastIndexByte(p.text, '\n') + 1
-	switch line := p.text[start:]; {
-	case onlyMargin.MatchString(line):
-		p.text = p.text[:start] + margin
-	case !opensItem.MatchString(line):
-		p.text = strings.TrimRight(p.text, " \t") + "\n" + margin
+// ticksAround returns a run of backticks that is longer than any in the code.
+func ticksAround(code, least string) string {
+	for _, run := range backticks.FindAllString(code, -1) {
+		least = max(least, run+"`")
 	}
-	bar := "```"
-	for _, run := range backticks.FindAllString(formula, -1) {
-		bar = max(bar, run+"`")
+	return least
+}
+
+func (d *draft) fence(language, formula, margin string) {
+	start := bytes.LastIndexByte(d.text, '\n') + 1
+	switch line := d.text[start:]; {
+	case onlyMargin.Match(line):
+		d.text = append(d.text[:start], margin...)
+	case !opensItem.Match(line):
+		d.text = append(bytes.TrimRight(d.text, " \t"), "\n"+margin...)
 	}
-	p.text += bar + "math\n"
+	ticks := ticksAround(formula, "```")
+	d.text = append(d.text, ticks+language+"\n"...)
 	for line := range strings.Lines(formula) {
-		if line = trimFormula(line); line != "" {
-			p.text += margin + line + "\n"
+		if trimmed := trimFormula(line); trimmed != "" {
+			d.text = append(d.text, margin+trimmed+"\n"...)
 		}
 	}
-	p.text += margin + bar
-	p.inline, p.fenced, p.margin = false, true, margin
+	d.text = append(d.text, margin+ticks...)
+	d.fenced, d.margin = true, margin
 }

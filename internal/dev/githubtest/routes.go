@@ -141,6 +141,7 @@ func (s *Server) createComment(w http.ResponseWriter, r *http.Request, i *Issue)
 	case strings.TrimSpace(c.Body) == "" || utf8.RuneCountInString(c.Body) > longestBody:
 		invalid(w, "custom")
 	default:
+		s.checkFormulas(i, c.Body)
 		reply(w, http.StatusCreated, s.commentJSON(s.comment(i, caller(r), c.Body)))
 	}
 }

@@ -55,6 +55,7 @@ func tinyModel() []byte {
 	g.setting("llama.attention.layer_norm_rms_epsilon", float32(1e-5))
 	g.setting("tokenizer.ggml.model", "llama")
 	g.setting("tokenizer.ggml.tokens", tokens)
+	g.setting("tokenizer.ggml.scores", make([]float32, vocabulary))
 	g.setting("tokenizer.ggml.token_type", kinds)
 
 	ones := make([]float32, width)
@@ -98,6 +99,8 @@ func (g *gguf) setting(name string, value any) {
 		write(&g.settings, name, typeFloat32, value)
 	case []int32:
 		write(&g.settings, name, typeArray, typeInt32, uint64(len(value)), value)
+	case []float32:
+		write(&g.settings, name, typeArray, typeFloat32, uint64(len(value)), value)
 	case []string:
 		write(&g.settings, name, typeArray, typeString, uint64(len(value)))
 		for _, text := range value {
