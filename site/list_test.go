@@ -92,7 +92,7 @@ func TestTheListsMarksNameStatements(t *testing.T) {
 	tab := p.listTab(t)
 	tab.Open(listURL)
 	wantTexts(t, tab, ".mark", "written for an earlier version", "something this rests on has changed: Definition 1", "written for Lemma 3, which is no longer on the site")
-	wantTexts(t, tab, "#cg-note-n1 .changes :is(del, ins)", " every", " some")
+	wantTexts(t, tab, "#cg-note-n1 .changes :is(del, ins)", "every", "some")
 	cgtest.Lacks(t, browsertest.Eval[string](tab, `document.body.innerText`), "orphan", "w/")
 }
 

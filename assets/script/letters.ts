@@ -3,17 +3,17 @@
 // A formula counts as its TeX. The Go package output reduces a block's text by the same rules.
 
 import { SILENT } from "./find-words";
-import { FORMULA, sourceOf } from "./formulas";
+import { FORMULA, isDisplayed, sourceOf } from "./formulas";
 import { INLINE, MENUS } from "./paragraph";
 
 /** Signs that Markdown uses for itself are left out, so that it has the letters of its HTML. */
 const NO_LETTER = /[^\p{L}\p{N}\p{Sm}]|[|>~\u{10000}-\u{10ffff}]/gu;
 
 /** The labels and numbers of equations, and the environments that only display one. */
-const NUMBERING = /\\(label|tag\*?)\s*\{[^{}]*\}|\\(begin|end)\{(equation|displaymath)\*?\}|\B\(\d[\d.]*\)/g;
+const NUMBERING = /\\(label|tag\*?)\s*\{[^{}]*\}|\\(begin|end)\{(equation|displaymath)\*?\}|\(\d[\d.]*\)/g;
 
 /** The marks of a list at the start of a line, which one page has as text and another draws. */
-const LIST_MARKS = /^([\s*>#-]*\(?(\d+|[a-zA-Z]|[ivxIVX]+)[.)]\B)+/;
+const LIST_MARKS = /^([ \t*>#-]*\(?(\d+|[a-zA-Z]|[ivxIVX]+)[.)]\B)+/gm;
 
 /** A text node or a formula. */
 export interface Piece {
@@ -37,40 +37,49 @@ export function lettersOf(text: string): string {
   return text.normalize("NFKC").replace(NO_LETTER, "");
 }
 
-function blanked(text: string, startsLine: boolean): string {
+function blanked(text: string): string {
   const blank = (match: string) => " ".repeat(match.length);
-  return (startsLine ? text.replace(LIST_MARKS, blank) : text).replace(NUMBERING, blank);
+  return text.replace(LIST_MARKS, blank).replace(NUMBERING, blank);
 }
 
-/** The letters of one paragraph in Markdown with TeX. */
 export function lettersOfMarkdown(markdown: string): string {
-  return lettersOf(blanked(markdown, true));
+  return lettersOf(blanked(markdown));
 }
 
-/** Reads what a range holds of the page. */
+/** Reads the nodes in a range, which starts and ends in one element. */
 export function readLetters(range: Range): Letters {
   const pieces: Piece[] = [];
   let letters = "";
-  let lineStart = 0;
-  const add = (node: Node, text: string, container: Element): void => {
-    const start = letters.length;
-    letters += lettersOf(text);
-    if (letters.length > start) pieces.push({ node, text, start, end: letters.length, container, lineStart });
+  let line: Pick<Piece, "node" | "text" | "container">[] = [];
+  // A number or a list's mark may lie in several nodes, so a line is blanked as a whole.
+  const endLine = (): void => {
+    const lineStart = letters.length;
+    let rest = blanked(line.map(({ text }) => text).join(""));
+    for (const { node, text, container } of line) {
+      const own = rest.slice(0, text.length);
+      const start = letters.length;
+      rest = rest.slice(text.length);
+      letters += lettersOf(own);
+      if (letters.length > start) pieces.push({ node, text: own, start, end: letters.length, container, lineStart });
+    }
+    line = [];
   };
   const visit = (node: Node, container: Element): void => {
-    if (node instanceof Text) add(node, blanked(node.data, letters.length === lineStart), container);
+    if (node instanceof Text) line.push({ node, text: node.data.replaceAll("\n", " "), container });
     if (!(node instanceof Element) || node.matches(`${SILENT},${MENUS}`)) return;
     if (node.matches(FORMULA + ",script")) {
-      add(node, blanked(sourceOf(node) ?? node.textContent, false), container);
+      line.push({ node, text: `$${sourceOf(node) ?? node.textContent}$`, container });
+      if (isDisplayed(node)) endLine();
       return;
     }
     const isInline = node.matches(INLINE);
-    if (!isInline) lineStart = letters.length;
+    if (!isInline) endLine();
     for (const child of node.childNodes) visit(child, isInline ? container : node);
-    if (!isInline) lineStart = letters.length;
+    if (!isInline) endLine();
   };
   const parent = range.commonAncestorContainer as Element;
   for (const child of [...parent.childNodes].slice(range.startOffset, range.endOffset)) visit(child, parent);
+  endLine();
   return { letters, pieces };
 }
 

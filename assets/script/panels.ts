@@ -16,8 +16,14 @@ const HEAD = 20;
 /** The most letters that a title has. */
 const TITLE = 120;
 
-/** How many letters a statement has, their hash, and the index, key and address of its home. */
-type Entry = [length: number, hash: string, page: string, key: string, href: string];
+/** How many letters a statement has, their hash, and where it is at home. */
+interface Entry {
+  length: number;
+  hash: string;
+  page: string;
+  key: string;
+  href: string;
+}
 
 let wasWrittenTo = false;
 let statements: Record<string, Entry[]> | undefined;
@@ -64,7 +70,7 @@ export function addPanels(page: Page, found: Map<Element, Block>, retry: () => v
   for (const start of all.pieces.flatMap(startsIn)) {
     const entry = start < done ? undefined : entryAt(all.letters, start, lineEnds);
     if (!entry) continue;
-    done = start + entry[0];
+    done = start + entry.length;
     add(page, found, entry, elementsOf(all, start, done), retry);
   }
 }
@@ -79,7 +85,7 @@ function startsIn({ node, text, start, lineStart }: Piece): number[] {
 /** The longest statement that starts at a position and ends with a line. */
 function entryAt(letters: string, start: number, lineEnds: Set<number>): Entry | undefined {
   const entries = statements?.[fnv(letters.slice(start, start + HEAD)).slice(-8)] ?? [];
-  return entries.find(([length, hash]) => lineEnds.has(start + length) && fnv(letters.slice(start, start + length)) === hash);
+  return entries.find(({ length, hash }) => lineEnds.has(start + length) && fnv(letters.slice(start, start + length)) === hash);
 }
 
 /** The siblings that hold a span of letters, with the heading above them. */
@@ -96,7 +102,7 @@ function elementsOf(all: Letters, start: number, end: number): Element[] {
   return above && rank(above) ? [above, ...elements] : elements;
 }
 
-function add(page: Page, found: Map<Element, Block>, [length, , path, key, href]: Entry, elements: Element[], retry: () => void): void {
+function add(page: Page, found: Map<Element, Block>, { length, page: path, key, href }: Entry, elements: Element[], retry: () => void): void {
   const [first] = elements;
   const last = elements.at(-1);
   if (!first || !last || first === document.body) return;

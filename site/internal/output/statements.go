@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,13 +24,11 @@ const (
 )
 
 type knownStatement struct {
-	length int
-	hash   string
-	block  *blocks.Block
-}
-
-func (s knownStatement) MarshalJSON() ([]byte, error) {
-	return json.Marshal([]any{s.length, s.hash, s.block.Page, s.block.Key, s.block.Href()})
+	Length int    `json:"length"` // It counts letters.
+	Hash   string `json:"hash"`
+	Page   string `json:"page"`
+	Key    string `json:"key"`
+	Href   string `json:"href"`
 }
 
 func (g Generator) statementsFile() file {
@@ -42,43 +41,57 @@ func (g Generator) statementsFile() file {
 				}
 			}
 		}
-		return origin{Rest: string(sum.Sum(nil))}
+		return origin{Rest: string(sum.Sum(nil)) + strings.Join(g.Site.Unread(), "\n")}
 	}
-	return file{name: statementsFile, from: from, content: func() ([]byte, error) { return json.Marshal(knownStatements(g.Site.Index)) }}
+	return file{name: statementsFile, from: from, content: func() ([]byte, error) { return json.Marshal(g.knownStatements()) }}
 }
 
 func isHomeStatement(b *blocks.Block) bool { return b.IsStatement() && b.SameAs == "" && !b.Solution }
 
 // knownStatements returns the statements by the hash of their first letters, the longest first.
 // Those that have the same letters as another are left out, since a panel could be either.
-func knownStatements(site *blocks.Index) map[string][]knownStatement {
-	byHead := map[string][]knownStatement{}
+func (g Generator) knownStatements() map[string][]knownStatement {
+	byHead := g.unreadStatements()
 	count := map[string]int{}
-	for _, p := range site.Pages() {
+	for _, p := range g.Site.Pages() {
 		for _, b := range p.Blocks {
-			if !isHomeStatement(b) {
+			if p.Unread || !isHomeStatement(b) {
 				continue
 			}
-			letters := lettersOf(bodyOf(p, b))
+			letters := lettersOf(p.Body(b))
 			if len(letters) < headLetters {
 				continue
 			}
 			head := hashOf(letters[:headLetters])[8:]
-			s := knownStatement{len(letters), hashOf(letters), b}
+			s := knownStatement{len(letters), hashOf(letters), p.Path, b.Key, b.Href()}
 			byHead[head] = append(byHead[head], s)
-			count[s.hash]++
+			count[s.Hash]++
 		}
 	}
 	for head, list := range byHead {
-		list = slices.DeleteFunc(list, func(s knownStatement) bool { return count[s.hash] > 1 })
-		slices.SortStableFunc(list, func(a, b knownStatement) int { return cmp.Compare(b.length, a.length) })
+		list = slices.DeleteFunc(list, func(s knownStatement) bool { return count[s.Hash] > 1 })
+		slices.SortFunc(list, func(a, b knownStatement) int { return cmp.Or(cmp.Compare(b.Length, a.Length), cmp.Compare(a.Key, b.Key)) })
 		byHead[head] = list
 	}
+	maps.DeleteFunc(byHead, func(_ string, list []knownStatement) bool { return len(list) == 0 })
 	return byHead
 }
 
-func bodyOf(p *blocks.Page, b *blocks.Block) string {
-	return p.Body(b)
+// unreadStatements returns what the stored file has of the pages that were not read whole.
+func (g Generator) unreadStatements() map[string][]knownStatement {
+	byHead := map[string][]knownStatement{}
+	if g.Stored == nil || g.Site.Unread() == nil {
+		return byHead
+	}
+	var stored map[string][]knownStatement
+	_ = json.Unmarshal(g.Stored(statementsFile), &stored) // A damaged file has nothing to keep.
+	for head, list := range stored {
+		byHead[head] = slices.DeleteFunc(list, func(s knownStatement) bool {
+			p := g.Site.Page(s.Page)
+			return p == nil || !p.Unread
+		})
+	}
+	return byHead
 }
 
 func hashOf(letters []rune) string {
@@ -101,8 +114,7 @@ func lettersOf(markdown string) (letters []rune) {
 		if at >= skipTo && previous == '\n' {
 			skipTo = at + len(listMarks.FindString(text[at:]))
 		}
-		followsWord := previous < unicode.MaxASCII && (previous == '_' || unicode.IsLetter(previous) || unicode.IsDigit(previous))
-		if at >= skipTo && (r == '\\' || r == '(' && !followsWord) {
+		if at >= skipTo && (r == '\\' || r == '(') {
 			skipTo = at + len(equationNumbering.FindString(text[at:]))
 		}
 		previous = r
