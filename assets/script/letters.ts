@@ -12,6 +12,9 @@ const NO_LETTER = /[^\p{L}\p{N}\p{Sm}]|[|>~\u{10000}-\u{10ffff}]/gu;
 /** The labels and numbers of equations, and the environments that only display one. */
 const NUMBERING = /\\(label|tag\*?)\s*\{[^{}]*\}|\\(begin|end)\{(equation|displaymath)\*?\}|\(\d[\d.]*\)/g;
 
+/** What a block's Markdown has beside the page's words: a figure, a link's address, the start of a footnote. */
+const MARKDOWN = /!\[[^\]]*\]\([^)]*\)|\]\((https?:|mailto:|\/\/)[^)]*\)|\[footnote:/g;
+
 /** The marks of a list at the start of a line, which one page has as text and another draws. */
 const LIST_MARKS = /^([ \t*>#-]*\(?(\d+|[a-zA-Z]|[ivxIVX]+)[.)]\B)+/gm;
 
@@ -43,7 +46,7 @@ function blanked(text: string): string {
 }
 
 export function lettersOfMarkdown(markdown: string): string {
-  return lettersOf(blanked(markdown));
+  return lettersOf(blanked(markdown.replace(MARKDOWN, "")));
 }
 
 /** Reads the nodes in a range, which starts and ends in one element. */

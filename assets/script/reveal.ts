@@ -100,14 +100,14 @@ export function redraw(): void {
   const focus = document.activeElement;
   const focused = focus?.matches(":focus-visible") ? ownerOf(focus) : undefined;
   const wanted = new Map<Chip, number>();
-  if (focused) wanted.set(focused, attended?.y ?? 0);
+  if (focused?.element.isConnected) wanted.set(focused, attended?.y ?? 0);
   const ofSelection = selected?.chip && { chip: selected.chip, passage: selected.passage, y: selected.range.getBoundingClientRect().top };
   const isAttended = attended && attended.chip !== ofSelection?.chip && !hasScrolledOn(attended);
   for (const attention of [ofSelection, isAttended && attended]) {
     if (!attention) continue;
     const { chip, passage, y } = attention;
     offerFor(chip, passage?.isConnected ? passage : undefined);
-    if (chip.box.isConnected && isVisible(placeOf(chip)) && isOnScreen(chip)) wanted.set(chip, y);
+    if (chip.box.isConnected && chip.element.isConnected && isVisible(placeOf(chip)) && isOnScreen(chip)) wanted.set(chip, y);
   }
   for (const chip of shown.keys()) if (!wanted.has(chip)) offerFor(chip, undefined);
   for (const chip of wanted.keys()) if (!shown.has(chip)) updateLinks(chip);

@@ -91,6 +91,7 @@ function endsOf({ startContainer, startOffset, endContainer }: Range): Node[] {
 /** Brings a chip's links up to date with the address and the selection, and says whether it quotes that. */
 export function updateLinks(chip: Chip): boolean {
   const { page, block, element, passage } = chip;
+  if (!element.isConnected) return false; // The page has replaced it, and we have yet to catch up.
   const note = selected && closest(selected.range.commonAncestorContainer, ".cg-note");
   const isOwnNote = note && chipsAround(note).includes(chip);
   const bounds = isOwnNote ? rangeAround(note) : extent(element);
@@ -100,7 +101,7 @@ export function updateLinks(chip: Chip): boolean {
   let pieces = quoteOf(range);
   const quotesSelection = pieces.length > 0;
   if (!quotesSelection) {
-    range = passage && !passage.matches(".cg-note") ? rangeAround(passage) : undefined;
+    range = passage?.isConnected && !passage.matches(".cg-note") ? rangeAround(passage) : undefined;
     pieces = quoteOf(range);
   }
   const words = range && !isOwnNote ? wordsIn(bounds, range) : "";

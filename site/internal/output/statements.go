@@ -70,7 +70,9 @@ func (g Generator) knownStatements() map[string][]knownStatement {
 	}
 	for head, list := range byHead {
 		list = slices.DeleteFunc(list, func(s knownStatement) bool { return count[s.Hash] > 1 })
-		slices.SortFunc(list, func(a, b knownStatement) int { return cmp.Or(cmp.Compare(b.Length, a.Length), cmp.Compare(a.Key, b.Key)) })
+		slices.SortFunc(list, func(a, b knownStatement) int {
+			return cmp.Or(cmp.Compare(b.Length, a.Length), cmp.Compare(a.Key, b.Key))
+		})
 		byHead[head] = list
 	}
 	maps.DeleteFunc(byHead, func(_ string, list []knownStatement) bool { return len(list) == 0 })
@@ -102,6 +104,7 @@ func hashOf(letters []rune) string {
 
 var (
 	equationNumbering = regexp.MustCompile(`^(\\(label|tag\*?)\s*\{[^{}]*\}|\\(begin|end)\{(equation|displaymath)\*?\}|\(\d[\d.]*\))`)
+	markdownOnly      = regexp.MustCompile(`^(!\[[^\]]*\]\([^)]*\)|\]\((https?:|mailto:|//)[^)]*\)|\[footnote:)`)
 	listMarks         = regexp.MustCompile(`^([ \t*>#-]*\(?(\d+|[a-zA-Z]|[ivxIVX]+)[.)]\B)+`)
 )
 
@@ -116,6 +119,9 @@ func lettersOf(markdown string) (letters []rune) {
 		}
 		if at >= skipTo && (r == '\\' || r == '(') {
 			skipTo = at + len(equationNumbering.FindString(text[at:]))
+		}
+		if at >= skipTo && (r == '!' || r == '[' || r == ']') {
+			skipTo = at + len(markdownOnly.FindString(text[at:]))
 		}
 		previous = r
 		isLetter := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("|>~", r)
