@@ -1,6 +1,7 @@
 package formula
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,12 +15,14 @@ import (
 func fromSVG(n *dom.Node) *element {
 	e := &element{name: n.Get("data-mml-node"), node: n}
 	if isToken(e.name) {
-		e.text = glyphs(n)
+		e.text, e.variant = glyphs(n), fontOf(n)
 		return e
 	}
 	e.children = parts(n, func(inner *dom.Node) bool { return inner.Get("data-mml-node") != "" }, fromSVG)
 	last := len(e.children) - 1
 	switch {
+	case e.name == "mfrac" && n.LastChild != nil && n.LastChild.Data != "rect":
+		e.name = "atop"
 	case e.name == "msubsup" && last == 2:
 		e.children[1], e.children[2] = e.children[2], e.children[1]
 	case e.name == "msqrt" && last >= 0:
@@ -52,7 +55,7 @@ var layoutTags = []string{"mjx-mid", "mjx-mark"}
 func fromCHTML(n *dom.Node) *element {
 	e := &element{name: strings.TrimPrefix(n.Data, "mjx-"), node: n}
 	if isToken(e.name) {
-		e.text = glyphs(n)
+		e.text, e.variant = glyphs(n), fontOf(n)
 		return e
 	}
 	e.children = parts(n, isCHTMLPart, fromCHTML)
@@ -61,6 +64,8 @@ func fromCHTML(n *dom.Node) *element {
 	switch {
 	case e.name == "texatom":
 		e.name = "mrow"
+	case e.name == "mfrac" && n.FirstChild != nil && n.FirstChild.Get("atop") != "":
+		e.name = "atop"
 	case hasScripts && last == 2:
 		e.children[1], e.children[2] = e.children[2], e.children[1]
 	case hasScripts:
@@ -120,6 +125,16 @@ func glyphs(token *dom.Node) string {
 	}
 	return string(text)
 }
+
+// fontOf returns the alphabet of a token whose characters don't show it. Calligraphic capitals have the codes of upright ones.
+func fontOf(token *dom.Node) string {
+	if glyph := token.FirstChild; glyph != nil && calligraphic.MatchString(token.Class+" "+glyph.Class+" "+glyph.Get("href")) {
+		return "script"
+	}
+	return ""
+}
+
+var calligraphic = regexp.MustCompile(`\b[A-Z]{3}-C\b`)
 
 // codePoint returns the character that a node names by its number, or 0.
 func codePoint(n *dom.Node) rune {

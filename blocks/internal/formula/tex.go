@@ -39,7 +39,7 @@ func (w *writer) write(tex string) {
 
 // templates write the elements that have a fixed number of children. A digit stands for the child of that number.
 var templates = map[string]string{
-	"mfrac": `\frac{0}{1}`, "mroot": `\sqrt[1]{0}`,
+	"mfrac": `\frac{0}{1}`, "atop": `{0 \atop 1}`, "mroot": `\sqrt[1]{0}`,
 	"msub": "0_{1}", "msup": "0^{1}", "msubsup": "0_{1}^{2}",
 	"munder": `\underset{1}{0}`, "mover": `\overset{1}{0}`, "munderover": `\underset{1}{\overset{2}{0}}`,
 }
@@ -56,7 +56,7 @@ func (w *writer) element(e *element) {
 	case "mi", "mn", "mo", "mtext", "ms":
 		w.write(token(e))
 	case "math", "mrow", "TeXAtom", "mstyle", "mpadded", "semantics", "mtd", "merror":
-		w.all(e.children)
+		w.row(e.children)
 	case "maction":
 		w.all(e.children[:min(len(e.children), 1)])
 	case "mspace":
@@ -69,7 +69,7 @@ func (w *writer) element(e *element) {
 	case "mfenced":
 		w.fenced(e)
 	case "mtable":
-		w.table(e)
+		w.table(e, "")
 	case "mmultiscripts":
 		w.multiscripts(e)
 	default:
@@ -83,11 +83,28 @@ func (w *writer) all(list []*element) {
 	}
 }
 
+// matrices gives the environment for a table by the brackets around it.
+var matrices = map[string]string{"()": "pmatrix", "[]": "bmatrix", "||": "vmatrix", "{}": "Bmatrix", "{": "cases"}
+
+func (w *writer) row(list []*element) {
+	if len(list) == 3 && list[1].name == "mtable" && list[2].name == "mo" {
+		if environment := matrices[onlyText(list[0])+onlyText(list[2])]; environment != "" {
+			w.table(list[1], environment)
+			return
+		}
+	}
+	if len(list) == 3 && templateOf(list[1]) == templates["atop"] && onlyText(list[0])+onlyText(list[2]) == "()" {
+		w.fill(`\binom{0}{1}`, list[1].children...)
+		return
+	}
+	w.all(list)
+}
+
 func templateOf(e *element) string {
 	scripts, hasLimits := asScripts[e.name]
 	switch {
 	case e.name == "mfrac" && isZero(e.attribute("linethickness")):
-		return `\genfrac{}{}{0pt}{}{0}{1}`
+		return templates["atop"]
 	case !hasLimits || len(e.children) < 2:
 		return templates[e.name]
 	}
@@ -118,8 +135,8 @@ func (w *writer) fill(template string, children ...*element) {
 	w.failed = w.failed || template == ""
 	for i := 0; i < len(template); {
 		end := i + 1
-		if !isSlot(template, i) {
-			for end < len(template) && !isSlot(template, end) {
+		if !words.IsDigit(template[i]) {
+			for end < len(template) && !words.IsDigit(template[end]) {
 				end++
 			}
 			w.write(template[i:end])
@@ -132,10 +149,6 @@ func (w *writer) fill(template string, children ...*element) {
 		}
 		i = end
 	}
-}
-
-func isSlot(template string, i int) bool {
-	return words.IsDigit(template[i]) && !strings.HasPrefix(template[i:], "0pt")
 }
 
 // base writes what scripts are attached to, in braces unless it is one token.
@@ -177,11 +190,11 @@ func (w *writer) fenced(e *element) {
 	w.write(sign("close", ")"))
 }
 
-func (w *writer) table(e *element) {
-	environment := "matrix"
-	if strings.HasPrefix(e.attribute("columnalign"), "right left") {
+func (w *writer) table(e *element, environment string) {
+	if environment == "" && strings.HasPrefix(e.attribute("columnalign"), "right left") {
 		environment = "aligned"
 	}
+	environment = cmp.Or(environment, "matrix")
 	w.write(`\begin{` + environment + "}")
 	for i, line := range e.children {
 		if i > 0 {

@@ -6,6 +6,7 @@ var _ = register(generator{
 	boxes: []box{{selector: "[class=decl] > div[class]", kind: "definition", callout: true}},
 	roles: roles{
 		Control: ".gh_link, .instances-for-list, details.instances",
+		Listing: ".equations > li.equation",
 		Inert:   ".attributes",
 	},
 })

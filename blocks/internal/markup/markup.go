@@ -32,6 +32,7 @@ const (
 	Counted    // holds nothing but a counted number: that of an equation, or the marker of a list's item
 	NoteMark   // refers to a footnote
 	InlineNote // holds a footnote where its mark stands
+	Listing    // shows its lines and its indents as they are
 	Bold
 	Italic
 

@@ -31,7 +31,7 @@ func (w *writer) node(n *dom.Node) {
 		w.formula(n)
 	default:
 		inTitle := w.inTitle
-		if b := w.page.Innermost(n); b != nil && b.Head == n {
+		if b := w.page.Innermost(n); b != nil && b.Head == n || n.DataAtom == atom.Figcaption {
 			w.inTitle = true
 		}
 		w.withEmphasis(n)
@@ -95,7 +95,7 @@ func (w *writer) inline(n *dom.Node) {
 		w.enclosed("`", content, "`")
 		w.inCode = false
 	case n.Styled && strings.Contains(n.Get("style"), "overline"), n.HasClass("overline"):
-		w.enclosed(`\overline{`, content, "}")
+		w.enclosed(`\(\overline{`, content, `}\)`)
 	default:
 		content()
 	}
@@ -166,7 +166,7 @@ func (w *writer) block(n *dom.Node) {
 	}
 	w.part(newParagraph)
 	switch {
-	case n.DataAtom == atom.Pre:
+	case w.page.Is(n, markup.Listing):
 		w.listing(n)
 	case n.DataAtom == atom.Table:
 		w.table(n)

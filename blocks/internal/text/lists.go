@@ -55,10 +55,15 @@ func (w *writer) item(n *dom.Node, marker string) {
 	}
 	if w.hasOwnMarker(n) {
 		marker = ""
-	} else {
-		w.marker(marker)
 	}
-	w.indented(strings.Repeat(" ", max(len(marker), 2)), func() { w.children(n) })
+	w.marker(marker)
+	w.indented(strings.Repeat(" ", max(len(marker), 2)), func() {
+		if w.page.Is(n, markup.Listing) {
+			w.listing(n)
+		} else {
+			w.children(n)
+		}
+	})
 	w.gap = min(w.gap, newItem)
 	w.part(newItem)
 }

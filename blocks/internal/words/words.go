@@ -145,5 +145,5 @@ func IsSpacedByStyle(last byte, next string) bool {
 		return startsWord || strings.HasPrefix(next, `\(`)
 	}
 	startsNumber := next != "" && IsDigit(next[0])
-	return IsLetter(last) && startsNumber || 'a' <= last && last <= 'z' && startsWord
+	return IsLetter(last) && startsNumber || ('a' <= last && last <= 'z' || last == ':') && startsWord
 }
