@@ -219,10 +219,11 @@ func TestLabels(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for cause, html := range map[string]string{
-		"larger than 32 MB":         cgtest.Page(strings.Repeat("x", blocks.MaxPageSize)),
-		"nested more than 512 deep": cgtest.Page(strings.Repeat("<div>", 600)),
-		"more than 50000 blocks":    cgtest.Page(strings.Repeat("<p class=lemma>x", 50_001)),
-		"UTF-16":                    "\xff\xfe<\x00h\x00",
+		"larger than 32 MB":           cgtest.Page(strings.Repeat("x", blocks.MaxPageSize)),
+		"nested more than 512 deep":   cgtest.Page(strings.Repeat("<div>", 600)),
+		"more than 50000 blocks":      cgtest.Page(strings.Repeat("<p class=lemma>x", 50_001)),
+		"more than 250000 paragraphs": cgtest.Page(strings.Repeat("<p class=lemma>x", 600_000)),
+		"UTF-16":                      "\xff\xfe<\x00h\x00",
 	} {
 		_, err := scanWith(t, plainRules, "p.html", html)
 		cgtest.Contains(t, fmt.Sprint(err), "p.html: ", cause, "exclude")

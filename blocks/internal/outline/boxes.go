@@ -93,9 +93,12 @@ func (p *Page) byOwnTitle(n *dom.Node) *Block {
 
 // byTitleLine returns the block of a box whose title has a line of its own: a callout, a <details>, a figure.
 func (p *Page) byTitleLine(n, head *dom.Node) *Block {
-	title, ok := markup.ReadTitle(p.opening(head))
-	describesFigure := title.Named && head.DataAtom == atom.Figcaption // "Examples of stars"
-	if !ok || describesFigure || p.isReference(head, n) {
+	text := p.opening(head)
+	title, ok := markup.ReadTitle(text)
+	label, kind, _ := strings.Cut(text, " ")
+	isBadge := label == title.Number && label != "" && words.IsLetter(label[0]) && markup.GoesOn(kind) // A card shows "Q1" and "question".
+	describesFigure := title.Named && head.DataAtom == atom.Figcaption                                 // "Examples of stars"
+	if !ok || isBadge || describesFigure || p.isReference(head, n) {
 		return nil
 	}
 	b := &Block{Kind: title.Kind, Head: head, runIn: p.Is(n, markup.Paragraph)}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // Nothing marks the end of a block with a run-in title, so it is found as a reader finds it.
@@ -123,7 +124,7 @@ func belongsTo(inner, b *Block, openClaims int) bool {
 
 // endsText reports whether b cannot go on into n, whatever that says.
 func (p *Page) endsText(n *dom.Node, b *Block) bool {
-	if n.End > b.Around.End {
+	if n.End > b.Around.End || b.IsStatement() && p.isRecord(n) {
 		return true
 	}
 	if n.Rank() > 0 && b.Kind == markup.Proof {
@@ -131,6 +132,21 @@ func (p *Page) endsText(n *dom.Node, b *Block) bool {
 		return !markup.IsStep(title.Kind)
 	}
 	return n.Rank() > 0 || p.Is(n, markup.Navigation) || n.Is(atom.Hr, atom.Section, atom.Article, atom.Footer, atom.Main)
+}
+
+// recordFields start a list that says something about a statement, and is no part of it.
+var recordFields = words.Set("role status source sources reference references tags created updated author note notes")
+
+// isRecord reports whether n is a list of backlinks, or one such as "role: …" and "note: …" after a sentence has ended.
+func (p *Page) isRecord(n *dom.Node) bool {
+	if n.DataAtom != atom.Ul || n.FirstShown() == nil {
+		return false
+	}
+	if list := p.ListAt(n.FirstShown()); list != nil && list.Role == markup.Backlinks {
+		return true
+	}
+	field, rest := words.Cut(p.opening(n))
+	return recordFields[field] && strings.HasPrefix(rest, ":") && n.PreviousShown() != nil && p.endOf(n.PreviousShown()) == fullStop
 }
 
 // isUnbounded reports whether a block takes all up to the next one, and not just the rest of its sentence.

@@ -76,7 +76,7 @@ func (p *Page) listLabelledBy(text *dom.Node) List {
 
 // endOfListAfter returns the position after the list that a label on a line of its own heads.
 func (p *Page) endOfListAfter(label *dom.Node) int {
-	if label.DataAtom == atom.Li {
+	if label.DataAtom == atom.Li || label.Parent == nil {
 		return label.End
 	}
 	for label.Parent.DataAtom == atom.Header {

@@ -94,6 +94,9 @@ func endsStatement(n *dom.Node) bool {
 func (p *Page) runIn(n, head *dom.Node) *Block {
 	text := p.headText(head, 120)
 	title, ok := markup.ReadTitle(text)
+	if first, _, longer := strings.Cut(text, ", and "); !ok && longer && strings.HasPrefix(p.textAfter(head), " (") {
+		title, ok = markup.ReadTitle(first) // "Definition, and a warning (source)."
+	}
 	if !ok || p.isReference(head, n) {
 		return nil
 	}

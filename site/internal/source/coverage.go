@@ -29,7 +29,7 @@ func coverage(pages ...*blocks.Page) (c Coverage) {
 	for _, page := range pages {
 		for _, b := range page.Blocks {
 			switch {
-			case b.Kind == blocks.Section:
+			case b.IsSection():
 				c.Sections++
 			case b.Kind == blocks.Proof:
 				c.Proofs++
