@@ -4,12 +4,9 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$(VERSI
 PLATFORMS = darwin-arm64 darwin-amd64 linux-arm64 linux-amd64
 # A count of inputs. Given a time, Go 1.26 may fail a target merely because that has run out.
 FUZZTIME ?= 100000x
-# The released commit, which `make compat` holds this one to.
-RELEASED = 5e2d746
-RELEASED_TREE = bin/released-$(RELEASED)
-# Ready binaries in place of these two spare `make compat` its builds.
-RELEASE ?= $(RELEASED_TREE)/cg
-CG ?= bin/cg
+# The released commits, which `make compat` holds this one to. Ready binaries in RELEASES spare it their builds.
+RELEASED = 5e2d746 7560371
+RELEASES ?= $(RELEASED:%=bin/released/cg-%)
 PAGES ?= testdata/site
 # The seed of the property tests; 0 draws a new one.
 export RAPID_SEED ?= 1
@@ -39,16 +36,13 @@ lint:
 	npm run --silent typecheck
 	npm run --silent lint
 
-$(RELEASED_TREE)/go.mod:
-	mkdir -p $(@D)
-	git archive $(RELEASED) | tar -x -C $(@D)
+bin/released/cg-%:
+	mkdir -p bin/released/$* && git archive $* | tar -x -C bin/released/$*
+	cd bin/released/$* && go build -o ../cg-$* ./cmd/cg
 
-$(RELEASED_TREE)/cg: | $(RELEASED_TREE)/go.mod
-	cd $(@D) && go build -o cg ./cmd/cg
-
-# Compares the release with today's cg on the folders of pages in PAGES.
-compat: $(RELEASE) $(if $(filter file,$(origin CG)),build)
-	go run ./internal/dev/compat -release $(RELEASE) -cg $(CG) $(COMPATFLAGS) $(PAGES)
+# Has each release make a project of the folders of pages in PAGES, and today's cg open it.
+compat: $(RELEASES)
+	go test -count=1 -timeout 2h -v -run TestReleased ./internal/dev/compat -args -releases "$(abspath $(RELEASES))" -pages "$(abspath $(PAGES))" $(COMPATFLAGS)
 
 soak:
 	CG_SOAK_SEEDS=1000 go test -count=1 -timeout 3h -run TestSimulation ./bot

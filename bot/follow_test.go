@@ -10,6 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 const (
@@ -63,8 +64,8 @@ func TestAThreadAndItsLabelFollowAnEditedBlock(t *testing.T) {
 	p.wantBlock(n, "")
 	p.lemmas(paths, stars, leaves)
 	p.wantBlock(n, "spherical/n3", "spherical/n3")
-	if kept := p.In("local/kept").Files(); len(kept) != 1 {
-		t.Errorf("one thread keeps %d files", len(kept))
+	if count := strings.Count(p.Read("local/"+pin.FileName), `"id":"memory:`); count != 1 {
+		t.Errorf("one thread has %d memories", count)
 	}
 }
 

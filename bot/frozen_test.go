@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 )
 
 // The fixture is a local/ as version 1 left it. Never change it: add a folder for a new version.
@@ -47,4 +49,35 @@ func TestAJournalThatCannotBeReadStopsNothingUnlessItIsNewer(t *testing.T) {
 	}
 	p.Write("local/journal.json", `{"v":2}`)
 	cgtest.Contains(t, p.Exits(1, "bot", "poll").Stderr, "update cg")
+}
+
+func TestThreadsOfVersion2KeepTheirBlocksAndGetNoSecondReply(t *testing.T) {
+	for _, lost := range []string{"", "local"} {
+		t.Run("lost: "+lost, func(t *testing.T) {
+			p := newProject(t, config.Publish)
+			frozen := &cgtest.Folder{T: t, Dir: filepath.Join(cgtest.Root(), "testdata", "formats", "v2", "whole")}
+			p.Remove("site")
+			p.Copy(frozen.Path("site"), "site")
+			p.Edit("cg.toml", "name = \"spherical\"\ndir = \"spherical\"", "name = \"w\"\ndir = \".\"")
+			if lost == "" {
+				p.Copy(frozen.Path("project/local"), "local")
+			}
+			issues := cgtest.Decoded[[]githubtest.Issue](t, frozen.Read("issues.json"))
+			for _, issue := range issues {
+				p.hub.Label(p.hub.Open(issue.Author, issue.Title, issue.Body), issue.Labels[0])
+			}
+			p.hub.Advance(30 * time.Minute)
+			for _, issue := range issues {
+				p.hub.Comment(issue.Number, author, issue.Comments[0].Body)
+			}
+			p.deployed().poll(time.Hour)
+			p.wantCalls(0)
+			for number, want := range map[int]string{1: "w/def-leaf", 2: "w/trees/lemma-1", 3: ""} {
+				p.said(number, 1)
+				if got := p.overview().Threads[number-1].Block.Key; got != want {
+					t.Errorf("#%d is about %q, want %q", number, got, want)
+				}
+			}
+		})
+	}
 }

@@ -394,7 +394,7 @@ func (h *history) isWithdrawn(word string) bool {
 func (h *history) addNote() {
 	page, i := h.someLemma(h.working)
 	id := oneOf(h, []string{h.working[page][i].id, h.working[page][i].id, exercise})
-	_, _, err := site.AddNote(h.t.Context(), h.cfg, "w/"+id, site.Wording{Text: "Think of " + h.plant("note on "+id) + "."})
+	_, _, err := site.AddNote(h.t.Context(), h.cfg, site.Hint{Block: "w/" + id}, site.Wording{Text: "Think of " + h.plant("note on "+id) + "."})
 	h.log("note on", id, err)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
@@ -27,7 +28,16 @@ type NewNote struct {
 	Question   string
 	Date       string // "" is today
 	WrittenFor string // the block's hash when the text was drafted; "" is its hash on the branch
+	Quote      string // words of the passage that it stands at; if no one passage has them, it stands under the block
 	Corrects   bool   // it takes the place of a note that has its ID and other words
+}
+
+// pin takes the whole block where that has been edited since the note was drafted, since the edit may be in the passage.
+func (a NewNote) pin(site *pin.Site, b *blocks.Block) pin.Pin {
+	if p, err := site.PinPassage(b, a.Quote); err == nil && cmp.Or(a.WrittenFor, b.Hash) == b.Hash {
+		return p
+	}
+	return site.Pin(b).Backdated(a.WrittenFor)
 }
 
 func (a NewNote) replaces(n notes.Note) bool {
@@ -198,7 +208,7 @@ func (m *amend) withNotes(b *public.Branch) notebook.Book {
 			continue
 		}
 		n := notes.Note{ID: a.ID, Issue: a.Issue, By: a.By, Kind: a.Kind, Text: a.Text, Question: a.Question, Date: cmp.Or(a.Date, output.Today())}
-		n.Pin = site.Pin(block).Backdated(a.WrittenFor)
+		n.Pin = a.pin(site, block)
 		if i >= 0 {
 			list = slices.Delete(list, i, i+1)
 		}

@@ -111,3 +111,85 @@ func TestAReleasedNoteGainsItsText(t *testing.T) {
 	p.deploy()
 	p.wantFollowed()
 }
+
+func TestASolutionThatIsTakenDownLeavesTheBranch(t *testing.T) {
+	const exercise, solution = `<div class="exercise" id="ex"><b>Exercise 1.</b> Count the edges of a star.`, `<div class="solution" id="sol"><b>Solution.</b> Count the edges by the MARZIPAN rule.</div>`
+	for name, sheet := range map[string]string{"beside": exercise + "</div>" + solution, "within": exercise + solution + "</div>"} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Write("sheet.html", cgtest.Page(`<h2 id="sheet">Sheet</h2><p>Try these.</p>`+sheet))
+			p.pinNotes("w/ex", "w/sheet/sheet")
+			p.deploy()
+			cgtest.Lacks(t, p.textsOnBranch(), "MARZIPAN", "w/sol")
+			p.pinNotes("w/ex", "w/sheet/sheet", "w/sol")
+			p.deploy()
+			cgtest.Contains(t, p.textsOnBranch(), "MARZIPAN")
+
+			p.site.Edit("sheet.html", solution, "")
+			for range 2 {
+				p.deploy()
+				cgtest.Lacks(t, p.textsOnBranch()+p.onBranch("index.html"), "MARZIPAN")
+				cgtest.Contains(t, p.onBranch("notes.json"), `"block_title": "Solution`, `"orphaned"`)
+			}
+			cgtest.Contains(t, p.CG("note", "list").Stdout, "MARZIPAN")
+		})
+	}
+}
+
+func TestNothingOfADraftGoesOutWithANoteThatRestsOnIt(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<script src="secret.js"></script><div class="lemma" id="lem-c">Each zorple has \(\Quux\) by <a href="b/hush.html#def-hush">this</a>.</div>`))
+	repo := p.publishSite()
+	p.site.Write("secret.js", `MathJax = {tex: {macros: {Quux: "HUSH"}}}`)
+	p.site.Write("b/hush.html", cgtest.Page(`<div class="definition" id="def-hush"><b>Definition (Hush).</b> A <em>zorple</em> is a hush thing.</div>`))
+	p.pinNotes("w/lem-c")
+	cgtest.Contains(t, p.Read("gh-pages/notes.json"), "w/def-hush", "term:zorple", "macro:")
+	for _, edit := range []string{"Each", "Every"} {
+		p.site.Edit("c.html", "Each", edit)
+		repo.Git("commit", "--allow-empty", "--message", "Edit", "docs/c.html")
+		repo.Git("push", "origin", "main")
+		p.deploy()
+		p.wantOnBranch(map[string]pin.State{"Every": pin.Changed}[edit])
+		cgtest.Lacks(t, strings.ToLower(p.remote.Git("log", "--patch", "gh-pages")), "hush", "term:zorple", "macro:")
+	}
+
+	// Once the draft is published, its edits mark the note.
+	p.CG("note", "confirm", "1")
+	push(repo)
+	p.deploy()
+	p.site.Edit("b/hush.html", "hush thing", "loud thing")
+	push(repo)
+	p.refresh()
+	p.wantOnBranch(pin.Upstream)
+}
+
+func TestAMissingPageDecidesNothing(t *testing.T) {
+	p := newChecked(t)
+	p.site.Write("0.html", cgtest.Page(`<div class="definition" id="def-empty">A set is <em>vacuous</em> if it has no point.</div>`))
+	p.site.Edit("b/index.html", "is empty.", "is vacuous.")
+	p.pinNotes("w/thm-b")
+	p.verify(0, "w/thm-b lines proven")
+	p.site.Edit("b/index.html", "No ", "Each ")
+	p.verify(0, "w/thm-b lines stale")
+	away := func(name string, meanwhile func()) {
+		page := p.site.Read(name)
+		p.site.Remove(name)
+		p.build()
+		meanwhile()
+		p.site.Write(name, page)
+		p.build()
+	}
+	away("b/index.html", func() {
+		refusal := p.Exits(1, "note", "confirm", "1").Stderr
+		cgtest.Contains(t, refusal, "b/index.html, is not there")
+		cgtest.Lacks(t, refusal, "note rm")
+		cgtest.Contains(t, p.CG("note", "confirm", "--all").Stderr, "is not confirmed")
+		p.CG("site", "verify")
+	})
+	p.verify(0, "w/thm-b lines stale")
+
+	away("0.html", func() { p.CG("note", "confirm", "1") })
+	p.site.Edit("0.html", "no point", "a point")
+	p.build()
+	p.wantStates(pin.Upstream)
+}

@@ -9,7 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 )
@@ -23,18 +27,37 @@ func (w Wording) Checked() (Wording, error) {
 	return w, cmp.Or(notes.Check(w.Text), notes.CheckQuestion(w.Question))
 }
 
-// AddNote puts a note of the author's that answers no thread into the working file, pinned to
-// the block in the working pages. If the block has a note with that text, it returns that one.
-func AddNote(ctx context.Context, cfg *config.Config, key string, w Wording) (n notes.Note, added bool, err error) {
-	return addNote(ctx, cfg, key, w, notes.Answer)
+// A Hint says where a note of the author's that answers no thread goes, and what it is.
+type Hint struct {
+	Block   string // what the author calls it
+	Quote   string // words of the passage that the note stands at, or ""
+	Erratum bool   // the note says that the block is wrong
 }
 
-// AddErratum is AddNote for a note that says that its block is wrong.
-func AddErratum(ctx context.Context, cfg *config.Config, key string, w Wording) (n notes.Note, added bool, err error) {
-	return addNote(ctx, cfg, key, w, notes.Erratum)
+// Pin returns the pin of a block that the author names, or of its passage that has a quote.
+func Pin(pages *Pages, name, quote string) (pin.Pin, error) {
+	b, err := Block(pages, name)
+	if err != nil {
+		return pin.Pin{}, err
+	}
+	if page := pages.WaitsFor(b); page != "" {
+		return pin.Pin{}, pages.Waiting(page)
+	}
+	if strings.TrimSpace(quote) == "" {
+		return pages.Pin(b), nil
+	}
+	p, err := pages.PinPassage(b, quote)
+	switch {
+	case errors.Is(err, blocks.ErrQuoteRepeated):
+		return p, diag.Errorf("%s has “%s” in more than one paragraph", b.Key, phrase.Line(quote, 60)).Fixf("quote more words, or leave the quote out")
+	case err != nil:
+		return p, diag.Errorf("%s does not have the words “%s”", b.Key, phrase.Line(quote, 60)).Fixf("copy them from the page, with formulas as TeX, or leave the quote out")
+	}
+	return p, nil
 }
 
-func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kind notes.Kind) (n notes.Note, added bool, err error) {
+// AddNote puts a note into the working file, pinned in the working pages. If its place has a note with that text, it returns that one.
+func AddNote(ctx context.Context, cfg *config.Config, hint Hint, w Wording) (n notes.Note, added bool, err error) {
 	w, err = w.Checked()
 	if err != nil {
 		return n, false, err
@@ -43,15 +66,23 @@ func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kin
 	if err != nil {
 		return n, false, err
 	}
-	b, err := Block(pages, key)
+	pinned, err := Pin(pages, hint.Block, hint.Quote)
 	if err != nil {
 		return n, false, err
 	}
-	if page := pages.WaitsFor(b); page != "" {
-		return n, false, pages.Waiting(page)
+	kind := notes.Answer
+	if hint.Erratum {
+		kind = notes.Erratum
+	}
+	isSame := func(n notes.Note) bool {
+		if n.Text != w.Text || n.Fixed != "" {
+			return false
+		}
+		placed := pages.Place(n.Pin)
+		return placed.Stale != pin.Orphaned && placed.Key == pinned.Key && placed.Passage == pinned.Passage
 	}
 	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		i := slices.IndexFunc(book.Notes, func(n notes.Note) bool { return n.Text == w.Text && n.Fixed == "" && pages.Follow(n.Pin) == b })
+		i := slices.IndexFunc(book.Notes, isSame)
 		added = i < 0
 		if !added {
 			if kind == notes.Erratum && book.Notes[i].Kind == notes.Answer {
@@ -62,9 +93,8 @@ func addNote(ctx context.Context, cfg *config.Config, key string, w Wording, kin
 		}
 		n = notes.Note{
 			ID: "note-" + strings.ToLower(rand.Text()[:6]), Kind: kind, By: cfg.Comments.Maintainer,
-			Date: time.Now().Format(time.DateOnly), Text: w.Text, Question: w.Question,
+			Date: time.Now().Format(time.DateOnly), Text: w.Text, Question: w.Question, Pin: pinned,
 		}
-		n.Pin = pages.Pin(b)
 		book.Notes = append(book.Notes, n)
 		return book, nil
 	})

@@ -32,21 +32,20 @@ It works offline, and takes effect at the next deploy.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := addWordingFlags(cmd)
-	erratum := cmd.Flags().Bool("erratum", false, "say that the block is wrong, there and on the proofs that cite it")
+	var hint site.Hint
+	cmd.Flags().StringVar(&hint.Quote, "quote", "", "put the note at the paragraph or formula that has these `words`; no other then marks it")
+	cmd.Flags().BoolVar(&hint.Erratum, "erratum", false, "say that the block is wrong, there and on the proofs that cite it")
 	cmd.RunE = a.configured(func(cmd *cobra.Command, cfg *config.Config, args []string) error {
+		hint.Block = args[0]
 		pages, err := site.Working(cmd.Context(), cfg)
 		if err == nil {
-			_, err = site.Block(pages, args[0]) // This fails before anything is typed.
+			_, err = site.Pin(pages, hint.Block, hint.Quote) // This fails before anything is typed.
 		}
 		if err != nil {
 			return err
 		}
-		add := site.AddNote
-		if *erratum {
-			add = site.AddErratum
-		}
 		return a.write(cmd.Context(), cfg, flags, args[0], site.Wording{}, !flags.hasText(), func(w site.Wording) error {
-			n, added, err := add(cmd.Context(), cfg, args[0], w)
+			n, added, err := site.AddNote(cmd.Context(), cfg, hint, w)
 			if err == nil && added {
 				a.printf("Added %s. `cg site deploy` publishes it.", described(n))
 			} else if err == nil {

@@ -52,7 +52,7 @@ func add(ctx context.Context, r request) (outcome, error) {
 		return outcome{}, err
 	}
 	return r.changeNotes("The note is added to "+notes.Plain(p.PlaceIn(p.Working, key).Title), func() ([]string, error) {
-		n, added, err := site.AddNote(ctx, r.cfg, key, r.wording())
+		n, added, err := site.AddNote(ctx, r.cfg, site.Hint{Block: key}, r.wording())
 		if !added {
 			return nil, err
 		}

@@ -51,7 +51,7 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 		home := strings.EqualFold(p.Workspace, workspace) || !known && strings.Contains("/"+strings.ToLower(p.Path), "/"+workspace+"/")
 		for _, b := range p.Blocks {
 			score := likeness(id, b)
-			if b.SameAs != "" || !home && !named[p] && score < identical {
+			if !home && !named[p] && score < identical {
 				continue
 			}
 			// Most pages have a step-1 or a lemma, so under a page's name such an id stands for that page's alone.

@@ -180,14 +180,9 @@ func (m *migration) isDoubted(digest string) bool {
 func (m *migration) isStillSaid(v pin.Version) bool {
 	if v.Kind == depend.Statement || v.Kind == depend.Term {
 		b := m.blockOf(v)
-		return b != nil && m.says(b, v)
+		return b != nil && m.Says(b, v)
 	}
 	return slices.ContainsFunc(m.labelled()[v.Label], func(t *depend.Thing) bool { return t.Kind == v.Kind && pin.SameText(v, m.ThingVersion(t)) })
-}
-
-// says reports whether a block has a version's text, with or without the blocks in it.
-func (m *migration) says(b *blocks.Block, v pin.Version) bool {
-	return pin.SameText(v, m.BlockVersion(b)) || pin.SameText(v, pin.Version{Text: m.TextOf(b)})
 }
 
 func (m *migration) notationByLabel() map[string][]*depend.Thing {
@@ -217,8 +212,8 @@ func (m *migration) move(old located) pin.Pin {
 	}
 	p.Rev, p.Stale, p.Because = old.Rev, old.Stale, old.Because
 	p = p.WithRecords(p.Records().With(m.table.Records()).With(old.Records()))
-	if hash, differs := m.ownVersion(old); differs {
-		p.Hash, p.Under, p.Part = hash, b.Hash, ""
+	if hash, differs := m.ownVersion(old, p); differs {
+		p.Hash, p.Under, p.Part, p.Quoted = hash, b.Hash, "", false
 	}
 	if versions := m.doubtedUnder(old); len(versions) > 0 || len(old.Because) > 0 {
 		p.RestsOn = m.withEarlier(p, old, versions)
@@ -235,13 +230,20 @@ func (m *migration) movePassage(old located) pin.Pin {
 }
 
 // ownVersion returns the hash of a version of a pin's block that is not today's, if the pin is for one.
-func (m *migration) ownVersion(old located) (hash string, differs bool) {
+// moved is the pin of today's block or passage.
+func (m *migration) ownVersion(old located, moved pin.Pin) (hash string, differs bool) {
 	if old.vouched && old.Stale != pin.Changed {
 		return "", false
 	}
+	if old.Quoted && moved.Quoted {
+		was, _ := old.Records().Version(old.Part)
+		if is, _ := moved.Records().Version(moved.Part); pin.SameText(was, is) {
+			return "", false
+		}
+	}
 	b := old.block
 	v, _ := old.Records().Version(old.Hash)
-	same := m.says(b, v)
+	same := m.Says(b, v)
 	switch {
 	case same && !old.vouched:
 		return "", false

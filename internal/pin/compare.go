@@ -276,15 +276,15 @@ func (c *comparison) pair(e entry, now *depend.Thing) *pair {
 // isAsItWas reports whether a thing says what a version said.
 func (s *Site) isAsItWas(v Version, t *depend.Thing) bool {
 	if t.Kind == depend.Statement {
-		return s.says(s.Block(t.Key), v)
+		return s.Says(s.Block(t.Key), v)
 	}
 	return v.Hash == t.Hash || !Comparable(v.Hash) && SameText(v, s.ThingVersion(t))
 }
 
-// says reports whether a block says what a version said. It does if that is now a faithful copy of it.
-func (s *Site) says(b *blocks.Block, v Version) bool {
+// Says reports whether a block says what a version said. It does if that is now a faithful copy of it.
+func (s *Site) Says(b *blocks.Block, v Version) bool {
 	if !Comparable(v.Hash) {
-		return SameText(v, s.BlockVersion(b))
+		return SameText(v, s.BlockVersion(b)) || SameText(v, Version{Text: s.TextOf(b)})
 	}
 	return v.Hash == b.Hash || slices.ContainsFunc(s.Copies(b), func(copied *blocks.Block) bool {
 		return copied.Hash == v.Hash && !copied.Differs

@@ -83,9 +83,10 @@ func (s *Site) followFrom(key string, p Pin) *blocks.Block {
 	m.OtherReading = !Comparable(m.Hash)
 	b := follow(m)
 	if b != nil && m.OtherReading && p.Stale == Orphaned {
-		// Nothing tells which of today's blocks were there when it was orphaned, so only its own text will do.
+		// Nothing tells which of today's blocks were there when it was orphaned, so only its own text or label will do.
 		last, _ := p.records.Version(m.Hash)
-		if renamed := s.Alias(key) != key; !renamed && !s.says(b, last) {
+		labelled := b.Key == s.todaysKey(key) && (b.Key != key || !s.matcher().isCounted(b))
+		if !labelled && !s.Says(b, last) {
 			return nil
 		}
 	}

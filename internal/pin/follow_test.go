@@ -137,12 +137,12 @@ func TestWhatChanged(t *testing.T) {
 	if got, want := n.Diff(), `Lemma 2. The sum \(a + [-b-]{+c+}\) of odd numbers is always even.`; got != want {
 		t.Errorf("the diff is %q, want %q", got, want)
 	}
-	if got, want := fmt.Sprint(n.Changes()), `[{w/n2 Lemma 2 p0.html#n2 Lemma 1. The sum \(a + b\) of odd numbers is always even. Lemma 2. The sum \(a + c\) of odd numbers is always even.}]`; got != want {
+	if got, want := fmt.Sprint(n.Changes()), `[{w/n2 Lemma 2 p0.html#n2 **Lemma 1.** The sum \(a + b\) of odd numbers is always even. **Lemma 2.** The sum \(a + c\) of odd numbers is always even.}]`; got != want {
 		t.Errorf("the changes are %s, want %s", got, want)
 	}
 
 	n = notes.Place(siteOf(t, counted(primes)), stored(t, []notes.Note{n}))[0]
-	if n.Why() != "its block, Lemma 2, is gone" || n.Changes()[0].Before != `Lemma 1. The sum \(a + b\) of odd numbers is always even.` {
+	if n.Why() != "its block, Lemma 2, is gone" || n.Changes()[0].Before != `**Lemma 1.** The sum \(a + b\) of odd numbers is always even.` {
 		t.Errorf("of the orphan: %s; %v", n.Why(), n.Changes())
 	}
 }

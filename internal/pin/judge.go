@@ -135,7 +135,7 @@ func (s *Site) ownEdit(j *Judgement, p Pin) (e Edit, edited bool) {
 	case p.Hash == b.Hash, p.Part != "" && p.Part == b.OwnHash:
 	default:
 		e.was, _ = p.records.Version(p.Hash)
-		edited = !s.says(b, e.was)
+		edited = !s.Says(b, e.was)
 	}
 	if !edited {
 		return e, false

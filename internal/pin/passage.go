@@ -1,14 +1,126 @@
 package pin
 
 import (
-	"errors"
+	"slices"
+	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/pin/match"
 )
 
-type passage struct{ opening string }
+// A passage is a paragraph, an item or a display of a block.
+type passage struct {
+	blocks.Passage
+	opening string // as much of its start as no other passage of the block has
+}
 
-// PinPassage is for the passages that the reading is about to give.
-func (s *Site) PinPassage(*blocks.Block, string) (Pin, error)        { return Pin{}, errors.ErrUnsupported }
-func (s *Site) pinPassage(b *blocks.Block, _ *passage) Pin           { return s.Pin(b) }
-func (s *Site) passageEdit(j *Judgement, _ Pin, e Edit) (Edit, bool) { return e, false }
+// PinPassage returns a pin of the passage that some words lie in. Other passages do not mark it.
+// Its block is the innermost that has the passage, which may be one within b.
+func (s *Site) PinPassage(b *blocks.Block, quote string) (Pin, error) {
+	b = s.Home(b)
+	page := s.Page(b.Page)
+	found, err := page.PassageWith(b, quote)
+	if err != nil {
+		return Pin{}, err
+	}
+	if inner := page.Blocks[found.Block]; inner != b && inner.SameAs == "" {
+		b = inner
+	} else if inner != b {
+		return s.PinPassage(inner, quote)
+	}
+	all := s.passagesOf(b)
+	position := slices.IndexFunc(all, func(p blocks.Passage) bool { return p.Span == found.Span })
+	if position < 0 || passageAt(all, position).opening == "" {
+		return Pin{}, blocks.ErrQuoteRepeated
+	}
+	return s.pinPassage(b, passageAt(all, position)), nil
+}
+
+func (s *Site) pinPassage(b *blocks.Block, at *passage) Pin {
+	p := s.Locate(b, Records{})
+	p.Part, p.Quoted, p.Passage = at.Hash, true, at.opening
+	p.RestsOn, p.records = s.digestsOf(s.Within(b, at.Span)), s.records()
+	s.offerPassage(at)
+	return p
+}
+
+func (s *Site) offerPassage(at *passage) {
+	s.offered.add(versionID+at.Hash, func() record { return record{Version: &Version{Kind: depend.Statement, Text: at.Text}} })
+}
+
+// passagesOf returns those of a block that lie in no other block within it.
+func (s *Site) passagesOf(b *blocks.Block) []blocks.Passage {
+	if s.Block(b.Key) != b {
+		return nil
+	}
+	list := slices.DeleteFunc(s.Page(b.Page).Passages(b), func(p blocks.Passage) bool { return p.Block != b.Position })
+	for i := range list {
+		list[i].Hash = blocks.Digest("passage " + list[i].Hash) // It may be all of a block's text, and is another version.
+	}
+	return list
+}
+
+// passageAt returns one of a block's passages, with an opening that tells it from the others. It has none if a twin has the same text.
+func passageAt(all []blocks.Passage, position int) *passage {
+	const shortest = 160 // bytes
+	own, others := all[position], slices.Concat(all[:position], all[position+1:])
+	for length := shortest; ; length *= 2 {
+		opening := own.Text
+		if length < len(opening) {
+			opening = opening[:length+strings.IndexAny(opening[length:]+" ", " \n")]
+		}
+		twin := func(p blocks.Passage) bool { return p.Hash == own.Hash }
+		alike := func(p blocks.Passage) bool { return strings.HasPrefix(p.Text, opening) }
+		switch {
+		case slices.ContainsFunc(others, twin):
+			return &passage{own, ""}
+		case opening == own.Text, !slices.ContainsFunc(others, alike):
+			return &passage{own, opening}
+		}
+	}
+}
+
+// passageEdit is ownEdit for the pin of a passage. One that is not found has been edited, and its pin stands under the block.
+func (s *Site) passageEdit(j *Judgement, p Pin, e Edit) (_ Edit, edited bool) {
+	all := s.passagesOf(j.Block)
+	e.was, _ = p.records.Version(p.Part)
+	// The author judges each passage of a block on its own.
+	e.Key += "@" + strings.TrimPrefix(p.Part, blocks.Reading+":")
+	position := slices.IndexFunc(all, func(other blocks.Passage) bool { return other.Hash == p.Part })
+	edited = position < 0
+	if edited {
+		position = s.editedPassage(p, e.was.Text, all)
+	}
+	if position != match.None {
+		j.passage = passageAt(all, position)
+		j.things = s.Within(j.Block, j.passage.Span)
+		e.now = j.passage.Hash
+		e.setTexts(j.passage.Text)
+		return e, edited
+	}
+	j.things = s.Direct(j.Block)
+	e.now = goneMark + p.Part
+	e.setTexts("")
+	return e, true
+}
+
+// editedPassage returns the position of what an earlier passage was edited into, or match.None.
+// The passages that the block had then are not that one, and those that are gone are its rivals.
+func (s *Site) editedPassage(p Pin, was string, all []blocks.Passage) int {
+	block, _ := p.records.Version(p.Hash)
+	if was == "" || block.Text == "" {
+		return match.None
+	}
+	rest := strings.Replace(block.Text, was, "\n", 1)
+	texts := make([]string, len(all))
+	for i, other := range all {
+		before, after, had := strings.Cut(rest, other.Text)
+		if had && strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == "" && (after == "" || after[0] == '\n') {
+			rest = before + after
+		} else {
+			texts[i] = other.Text
+		}
+	}
+	return match.Likeliest(was, slices.Collect(strings.Lines(rest)), texts)
+}

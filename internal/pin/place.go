@@ -23,7 +23,11 @@ func (s *Site) Place(p Pin) Pin {
 			p.RestsOn = digests
 			p.records = s.records().With(p.records)
 		}
-		if j.Block.IsSection() && !p.Quoted {
+		switch {
+		case j.passage != nil && !p.records.has(versionID+p.Part):
+			s.offerPassage(j.passage)
+			p.records = s.records().With(p.records)
+		case j.Block.IsSection() && !p.Quoted:
 			p.Part = j.Block.OwnHash
 		}
 	}

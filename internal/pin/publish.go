@@ -85,6 +85,9 @@ func (r *publicRecords) settle(o Outgoing) settled {
 		return settled{Pin: r.orphan(p, o.OnBranch)}
 	}
 	s.offerBlock(j.Block)
+	if j.passage != nil {
+		s.offerPassage(j.passage)
+	}
 	r.show(p)
 	p.RestsOn = r.withPublicNames(p, j.things)
 	return settled{Pin: p}

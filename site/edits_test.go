@@ -1,0 +1,104 @@
+package site_test
+
+import (
+	"testing"
+
+	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/site"
+)
+
+// wantOnBranch checks the states that readers see, by the number of each note.
+func (p *project) wantOnBranch(want ...pin.State) {
+	p.T.Helper()
+	list := parseNotes(p.T, p.onBranch("notes.json"))
+	if len(list) != len(want) {
+		p.T.Fatalf("the branch has %d notes, want %d", len(list), len(want))
+	}
+	for _, n := range list {
+		if n.Stale != want[n.Issue-1] {
+			p.T.Errorf("on the branch %s is %v, want %v: %s", n, n.Stale, want[n.Issue-1], n.Why())
+		}
+	}
+}
+
+// refresh does what a poll does when the published pages have changed.
+func (p *project) refresh() {
+	p.T.Helper()
+	cfg, err := config.Load(p.Path("cg.toml"))
+	cgtest.Must(p.T, err)
+	published, err := site.Published(p.T.Context(), cfg)
+	cgtest.Must(p.T, err)
+	_, err = site.Amend(p.T.Context(), cfg, site.Amendment{Refresh: published})
+	cgtest.Must(p.T, err)
+}
+
+func TestOneEditIsConfirmedForAllThatItMarks(t *testing.T) {
+	p := newChecked(t)
+	p.pinNotes("w/def-a", "w/thm-b", "w/thm-b.proof")
+	p.verify(0, "w/thm-b lines proven")
+	p.site.Edit("a.html", "every line", "each line")
+	p.site.Edit("b/index.html", "There is a line", "There is no line")
+	p.build()
+	p.wantStates(pin.Changed, pin.Upstream, pin.Changed)
+
+	cgtest.Contains(t, p.Exits(1, "note", "confirm", "--edit", "w/thm-b").Stderr, "no edit of w/thm-b marks", "w/def-a", "w/thm-b.proof")
+	confirmed := p.CG("note", "confirm", "--edit", "def-a")
+	cgtest.Contains(t, confirmed.Stdout+confirmed.Stderr, "no longer marks 3 notes and 1 check", "Other edits still mark 1 note")
+	p.deploy()
+	p.wantOnBranch(pin.Current, pin.Current, pin.Changed)
+	p.verify(0, "w/thm-b lines proven", "--strict")
+
+	// What was waved through hides no later edit of the same statement.
+	p.site.Edit("b/index.html", "There is no line", "There is a line")
+	p.build()
+	p.wantStates(pin.Current, pin.Current, pin.Current)
+	p.site.Edit("a.html", "each line", "no line")
+	p.build()
+	p.wantStates(pin.Changed, pin.Upstream, pin.Upstream)
+}
+
+func TestAJudgementIsMadeOnceAndTakesEffectWithItsEdit(t *testing.T) {
+	for _, judge := range [][]string{{"--edit", "w/def-a"}, {"1", "2"}, {"--all"}} {
+		t.Run(judge[0], func(t *testing.T) {
+			p := newProject(t)
+			repo := p.publishSite()
+			p.pinNotes("w/def-a", "w/thm-b")
+			p.deploy()
+			p.site.Edit("a.html", "every line", "each unpushed line")
+			p.CG(append([]string{"note", "confirm"}, judge...)...)
+			for range 2 {
+				p.deploy()
+				p.wantOnBranch(pin.Current, pin.Current)
+				p.wantStates(pin.Current, pin.Current)
+			}
+			cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
+			cgtest.Lacks(t, p.remote.Git("log", "--patch", "gh-pages"), "unpushed")
+
+			push(repo)
+			p.refresh()
+			p.wantOnBranch(pin.Current, pin.Current)
+			cgtest.Lacks(t, p.onBranch("notes.json"), "accepts")
+			p.site.Edit("a.html", "each unpushed line", "every line")
+			push(repo)
+			p.refresh()
+			p.wantOnBranch(pin.Changed, pin.Upstream)
+		})
+	}
+}
+
+func TestAdoptPinsTheNotesThatAreCurrent(t *testing.T) {
+	p := newProject(t)
+	p.editBranch(func(f *cgtest.Folder) {
+		f.Write("notes.json", `{"w/thm-b": [{"issue": 1, "rev": "2026-01-02", "text": "x"}, {"issue": 2, "rev": "2026-01-01", "text": "y"}]}`)
+	})
+	p.deploy("--adopt")
+	p.wantOnBranch(pin.Current, pin.Changed)
+	p.site.Edit("b/index.html", "There is a line", "There is no line")
+	p.deploy()
+	p.wantOnBranch(pin.Current, pin.Changed)
+	p.site.Edit("a.html", "every", "no")
+	p.deploy()
+	p.wantOnBranch(pin.Upstream, pin.Changed)
+}
