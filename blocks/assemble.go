@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/facts"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
@@ -35,7 +35,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 		Text: t.Markdown, Volatile: t.Volatile, SetOff: t.SetOff, Breaks: t.Breaks,
 	}
 	a := &assembly{Scanner: s, outline: o, text: t, page: page, positions: make([]int, len(o.Blocks))}
-	a.drawing = s.signsOfDrawing(o)
+	a.drawing = signsOfDrawing(o)
 	a.readMetadata()
 	for _, found := range o.Blocks {
 		a.admit(found)
@@ -48,7 +48,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	a.hash()
 	a.collectAnchors()
 	a.collectLinks()
-	page.Facts, page.Mentions = depend.Read(o, a.holder)
+	page.Facts, page.Mentions = facts.Read(o, a.holder)
 	page.Warnings = o.Warnings
 	page.Warnings.Sort()
 	return a
@@ -112,7 +112,7 @@ func (a *assembly) needsPageBlock(page *outline.Block) bool {
 		}
 	}
 	says := func(s Span) bool { return strings.TrimSpace(a.page.Text[s.Start:s.End]) != "" }
-	return len(a.drawing.scripts) > 0 || slices.ContainsFunc(a.spanOf(page).Without(holes), says)
+	return len(a.drawing.scripts) > 0 || matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || slices.ContainsFunc(a.spanOf(page).Without(holes), says)
 }
 
 // relate ties a block to the blocks before it.
@@ -163,7 +163,13 @@ func (a *assembly) hash() {
 			b.OwnHash = text.Hash(canon.Of(p.spans(b, anyBlock)...))
 		}
 	}
-	a.sealPage(canon.Of(Span{End: len(p.Text)}))
+	whole := canon.Of(Span{End: len(p.Text)})
+	p.Hash = text.Hash(whole)
+	a.readSigns(len(whole))
+	if own := p.OwnBlock(); own != nil && p.Signs.Shell && !a.drawn { // Its mathematics is in its scripts.
+		p.Hash = Digest(p.Hash + strings.Join(a.drawing.scripts, ""))
+		own.Hash, own.OwnHash, own.BodyHash = p.Hash, p.Hash, p.Hash
+	}
 }
 
 func (a *assembly) collectAnchors() {

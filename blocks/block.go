@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/facts"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/locate"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -117,7 +117,6 @@ type Page struct {
 	Heading   string // its first of the highest rank
 	Hash      string
 	StatedRev string // from <meta name="cg-rev">
-	Dynamic   bool   // its blocks seem to be drawn by script
 	Scanned   bool   // it is from a scan, and not from its published index
 
 	Text     string      // all that it says, as Markdown with TeX
@@ -127,11 +126,10 @@ type Page struct {
 	Blocks   []*Block    // in the order in which they start
 	Anchors  []Anchor    // every id on the page, sorted
 	Links    []Hyperlink // in order
-	Facts    depend.Facts
-	Mentions []depend.Mention // what its blocks name or define
-	NoTerms  bool             // its blocks do not rest on the definitions of their terms
-	Mounts   []Mount
-	Warnings diag.List // their File is Path
+	Facts    facts.Facts
+	Mentions []facts.Mention // what its blocks name or define
+	NoTerms  bool            // its blocks do not rest on the definitions of their terms
+	Warnings diag.List       // their File is Path
 	Signs    Signs
 
 	// These are not from a scan.
@@ -156,6 +154,14 @@ func Day(rev string) string {
 
 // Href returns the page's address relative to the site's root.
 func (p *Page) Href() string { return (&Block{Page: p.Path}).Href() }
+
+// OwnBlock returns the page's block of the kind WholePage, or nil if all its text lies in others.
+func (p *Page) OwnBlock() *Block {
+	if len(p.Blocks) > 0 && p.Blocks[0].Kind == WholePage {
+		return p.Blocks[0]
+	}
+	return nil
+}
 
 // Clone returns a copy of the page that can go into another Index.
 func (p *Page) Clone() *Page {

@@ -1,7 +1,6 @@
 package blocks
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -45,10 +44,9 @@ func opensWithPlainHeading(n *dom.Node) bool {
 }
 
 // WithDrawing returns the page with the blocks of a scan of what a browser drew from it.
-// It stays as dynamic as it was, for the blocks that only a click draws.
 func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
 	drawn.Drawing, drawn.DrawingSum, drawn.static = drawn.Hash, sum, p
-	drawn.Sum, drawn.Dynamic, drawn.Signs = p.Sum, p.Dynamic, p.Signs
+	drawn.Sum, drawn.Signs = p.Sum, p.Signs
 
 	// A line of the drawing is none of the file's.
 	lines := make(map[string]int, len(p.Blocks))
@@ -57,8 +55,9 @@ func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
 	}
 	for _, b := range drawn.Blocks {
 		line, inFile := lines[b.Key]
-		if b.Line = line; p.Dynamic && !inFile && drawn.Path == p.Path && b.HasWorkspaceKey() {
-			b.Former = p.Scope + "/" + spell(b.ID) // as the script keys it where no build has seen it
+		b.Line = line
+		if p.Signs.Shell && !inFile && drawn.Path == p.Path && b.HasWorkspaceKey() {
+			b.Former = p.Scope + "/" + spell(b.ID) // Stored notes and threads may know it by this key.
 		}
 	}
 	for i := range drawn.Warnings {
@@ -74,21 +73,6 @@ func (p *Page) Rescanned(scan *Page) *Page {
 	}
 	scan.Sum, scan.Unread = p.Sum, p.Unread
 	return scan
-}
-
-// fileHash is the hash of a block that only the script sees on a dynamic page.
-func (p *Page) fileHash() string { return cmp.Or(p.static, p).Hash }
-
-// HidesBlocks reports whether a script seems to draw blocks that neither the page's file nor a drawing shows.
-func (p *Page) HidesBlocks() bool {
-	showsItsBlocks := p.Drawing != "" && len(p.Blocks) > 0 && (p.static == nil || len(p.Blocks) > len(p.static.Blocks))
-	return p.Dynamic && !showsItsBlocks
-}
-
-// MayHide reports whether a block that had a hash may be on a dynamic page though no scan has it.
-// Once a drawing shows the page's blocks, that is believed only of one that had the page's own hash.
-func (p *Page) MayHide(hash string) bool {
-	return p.HidesBlocks() || hash == "" || hash == p.fileHash()
 }
 
 // DiffersFrom reports whether another version of the page may have other blocks: it has other

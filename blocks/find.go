@@ -11,10 +11,10 @@ import (
 // Find returns the block that a key names, also by an alias or as it was before cg, or nil.
 // To know which block an earlier one became, use package pin.
 func (x *Index) Find(key string) *Block {
-	if b := cmp.Or(x.keyed(x.Alias(key)), x.keyed(key)); b != nil {
+	if b := cmp.Or(x.Block(x.Alias(key)), x.Block(key)); b != nil {
 		return b
 	}
-	return x.withID(x.Alias(key))
+	return cmp.Or(x.withID(x.Alias(key)), x.hiding(x.Alias(key)))
 }
 
 // withID finds a key from before cg, such as workspace/step-1, if one block has that workspace and id.
@@ -132,7 +132,7 @@ func (x *Index) FormerLabels() map[string][]string {
 	labels := map[string][]string{}
 	for old := range x.aliases {
 		for _, key := range [...]string{old, old + ".proof"} {
-			if today := x.Alias(key); x.keyed(today) != nil && today != key && !slices.Contains(labels[today], Label(key)) {
+			if today := x.Alias(key); x.Block(today) != nil && today != key && !slices.Contains(labels[today], Label(key)) {
 				labels[today] = append(labels[today], Label(key))
 				slices.Sort(labels[today])
 			}
@@ -141,24 +141,17 @@ func (x *Index) FormerLabels() map[string][]string {
 	return labels
 }
 
-// keyed returns the block with a key. Any key under a dynamic page is one, with the page's hash.
-func (x *Index) keyed(key string) *Block {
-	if b := x.Block(key); b != nil {
-		return b
-	}
-	i := strings.LastIndexByte(key, '/')
-	p, id := x.dynamic()[key[:max(i, 0)]], key[i+1:]
-	if p == nil || id == "" || id == "." || id == ".." || id != spell(id) {
-		return nil
-	}
-	return &Block{Key: key, ID: id, Anchor: id, Page: p.Path, Kind: Section, Title: id, Hash: p.fileHash(), Label: Label(key), Stock: true, Parent: -1, Around: -1}
+// hiding returns the block of the page whose scope a key is in, if that page hides its blocks.
+// Stored notes and threads have such keys, made from the ids of headings that only a browser sees.
+func (x *Index) hiding(key string) *Block {
+	return x.shells()[key[:max(strings.LastIndexByte(key, '/'), 0)]]
 }
 
-func (x *Index) dynamicPages() map[string]*Page {
-	byScope := map[string]*Page{}
+func (x *Index) shellsByScope() map[string]*Block {
+	byScope := map[string]*Block{}
 	for _, p := range x.pages {
-		if p.Dynamic {
-			byScope[p.Scope] = p
+		if p.HidesBlocks() {
+			byScope[p.Scope] = p.OwnBlock()
 		}
 	}
 	return byScope

@@ -25,7 +25,7 @@ type Index struct {
 
 	// What only some questions need is worked out when they are asked.
 	byName     func() map[string][]*Block
-	dynamic    func() map[string]*Page
+	shells     func() map[string]*Block
 	callings   func() []calling
 	byOwnLabel func() map[string][]*Block
 }
@@ -47,7 +47,7 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 	x.collectKeys(count)
 	x.aliasFormerKeys()
 	x.byName = sync.OnceValue(func() map[string][]*Block { return x.groupBy(names) })
-	x.dynamic = sync.OnceValue(x.dynamicPages)
+	x.shells = sync.OnceValue(x.shellsByScope)
 	x.byOwnLabel = sync.OnceValue(x.collectOwnLabels)
 	x.titlePages()
 	x.findMainStatements()

@@ -103,7 +103,7 @@ func (x *Index) Dangling() (links []Link) {
 				continue
 			}
 			if to, _ := x.Target(l.Path, ""); to != nil {
-				if _, ok := to.findAnchor(l.ID); ok || to.Dynamic || x.linked(p, l) != nil {
+				if _, ok := to.findAnchor(l.ID); ok || to.Signs.Shell || x.linked(p, l) != nil {
 					continue
 				}
 			}

@@ -21,7 +21,6 @@ type pageIndex struct {
 	Drawing string `json:"drawing,omitempty"`
 	Hash    string `json:"hash"`
 	Scope   string `json:"scope"`
-	Dynamic bool   `json:"dynamic,omitempty"`
 	Drawn   bool   `json:"drawn,omitempty"`
 	Title   string `json:"title,omitempty"`
 	ScriptSettings
@@ -31,7 +30,6 @@ type pageIndex struct {
 // ScriptSettings is what a page's index tells the script beside the blocks.
 type ScriptSettings struct {
 	Maintainer string              `json:"maintainer"`
-	Select     string              `json:"select,omitempty"`
 	Ignore     string              `json:"ignore,omitempty"`
 	Macros     bool                `json:"macros,omitempty"`  // macros.json has some for the page
 	Checks     bool                `json:"checks,omitempty"`  // a block asks for one, so checks.json may have its result
@@ -69,8 +67,8 @@ type indexedHome struct {
 // MarshalIndex returns a page's public index, as JSON.
 func (x *Index) MarshalIndex(p *Page, settings ScriptSettings) ([]byte, error) {
 	index := pageIndex{
-		Version: indexVersion, Page: p.Path, Rev: p.Rev, Sum: p.Sum, Drawing: p.Drawing, Hash: p.fileHash(), Scope: p.Scope,
-		Dynamic: p.Dynamic, Drawn: p.Drawing != "", Title: p.Title, ScriptSettings: settings, Blocks: make([]indexedBlock, len(p.Blocks)),
+		Version: indexVersion, Page: p.Path, Rev: p.Rev, Sum: p.Sum, Drawing: p.Drawing, Hash: p.Hash, Scope: p.Scope,
+		Drawn: p.Drawing != "", Title: p.Title, ScriptSettings: settings, Blocks: make([]indexedBlock, len(p.Blocks)),
 	}
 	for i, b := range p.Blocks {
 		index.Blocks[i] = x.indexed(b)
@@ -144,7 +142,7 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	if index.Version != indexVersion {
 		return nil, fmt.Errorf("the index has format %d, and this cg reads format %d", index.Version, indexVersion)
 	}
-	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, Scope: index.Scope, Dynamic: index.Dynamic, Drawing: index.Drawing, Title: index.Title}
+	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, Scope: index.Scope, Drawing: index.Drawing, Title: index.Title}
 	p.Workspace, _ = splitKey(index.Scope)
 	for _, b := range index.Blocks {
 		block := &Block{

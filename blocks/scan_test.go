@@ -191,14 +191,14 @@ func TestPagesDrawnByScript(t *testing.T) {
 		return scan(t, "app.html", `<h1>Results</h1><div id="root">Loading…</div><script>draw("`+data+`")</script>`)
 	}
 	page := drawn("x > 0")
-	if !page.Dynamic || page.Hash == drawn("x > 1").Hash {
-		t.Errorf("dynamic: %v; the hash must cover the script", page.Dynamic)
+	if !page.HidesBlocks() || page.OwnBlock().OwnHash == drawn("x > 1").OwnBlock().OwnHash {
+		t.Errorf("signs: %+v; the hash must cover the script", page.Signs)
 	}
-	if b := blocks.NewIndex([]*blocks.Page{page}, nil).Find("w/app/any-id"); b == nil || b.Hash != page.Hash || b.Href() != "app.html#any-id" {
+	if b := blocks.NewIndex([]*blocks.Page{page}, nil).Find("w/app/any-id"); b != page.OwnBlock() {
 		t.Errorf("a key under the page gives %+v", b)
 	}
-	if scan(t, "p.html", `<p id="def-a">x</p><div id="root"></div><script>draw()</script>`).Dynamic {
-		t.Error("a page with a statement in its HTML is taken for dynamic")
+	if scan(t, "p.html", `<p id="def-a">x</p><div id="root"></div><script>draw()</script>`).SeemsDrawn() {
+		t.Error("a page with a statement in its HTML seems to be drawn")
 	}
 }
 

@@ -61,8 +61,8 @@ func (s *Site) home(b *blocks.Block) *blocks.Block {
 }
 
 func (s *Site) followFrom(key string, p Pin) *blocks.Block {
-	if b := s.Find(key); b != nil && s.Block(b.Key) != b && s.Page(b.Page).MayHide(p.Hash) {
-		return b // All that is known of a block that only the script sees is its key.
+	if b := s.Find(key); b != nil && b.Kind == blocks.WholePage && s.Page(b.Page).HidesBlocks() {
+		return b // Only a browser would show more of this page.
 	}
 	if b := s.Block(key); b != nil && b.SameAs != "" && b.Hash == p.lastSeen() {
 		return s.Home(b) // It has become a copy.

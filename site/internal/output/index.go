@@ -14,7 +14,7 @@ import (
 func (g Generator) indexes() []file {
 	settings := map[string]blocks.ScriptSettings{}
 	for _, w := range g.Config.Workspaces {
-		settings[w.Name] = blocks.ScriptSettings{Maintainer: g.Config.Comments.Maintainer, Select: w.Blocks, Ignore: w.Ignore}
+		settings[w.Name] = blocks.ScriptSettings{Maintainer: g.Config.Comments.Maintainer, Ignore: w.Ignore}
 	}
 	former := formerLabelsByPage(g.Site.Index)
 	var files []file

@@ -1,4 +1,4 @@
-package depend
+package facts
 
 import (
 	"regexp"

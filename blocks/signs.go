@@ -13,7 +13,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
 )
 
 // Signs are what a page's file shows of what its scripts may draw.
@@ -22,6 +21,7 @@ type Signs struct {
 	Scripts  bool   // it has one that might draw
 	Mount    string // a selector of the first empty element that one might draw the text into; or ""
 	Likely   bool   // a script writes into such an element or is one that makes text, or the settings say so
+	Shell    bool   // it has next to no text of its own, or the settings say that a script draws it
 	Family   string // the same for pages that load the same scripts
 	Redirect bool   // it is a stub that only leads to another page
 }
@@ -30,7 +30,10 @@ type Signs struct {
 func (p *Page) MayDraw() bool { return p.Signs.Scripts }
 
 // SeemsDrawn guesses that a script draws some of the page's text, even beside plenty that is static.
-func (p *Page) SeemsDrawn() bool { return p.Dynamic || p.AwaitsText() }
+func (p *Page) SeemsDrawn() bool { return p.Signs.Shell || p.AwaitsText() }
+
+// HidesBlocks reports whether a script seems to draw the page, and no browser has. Its own block then stands for all on it.
+func (p *Page) HidesBlocks() bool { return p.Signs.Shell && p.Drawing == "" }
 
 // AwaitsText is SeemsDrawn for a better reason than that the page is short.
 func (p *Page) AwaitsText() bool {
@@ -44,7 +47,7 @@ type drawing struct {
 	files   []string    // the names of those that have an address
 	mounts  []*dom.Node // the empty elements that one might draw into
 	refresh bool        // the page tells the browser to go to another
-	route   string      // an address such as #/chapter-2, at which it shows another text that may have the same ids
+	named   bool        // the workspace's selector names one of the mounts
 }
 
 var (
@@ -59,13 +62,11 @@ var (
 	textMount = regexp.MustCompile(`(?i)^(main|#(app|root|docs?|main|page|post|article|text|body|notes?|md|markdown|out(put)?|([a-z]+[-_])?content))$`)
 )
 
-func (s *Scanner) signsOfDrawing(o *outline.Page) (signs drawing) {
+func signsOfDrawing(o *outline.Page) (signs drawing) {
 	for i := range o.Nodes {
 		switch n := &o.Nodes[i]; {
 		case n.DataAtom == atom.Script && o.Visibility(n) != markup.Unread && !o.Is(n, markup.Formula):
 			signs.addScript(n)
-		case s.mount != "" && n.DataAtom == atom.A && signs.route == "" && isRoute(o, n.Get("href")):
-			signs.route = n.Get("href")
 		case n.DataAtom == atom.Meta:
 			signs.refresh = signs.refresh || isRefresh(n)
 		case n.Is(atom.Div, atom.Section, atom.Article, atom.Main) && o.IsText(n) && isMount(n):
@@ -73,18 +74,6 @@ func (s *Scanner) signsOfDrawing(o *outline.Page) (signs drawing) {
 		}
 	}
 	return signs
-}
-
-// routeLink takes no number for a route, since that is a slide of the same text.
-var routeLink = regexp.MustCompile(`^#!?/([^?]*\pL[^?]*)$`)
-
-func isRoute(o *outline.Page, href string) bool {
-	match := routeLink.FindStringSubmatch(href)
-	if match == nil {
-		return false
-	}
-	slide, _ := o.WithID(match[1])
-	return slide == nil
 }
 
 func isRefresh(meta *dom.Node) bool {
@@ -113,13 +102,10 @@ func isMount(n *dom.Node) bool {
 	return first.IsText() && first.NextShown() == nil && len(strings.TrimSpace(first.Data)) < placeholder
 }
 
-// A Mount is an empty element that the workspace's selector names. It is no block, since its
-// hash would stay whatever a script put into it. The key and the hash are those that it would have.
-type Mount struct{ Key, ID, Hash string }
-
 var waitingText = regexp.MustCompile(`(?i)^\s*(loading.*|.*(…|\.\.\.))?\s*$`)
 
-// takeAsMount reports whether what the outline found is a mount, and notes it if so.
+// takeAsMount reports whether the workspace's selector has named an empty element, and notes it if so.
+// That is no block, since its hash would stay whatever a script put into it.
 func (a *assembly) takeAsMount(found *outline.Block) bool {
 	n := found.Node
 	if !a.settings.Blocks.Match(n.Node) || isMarked(n) || len(a.drawing.scripts) == 0 {
@@ -130,8 +116,7 @@ func (a *assembly) takeAsMount(found *outline.Block) bool {
 	if empty := n.FirstShown() == nil && found.More == 0; !empty && !waits {
 		return false
 	}
-	key, _ := a.keyFromID(found)
-	a.page.Mounts = append(a.page.Mounts, Mount{key, found.ID, ""})
+	a.drawing.named = true
 	return true
 }
 
@@ -204,18 +189,13 @@ func writesInto(script, id string) bool {
 	return id != "" && slices.ContainsFunc([]string{`"`, "'", "#"}, names) && writingScript.MatchString(script)
 }
 
-// sealPage works out whether the page is drawn by script, and its hash. That covers the
-// scripts of such a page too, since its mathematics is in them.
-func (a *assembly) sealPage(canonical []byte) {
-	d := a.drawing
-	a.page.Signs = d.signs(a.outline, len(canonical))
-	bySettings := matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || len(a.page.Mounts) > 0
-	byLooks := d.looksDrawn(a.outline, len(canonical)) && !a.page.Signs.Redirect
-	a.page.Dynamic, a.page.Signs.Likely = bySettings || byLooks, bySettings || a.page.Signs.Likely
-	if !a.page.Dynamic {
-		d.scripts = nil
-	}
-	a.page.Hash = text.Hash(append(slices.Clip(canonical), strings.Join(d.scripts, "")...))
+// readSigns works out what the page's scripts may draw, given the length of its own text.
+func (a *assembly) readSigns(length int) {
+	signs := a.drawing.signs(a.outline, length)
+	bySettings := matchesAny(a.rules.Dynamic, a.inWorkspace(a.page.Path)) || a.drawing.named
+	signs.Shell = bySettings || a.drawing.looksDrawn(a.outline, length) && !signs.Redirect
+	signs.Likely = signs.Likely || bySettings
+	a.page.Signs = signs
 }
 
 func matchesAny(patterns []string, name string) bool {

@@ -1,4 +1,6 @@
-package depend
+// Package facts collects what a page defines beside its blocks, and what those mention: equations,
+// macros, terms, figures and checks. What they mean takes the whole site, and is package depend's to say.
+package facts
 
 import (
 	"regexp"
@@ -16,8 +18,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
-// Facts are what a page defines beside its blocks. A scan only collects them:
-// what they mean takes the whole site, and is worked out for the blocks that are asked about.
+// Facts are what a page defines beside its blocks.
 type Facts struct {
 	Language  string // as the page states it
 	Next      string // the page that its navigation leads on to
@@ -101,6 +102,11 @@ func (r *reader) element(n *dom.Node) {
 		r.askForChecks(n, names)
 	}
 	r.equationAt(n)
+}
+
+// leadsOn recognises the link to the next page.
+func leadsOn(n *dom.Node) bool {
+	return n.Is(atom.A, atom.Link) && (strings.Contains(n.Get("rel"), "next") || strings.Contains(n.Class, "next")) && n.Get("href") != ""
 }
 
 // source reads a text that may have TeX in it. Only definitions count where it is hidden.
