@@ -85,14 +85,7 @@ func (x *Index) twins() [][]*Block {
 		statement, section bool
 	}
 	candidates := slices.DeleteFunc(slices.Clone(x.blocks), func(b *Block) bool { return !x.mayBeCopy(b) })
-	return sharing(candidates, func(b *Block) text { return text{b.body(), b.IsStatement(), b.IsSection()} })
-}
-
-func (b *Block) body() string { return b.BodyHash }
-
-// bodyText returns b's text after its title.
-func (x *Index) bodyText(b *Block) string {
-	return x.byPath[b.Page].Body(b)
+	return sharing(candidates, func(b *Block) text { return text{b.BodyHash, b.IsStatement(), b.IsSection()} })
 }
 
 // length counts the letters and signs of b's text after its title. A Chinese character says as much as three.
@@ -100,7 +93,7 @@ func (x *Index) length(b *Block) (n int) {
 	if x.byPath[b.Page].Unread {
 		return b.Span.End - b.Span.Start - len(b.Title) // Its text is blank, and should not lose it its copies.
 	}
-	for _, r := range x.bodyText(b) {
+	for _, r := range x.byPath[b.Page].Body(b) {
 		switch {
 		case unicode.Is(unicode.Han, r):
 			n += 3
@@ -173,8 +166,8 @@ func (g grouping) joinByText(twins []*Block) {
 func (g grouping) joinShort(twins []*Block, length int) {
 	for _, step := range [...]int{-1, 1} {
 		g.joinAlike(twins, func(b *Block) string {
-			if next := g.neighbour(b, step); next != nil && next.body() != b.body() && !next.Stock {
-				return b.Title + next.body()
+			if next := g.neighbour(b, step); next != nil && next.BodyHash != b.BodyHash && !next.Stock {
+				return b.Title + next.BodyHash
 			}
 			return ""
 		})
@@ -279,8 +272,8 @@ func (g grouping) linkedTexts(b *Block) (hashes []string) {
 		}
 	}
 	for _, l := range g.links[p][b.Position] {
-		if _, target := g.Target(l.Path, l.ID); target != nil && target.IsStatement() && target.body() != b.body() {
-			hashes = append(hashes, target.body())
+		if _, target := g.Target(l.Path, l.ID); target != nil && target.IsStatement() && target.BodyHash != b.BodyHash {
+			hashes = append(hashes, target.BodyHash)
 		}
 	}
 	return hashes
@@ -400,7 +393,7 @@ func (g grouping) restatedBy(b *Block, l Hyperlink) (best *Block) {
 	highest := alike
 	for _, c := range candidates[:min(len(candidates), few)] {
 		sameTitle := b.hasBareTitle() || b.Kind == c.Kind && b.lead() == c.lead()
-		if c == b || !c.IsStatement() || !sameTitle || b.Kind != c.Kind && b.body() != c.body() {
+		if c == b || !c.IsStatement() || !sameTitle || b.Kind != c.Kind && b.BodyHash != c.BodyHash {
 			continue
 		}
 		if likeness := g.likeness(b, c); likeness >= highest {
@@ -432,7 +425,7 @@ func (g grouping) joinArguments(twins []*Block) {
 // likeness returns the share of the shorter text's pairs of words that the other has too, from 0 to 1.
 func (g grouping) likeness(a, b *Block) float64 {
 	const few = 8 // A text with fewer pairs is counted as if it had this many, or any would be like it.
-	if a.body() == b.body() {
+	if a.BodyHash == b.BodyHash {
 		return 1
 	}
 	first, second := g.pairsOf(a), g.pairsOf(b)
@@ -446,12 +439,12 @@ func (g grouping) likeness(a, b *Block) float64 {
 }
 
 func (g grouping) pairsOf(b *Block) map[string]bool {
-	if g.pairs[b.body()] == nil {
-		pairs, list := map[string]bool{}, words.Split(g.bodyText(b))
+	if g.pairs[b.BodyHash] == nil {
+		pairs, list := map[string]bool{}, words.Split(g.byPath[b.Page].Body(b))
 		for i := 1; i < len(list); i++ {
 			pairs[list[i-1]+" "+list[i]] = true
 		}
-		g.pairs[b.body()] = pairs
+		g.pairs[b.BodyHash] = pairs
 	}
-	return g.pairs[b.body()]
+	return g.pairs[b.BodyHash]
 }

@@ -35,9 +35,13 @@ func (g grouping) chooseHomes() {
 	// A proof is at home where its statement is, so statements come first.
 	for _, root := range slices.Concat(statements, others) {
 		home := c.choose(groups[root])
+		same := map[string]bool{} // by the hash of a text
 		for _, b := range groups[root] {
+			if _, known := same[b.BodyHash]; !known {
+				same[b.BodyHash] = g.saysTheSame(b, home)
+			}
 			if b != home {
-				b.SameAs, b.Differs = home.Key, b.body() != home.body()
+				b.SameAs, b.Differs = home.Key, !same[b.BodyHash]
 			}
 		}
 	}

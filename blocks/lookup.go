@@ -175,7 +175,7 @@ func (x *Index) called(text string) []*Block {
 	for _, c := range x.callings() {
 		switch {
 		case c.spelling != wanted || wanted == "":
-		case c.block.Name == text:
+		case c.block.Name == text && !c.block.IsSection():
 			return []*Block{x.Home(c.block)} // The spellings of x⁺ and x⁻ are the same, and their names are not.
 		case list == nil || c.rank < lowest:
 			list, lowest = []*Block{c.block}, c.rank

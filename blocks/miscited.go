@@ -49,7 +49,7 @@ func (x *Index) shouldCite(p *Page, l Hyperlink) bool {
 		return false
 	}
 	to, _ := x.Target(l.Path, l.ID)
-	if to == nil || to.Unread || l.ID != "" && !to.HasAnchor(l.ID) || to.Facts.Equation(l.ID) != nil || x.linked(p, l) != nil {
+	if to == nil || to == p && l.ID == "" || to.Unread || l.ID != "" && !to.HasAnchor(l.ID) || to.Facts.Equation(l.ID) != nil || x.linked(p, l) != nil {
 		return false
 	}
 	text := p.wordsOf(l)

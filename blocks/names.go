@@ -10,22 +10,28 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
-// giveNames gives each block a name that no other has, but for its copies.
+// giveNames gives each block a name that no other of its sort has, but for its copies.
 func (x *Index) giveNames() {
-	var named, arguments []*Block
+	var statements, sections, arguments []*Block
 	for _, p := range x.pages {
 		for _, b := range p.Blocks {
 			switch {
 			case !p.Scanned || b.SameAs != "":
-			case b.IsStatement() || b.IsSection():
-				named = append(named, b)
+			case b.IsStatement():
+				statements = append(statements, b)
+			case b.IsSection():
+				sections = append(sections, b)
 			default:
 				arguments = append(arguments, b)
 			}
 		}
 	}
-	parallel.All(named, func(b *Block) { b.Name = x.ownName(b) })
-	x.tellApart(named)
+	parallel.All(statements, func(b *Block) { b.Name = x.statementName(b) })
+	x.tellApart(statements)
+	for _, b := range sections {
+		b.Name = x.sectionName(b)
+	}
+	x.tellApart(sections)
 	for _, b := range arguments {
 		b.Name = x.argumentName(b)
 	}
@@ -37,12 +43,20 @@ func (x *Index) giveNames() {
 	}
 }
 
-// ownName returns the name of a statement or a section. Where its title is bare, it is lent one.
-func (x *Index) ownName(b *Block) string {
-	p, title := x.byPath[b.Page], x.titles[b.Page]
-	if b.IsSection() {
-		return cmp.Or(b.Title, title.name)
+// sectionName returns the name of a section or of a page's own block.
+func (x *Index) sectionName(b *Block) string {
+	if b.Kind == Section && b.Title != "" {
+		return b.Title
 	}
+	if x.main[x.byPath[b.Page]] != nil {
+		return "The page " + x.titles[b.Page].name // Its statement may be named after it.
+	}
+	return x.titles[b.Page].name
+}
+
+// statementName returns a statement's title, or where that is bare, the name that it is lent.
+func (x *Index) statementName(b *Block) string {
+	p, title := x.byPath[b.Page], x.titles[b.Page]
 	isMain := x.main[p] == b
 	if isMain && title.label != "" && (b.hasBareTitle() || b.Title == title.name) {
 		return labelledName(title)
@@ -58,12 +72,12 @@ func (x *Index) ownName(b *Block) string {
 	switch term, labels := p.firstTerm(b), b.ownLabels(); {
 	case isMain && strings.HasPrefix(title.name, kind+" "):
 		return title.name
+	case isMain && title.name != p.Path:
+		return kind + " (" + title.name + ")"
 	case term != "":
 		return kind + " (" + term + ")"
 	case len(labels) > 0:
 		return kind + " (" + labels[0] + ")"
-	case isMain:
-		return kind + " (" + title.name + ")"
 	case b.Parent >= 0 && !p.Blocks[b.Parent].hasBareTitle():
 		return kind + " in " + cmp.Or(p.Blocks[b.Parent].declaration(), p.Blocks[b.Parent].lead(), p.Blocks[b.Parent].Title)
 	}
@@ -74,7 +88,9 @@ func (x *Index) ownName(b *Block) string {
 func labelledName(title pageTitle) string {
 	first, rest := cutFirst(strings.ReplaceAll(title.name, "`", ""))
 	switch {
-	case first != title.label:
+	case first != title.label && rest == "":
+		rest = first
+	case first != title.label && !strings.HasSuffix(title.short, rest):
 		rest = title.name
 	case rest == "" || rest == first:
 		return title.label

@@ -50,9 +50,8 @@ func (d *doctor) checkSite(ctx context.Context, c *Check) {
 
 func (d *doctor) checkBranch(ctx context.Context, c *Check) {
 	name, remote := d.cfg.Public.Branch, git.Redact(d.cfg.Public.Git)
-	branch, err := site.InspectBranch(ctx, d.cfg)
-	d.branch = branch
-	switch {
+	var err error
+	switch d.branch, err = site.InspectBranch(ctx, d.cfg); {
 	case err != nil:
 		c.fail(err, "check public.git, and that `git ls-remote` can read it")
 	case d.branch.Commit == "":

@@ -207,8 +207,7 @@ func TestMovingToTwoRepositoriesAndToAnotherLaptop(t *testing.T) {
 	}
 	checkNotes(t, second)
 	page := trees.Read(spherical + "spans.html")
-	cgtest.Contains(t, page, l.Public.URL+"/second/comments.js")
-	if strings.Count(page, "comments.js") != 1 {
+	if cgtest.Contains(t, page, l.Public.URL+"/second/comments.js"); strings.Count(page, "comments.js") != 1 {
 		t.Error("the page has two script lines")
 	}
 

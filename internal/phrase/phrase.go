@@ -19,16 +19,13 @@ func Line(text string, width int) string {
 	text = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")
-	// A column may take this many bytes. A pile of accents has no width, but fills a screen.
-	const widest = 64
+	const widest = 64 // bytes in a column; a pile of accents has no width, but fills a screen
 	used, fits := 0, 0
 	for g := uniseg.NewGraphemes(text); g.Next(); {
 		_, end := g.Positions()
-		used += g.Width()
-		if used > width || end > widest*width {
+		if used += g.Width(); used > width || end > widest*width {
 			return strings.TrimSpace(text[:fits]) + "…"
-		}
-		if used < width {
+		} else if used < width {
 			fits = end
 		}
 	}
@@ -39,7 +36,7 @@ func Line(text string, width int) string {
 func Span(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
-	case d < time.Minute: // It is negative where two clocks differ.
+	case d < time.Minute: // also a negative one, which two clocks can give
 		return "under a minute"
 	case d < 2*time.Hour:
 		return diag.Count(int(d/time.Minute), "minute")

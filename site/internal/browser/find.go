@@ -11,8 +11,7 @@ import (
 )
 
 var (
-	// Chrome comes first. Where there are both, as on GitHub's runners, Ubuntu may deny Chromium its sandbox.
-	commands = []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "microsoft-edge", "microsoft-edge-stable"}
+	commands = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "microsoft-edge-stable"}
 	macApps  = []string{"Google Chrome", "Chromium", "Microsoft Edge"}
 )
 
