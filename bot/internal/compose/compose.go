@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/model"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -24,12 +25,17 @@ type Composer struct {
 	// These are made when they are first needed.
 	titles   func() *mention.Finder
 	passages func() []passage
+	notes    func() []notes.Note
 }
 
 // New returns a Composer that reads the given pages. Summary needs none. It starts nothing.
 func New(cfg *config.Config, pages *site.Pages) *Composer {
 	c := &Composer{cfg: cfg, pages: pages, model: model.New(cfg.Bot)}
 	c.titles = sync.OnceValue(func() *mention.Finder { return mention.NewFinder(pages.Index) })
+	c.notes = sync.OnceValue(func() []notes.Note {
+		all, _ := site.Notes(cfg, pages) // `cg status` reports a broken file, and a reply can do without.
+		return all
+	})
 	c.SearchOnly(func(*blocks.Page) bool { return true })
 	return c
 }
@@ -113,6 +119,7 @@ func (c *Composer) gatherForReply(ctx context.Context, m *material, a attempt, r
 	g.addBlock()
 	g.addChange()
 	g.addProved()
+	g.addErrata()
 	g.addImages(ctx, pasted, a.noImages)
 	for _, wanted := range a.wanted {
 		g.addWanted(ctx, wanted)
@@ -127,12 +134,14 @@ func (c *Composer) gatherForReply(ctx context.Context, m *material, a attempt, r
 	g.addCited()
 	g.addProofs()
 	g.addPage()
+	found := searched()
+	g.addCompanions(found.inCompanions)
 	g.addCiting()
 	m.addOthers(req.Thread, req.Others)
 	g.addNamed()
 	g.addLinked()
 	g.addUsed(question)
-	g.addFound(searched())
+	g.addFound(found)
 	g.addOutline()
 	g.addMacros()
 }

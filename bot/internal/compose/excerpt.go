@@ -32,7 +32,7 @@ const (
 )
 
 func (g *gatherer) blockExcerpt(at rank, name, why string, b *blocks.Block) excerpt {
-	about := facts{"key", b.Key, "kind", b.Kind, "name", b.Name, "address", g.cfg.Site.URL + b.Href()}
+	about := facts{"key", b.Key, "kind", b.Kind, "name", b.Name, "address", g.cfg.Site.URL + b.Link()}
 	return excerpt{part: part{rank: at, name: name, why: why, facts: about}, page: g.pages.Page(b.Page), span: b.Span, block: b}
 }
 

@@ -25,7 +25,7 @@ type query struct {
 }
 
 // findings are the hits for one question.
-type findings struct{ anywhere, alike []hit }
+type findings struct{ anywhere, inCompanions, alike []hit }
 
 // searchFor starts the searches for a question on another core, and returns a function that waits for them.
 func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() findings) {
@@ -36,6 +36,7 @@ func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() 
 	}
 	queries := []query{
 		{question, nil},
+		{question, func(p passage) bool { return slices.Contains(g.companions, p.page) }},
 		{clip(ownWords, 1_000), func(p passage) bool { return weight(p.block) > 1 }},
 	}
 	var found [][]hit
@@ -47,7 +48,7 @@ func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() 
 		if err != nil && ctx.Err() == nil {
 			g.warnf("the site could not be searched, so a reply did without: %v", err)
 		}
-		return findings{found[0], found[1]}
+		return findings{found[0], found[1], found[2]}
 	}
 }
 
@@ -110,9 +111,10 @@ func weight(b *blocks.Block) float64 {
 }
 
 func (g *gatherer) addFound(found findings) {
-	g.allow(foundBytes).addHits("the search for the question found it", found.anywhere)
-	g.allow(nearBytes).addNear(found.anywhere)
-	g.allow(alikeBytes).addHits("it is a statement in the block's words", found.alike)
+	hits := slices.DeleteFunc(found.anywhere, func(h hit) bool { return g.isOthers(h.passage) })
+	g.guess(foundBytes).addHits("the search for the question found it", hits)
+	g.guess(nearBytes).addNear(hits)
+	g.guess(alikeBytes).addHits("it is a statement in the block's words", found.alike)
 }
 
 // addHits leaves out what is far behind the best.

@@ -16,6 +16,8 @@ type gatherer struct {
 	block  *blocks.Block // nil if the thread has none on today's pages
 	warn   func(format string, args ...any)
 
+	companions []*blocks.Page // the pages that belong with the thread's statement
+
 	given     map[string]bool // the home keys of the blocks that have a part
 	sent      map[*blocks.Page][]hole
 	read      []string        // the pages that parts are from, the block's first
@@ -30,6 +32,7 @@ func (c *Composer) gatherer(m *material, t Thread) *gatherer {
 	m.room -= g.macroRoom
 	// The mirror has followed the thread's block to this key.
 	g.block = cmp.Or(c.pages.Block(t.Key), c.pages.Named(t.Key, t.Hash))
+	g.companions = g.companionsOf(g.statement())
 	switch {
 	case t.Key == "":
 		m.addFact("No block is known for this thread.")
@@ -64,7 +67,7 @@ func (g *gatherer) statement() *blocks.Block {
 	case g.pages.Block(g.block.Statement) != nil:
 		return g.pages.Home(g.pages.Block(g.block.Statement))
 	}
-	return nil
+	return g.pages.Subject(g.pages.Page(g.block.Page))
 }
 
 // proofsOf returns those of a statement, under whichever of its copies they stand.

@@ -45,12 +45,13 @@ func (g *gatherer) addAsked(question string) {
 	for _, m := range asked {
 		a.addProofsOf(m.Block)
 	}
+	g.addNamedCompanions(question)
 }
 
 // addNamed adds what the block names without a link, and then what the rest of the thread does:
 // "and why does it apply?" is about a theorem that an earlier post named.
 func (g *gatherer) addNamed() {
-	a := g.allow(namedBytes / 2)
+	a := g.guess(namedBytes / 2)
 	for _, b := range g.core() {
 		for _, m := range g.mentions(clip(g.textOf(b), blockBytes)) {
 			if m.Block != nil && m.Block.IsStatement() {
@@ -98,7 +99,9 @@ func (g *gatherer) mentions(text string) (list []mention.Mention) {
 			list = append(list, mention.Mention{Words: address, Page: page})
 		}
 	}
-	return append(list, g.titles().In(text, g.here())...)
+	// Many statements have a report r1, so such a name is left to addNamedCompanions.
+	isCompanion := func(m mention.Mention) bool { return m.Block == nil && g.companionsOf(g.pages.Subject(m.Page)) != nil }
+	return append(list, slices.DeleteFunc(g.titles().In(text, g.here()), isCompanion)...)
 }
 
 func (a *allowance) addMention(who string, m mention.Mention) {
@@ -126,17 +129,17 @@ func (g *gatherer) addUsed(question string) {
 		a.addUse("the question", term)
 	}
 	users := slices.Concat(g.core(), g.named)
-	for _, b := range users {
-		for _, used := range g.pages.Uses(b) {
-			a.addUse(b.Name, used)
-		}
-	}
-	for range 2 {
+	for depth := range 2 {
 		var next []*blocks.Block
 		for _, b := range users[:min(len(users), mostLinks)] {
 			for _, cited := range g.pages.Cited(b) {
 				a.addOnce("cited-block", b.Name+" rests on it", cited)
 				next = append(next, cited)
+			}
+			if depth == 0 {
+				for _, used := range g.pages.Uses(b) {
+					a.addUse(b.Name, used)
+				}
 			}
 		}
 		users = next

@@ -23,11 +23,14 @@ func (g *gatherer) addOutline() {
 		})
 		fmt.Fprintf(&out, "On the block's page, %s:\n", g.cfg.Site.URL+page.Href())
 		out.WriteString(linesAround(listed, slices.Index(listed, g.block), room, func(b *blocks.Block) string {
-			return strings.TrimPrefix(b.Href(), page.Href()) + " " + phrase.Line(b.Title, longestTitle)
+			return strings.TrimPrefix(b.Link(), page.Href()) + " " + phrase.Line(b.Title, longestTitle)
 		}))
 	}
-	pages := g.pages.ReadingOrder()
-	fmt.Fprintf(&out, "The site's pages, under %s:\n", g.cfg.Site.URL)
+	pages, which := g.companions, "The pages that belong with the statement"
+	if pages == nil {
+		pages, which = g.pages.ReadingOrder(), "The site's pages"
+	}
+	fmt.Fprintf(&out, "%s, under %s:\n", which, g.cfg.Site.URL)
 	out.WriteString(linesAround(pages, slices.Index(pages, page), room, func(p *blocks.Page) string {
 		return p.Path + " " + phrase.Line(p.Title, longestTitle)
 	}))

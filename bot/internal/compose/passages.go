@@ -23,7 +23,7 @@ type passage struct {
 func passagesOf(site *blocks.Index, searched func(*blocks.Page) bool) (list []passage) {
 	seen := map[string]bool{}
 	for _, page := range site.Pages() {
-		if page.Unread || !searched(page) {
+		if page.Unread || !searched(page) || isMap(site, page) {
 			continue
 		}
 		for _, p := range passagesOn(site, page) {

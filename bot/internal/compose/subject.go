@@ -1,14 +1,7 @@
 package compose
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
-	"github.com/cwlin4916/collaborative-generation/internal/pin"
-	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site"
 )
 
 // The methods in this file add the thread's own block, and what stands around it.
@@ -72,18 +65,13 @@ func (g *gatherer) addProofs() {
 // mostLinks bounds the links that are followed from one block.
 const mostLinks = 50
 
-// cited returns what the block cites, and what the statement cites that it is about.
-func (g *gatherer) cited() []*blocks.Block {
-	if g.block == nil {
-		return nil
-	}
-	cited := g.pages.Cited(g.block)
-	return cited[:min(len(cited), mostLinks)]
-}
-
 func (g *gatherer) addCited() {
+	if g.block == nil {
+		return
+	}
 	a := g.allow(citedBytes)
-	cited := g.cited()
+	cited := g.pages.Cited(g.block)
+	cited = cited[:min(len(cited), mostLinks)]
 	for i, b := range cited {
 		a.add(g.blockExcerpt(aboutBlock, "cited-block", "the block cites it", b), max(a.room/(len(cited)-i), citedBytes/8))
 	}
@@ -95,27 +83,32 @@ func (g *gatherer) addCiting() {
 	if statement == nil {
 		return
 	}
-	citing := slices.DeleteFunc(slices.Clone(g.pages.CitedBy(statement)), func(b *blocks.Block) bool {
-		return b.SameAs != "" || g.proves(b, statement)
-	})
-	// A step says what the statement is used for, and a whole proof or a section only that it is used.
-	breadth := func(b *blocks.Block) int {
-		return slices.Index([]bool{b.Kind == blocks.Step || b.Kind == blocks.Case, b.IsStatement(), b.Kind == blocks.Proof, true}, true)
-	}
-	slices.SortStableFunc(citing, func(a, b *blocks.Block) int { return cmp.Compare(breadth(a), breadth(b)) })
 	a := g.allow(citingBytes)
-	for _, b := range citing {
-		e := g.blockExcerpt(background, "citing-block", "it cites the thread's statement", b)
-		e.focus = g.linkTo(statement, b)
-		a.add(e, citingBytes/3)
+	covered := map[string]bool{} // the statements of which a step is given
+	citing := g.pages.CitedBy(statement)
+	// A step says what the statement is used for, and a whole proof only that it is used.
+	for _, kind := range []func(*blocks.Block) bool{isStep, (*blocks.Block).IsStatement, isProof} {
+		for _, b := range citing {
+			if !kind(b) || b.SameAs != "" || g.proves(b, statement) || isProof(b) && covered[b.Statement] {
+				continue
+			}
+			covered[b.Statement] = true
+			e := g.blockExcerpt(background, "citing-block", "it cites the thread's statement", b)
+			e.focus = g.linkTo(statement, b)
+			a.add(e, citingBytes/3)
+		}
 	}
 }
 
+func isStep(b *blocks.Block) bool  { return b.Kind == blocks.Step || b.Kind == blocks.Case }
+func isProof(b *blocks.Block) bool { return b.Kind == blocks.Proof }
+
 // linkTo returns where in its page's text a block first links to a statement, or 0.
 func (g *gatherer) linkTo(statement, from *blocks.Block) int {
-	for _, link := range g.pages.Page(from.Page).Links {
+	page := g.pages.Page(from.Page)
+	for _, link := range page.Links {
 		inside := link.Span.Start >= from.Span.Start && link.Span.Start < from.Span.End
-		if inside && g.meantBy(link.Path, link.ID) == statement {
+		if inside && g.pages.CitedByLink(page, link) == statement {
 			return link.Span.Start
 		}
 	}
@@ -134,45 +127,15 @@ func (g *gatherer) meantBy(path, fragment string) *blocks.Block {
 	return nil
 }
 
-var staleness = map[pin.State]string{
-	pin.Changed:  "written for an earlier version of the block",
-	pin.Upstream: "something that the block depends on has changed since",
-}
-
-// notesUnder returns the notes that stand under a block, the latest first.
-func (g *gatherer) notesUnder(b *blocks.Block) (list []notes.Note) {
-	all, _ := site.Notes(g.cfg, g.pages) // `cg status` reports a broken file, and a reply can do without.
-	for _, n := range slices.Backward(all) {
-		if n.Key == g.pages.Home(b).Key && n.Stale != pin.Orphaned {
-			list = append(list, n)
-		}
-	}
-	return list
-}
-
-func (g *gatherer) addNotes() {
-	if g.block == nil {
-		return
-	}
-	room := g.m.share(notesBytes)
-	for _, n := range g.notesUnder(g.block) {
-		from := "a reader, unchecked"
-		if n.ShownKind(g.cfg.Comments.Maintainer) == notes.Answer {
-			from = "the author"
-		}
-		note := part{rank: aboutBlock, name: "note", why: "it stands under the block", facts: facts{"from", from, "stale", staleness[n.Stale]}, text: markdown.Unquoted(n.Text)}
-		room -= g.m.add(note, min(room, notesBytes/2))
-	}
-}
-
 // addPage leaves half of what is left to the lookups.
 func (g *gatherer) addPage() {
 	if g.block == nil {
 		return
 	}
-	e := g.pageExcerpt("page", "the block is on it", g.pages.Page(g.block.Page))
+	page := g.pages.Page(g.block.Page)
+	e := g.pageExcerpt("page", "the block is on it", page)
 	e.focus = g.focus()
-	g.allow(min(pageBytes, g.m.room/2)).add(e, pageBytes)
+	g.guess(min(pageBytes, g.m.room/2)).add(e, pageBytes)
 }
 
 // addLinked adds the sections and whole pages that the block links to. Of a page that is about

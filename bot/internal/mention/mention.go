@@ -23,12 +23,13 @@ const mostMeant = 3
 type Finder struct {
 	site     *blocks.Index
 	byNumber map[string][]numbered
-	byName   map[string][]named // by the first stem of the name
+	byName   map[string][]named   // by the first stem of the name
+	byLabel  map[string][]Mention // by what the site itself calls them, such as def:leaf
 }
 
 // NewFinder reads the titles of a site.
 func NewFinder(site *blocks.Index) *Finder {
-	f := &Finder{site: site, byNumber: map[string][]numbered{}, byName: map[string][]named{}}
+	f := &Finder{site: site, byNumber: map[string][]numbered{}, byName: map[string][]named{}, byLabel: map[string][]Mention{}}
 	names := map[string][]name{} // by title, since many repeat
 	for _, p := range site.Pages() {
 		f.addPageNumbers(p)
@@ -36,6 +37,12 @@ func NewFinder(site *blocks.Index) *Finder {
 			f.addNames(p, b, namesIn(site.PageTitle(p.Path)))
 		}
 		for _, b := range p.Blocks {
+			if b.SameAs != "" {
+				continue
+			}
+			for _, own := range b.SiteLabels {
+				f.byLabel[own] = append(f.byLabel[own], Mention{own, p, b})
+			}
 			l, rest := cutLabel(b.Title)
 			if l.number != "" {
 				f.byNumber[l.number] = append(f.byNumber[l.number], numbered{Mention{Page: p, Block: b}, l.word})
@@ -53,7 +60,7 @@ func NewFinder(site *blocks.Index) *Finder {
 // blocks, the nearest to the page from is meant; from may be "".
 func (f *Finder) In(text, from string) []Mention {
 	var list []Mention
-	for _, m := range slices.Concat(f.keysIn(text), f.numbersIn(text, from), f.namesIn(text, from)) {
+	for _, m := range slices.Concat(f.keysIn(text, from), f.numbersIn(text, from), f.namesIn(text, from)) {
 		if !slices.ContainsFunc(list, func(other Mention) bool { return other.Page == m.Page && other.Block == m.Block }) {
 			list = append(list, m)
 		}
@@ -61,10 +68,14 @@ func (f *Finder) In(text, from string) []Mention {
 	return list
 }
 
-func (f *Finder) keysIn(text string) (list []Mention) {
+// keysIn returns the blocks that a text calls by their key, or by the site's own label.
+func (f *Finder) keysIn(text, from string) (list []Mention) {
 	for word := range strings.FieldsSeq(text) {
-		if b := f.site.Block(strings.Trim(word, "`[]()<>\"',.;:?!")); b != nil {
+		word = strings.Trim(word, "`[]()<>\"',.;:?!")
+		if b := f.site.Block(word); b != nil {
 			list = append(list, Mention{b.Key, f.site.Page(b.Page), b})
+		} else if labelled := nearest(f.byLabel[word], from); len(labelled) <= mostMeant {
+			list = append(list, labelled...)
 		}
 	}
 	return list

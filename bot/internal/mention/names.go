@@ -58,7 +58,7 @@ func namesIn(title string) (list []name) {
 			continue
 		}
 		if stems, result := nameStems(printed); len(strings.Join(stems, "")) > 2 {
-			list = append(list, name{printed, stems, result || len(stems) > 1})
+			list = append(list, name{printed, stems, result || len(stems) > 1 || isLabel(stems[0])})
 		}
 	}
 	return list
@@ -81,7 +81,7 @@ func (f *Finder) namesIn(text, from string) (list []Mention) {
 	proper := properStems(text)
 	for len(stems) > 0 {
 		could, length := f.longestAt(stems)
-		if length == 1 && !proper[stems[0]] {
+		if length == 1 && !proper[stems[0]] && !isLabel(stems[0]) {
 			could = slices.DeleteFunc(could, func(m Mention) bool { return m.Block.Kind != "definition" })
 		}
 		if statements := slices.DeleteFunc(slices.Clone(could), func(m Mention) bool { return !m.Block.IsStatement() }); len(statements) > 0 {
@@ -93,6 +93,11 @@ func (f *Finder) namesIn(text, from string) (list []Mention) {
 		stems = stems[length:]
 	}
 	return list
+}
+
+// isLabel reports whether a word has both letters and digits, as no word of a language has.
+func isLabel(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter)
 }
 
 var capitalised = regexp.MustCompile(`\p{Lu}\pL+`)

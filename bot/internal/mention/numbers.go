@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // A label is a word and a number, as in "Theorem 9.3". The word is in lower case, and may be missing.
@@ -38,6 +39,9 @@ func newLabel(word, number string) label {
 
 // cutLabel splits a title after its number.
 func cutLabel(title string) (l label, rest string) {
+	if at := words.CompoundLabel.FindStringIndex(title); at != nil && at[0] == 0 {
+		return label{}, title
+	}
 	m := titleLabel.FindStringSubmatch(ordinal.ReplaceAllString(title, "$2 $1"))
 	if m == nil {
 		return label{}, title
@@ -47,6 +51,7 @@ func cutLabel(title string) (l label, rest string) {
 
 // labelsIn also reads "Lemmas 2.1 and 2.2".
 func labelsIn(text string) (list []label) {
+	text = words.CompoundLabel.ReplaceAllString(text, " ")
 	for _, m := range labels.FindAllStringSubmatch(ordinal.ReplaceAllString(text, " $2 $1 "), -1) {
 		for _, number := range aNumber.FindAllString(m[2], -1) {
 			if l := newLabel(lastWord(m[1]), number); !slices.Contains(list, l) {
