@@ -111,7 +111,7 @@ func (s *session) composer() writer {
 
 // forModel returns a thread as compose takes it. Posts and Comments have the same indexes.
 func forModel(t *threads.Thread) compose.Thread {
-	thread := compose.Thread{Number: t.Number, Title: t.Title, Author: t.Author().Login, Key: t.Block.Key, Hash: t.Block.Seen, Rev: t.Footer.Rev}
+	thread := compose.Thread{Number: t.Number, Title: t.Title, Author: t.Author().Login, Key: t.Block.Key, Hash: t.Block.Seen, Rev: t.Footer.Rev, Quote: t.Quote()}
 	for _, c := range t.Comments {
 		role := compose.Reader
 		switch {

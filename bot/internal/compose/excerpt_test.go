@@ -3,6 +3,7 @@ package compose
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -45,6 +46,33 @@ func TestASolutionIsSentOnlyInAThreadAboutIt(t *testing.T) {
 		}
 	}
 	cgtest.Contains(t, p.prompt(at("w/exr-time", question)), withheldSolution)
+	cgtest.Contains(t, p.prompt(at("w/ex-coin", question)), "WORKED")
+}
+
+func TestFiguresAreThoseNearTheQuoteAndNoneOfASolution(t *testing.T) {
+	p := newProject(t)
+	for _, name := range []string{"a", "b", "c", "d e", "task", "answer"} {
+		p.Write("site/"+name+".png", string(claudetest.PNG(2, 2)))
+	}
+	filler := strings.Repeat("<p>And so on.</p>", 20)
+	p.Write("site/plots.html", cgtest.Page(`<h2 id="plots">Plots</h2><img src="a.png"><img src="b.png">`+filler+
+		`<img src="c.png"><p>The curve bends twice.</p><img src="d%20e.png">
+<div class="exercise" id="exr-draw">Complete <img src="task.png"> <div class="solution">So: <img src="answer.png"></div></div>`))
+	for _, c := range []struct{ key, quote, want string }{
+		{"w/plots/plots", "", "a.png b.png"},
+		{"w/plots/plots", "curve bends", "c.png d e.png"},
+		{"w/exr-draw", "", "task.png"},
+	} {
+		req := at(c.key, "ada: Why?")
+		req.Thread.Quote = c.quote
+		var sent []string
+		for _, figure := range regexp.MustCompile(`the figure (.*png)`).FindAllStringSubmatch(p.prompt(req), -1) {
+			sent = append(sent, figure[1])
+		}
+		if got := strings.Join(sent, " "); got != c.want {
+			t.Errorf("%s at %q: got %s, want %s", c.key, c.quote, got, c.want)
+		}
+	}
 }
 
 func TestEachTextIsSentOnce(t *testing.T) {
@@ -67,7 +95,9 @@ func TestALongSectionIsCutAroundTheQuote(t *testing.T) {
 	p := newProject(t)
 	filler := strings.Repeat("<p>Every orbit is a set, and so it goes on.</p>", 4_000)
 	p.Write("site/long.html", cgtest.Page(`<h2 id="orbits">Orbits</h2><p>FARAWAY</p>`+filler+`<p>BEFORE</p><p>Every <em>nilpotent</em> orbit has even dimension.</p><p>AFTER</p>`+filler))
-	prompt := p.prompt(at("w/long/orbits", "ada: > Every nilpotent orbit has\n> even dimension\n\nWhy?"))
+	req := at("w/long/orbits", "ada: Why?")
+	req.Thread.Quote = "Every nilpotent orbit has\neven dimension"
+	prompt := p.prompt(req)
 	_, block, _ := strings.Cut(prompt, "<block-")
 	block, _, _ = strings.Cut(block, "</block-")
 	cgtest.Contains(t, block, "BEFORE", "AFTER")

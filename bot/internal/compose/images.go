@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -115,8 +116,6 @@ func pastedIn(ctx context.Context, req ReplyRequest) (pasted pictures) {
 	return pasted
 }
 
-var rasterEndings = []string{".png", ".jpg", ".jpeg", ".gif", ".webp"}
-
 // figures returns those of the block, and of the statement that it proves.
 func (g *gatherer) figures(ctx context.Context) (list []picture) {
 	if g.block == nil {
@@ -126,15 +125,46 @@ func (g *gatherer) figures(ctx context.Context) (list []picture) {
 		if b == nil {
 			continue
 		}
-		for _, file := range g.pages.Figures(b) {
-			if len(list) < mostFigures && slices.Contains(rasterEndings, strings.ToLower(path.Ext(file))) {
-				list = append(list, picture{
-					source: fmt.Sprintf("the figure %s in %s", file, b.Name),
-					needed: true,
-					load:   func() ([]byte, error) { return g.pages.Asset(ctx, file, model.MaxImageBytes+1) },
-				})
-			}
+		for _, file := range g.figuresIn(b) {
+			list = append(list, picture{
+				source: fmt.Sprintf("the figure %s in %s", file, b.Name),
+				needed: true,
+				load:   func() ([]byte, error) { return g.pages.Asset(ctx, file, model.MaxImageBytes+1) },
+			})
 		}
 	}
-	return list
+	return list[:min(len(list), mostFigures)]
 }
+
+// figuresIn returns the files that a block shows outside its solutions, the nearest to the reader's selection first.
+func (g *gatherer) figuresIn(b *blocks.Block) []string {
+	page := g.pages.Page(b.Page)
+	if !g.pages.HasText(b) {
+		return nil
+	}
+	shown := g.textOf(b)
+	files := slices.DeleteFunc(g.pages.Figures(b), func(file string) bool { return indexOfFigure(shown, file) < 0 })
+	if b == g.block {
+		focus := g.focus() - b.Span.Start
+		distance := func(file string) int {
+			at := indexOfFigure(page.Text[b.Span.Start:b.Span.End], file)
+			return max(at-focus, focus-at)
+		}
+		slices.SortStableFunc(files, func(a, b string) int { return distance(a) - distance(b) })
+	}
+	return files
+}
+
+// indexOfFigure returns where a block's text shows a file of a kind that a model can see, or -1.
+func indexOfFigure(text, file string) int {
+	for _, at := range figureAddress.FindAllStringSubmatchIndex(text, -1) {
+		// The text has the address as the page spells it, less its leading dots.
+		address, _ := url.PathUnescape(text[at[2]:at[3]])
+		if strings.HasSuffix("/"+file, "/"+address) || strings.HasSuffix(address, "/"+file) {
+			return at[0]
+		}
+	}
+	return -1
+}
+
+var figureAddress = regexp.MustCompile(`\]\(([^\]\n]*?\.(?i:png|jpe?g|gif|webp))\)`)

@@ -42,6 +42,7 @@ type Thread struct {
 	Key    string // of its block; "" if it names none
 	Hash   string // of the block when the thread was opened; may be ""
 	Rev    string // of the page when the thread was opened; may be ""
+	Quote  string // the words of the block that the reader selected; may be ""
 	Posts  []Post
 }
 

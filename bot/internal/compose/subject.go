@@ -8,12 +8,11 @@ import (
 
 // focus returns the place in the page's text that the thread is about: the reader's selection, or the block's start.
 func (g *gatherer) focus() int {
-	text := g.pages.Page(g.block.Page).Text
-	span := g.block.Span
-	if span.End > len(text) {
-		return 0
+	passage, err := g.pages.Page(g.block.Page).PassageWith(g.block, g.thread.Quote)
+	if err != nil {
+		return g.block.Span.Start
 	}
-	return span.Start + max(0, locate(text[span.Start:span.End], g.thread.quote()))
+	return passage.Span.Start
 }
 
 func (g *gatherer) addBlock() {

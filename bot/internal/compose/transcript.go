@@ -12,22 +12,6 @@ import (
 
 const noTurn = -1
 
-// quote returns the first passage that the opening quotes: the reader's selection.
-func (t Thread) quote() string {
-	if len(t.Posts) == 0 {
-		return ""
-	}
-	var lines []string
-	for line := range strings.Lines(markdown.Unquoted(t.Posts[0].Body)) {
-		if text, ok := strings.CutPrefix(line, ">"); ok {
-			lines = append(lines, text)
-		} else if lines != nil {
-			break
-		}
-	}
-	return strings.Join(lines, "")
-}
-
 func withheld(threads ...Thread) (posts []Post) {
 	for _, t := range threads {
 		for _, p := range t.Posts {
