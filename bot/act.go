@@ -28,6 +28,8 @@ type Act struct {
 	// These describe a note.
 	Question string // one line to stand above it
 	Block    string // what the author calls its block; "" is the thread's own
+	Quote    string // words of the paragraph that it stands at; "" is the one that the reader selected, if any
+	WholeBlock   bool   // it stands under the whole block, whatever the reader selected
 	Erratum  bool   // it says that the block is wrong, and its threads stay open until that is fixed
 
 	// Command says that the author is at a terminal, where news cannot be shown in time. The
@@ -48,6 +50,7 @@ type Sent struct {
 	Erratum bool   // that note is an erratum
 	Text    string // as it was sent
 	URL     string // of the note, or of the first thread
+	Passage string // words of the paragraph that the note stands at; "" if it is under the whole block
 	Closed  bool   // the first thread is closed now
 	Already bool   // an earlier attempt did it all
 	Threads []Told // all that the act was for
@@ -109,7 +112,7 @@ func (w *acting) online(ctx context.Context, verb func(*acting, context.Context)
 
 // offline carries out a verb that changes only local/, on the thread as it was last fetched.
 func (w *acting) offline(ctx context.Context, verb func(*acting, context.Context) error) (*Sent, error) {
-	release, err := lock.Bot(ctx, w.cfg.Dir, patience)
+	release, err := lock.Bot(ctx, w.cfg.Dir, lockWait)
 	if err != nil {
 		return w.result(err)
 	}

@@ -90,18 +90,28 @@ func (w *acting) answerFor(t *target) (*journal.Answer, error) {
 	if answer.Through == 0 || !w.Command {
 		answer.Through, answer.Heard = t.read()
 	}
-	if w.Block == "" && answer.Key != "" {
-		return answer, nil
+	return answer, w.place(t, answer)
+}
+
+// place finds an answer's block and paragraph. Where the Act names neither, an earlier attempt's stay.
+func (w *acting) place(t *target, answer *journal.Answer) error {
+	if w.Block == "" && w.Quote == "" && !w.WholeBlock && answer.Key != "" {
+		return nil
 	}
-	if w.Block == "" && t.Block.Key == "" {
-		return nil, diag.Errorf("#%d names no block of the site", t.Number).Fixf("name one with --block KEY")
+	name := cmp.Or(w.Block, answer.Key, t.Block.Key)
+	if name == "" {
+		return diag.Errorf("#%d names no block of the site", t.Number).Fixf("name one with --block KEY")
 	}
-	b, err := site.Block(w.site, cmp.Or(w.Block, t.Block.Key))
+	pinned, err := site.Pin(w.site, name, w.Quote)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	answer.Key, answer.Hash = b.Key, b.Hash
-	return answer, nil
+	answer.Key, answer.Hash, answer.Quote = pinned.Key, pinned.Hash, w.Quote
+	// An erratum rests on its whole block, since the correction may be anywhere in that.
+	if w.Quote == "" && !w.WholeBlock && !w.Erratum {
+		answer.Quote = w.sharedPassage(answer.Key)
+	}
+	return nil
 }
 
 // unfinished returns the answer that an earlier attempt left, or nil. One that only failed to
@@ -168,7 +178,7 @@ func (w *acting) pushAnswer(ctx context.Context, t *target, answer *journal.Answ
 		}
 	}
 	err := w.pushNote(ctx, site.NewNote{
-		ID: answer.ID, Key: answer.Key, Hash: answer.Hash, Corrects: corrects,
+		ID: answer.ID, Key: answer.Key, Hash: answer.Hash, Quote: answer.Quote, Corrects: corrects,
 		Issue: t.Number, By: w.cfg.Comments.Maintainer, Kind: w.kind(), Text: answer.Text, Question: answer.Question,
 	})
 	answer.Public = err == nil

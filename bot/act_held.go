@@ -79,7 +79,7 @@ func (w *acting) pushHeld(ctx context.Context, t *target, d *journal.Draft) erro
 	if err := w.revise(t, noteFile, d); err != nil {
 		return err
 	}
-	note := commandedNote(t.Thread, d, w.Text)
+	note := w.commandedNote(t.Thread, d, w.Text)
 	note.WrittenFor = d.Hash // The block may have changed while the note was held.
 	if err := w.pushNote(ctx, note); err != nil {
 		return err
@@ -94,7 +94,8 @@ func (w *acting) pushNote(ctx context.Context, note site.NewNote) error {
 	if err != nil {
 		return err
 	}
-	w.sent.Text, w.sent.URL = note.Text, noteURL(outcome.Added[note.ID], note.ID)
+	w.sent.Text, w.sent.Passage = note.Text, note.Quote
+	w.sent.URL = noteURL(outcome.Added[note.ID], note.ID)
 	return cmp.Or(outcome.Refused[note.ID], outcome.Waiting[note.ID])
 }
 

@@ -11,7 +11,7 @@ import (
 
 // The session has no client and no way to push, so a write that got through would panic.
 func TestTheGateHoldsWhateverThePlannerSays(t *testing.T) {
-	ctx, thread := context.Background(), &threads.Thread{Number: 1}
+	ctx, thread := context.Background(), &threads.Thread{Number: 1, Comments: []threads.Comment{{ID: threads.Opening}}}
 	for name, c := range map[string]struct {
 		highestRefused config.Mode
 		write          func(*session) error
@@ -21,6 +21,7 @@ func TestTheGateHoldsWhateverThePlannerSays(t *testing.T) {
 		"close":   {config.Shadow, func(s *session) error { return s.setClosed(ctx, thread, true) }},
 		"reopen":  {config.Shadow, func(s *session) error { return s.setClosed(ctx, thread, false) }},
 		"claim":   {config.Shadow, func(s *session) error { return s.claimWriting(ctx, machine{}, true) }},
+		"fixed":   {config.Live, func(s *session) error { return s.pushFixed(ctx, "erratum-1") }},
 		"note":    {config.Live, func(s *session) error { _, err := s.push(ctx, []site.NewNote{{}}, false); return err }},
 	} {
 		for _, mode := range []config.Mode{config.Mirror, c.highestRefused} {

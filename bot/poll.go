@@ -46,7 +46,7 @@ func Poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error)
 func TakeOver(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error) {
 	p := realOutside.newPoll(cfg, dryRun)
 	p.takeOver = true
-	return p.logged(ctx, patience)
+	return p.logged(ctx, lockWait)
 }
 
 func (o outside) poll(ctx context.Context, cfg *config.Config, dryRun bool) (*Report, error) {

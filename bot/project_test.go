@@ -191,3 +191,10 @@ func (p *project) recordNotifications() {
 	}
 	p.Write("notified", "")
 }
+
+// withPage writes a page, and deploys the site.
+func (p *project) withPage(name, body string) *project {
+	p.T.Helper()
+	p.Write(name, cgtest.Page(body))
+	return p.deployed()
+}

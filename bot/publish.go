@@ -116,8 +116,9 @@ func (s *session) saveNote(t *threads.Thread, e *journal.Thread, d *journal.Draf
 }
 
 // commandedNote returns the note of a /publish, with the text given.
-func commandedNote(t *threads.Thread, d *journal.Draft, text string) site.NewNote {
+func (s *session) commandedNote(t *threads.Thread, d *journal.Draft, text string) site.NewNote {
 	note := site.NewNote{ID: commandedNoteID(t, d.To), Key: t.Block.Key, Hash: d.Hash, Issue: t.Number, Text: text}
+	note.Quote = s.selectedPassage(t, t.Block.Key)
 	note.By, note.Kind = voiceOf(t, d)
 	return note
 }
@@ -176,7 +177,7 @@ func (p *poll) admit(ctx context.Context, a *plan.Action, b *batch) (result, err
 			return result{}, err
 		}
 		e.Note.Text = text
-		b.add = append(b.add, commandedNote(t, e.Note, text))
+		b.add = append(b.add, p.commandedNote(t, e.Note, text))
 	}
 	b.actions = append(b.actions, *a)
 	return queued, nil

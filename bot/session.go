@@ -20,8 +20,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
-// patience is how long a command of the maintainer's waits for a poll to end.
-const patience = 10 * time.Second
+// lockWait is how long a command of the maintainer's waits for a poll to end.
+const lockWait = 10 * time.Second
 
 // outside is whatever a session reaches beyond local/. The simulation has its own.
 type outside struct {
@@ -64,9 +64,9 @@ func (o outside) session(cfg *config.Config, dryRun bool) *session {
 	return &session{outside: o, cfg: cfg, mode: cfg.Bot.Mode, dryRun: dryRun}
 }
 
-// locked takes the lock, then is synced.
+// locked is like synced, and first waits for the bot's lock.
 func (s *session) locked(ctx context.Context, full bool, work func() error) error {
-	release, err := lock.Bot(ctx, s.cfg.Dir, patience)
+	release, err := lock.Bot(ctx, s.cfg.Dir, lockWait)
 	if err != nil {
 		return err
 	}
@@ -76,46 +76,67 @@ func (s *session) locked(ctx context.Context, full bool, work func() error) erro
 
 // synced does work on a mirror that is up to date, and then saves what was learnt,
 // whether or not the work failed.
-func (s *session) synced(ctx context.Context, full bool, work func() error) (err error) {
-	if s.hub, err = s.connect(ctx, s.cfg); err != nil {
-		return err
-	}
-	if s.mirror, s.journal, err = openLocal(s.cfg); err != nil {
-		return err
-	}
-	if s.report.Warnings, err = s.mirror.Sync(ctx, s.hub, full); err != nil {
+func (s *session) synced(ctx context.Context, full bool, work func() error) error {
+	if err := s.pull(ctx, full); err != nil {
 		return err
 	}
 	// Without the pages, threads are still mirrored, but nothing is decided about them.
-	if s.site, err = s.pages(ctx, s.cfg); err == nil {
-		s.mirror.Place(s.site.Site)
-		s.report.Warnings = append(s.report.Warnings, s.site.Faults.Only(diag.Warning)...)
-		if faults := s.site.Faults.Only(diag.Error); len(faults) > 0 {
-			s.warnf("the pages have %s, which `cg site check` lists; the first: %v", diag.Count(len(faults), "fault"), faults[0])
-		}
-	}
+	err := s.placeThreads(ctx)
 	all := s.mirror.All()
 	for _, t := range all {
 		s.journal.Observe(t)
 	}
+	s.report.Threads = len(all)
 	if err == nil {
 		err = s.catchUp(ctx)
 	}
 	if err == nil {
 		err = work()
 	}
-	s.report.Threads = len(all)
 	if s.dryRun {
 		return err
 	}
-	var saving error
-	if s.report.Changed, saving = s.mirror.Save(); saving == nil {
-		saving = s.remember()
-	}
-	if saving != nil {
-		return errors.Join(err, saving)
+	if failure := s.save(); failure != nil {
+		return errors.Join(err, failure)
 	}
 	return err
+}
+
+// pull opens local/, and brings the mirror up to date in memory.
+func (s *session) pull(ctx context.Context, full bool) (err error) {
+	s.hub, err = s.connect(ctx, s.cfg)
+	if err != nil {
+		return err
+	}
+	s.mirror, s.journal, err = openLocal(s.cfg)
+	if err != nil {
+		return err
+	}
+	s.report.Warnings, err = s.mirror.Sync(ctx, s.hub, full)
+	return err
+}
+
+// placeThreads reads the published pages, and finds each thread's block in them.
+func (s *session) placeThreads(ctx context.Context) (err error) {
+	s.site, err = s.pages(ctx, s.cfg)
+	if err != nil {
+		return err
+	}
+	s.mirror.Place(s.site.Site)
+	s.report.Warnings = append(s.report.Warnings, s.site.Faults.Only(diag.Warning)...)
+	if faults := s.site.Faults.Only(diag.Error); len(faults) > 0 {
+		s.warnf("the pages have %s, which `cg site check` lists; the first: %v", diag.Count(len(faults), "fault"), faults[0])
+	}
+	return nil
+}
+
+// save writes the mirror and the journal.
+func (s *session) save() (err error) {
+	s.report.Changed, err = s.mirror.Save()
+	if err != nil {
+		return err
+	}
+	return s.remember()
 }
 
 // remember saves the journal.

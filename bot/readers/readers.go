@@ -22,7 +22,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/textfile"
 )
 
-const lockPatience = 15 * time.Second
+const lockWait = 15 * time.Second
 
 // A Store is the summaries of one project. Logins are compared without regard to case.
 type Store struct {
@@ -167,7 +167,7 @@ func (s *Store) Forget(ctx context.Context, login string) error {
 	if err := checkLogin(login); err != nil {
 		return err
 	}
-	release, err := lock.Bot(ctx, s.cfg.Dir, lockPatience)
+	release, err := lock.Bot(ctx, s.cfg.Dir, lockWait)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,11 @@
 package threads
 
-import "testing"
+import (
+	"net/url"
+	"path"
+	"strings"
+	"testing"
+)
 
 func opened(body string) *Thread {
 	t := &Thread{Comments: []Comment{{ID: Opening, Body: body}}}
@@ -41,4 +46,24 @@ func TestOnlyAnAddressOnTheSiteLeadsBack(t *testing.T) {
 			t.Errorf("%s gives %q", address, got)
 		}
 	}
+}
+
+func FuzzSelection(f *testing.F) {
+	const site = "https://example.org/site/"
+	f.Add("Every tree\nhas a leaf.", "a.html?cg=9f2c41d0.abc.12.0#a")
+	f.Add("> ```math\nx\n```", "b/../../%2e./a.html")
+	f.Fuzz(func(t *testing.T, words, place string) {
+		thread := opened("> " + strings.ReplaceAll(words, "\n", "\n> ") + "\n\nWhy?" + footerTo("a.html"))
+		if got, want := thread.Quote(), strings.TrimSuffix(strings.TrimSpace(words), "…"); got != want {
+			t.Errorf("the quote is %q, want %q", got, want)
+		}
+		address := opened("Why?" + footerTo(site+place)).Address(site)
+		if address == "" {
+			return
+		}
+		u, err := url.Parse(address)
+		if err != nil || u.Host != "example.org" || !strings.HasPrefix(path.Clean(u.EscapedPath())+"/", "/site/") && !strings.Contains(u.Path, "//") {
+			t.Errorf("%q leaves the site", address)
+		}
+	})
 }

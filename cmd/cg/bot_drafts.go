@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -118,6 +119,9 @@ func (a *app) printSent(number int, sent *bot.Sent, failure error, dryRun bool) 
 		a.printf("Published the note at %s, and #%d is closed.", sent.URL, number)
 	default:
 		a.printf("Published the note at %s. #%d stays open, since a comment in it waits.", sent.URL, number)
+	}
+	if sent.Passage != "" {
+		a.notef("Its place is the paragraph with “%s”.", phrase.Line(notes.Plain(sent.Passage), 60))
 	}
 	if sent.Note && !sent.Already && !dryRun {
 		a.printThreads(sent.Threads[1:])

@@ -42,6 +42,7 @@ Only this note is deployed. After a failure, run the command again: your text is
 	o := &publishOptions{wordingFlags: addWordingFlags(cmd), act: bot.Act{Command: true}}
 	cmd.Flags().BoolVar(&o.fromReply, "from-reply", false, "start from the bot's last reply, and not from your own comment")
 	cmd.Flags().StringVar(&o.act.Block, "block", "", "the `key` or name of the block (default: the thread's)")
+	cmd.Flags().StringVar(&o.act.Quote, "quote", "", "put the note at the paragraph with these `words` (default: those that the reader selected; '' for the whole block)")
 	cmd.Flags().BoolVar(&o.act.Erratum, "erratum", false, "say that the block is wrong, and leave the thread open until that is fixed")
 	cmd.Flags().BoolVar(&o.act.DryRun, "dry-run", false, "print what would be published; open no editor")
 	cmd.MarkFlagsMutuallyExclusive("text", "file", "from-reply")
@@ -57,6 +58,7 @@ Only this note is deployed. After a failure, run the command again: your text is
 				o.act.Also = append(o.act.Also, bot.Ref{Thread: number})
 			}
 		}
+		o.act.WholeBlock = cmd.Flags().Changed("quote") && strings.TrimSpace(o.act.Quote) == ""
 		sent, err := a.publishAnswer(cmd.Context(), cfg, o)
 		err = a.printSent(o.act.Thread, sent, err, o.act.DryRun)
 		if err == nil && sent.Already {

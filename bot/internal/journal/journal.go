@@ -125,6 +125,7 @@ type Answer struct {
 
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text,omitempty"`
+	Quote    string `json:"quote,omitempty"`
 	Erratum  bool   `json:"erratum,omitempty"`
 
 	Time    time.Time `json:"time,omitzero"`     // of the last attempt
