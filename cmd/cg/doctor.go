@@ -16,8 +16,9 @@ func doctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
-		Long: `Check the pages, the login, both repositories, GitHub Pages, the public URL, the labels, the job and claude.
-It writes nothing to GitHub and calls no model.
+		Long: `Check the pages, the login, both repositories, GitHub Pages, the public URL, the labels, the job and the model.
+It writes nothing to GitHub and calls no model. If claude has not answered the job for a day, it has
+the job test that login at its next poll, with one small call.
 
 The exit status is 1 if it found an error, else 75 if a check could not be made, else 0.`,
 		Example: "  cg doctor",

@@ -100,7 +100,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestTheManualsWorkflowsPassActionlint(t *testing.T) {
+func TestTheWorkflowsPassActionlint(t *testing.T) {
 	actionlint, err := exec.LookPath("actionlint")
 	if err != nil {
 		cgtest.Missing(t, "workflow", "actionlint on the PATH")
@@ -114,6 +114,11 @@ func TestTheManualsWorkflowsPassActionlint(t *testing.T) {
 				t.Errorf("%s: %v\n%s", name, err, out)
 			}
 		}
+	}
+	own := exec.Command(actionlint, ".github/workflows/test.yml")
+	own.Dir = cgtest.Root()
+	if out, err := own.CombinedOutput(); err != nil {
+		t.Errorf("the repository's own workflow: %v\n%s", err, out)
 	}
 	if count < 2 {
 		t.Errorf("found %d workflows, and there are one for the check and one for the bot", count)

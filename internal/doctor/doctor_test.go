@@ -14,6 +14,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/laptoptest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/modeltest"
 	"github.com/cwlin4916/collaborative-generation/internal/doctor"
 )
 
@@ -95,6 +96,21 @@ func TestDoctorFindsEachFault(t *testing.T) {
 			l.Model.SetVersion(claudetest.Answer{Stdout: version})
 		}
 	}
+	local := func(model string, pages map[string]string) func(*laptop) {
+		return func(l *laptop) {
+			server := modeltest.New(l.T)
+			for pattern, text := range pages {
+				server.Serve(pattern, text)
+			}
+			l.Edit("cg.toml", "[bot]", fmt.Sprintf("[bot]\nserver = %q\nmodel = %q", server.Address, model))
+			if model == "down" {
+				server.Close()
+			}
+		}
+	}
+	ollama := func(shown, loaded string) func(*laptop) {
+		return local("tiny", map[string]string{"/api/show": `{"capabilities":[]` + shown + `}`, "/api/ps": `{"models":[` + loaded + `]}`})
+	}
 	token := func(value string) func(*laptop) {
 		return func(l *laptop) { l.Env = append(l.Env, "GH_TOKEN="+value) }
 	}
@@ -163,6 +179,12 @@ func TestDoctorFindsEachFault(t *testing.T) {
 			l.Hub.Advance(time.Hour)
 		}, 1, "pages", "has hung.*cg setup"},
 		{"a wrapper for claude", claude("hello"), 0, "claude", "cg bot try"},
+		{"a server that is down", local("down", nil), 1, "server", "does not answer.*start it"},
+		{"a server without the model", local("huge", nil), 1, "server", "no model huge.*it has: tiny"},
+		{"a server that names no context", local("tiny", nil), 0, "server", "8192 tokens.*bot.context"},
+		{"a server with Ollama's usual context", ollama("", `{"name":"tiny:latest","context_length":4096}`), 1, "server", "4096 tokens.*OLLAMA_CONTEXT_LENGTH"},
+		{"a server that cannot load the model", ollama("", ""), 1, "server", "could not load"},
+		{"a server that passes the text on", ollama(`,"remote_host":"https://cloud.example"`, ""), 0, "server", "on to https://cloud.example"},
 		{"no prompt", func(l *laptop) { l.Edit("cg.toml", "[bot]", "[bot]\nprompt = \"gone.md\"") }, 1, "claude", "bot.prompt"},
 		{"an alias to nothing", func(l *laptop) { l.Edit("cg.toml", "[aliases]", "[aliases]\n\"a/b\" = \"spherical/gone\"") }, 0, "keys", "which is no block"},
 		{"a label like no key", func(l *laptop) { l.Hub.Label(l.Hub.Open("alice", "?", ""), "spherical/xyzzy") }, 0, "keys", "spherical/xyzzy matches no block.*thread #1"},

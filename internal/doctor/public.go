@@ -50,8 +50,9 @@ func (d *doctor) checkSite(ctx context.Context, c *Check) {
 
 func (d *doctor) checkBranch(ctx context.Context, c *Check) {
 	name, remote := d.cfg.Public.Branch, git.Redact(d.cfg.Public.Git)
-	var err error
-	switch d.branch, err = site.InspectBranch(ctx, d.cfg); {
+	branch, err := site.InspectBranch(ctx, d.cfg)
+	d.branch = branch
+	switch {
 	case err != nil:
 		c.fail(err, "check public.git, and that `git ls-remote` can read it")
 	case d.branch.Commit == "":

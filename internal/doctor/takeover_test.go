@@ -207,7 +207,8 @@ func TestMovingToTwoRepositoriesAndToAnotherLaptop(t *testing.T) {
 	}
 	checkNotes(t, second)
 	page := trees.Read(spherical + "spans.html")
-	if cgtest.Contains(t, page, l.Public.URL+"/second/comments.js"); strings.Count(page, "comments.js") != 1 {
+	cgtest.Contains(t, page, l.Public.URL+"/second/comments.js")
+	if strings.Count(page, "comments.js") != 1 {
 		t.Error("the page has two script lines")
 	}
 

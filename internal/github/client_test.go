@@ -43,7 +43,10 @@ func TestListsFollowCursorsAndETags(t *testing.T) {
 	}
 	hub.PullRequest("ann", "a change")
 	var issues []Issue
-	collect := func(page []Issue) bool { issues = append(issues, page...); return true }
+	collect := func(page []Issue) bool {
+		issues = append(issues, page...)
+		return true
+	}
 	etag, err := c.Issues(t.Context(), OldestFirst, "", collect)
 	cgtest.Must(t, err)
 	if len(issues) != 206 || issues[204].PullRequest != nil || issues[205].PullRequest == nil {

@@ -29,7 +29,7 @@ type limits struct {
 	cfg *config.Config
 
 	NotBefore time.Time `json:"not_before,omitzero"`
-	Strikes   int       `json:"strikes,omitempty"` // limits in a row that named no time
+	Strikes   int       `json:"strikes,omitempty"` // how many refusals in a row named no time to wait
 	NextWrite time.Time `json:"next_write,omitzero"`
 	Hour      time.Time `json:"hour,omitzero"` // on GitHub's clock
 	Writes    int       `json:"writes,omitempty"`

@@ -55,7 +55,7 @@ func (c *Client) send(req *http.Request) (*http.Response, error) {
 	}
 	switch {
 	case failure == nil:
-		resp.Header.Del("X-Ratelimit-Reset") // or go-github would keep to the limit too, by the laptop's clock
+		resp.Header.Del("X-Ratelimit-Reset") // With it, go-github would keep to the limit too, by the laptop's clock.
 		return resp, nil
 	case failure.Status == http.StatusNotModified && req.Header.Get("If-None-Match") != "":
 		return nil, ErrNotModified

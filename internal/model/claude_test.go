@@ -173,7 +173,10 @@ func TestHungProgramIsEnded(t *testing.T) {
 
 	s, cli = standIn(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	s.Handle(func(claudetest.Call) claudetest.Answer { cancel(); return claudetest.Hang })
+	s.Handle(func(claudetest.Call) claudetest.Answer {
+		cancel()
+		return claudetest.Hang
+	})
 	if err := cli.Ask(ctx, question, new(reply)); !errors.Is(err, context.Canceled) {
 		t.Errorf("after an interrupt: %v", err)
 	}

@@ -18,7 +18,8 @@ type Traits struct {
 	Context int    // in tokens, as the model is loaded; 0 if the server does not say
 	Relay   string // the address to which the server passes requests on, as Ollama does for a cloud model
 
-	blind    bool
+	blind    bool // the model takes no images
+	unloaded bool // the server has the model, and could not load it
 	anyModel bool // it serves one model, whatever name is asked for
 }
 
@@ -47,6 +48,9 @@ func (s *Server) Inspect(ctx context.Context) (Traits, error) {
 	traits, err := s.traits(ctx)
 	if err != nil {
 		return traits, err
+	}
+	if traits.unloaded {
+		return traits, needsUser("Ollama could not load %s; `ollama run %[1]s` says why", s.model)
 	}
 	ctx, cancel := context.WithTimeout(ctx, statusDeadline)
 	defer cancel()
@@ -103,9 +107,10 @@ func (s *Server) askOllama(ctx context.Context) (Traits, error) {
 		} `json:"models"`
 	}
 	err := s.call(ctx, "/api/ps", nil, &loaded)
+	traits.unloaded = traits.Relay == ""
 	for _, m := range loaded.Models {
 		if s.isModel(m.Name) {
-			traits.Context = m.Context
+			traits.Context, traits.unloaded = m.Context, false
 		}
 	}
 	return traits, err

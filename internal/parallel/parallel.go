@@ -11,10 +11,10 @@ import (
 
 // Each calls do for each item, on every core, and stops at the first error.
 func Each[T any](ctx context.Context, items []T, do func(T) error) error {
-	return times(ctx, len(items), func(i int) error { return do(items[i]) })
+	return eachIndex(ctx, len(items), func(i int) error { return do(items[i]) })
 }
 
-func times(ctx context.Context, count int, do func(int) error) error {
+func eachIndex(ctx context.Context, count int, do func(int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range runtime.GOMAXPROCS(0) {
@@ -33,11 +33,17 @@ func times(ctx context.Context, count int, do func(int) error) error {
 // Map returns what f makes of each item, in order. It works on every core.
 func Map[T, R any](items []T, f func(T) R) []R {
 	results := make([]R, len(items))
-	_ = times(context.Background(), len(items), func(i int) error { results[i] = f(items[i]); return nil })
+	_ = eachIndex(context.Background(), len(items), func(i int) error {
+		results[i] = f(items[i])
+		return nil
+	})
 	return results
 }
 
 // All is Each for work that cannot fail.
 func All[T any](items []T, do func(T)) {
-	_ = times(context.Background(), len(items), func(i int) error { do(items[i]); return nil })
+	_ = eachIndex(context.Background(), len(items), func(i int) error {
+		do(items[i])
+		return nil
+	})
 }

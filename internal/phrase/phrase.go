@@ -19,13 +19,16 @@ func Line(text string, width int) string {
 	text = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")
-	const widest = 64 // bytes in a column; a pile of accents has no width, but fills a screen
+	// A column may take this many bytes. A pile of accents has no width, but fills a screen.
+	const widest = 64
 	used, fits := 0, 0
 	for g := uniseg.NewGraphemes(text); g.Next(); {
 		_, end := g.Positions()
-		if used += g.Width(); used > width || end > widest*width {
+		used += g.Width()
+		if used > width || end > widest*width {
 			return strings.TrimSpace(text[:fits]) + "…"
-		} else if used < width {
+		}
+		if used < width {
 			fits = end
 		}
 	}
@@ -36,7 +39,7 @@ func Line(text string, width int) string {
 func Span(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
-	case d < time.Minute: // also a negative one, which two clocks can give
+	case d < time.Minute: // It is negative where two clocks differ.
 		return "under a minute"
 	case d < 2*time.Hour:
 		return diag.Count(int(d/time.Minute), "minute")

@@ -45,7 +45,7 @@ func (s *Scheduler) Check(ctx context.Context) (installed bool, findings diag.Li
 func (s *Scheduler) lacks(j job) diag.List {
 	var list diag.List
 	programs := []string{"git", "gh"}
-	if s.cfg.Bot.Mode.AtLeast(config.Shadow) {
+	if s.runsClaude() {
 		programs = append(programs, s.cfg.Bot.Claude)
 	}
 	for _, name := range programs {
@@ -84,8 +84,12 @@ func (s *Scheduler) unseenVariables() diag.List {
 	}
 	warn([]string{"GH_TOKEN", "GITHUB_TOKEN"}, "run `gh auth login` without it, so that gh keeps a login")
 	warn(slices.DeleteFunc(slices.Clone(proxies), func(name string) bool { return !hasPassword(name) }), "give the job a proxy that needs no password")
-	if s.cfg.Bot.Mode.AtLeast(config.Shadow) {
+	if s.runsClaude() {
 		warn(append([]string{"CLAUDE_CODE_OAUTH_TOKEN"}, s.cfg.Bot.PassEnv...), "set it in a script that bot.claude names; see docs/scheduling.md")
 	}
 	return list
+}
+
+func (s *Scheduler) runsClaude() bool {
+	return s.cfg.Bot.Mode.AtLeast(config.Shadow) && s.cfg.Bot.Server == ""
 }

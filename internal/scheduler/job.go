@@ -83,7 +83,8 @@ func searchPath(cfg *config.Config) string {
 	}
 	var dirs []string
 	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), needed) {
-		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && slices.Contains(needed, dir) && !slices.Contains(dirs, dir) {
+		dir = filepath.Clean(dir)
+		if filepath.IsAbs(dir) && slices.Contains(needed, dir) && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

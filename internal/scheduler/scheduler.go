@@ -86,14 +86,15 @@ func (s *Scheduler) Files(every time.Duration) ([]File, diag.List, error) {
 }
 
 // Install writes the files and starts their job, in place of any job of that name.
-// It returns the copies that it has kept of files which were not cg's.
+// It returns the copies that it has made of files which were not cg's.
 func (s *Scheduler) Install(ctx context.Context, files []File) (copies []string, err error) {
 	if _, err := exec.LookPath(s.system.program()); err != nil {
 		return nil, diag.Errorf("%s is not on the PATH, so no job can be started", s.system.program()).
 			Fixf("have another scheduler run `cg --config %s bot poll`; see docs/scheduling.md", s.cfg.File)
 	}
 	_ = s.system.stop(ctx) // there may be no job yet; if one stays in the way, start says so
-	if copies, err = s.setAside(); err != nil {
+	copies, err = s.setAside()
+	if err != nil {
 		return copies, err
 	}
 	for _, file := range files {
@@ -111,7 +112,8 @@ func (s *Scheduler) Uninstall(ctx context.Context) (found bool, copies []string,
 	} else if exists(s.system.paths()[0]) && s.system.loaded(ctx) {
 		return true, nil, diag.Errorf("cannot stop the job: %v", err).Fixf("run the command again in a minute")
 	}
-	if copies, err = s.setAside(); err != nil {
+	copies, err = s.setAside()
+	if err != nil {
 		return found, copies, err
 	}
 	found = found || len(copies) > 0
@@ -136,14 +138,14 @@ func (s *Scheduler) setAside() (copies []string, err error) {
 		if errors.Is(err, fs.ErrNotExist) || strings.Contains(string(data), signature) && slices.Contains(s.system.paths(), path) {
 			continue
 		}
-		kept := path + ".before-cg"
-		for n := 2; exists(kept); n++ {
-			kept = fmt.Sprintf("%s.before-cg-%d", path, n)
+		backup := path + ".before-cg"
+		for n := 2; exists(backup); n++ {
+			backup = fmt.Sprintf("%s.before-cg-%d", path, n)
 		}
-		if err := os.Rename(path, kept); err != nil {
+		if err := os.Rename(path, backup); err != nil {
 			return copies, err
 		}
-		copies = append(copies, kept)
+		copies = append(copies, backup)
 	}
 	return copies, nil
 }

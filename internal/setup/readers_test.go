@@ -10,6 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/modeltest"
 )
 
 func TestInviting(t *testing.T) {
@@ -28,7 +29,8 @@ func TestInviting(t *testing.T) {
 	cgtest.Contains(t, r.Stderr, "no account nobody")
 	l.Hub.Accept("bob")
 	l.Hub.Requests()
-	if cgtest.Contains(t, l.CG("reader", "invite", "Ann").Stdout, "has not accepted"); len(l.writes()) > 0 {
+	cgtest.Contains(t, l.CG("reader", "invite", "Ann").Stdout, "has not accepted")
+	if len(l.writes()) > 0 {
 		t.Error("she was invited twice")
 	}
 	out := l.CG("doctor").Stdout
@@ -91,7 +93,8 @@ func TestChangingTheMode(t *testing.T) {
 
 	l.Model.Queue(claudetest.NotLoggedIn)
 	l.Hub.Requests()
-	if l.CG("bot", "mode", "mirror"); len(l.Hub.Requests()) > 0 {
+	l.CG("bot", "mode", "mirror")
+	if len(l.Hub.Requests()) > 0 {
 		t.Error("going down used the network")
 	}
 	cgtest.Contains(t, l.Exits(1, "bot", "mode", "shadow", "--yes").Stderr, "not logged in")
@@ -108,4 +111,17 @@ func TestRaisingTheModeTellsOfNotesThatWillBePublished(t *testing.T) {
 	l.CG("bot", "pull")
 	cgtest.Contains(t, l.Exits(1, "bot", "mode", "publish").Stdout, "A /publish is waiting in 1 thread")
 	cgtest.Lacks(t, l.CG("bot", "mode", "live", "--yes").Stdout, "is waiting")
+}
+
+func TestWithALocalModelEverybodyIsToldWhereTheTextGoes(t *testing.T) {
+	l, server := newLaptop(t, githubtest.Setup{PublicRepo: notesRepo}), modeltest.New(t)
+	settings := l.Read("cg.toml")
+	for line, want := range map[string]string{"server = '127.0.0.1:11434'": "not a web address", "server = '" + server.URL + "'": "needs bot.model"} {
+		l.Write("cg.toml", settings+line+"\n")
+		cgtest.Contains(t, l.Try("bot", "mode").Stderr, want)
+	}
+	l.Write("cg.toml", settings+fmt.Sprintf("server = %q\nmodel = %q\ncontext = 32768\n", server.URL, modeltest.Name))
+	out := l.CG("bot", "mode", "shadow", "--yes").Stdout + l.Try("doctor").Stdout + l.CG("reader", "invite", "ann").Stdout
+	cgtest.Contains(t, out, "Sent to the model tiny at "+server.Address+", on this machine", "has 32768 tokens", "tiny, on a server that I chose")
+	cgtest.Lacks(t, out, "Anthropic", "laude")
 }

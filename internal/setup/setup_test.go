@@ -166,7 +166,8 @@ func TestASecondRunFinishesOneThatWasKilled(t *testing.T) {
 			cgtest.Must(t, cmd.Start())
 			l.Home.Write("pid", strconv.Itoa(cmd.Process.Pid))
 			close(started)
-			if _ = cmd.Wait(); cmd.ProcessState.Exited() {
+			_ = cmd.Wait()
+			if cmd.ProcessState.Exited() {
 				t.Fatal("it was not killed")
 			}
 			cgtest.Contains(t, l.CG("setup", "--yes").Stdout, "Run `cg site build`", "GitHub tells you of every comment")

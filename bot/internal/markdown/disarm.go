@@ -57,7 +57,7 @@ func intoCode(text string) string {
 	for _, m := range triggers(text) {
 		join(&out, text[done:m[0]])
 		if strings.HasSuffix(text[:m[0]], "$") {
-			out.WriteByte(' ') // or the two would open a formula
+			out.WriteByte(' ') // The dollar sign and the backtick would open a formula.
 		}
 		join(&out, "`"+html.UnescapeString(strings.ReplaceAll(text[m[0]:m[1]], `\`, ""))+"`")
 		done = m[1]

@@ -172,7 +172,7 @@ func (d *draft) write(s string) {
 		}
 	}
 	if bytes.HasSuffix(d.text, []byte("`")) && strings.HasPrefix(s, "`") {
-		s = " " + s // or two code spans would run into one another
+		s = " " + s // Two code spans would run into one another.
 	}
 	d.text, d.fenced = append(d.text, s...), false
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	sentenceEnd = regexp.MustCompile(`([^.][^.]\.|[?!。？！$])["'”’)*_]*$`) // "Ph.D." ends none
+	sentenceEnd = regexp.MustCompile(`([^.][^.]\.|[?!。？！$])["'”’)*_]*$`) // "Ph.D." does not end a sentence.
 	mathematics = regexp.MustCompile("[$\\\\=<^`]|^([-*+]|\\d+\\.) ")
 	contact     = regexp.MustCompile(`https?://|www\.|@|\+\d[\d ()-]{6,}`)
 	personsName = regexp.MustCompile(`^[/~–—-]*\s*(\p{Lu}[\pL\pM.'’-]*[\pL\pM],? ?|\p{Lu}\. ?){1,4}$|^\p{Han}{2,4}$`)

@@ -145,7 +145,10 @@ func (s *StandIn) serve(t testing.TB, dir string) {
 }
 
 func readCall(dir string) Call {
-	read := func(path string) string { data, _ := os.ReadFile(path); return string(data) }
+	read := func(path string) string {
+		data, _ := os.ReadFile(path)
+		return string(data)
+	}
 	args := strings.Split(strings.TrimSuffix(read(filepath.Join(dir, "args")), "\x00"), "\x00")
 	call := Call{Dir: args[0], Args: args[1:], Env: map[string]string{}, Prompt: read(filepath.Join(dir, "stdin"))}
 	if call.Flag("--input-format") == "stream-json" {

@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	commands = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "microsoft-edge-stable"}
+	// Chrome comes first. Where there are both, as on GitHub's runners, Ubuntu may deny Chromium its sandbox.
+	commands = []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "microsoft-edge", "microsoft-edge-stable"}
 	macApps  = []string{"Google Chrome", "Chromium", "Microsoft Edge"}
 )
 
