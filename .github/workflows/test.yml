@@ -33,5 +33,8 @@ jobs:
           chmod +x "$RUNNER_TEMP/bin/chromium"
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
+      - name: Install GitHub's Markdown parser
+        run: if command -v apt-get; then sudo apt-get update -qq && sudo apt-get install -y cmark-gfm; else brew install cmark-gfm; fi
+
       # It ends by naming the suites that need what a runner lacks. .ci/run skips none.
       - run: make test
