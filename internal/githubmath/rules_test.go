@@ -68,3 +68,31 @@ func TestMendSurroundings(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMendSurroundings(f *testing.F) {
+	for _, comment := range []string{`see [the $'f'$](u "t")`, "*a _b $'f'$_ c*", "[$'a'$,$'b'$]x$'c'$$'d'$2", "- $'a'$\n  '''math\n  b\n  '''", "[![$'a'$](u)][r]\n\n[r]: u"} {
+		f.Add(ticks(comment))
+	}
+	// Mending moves marks and adds spaces, and leaves the writer's words as they are.
+	letters := func(text string) string {
+		return strings.NewReplacer(" ", "", "*", "", "_", "", "[", "", "↗", "").Replace(text)
+	}
+	f.Fuzz(func(t *testing.T, comment string) {
+		if got := MendSurroundings(comment); letters(got) != letters(comment) {
+			t.Errorf("%q became %q", comment, got)
+		}
+	})
+}
+
+func FuzzRespell(f *testing.F) {
+	for _, formula := range []string{`\operatorname*{lim}_{i<j}`, `\unicode{x2A33}&lt;`, `\begin{align}a\tag{1}\end{align}`, `\DeclareMathOperator{\rk}{rk}\rk`} {
+		f.Add(formula, true, false)
+		f.Add(formula, true, true)
+	}
+	f.Fuzz(func(t *testing.T, formula string, fenced, inMixedList bool) {
+		once, shown := Respell(Formula{TeX: formula, Fenced: fenced, InMixedList: inMixedList})
+		if twice, _ := Respell(once); shown && twice != once {
+			t.Errorf("%q became %q, and then %q", formula, once.TeX, twice.TeX)
+		}
+	})
+}

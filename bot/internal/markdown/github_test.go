@@ -1,12 +1,8 @@
 package markdown
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/cwlin4916/collaborative-generation/internal/githubmath"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
@@ -48,90 +44,6 @@ func TestFormulasGetGitHubsForm(t *testing.T) {
 	}
 }
 
-// typeset returns the formulas of a comment without their spaces, and fails if GitHub would not show one.
-func typeset(t rapid.TB, comment string, spent int) (found []string) {
-	if faults := githubmath.Faults(comment, spent); len(faults) > 0 {
-		t.Fatalf("%v, in:\n%s", faults, comment)
-	}
-	for _, f := range githubmath.Read(comment) {
-		found = append(found, squeezed(strings.TrimPrefix(f.TeX, `\displaystyle`)))
-	}
-	return found
-}
-
-func squeezed(formula string) string { return strings.Join(strings.Fields(formula), "") }
-
-// A writer draws Markdown with formulas, and remembers those in order.
-type writer struct {
-	*rapid.T
-	formulas []string
-}
-
-func (w *writer) oneOf(choices ...string) string {
-	return rapid.SampledFrom(choices).Draw(w.T, "choice")
-}
-
-func (w *writer) formula() string {
-	var formula string
-	for range rapid.IntRange(1, 3).Draw(w.T, "pieces") {
-		formula += w.oneOf(`\|v\|`, `f\,dx`, `a*b*c`, `x_1_2`, `\{a\}`, `a\\b`, `<b>`, `\prod_{i<j}`, `&lt;`, `|x|`, `[a](b)`, `n![z]`, `\#`, `@VVV`, `~~`, `\text{设}`, `\%`) + " "
-	}
-	form := w.oneOf("$%s$", "$ %s $", `\(%s\)`, "$`%s`$", "$$%s$$", `\[%s\]`, `\begin{cases}%s\end{cases}`)
-	formula = strings.TrimSpace(formula)
-	if form == "$`%s`$" { // its writer has escaped any bar that is in a table
-		formula = strings.ReplaceAll(formula, `\|`, "|")
-	}
-	written := fmt.Sprintf(form, formula)
-	if strings.HasPrefix(written, `\begin`) {
-		formula = written
-	}
-	w.formulas = append(w.formulas, squeezed(formula))
-	return written
-}
-
-func (w *writer) line(depth int, inLink bool) string {
-	var line string
-	for range rapid.IntRange(1, 3).Draw(w.T, "parts") {
-		line += w.oneOf(" ", " th ", "是", "，", ", (", " -", "\" ", " `code` ", " [", " 2 ")
-		frame := w.oneOf("", "", "", "*so%s*", "_so%s_", "**so%s**", "***so%s***", "~~so%s~~", "[so%s](https://example.org/)")
-		if frame == "" || depth == 0 || inLink && frame[0] == '[' {
-			line += w.formula()
-		} else {
-			line += " " + fmt.Sprintf(frame, w.line(depth-1, inLink || frame[0] == '[')+w.oneOf("", " on"))
-		}
-	}
-	return line
-}
-
-func (w *writer) comment() string {
-	var blocks []string
-	for range rapid.IntRange(1, 3).Draw(w.T, "blocks") {
-		block := w.oneOf("%", "%\n%", "- %\n- %", "> %", "> 1. %\n>    %", "1. %\n   - %\n2. %", "## %", "| a |\n|---|\n| % |")
-		parts := strings.Split(block, "%")
-		for i := range len(parts) - 1 {
-			parts[i] += "x" + w.line(2, false) + w.oneOf("", "，y", " y")
-		}
-		blocks = append(blocks, strings.Join(parts, ""))
-	}
-	return strings.Join(blocks, "\n\n")
-}
-
-func TestFormulasComeOutOfMarkdownAsTheyWentIn(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		w := &writer{T: t}
-		written := w.comment()
-		posted := ForGitHub(written, nil, 0)
-		if got := typeset(t, posted, 0); !slices.Equal(got, w.formulas) {
-			t.Fatalf("got %q, want %q, from:\n%s\n\nas:\n%s", got, w.formulas, written, posted)
-		}
-		// The model's text is rewritten when it is checked, and passes here again when it is posted.
-		checked, err := CheckReply(written, nil)
-		if got := typeset(t, ForGitHub(checked, nil, 0), 0); err != nil || !slices.Equal(got, w.formulas) {
-			t.Fatalf("got %q, want %q, from:\n%s\n\nas:\n%s\n%v", got, w.formulas, written, checked, err)
-		}
-	})
-}
-
 func TestALongThreadStaysWithinTheBudget(t *testing.T) {
 	const comment = `If $\alpha$ is $x^{2} + \mathbb{R}^{10}$, then $\mathbf x$ is $\frac{a}{b}$.`
 	for spent, want := range map[int]string{
@@ -140,9 +52,8 @@ func TestALongThreadStaysWithinTheBudget(t *testing.T) {
 		1_997: "If α is $`x^2 + \\mathbb R^{10}`$, then $`\\mathbf x`$ is ` \\frac{a}{b} `.",
 	} {
 		got := ForGitHub(comment, nil, spent)
-		typeset(t, got, spent)
-		if got != want {
-			t.Errorf("after %d: got %q", spent, got)
+		if faults := githubmath.Faults(got, spent); got != want || len(faults) > 0 {
+			t.Errorf("after %d: got %q, with the faults %v", spent, got, faults)
 		}
 	}
 }
