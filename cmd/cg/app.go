@@ -25,10 +25,11 @@ func (a *app) configured(run func(cmd *cobra.Command, cfg *config.Config, args [
 	return func(cmd *cobra.Command, args []string) error {
 		file := a.configFile
 		if file == "" {
-			var err error
-			if file, err = config.Find("."); err != nil {
+			found, err := config.Find(".")
+			if err != nil {
 				return err
 			}
+			file = found
 		}
 		cfg, err := config.Load(file)
 		if err != nil {

@@ -63,7 +63,8 @@ func (a *app) printCheck(c doctor.Check) {
 		if c.Result == doctor.Unknown {
 			result = c.Result
 		}
-		if d.File = diag.ShortPath(d.File); d.File != "" {
+		d.File = diag.ShortPath(d.File)
+		if d.File != "" {
 			d.Message = d.Place() + ": " + d.Message
 		}
 		row(result, c.Name, d.Message+"\nfix: "+d.Fix)

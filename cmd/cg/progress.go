@@ -57,11 +57,13 @@ func (a *app) drawingProgress() func(done, total int) {
 		defer mu.Unlock()
 		const many = 50
 		if bar == nil {
-			if bar = newProgress(a.err, "Drawing pages"); bar.terminal == nil && total >= many {
+			bar = newProgress(a.err, "Drawing pages")
+			if bar.terminal == nil && total >= many {
 				a.notef("Drawing %d pages in a browser. Later runs draw only those that change.", total)
 			}
 		}
-		if bar.update(done, total); done == total {
+		bar.update(done, total)
+		if done == total {
 			bar.finish()
 			bar = nil
 		}

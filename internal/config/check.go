@@ -76,7 +76,8 @@ func (k *checker) site() {
 	if strings.Contains(s.Browser, "/") {
 		s.Browser = k.absolute(s.Browser)
 	}
-	if s.Path = k.inside("site.path", s.Path); s.Path == "." {
+	s.Path = k.inside("site.path", s.Path)
+	if s.Path == "." {
 		s.Path = ""
 	}
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,4 +30,35 @@ func TestEditKeepsAllButTheValue(t *testing.T) {
 			}
 		}
 	}
+}
+
+const smallest = "[site]\nroot = 'site'\nurl = 'https://example.org/'\n[[workspace]]\nname = 'w'\n[comments]\nrepo = 'o/r'\n"
+
+func TestAnAuthorJoinsTheListHoweverItIsWritten(t *testing.T) {
+	for before, want := range map[string][]string{
+		"":                                   {"olga"},
+		"authors = []":                       {"olga"},
+		"authors = ['ada'] # [sic]":          {"ada", "olga"},
+		"authors = [\n  'ada', # first ]\n]": {"ada", "olga"},
+		"authors = [\n  'ada' # first\n]":    {"ada", "olga"},
+	} {
+		_, cfg, err := edit(FileName, []byte(smallest+before), []Change{{Name: "comments.authors", Value: "olga", Append: true}})
+		if err != nil || !slices.Equal(cfg.Comments.Authors, want) {
+			t.Errorf("%q: got %+v, %v", before, cfg, err)
+		}
+	}
+}
+
+// Any text is refused or read, and an edit that succeeds has made its changes.
+func FuzzEdit(f *testing.F) {
+	for _, more := range []string{"", "authors = [\n'ada', # ]\n]", "[bot]\nmode = 'shadow'\nserver = 'http://127.0.0.1:1'\nmodel = 'm'"} {
+		f.Add(smallest + more)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		changes := []Change{{Name: "bot.mode", Value: Mirror}, {Name: "comments.authors", Value: "olga", Append: true}}
+		_, cfg, err := edit(FileName, []byte(text), changes)
+		if err == nil && (cfg.Bot.Mode != Mirror || !slices.Contains(cfg.Comments.Authors, "olga")) {
+			t.Errorf("%q gave %+v", text, cfg)
+		}
+	})
 }

@@ -15,14 +15,16 @@ const (
 
 func (k *checker) onDuplicate() {
 	s := &k.Site
-	if s.OnDuplicate = cmp.Or(s.OnDuplicate, Stop); s.OnDuplicate != Stop && s.OnDuplicate != Warn {
+	s.OnDuplicate = cmp.Or(s.OnDuplicate, Stop)
+	if s.OnDuplicate != Stop && s.OnDuplicate != Warn {
 		k.fail("site.on_duplicate", fmt.Sprintf("site.on_duplicate cannot be %q", s.OnDuplicate), `write "stop" or "warn"`)
 	}
 }
 
 func (k *checker) render(table string, w *Workspace) {
-	var ok bool
-	if w.Rendered, ok = renderedPatterns(w.Render); !ok {
+	patterns, ok := renderedPatterns(w.Render)
+	w.Rendered = patterns
+	if !ok {
 		k.fail(table+"render", "render is neither true, false nor a list of patterns", `write true without quotes, or a list such as ["notes/**"]`)
 	}
 	k.pagePatterns(table+"render", w.Rendered)

@@ -37,7 +37,8 @@ type Error struct {
 func (e *Error) Error() string {
 	var lines []string
 	for line := range strings.Lines(e.Stderr) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "hint:") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "hint:") {
 			lines = append(lines, strings.TrimPrefix(line, "fatal: "))
 		}
 	}
@@ -69,7 +70,7 @@ func (r Repo) Pipe(ctx context.Context, stdin io.Reader, args ...string) ([]byte
 	err := cmd.Run()
 	var exit *exec.ExitError
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay): // a helper that git started may outlive it
+	case err == nil, errors.Is(err, exec.ErrWaitDelay): // A helper that git started may outlive it.
 		return stdout.Bytes(), nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, diag.TryLater(fmt.Errorf("git %s did not finish in time; check the network and try again", subcommand(args)))

@@ -46,7 +46,8 @@ func (r Repo) Remote(ctx context.Context, url string, args ...string) (string, e
 	var out string
 	var err error
 	for _, login := range logins(url) {
-		if out, err = r.Run(ctx, slices.Concat(patience, login, args)...); !says(err, denied) && !says(err, absent) {
+		out, err = r.Run(ctx, slices.Concat(patience, login, args)...)
+		if !says(err, denied) && !says(err, absent) {
 			break
 		}
 	}
@@ -54,7 +55,8 @@ func (r Repo) Remote(ctx context.Context, url string, args ...string) (string, e
 	if !errors.As(err, &failed) {
 		return out, err
 	}
-	switch url = Redact(url); {
+	url = Redact(url)
+	switch {
 	case denied.MatchString(failed.Stderr):
 		err = diag.Errorf("git has no login that %s accepts, and cg never asks for a password (%v)", url, failed).
 			Fixf("run `gh auth login`, or make `git ls-remote %s` work without a prompt", url)
@@ -76,6 +78,9 @@ const tokenHelper = `!f() { test "$1" = get && printf 'username=x-access-token\n
 // the user's own helpers switched off, or git would hand them the token to store.
 func logins(url string) [][]string {
 	var usersOwn []string
+	if !strings.HasPrefix(url, "https://github.com/") {
+		return [][]string{usersOwn}
+	}
 	helper := tokenHelper
 	if os.Getenv("GH_TOKEN")+os.Getenv("GITHUB_TOKEN") == "" {
 		gh, err := exec.LookPath("gh")
@@ -83,9 +88,6 @@ func logins(url string) [][]string {
 			return [][]string{usersOwn}
 		}
 		helper = "!" + ShellQuote(gh) + " auth git-credential"
-	}
-	if !strings.HasPrefix(url, "https://github.com/") {
-		return [][]string{usersOwn}
 	}
 	return [][]string{{"-c", "credential.helper=", "-c", "credential.helper=" + helper}, usersOwn}
 }
@@ -101,7 +103,8 @@ func (r Repo) Afresh(ctx context.Context, origin string, use func() error) (err 
 		if err := r.create(ctx, origin, hash); err != nil {
 			return err
 		}
-		if err = use(); !IsOtherHash(err) {
+		err = use()
+		if !IsOtherHash(err) {
 			break
 		}
 	}

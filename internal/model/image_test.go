@@ -14,7 +14,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 )
 
-func encoded(t *testing.T, picture image.Image, format imaging.Format) []byte {
+func encoded(t testing.TB, picture image.Image, format imaging.Format) []byte {
 	var out bytes.Buffer
 	cgtest.Must(t, imaging.Encode(&out, picture, format))
 	return out.Bytes()
