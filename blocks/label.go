@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 const (
@@ -25,7 +25,7 @@ func Label(key string) string {
 	for i := 0; plain && i < len(key); i++ {
 		c := key[i]
 		small := 'a' <= c && c <= 'z'
-		plain = small || words.IsDigit(c) || strings.IndexByte("/-_.:+=@~", c) >= 0
+		plain = small || lex.IsDigit(c) || strings.IndexByte("/-_.:+=@~", c) >= 0
 	}
 	if plain {
 		return key

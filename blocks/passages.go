@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // A Passage is a paragraph, a display, an item of a list, a table, a listing or a heading.
@@ -123,5 +123,5 @@ func lettersOf(s string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, unseen.ReplaceAllString(words.Normalize(s), ""))
+	}, unseen.ReplaceAllString(lex.Normalize(s), ""))
 }

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 // A Target is where a link leads.
@@ -75,7 +75,7 @@ func joinPlain(page, address string) (path string, ok bool) {
 	for i := range len(address) {
 		startsName := i == 0 || address[i-1] == '/'
 		punctuates := !startsName && (address[i] == '.' || address[i] == '/')
-		if !punctuates && !words.IsNameByte(address[i]) {
+		if !punctuates && !lex.IsNameByte(address[i]) {
 			return "", false
 		}
 	}

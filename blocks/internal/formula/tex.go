@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 // toTeX writes a tree of MathML as TeX, or returns "" if any part of it cannot be written.
@@ -29,11 +29,11 @@ func (w *writer) write(tex string) {
 	if tex == "" {
 		return
 	}
-	if w.inCommand && words.IsLetter(tex[0]) {
+	if w.inCommand && lex.IsLetter(tex[0]) {
 		w.out = append(w.out, ' ')
 	}
 	w.out = append(w.out, tex...)
-	name := strings.TrimRightFunc(tex, func(r rune) bool { return r < utf8.RuneSelf && words.IsLetter(byte(r)) })
+	name := strings.TrimRightFunc(tex, func(r rune) bool { return r < utf8.RuneSelf && lex.IsLetter(byte(r)) })
 	w.inCommand = name != tex && strings.HasSuffix(name, `\`)
 }
 
@@ -135,8 +135,8 @@ func (w *writer) fill(template string, children ...*element) {
 	w.failed = w.failed || template == ""
 	for i := 0; i < len(template); {
 		end := i + 1
-		if !words.IsDigit(template[i]) {
-			for end < len(template) && !words.IsDigit(template[end]) {
+		if !lex.IsDigit(template[i]) {
+			for end < len(template) && !lex.IsDigit(template[end]) {
 				end++
 			}
 			w.write(template[i:end])

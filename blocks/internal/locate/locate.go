@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // A Locator has at most one of its two parts. That of a block with an id of its own has neither.
@@ -132,9 +132,9 @@ func (s selector) count(p *outline.Page, from, to int) (matches int) {
 
 func isIdentifier(s string) bool {
 	for i := range len(s) {
-		if !words.IsNameByte(s[i]) {
+		if !lex.IsNameByte(s[i]) {
 			return false
 		}
 	}
-	return words.IsLetter(s[0])
+	return lex.IsLetter(s[0])
 }

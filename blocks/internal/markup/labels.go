@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 // listLabels gives the role of a list of links by its label.
@@ -48,7 +48,7 @@ func CutListLabel(text string) (role Role, rest string) {
 }
 
 // foldWords make up the labels that only say that something can be unfolded.
-var foldWords = words.Set("show hide toggle expand collapse reveal open click tap here to see view read more the a an why how " +
+var foldWords = lex.Set("show hide toggle expand collapse reveal open click tap here to see view read more the a an why how " +
 	"details detail argument explanation reason justification full hint hints sketch")
 
 // IsFoldLabel reports whether the label of a fold says nothing of what is in it, as "Show proof" or "the argument".

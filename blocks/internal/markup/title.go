@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 // A Title is the start of a block, as in "Theorem 3.2 (Euler)".
@@ -20,15 +20,15 @@ var (
 	// plurals title a list of several, which is one block.
 	plurals = map[string]string{"remarks": "remark", "examples": "example", "definitions": "definition", "propositions": "proposition", "notations": "notation", "conventions": "convention"}
 	// namedKinds are those whose members have names.
-	namedKinds = words.Set("theorem lemma proposition corollary conjecture axiom")
+	namedKinds = lex.Set("theorem lemma proposition corollary conjecture axiom")
 	// prepositions tell "Uses of the theorem" from a theorem's name.
-	prepositions = words.Set("a an the this that our another of to for with without from in on by about using and is no")
+	prepositions = lex.Set("a an the this that our another of to for with without from in on by about using and is no")
 	// proofWays may follow "Proof".
-	proofWays = words.Set("by for via using without that")
+	proofWays = lex.Set("by for via using without that")
 	// topicWords may follow any kind, and start its name: "Theorem on circuits".
-	topicWords = words.Set("of on about")
+	topicWords = lex.Set("of on about")
 	// plainKinds need no number to be a title in plain text. Other kinds' names start sentences too.
-	plainKinds = words.Set("theorem lemma proposition corollary definition conjecture claim remark example exercise proof solution")
+	plainKinds = lex.Set("theorem lemma proposition corollary definition conjecture claim remark example exercise proof solution")
 )
 
 // ReadTitle reads a text that is set as a title. It reports false unless that names a kind,
@@ -36,7 +36,7 @@ var (
 func ReadTitle(text string) (Title, bool) {
 	text = strings.TrimLeftFunc(text, isOrnament)
 	t := Title{}
-	if number, rest := words.CutNumber(text); words.HasDigit(number) {
+	if number, rest := lex.CutNumber(text); lex.HasDigit(number) {
 		t.Number, text = number, strings.TrimLeftFunc(rest, isOrnament)
 	}
 	word, rest := kindWord(text)
@@ -56,8 +56,8 @@ func NumberIn(title string) string {
 	if t, ok := ReadTitle(title); ok {
 		return t.Number
 	}
-	_, rest := words.Cut(title)
-	if number, rest := words.CutNumber(words.TrimSpace(rest)); words.HasDigit(number) && SetsOff(rest) {
+	_, rest := lex.Cut(title)
+	if number, rest := lex.CutNumber(lex.TrimSpace(rest)); lex.HasDigit(number) && SetsOff(rest) {
 		return number
 	}
 	return ""
@@ -72,13 +72,13 @@ const hanNumerals = "一二三四五六七八九十"
 
 // kindWord returns the word of a title that would name its kind, and what follows.
 func kindWord(text string) (word, rest string) {
-	word, rest = words.Cut(text)
+	word, rest = lex.Cut(text)
 	switch {
 	case word == "main", word == "key":
-		word, rest = words.Cut(words.TrimSpace(rest))
+		word, rest = lex.Cut(lex.TrimSpace(rest))
 	case besideProof[word]:
 		for qualifiesProof(word) {
-			word, rest = words.Cut(strings.TrimLeft(words.TrimSpace(rest), "/ "))
+			word, rest = lex.Cut(strings.TrimLeft(lex.TrimSpace(rest), "/ "))
 		}
 		if word != Proof && word != "solution" {
 			return "", ""
@@ -92,19 +92,19 @@ func kindWord(text string) (word, rest string) {
 
 // readNumber reads what follows the kind, and reports whether that is a title's.
 func (t *Title) readNumber(s string) bool {
-	s = words.TrimSpace(s)
-	if after := words.TrimSpace(strings.TrimLeft(s, ".#№")); after != "" && words.IsDigit(after[0]) && len(s)-len(after) <= len("№ ") {
+	s = lex.TrimSpace(s)
+	if after := lex.TrimSpace(strings.TrimLeft(s, ".#№")); after != "" && lex.IsDigit(after[0]) && len(s)-len(after) <= len("№ ") {
 		s = after // "Thm. 2", "Problem #3"
 	}
-	number, rest := words.CutNumber(s)
+	number, rest := lex.CutNumber(s)
 	if after := strings.TrimLeft(s, hanNumerals); after != s {
 		number, rest = s[:len(s)-len(after)], after
 	}
-	t.Rest = words.TrimSpace(rest)
+	t.Rest = lex.TrimSpace(rest)
 	if number != "" {
 		t.Number = number
 	}
-	next, _ := words.Cut(t.Rest)
+	next, _ := lex.Cut(t.Rest)
 	switch name, after := CutName(t.Rest); {
 	case name != "" && IsStatement(t.Kind) && isPredicate(after): // "Lemma 4 (p. 20) is where…"
 		return false
@@ -117,7 +117,7 @@ func (t *Title) readNumber(s string) bool {
 		t.Named = true
 		return true
 	}
-	return words.HasDigit(number) && !GoesOn(t.Rest)
+	return lex.HasDigit(number) && !GoesOn(t.Rest)
 }
 
 // isPredicate reports whether a text makes a sentence of what stands before it, and is no subtitle.
@@ -146,12 +146,12 @@ const closers = ".:．。："
 
 // CutName splits a text after the name in brackets that it starts with, if any.
 func CutName(text string) (name, rest string) {
-	text = words.TrimSpace(text)
+	text = lex.TrimSpace(text)
 	depth := 0
 	for i, r := range text {
 		switch {
 		case depth == 0 && i > 0:
-			return text[:i], words.TrimSpace(text[i:])
+			return text[:i], lex.TrimSpace(text[i:])
 		case r == '(' || r == '（':
 			depth++
 		case depth == 0:
@@ -169,19 +169,19 @@ func CutName(text string) (name, rest string) {
 // CutPlainTitle splits a text that nothing styles after its title, as in "Lemma 2 (Euler). A path…".
 // The kind is "" if it has none. Only a sign tells such a title from the start of a sentence.
 func CutPlainTitle(text string) (kind, title, rest string) {
-	text = words.TrimSpace(text)
+	text = lex.TrimSpace(text)
 	if GoesOn(text) {
 		return "", "", ""
 	}
-	word, rest := words.Cut(text)
+	word, rest := lex.Cut(text)
 	kind = wordKinds[word]
 	if kind == "" {
 		return "", "", ""
 	}
-	number, rest := words.CutNumber(words.TrimSpace(rest))
+	number, rest := lex.CutNumber(lex.TrimSpace(rest))
 	_, rest = CutName(rest)
 	closer, size := utf8.DecodeRuneInString(rest)
-	title, rest = strings.Join(strings.Fields(text[:len(text)-len(rest)]), " "), words.TrimSpace(rest[size:])
+	title, rest = strings.Join(strings.Fields(text[:len(text)-len(rest)]), " "), lex.TrimSpace(rest[size:])
 	abbreviated := codeKinds[word] != "" && word != kind // so that its dot closes nothing
 	needsNumber := abbreviated || !plainKinds[kind]
 	lacksNumber, goesOn := needsNumber && number == "", closer == '.' && GoesOn(rest)
@@ -193,7 +193,7 @@ func CutPlainTitle(text string) (kind, title, rest string) {
 
 // SetsOff reports whether a text is empty, or starts with a sign that parts a title from what follows.
 func SetsOff(text string) bool {
-	return words.EndsLead(text) || strings.HasPrefix(text, "- ") || strings.IndexAny(text, "·|】「［") == 0
+	return lex.EndsLead(text) || strings.HasPrefix(text, "- ") || strings.IndexAny(text, "·|】「［") == 0
 }
 
 // GoesOn reports whether a text continues the sentence that it follows.

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // A box is a block that is one element: its class names its kind, or its title has a line of its own.
@@ -37,7 +37,7 @@ func (p *Page) byBox(n *dom.Node, box *markup.Box) *Block {
 	}
 
 	kind, certain := markup.TitleKind(text)
-	switch word, _ := words.Cut(text); {
+	switch word, _ := lex.Cut(text); {
 	case named && title.Kind == "example" && p.Is(n, markup.Captioned):
 	case named && !sure:
 		b.Kind, b.proofByBox = title.Kind, b.certain && b.Kind == markup.Proof
@@ -96,8 +96,8 @@ func (p *Page) byTitleLine(n, head *dom.Node) *Block {
 	text := p.opening(head)
 	title, ok := markup.ReadTitle(text)
 	label, kind, _ := strings.Cut(text, " ")
-	isBadge := label == title.Number && label != "" && words.IsLetter(label[0]) && markup.GoesOn(kind) // A card shows "Q1" and "question".
-	describesFigure := title.Named && head.DataAtom == atom.Figcaption                                 // "Examples of stars"
+	isBadge := label == title.Number && label != "" && lex.IsLetter(label[0]) && markup.GoesOn(kind) // A card shows "Q1" and "question".
+	describesFigure := title.Named && head.DataAtom == atom.Figcaption                               // "Examples of stars"
 	if !ok || isBadge || describesFigure || p.isReference(head, n) {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // Nothing marks the end of a block with a run-in title, so it is found as a reader finds it.
@@ -135,7 +135,7 @@ func (p *Page) endsText(n *dom.Node, b *Block) bool {
 }
 
 // recordFields start a list that says something about a statement, and is no part of it.
-var recordFields = words.Set("role status source sources reference references tags created updated author note notes")
+var recordFields = lex.Set("role status source sources reference references tags created updated author note notes")
 
 // isRecord reports whether n is a list of backlinks, or one such as "role: …" and "note: …" after a sentence has ended.
 func (p *Page) isRecord(n *dom.Node) bool {
@@ -145,7 +145,7 @@ func (p *Page) isRecord(n *dom.Node) bool {
 	if list := p.ListAt(n.FirstShown()); list != nil && list.Role == markup.Backlinks {
 		return true
 	}
-	field, rest := words.Cut(p.opening(n))
+	field, rest := lex.Cut(p.opening(n))
 	return recordFields[field] && strings.HasPrefix(rest, ":") && n.PreviousShown() != nil && p.endOf(n.PreviousShown()) == fullStop
 }
 

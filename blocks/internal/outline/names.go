@@ -9,15 +9,15 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 var (
 	// layoutIDs name the frame of a page, whatever heading comes first in it.
-	layoutIDs = words.Set("main content contents container wrapper page app root body article main-content page-content panel layer")
+	layoutIDs = lex.Set("main content contents container wrapper page app root body article main-content page-content panel layer")
 	// partNames end the ids of a block's own parts: proof-content, thm-title.
-	partNames = words.Set("content contents title header heading body toggle button btn label number text statement")
+	partNames = lex.Set("content contents title header heading body toggle button btn label number text statement")
 )
 
 // byName recognises an element with an id or a heading, by that id or by the first word of its title.
@@ -53,7 +53,7 @@ func (p *Page) byName(n *dom.Node, at place) *Block {
 
 // isGeneratedSection reports whether a generator made a section, and the author chose no id such as def-thick for it.
 func (p *Page) isGeneratedSection(n, heading *dom.Node) bool {
-	prefix, _ := words.Cut(n.ID)
+	prefix, _ := lex.Cut(n.ID)
 	if kind := markup.IDKind(n.ID); kind != "" && kind != prefix {
 		return false
 	}
@@ -102,7 +102,7 @@ func (p *Page) isBareWithPermalink(heading *dom.Node) bool {
 	if last == nil || last.DataAtom != atom.A || last.FirstChild == nil || p.saysIn(last) {
 		return false
 	}
-	_, text := words.CutNumber(p.opening(heading))
+	_, text := lex.CutNumber(p.opening(heading))
 	return isOneWord(strings.TrimLeft(text, ". "))
 }
 
@@ -113,7 +113,7 @@ func namesPart(id string, around *Block) bool {
 	}
 	kind := markup.IDKind(id)
 	rest, extends := strings.CutPrefix(id, around.ID)
-	return extends && around.ID != "" && rest != "" && !words.IsAlnum(rest[0]) && kind == markup.IDKind(around.ID) && !markup.IsStep(kind)
+	return extends && around.ID != "" && rest != "" && !lex.IsAlnum(rest[0]) && kind == markup.IDKind(around.ID) && !markup.IsStep(kind)
 }
 
 func isOneWord(text string) bool {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // The rules read titles, and the starts and ends of paragraphs, as plain lines.
@@ -94,8 +94,8 @@ func (l *line) text(s string) {
 	if room := max(l.most-len(l.out), 1) + utf8.UTFMax; len(s) > room {
 		s = strings.ToValidUTF8(s[:room], "")
 	}
-	s = words.Normalize(s)
-	if words.IsSpacedByStyle(l.last(), s) {
+	s = lex.Normalize(s)
+	if lex.IsSpacedByStyle(l.last(), s) {
 		l.out = append(l.out, ' ')
 	}
 	for i := range len(s) {

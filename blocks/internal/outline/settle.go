@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // settle gives each block what depends on all others: its id, its statement and what its key is made from.
@@ -78,7 +78,7 @@ func (p *Page) withNumberAndName(b *Block, title string) string {
 		return title
 	}
 	after := p.opening(next)
-	if whole, _ := markup.ReadTitle(title + " " + after); read.Number == "" && words.HasDigit(whole.Number) && markup.SetsOff(whole.Rest) {
+	if whole, _ := markup.ReadTitle(title + " " + after); read.Number == "" && lex.HasDigit(whole.Number) && markup.SetsOff(whole.Rest) {
 		title, after = title+" "+whole.Number, whole.Rest
 	}
 	if name, rest := markup.CutName(after); isName(name) && (rest == "" || strings.IndexAny(rest, ".:。：．") == 0) {
@@ -95,12 +95,12 @@ func isName(bracketed string) bool {
 
 // fullTitle names the kind in a title that is missing, or is nothing but a number.
 func fullTitle(b *Block, title string) string {
-	number, rest := words.CutNumber(title)
-	if onlyNumber := words.HasDigit(number) && rest == ""; title != "" && !onlyNumber {
+	number, rest := lex.CutNumber(title)
+	if onlyNumber := lex.HasDigit(number) && rest == ""; title != "" && !onlyNumber {
 		return title
 	}
 	if inID, ok := strings.CutPrefix(b.ID, b.Kind+"-"); ok && number == "" && markup.IsStep(b.Kind) {
-		number, _ = words.CutNumber(inID) // A list shows the number, and the id repeats it.
+		number, _ = lex.CutNumber(inID) // A list shows the number, and the id repeats it.
 	}
 	kind := []rune(b.Kind)
 	kind[0] = unicode.ToUpper(kind[0])
@@ -133,7 +133,7 @@ func (p *Page) provedBy(proof *Block, named map[string]*Block) *Block {
 			return b
 		}
 	}
-	_, rest := words.Cut(proof.Title)
+	_, rest := lex.Cut(proof.Title)
 	if name := markup.NameIn(rest); name != "" && named[name] != nil {
 		return named[name]
 	}
@@ -182,7 +182,7 @@ func (p *Page) naming(b *Block) Naming {
 // namesProof reports whether a proof has an id that stays when the page is edited.
 func (p *Page) namesProof(b *Block) bool {
 	_, repeated := p.WithID(b.ID)
-	counted := markup.IsSerial(b.ID) || !b.Sure && markup.IsCounter(b.ID) || p.Is(b.Node, markup.CountedProof) && words.EndsInDigit(b.ID)
+	counted := markup.IsSerial(b.ID) || !b.Sure && markup.IsCounter(b.ID) || p.Is(b.Node, markup.CountedProof) && lex.EndsInDigit(b.ID)
 	return b.ID != "" && b.ID != markup.Proof && !repeated && !counted
 }
 

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 )
 
 // formulaMark stands for any of TeX's delimiters in a canonical text.
@@ -44,7 +44,7 @@ func (c *canon) write(s string) {
 		switch b := s[0]; {
 		case c.fence != "":
 			length = c.listing(s)
-		case words.IsAlnum(b):
+		case lex.IsAlnum(b):
 			length = c.run(s)
 		case b == ' ':
 			c.space = true
@@ -75,9 +75,9 @@ func (c *canon) write(s string) {
 // run adds the letters and digits at the start of s, and outside formulas the single spaces between them.
 func (c *canon) run(s string) (length int) {
 	for length < len(s) {
-		if words.IsAlnum(s[length]) {
+		if lex.IsAlnum(s[length]) {
 			length++
-		} else if s[length] == ' ' && !c.math && length+1 < len(s) && words.IsAlnum(s[length+1]) {
+		} else if s[length] == ' ' && !c.math && length+1 < len(s) && lex.IsAlnum(s[length+1]) {
 			length += 2
 		} else {
 			break
@@ -137,9 +137,9 @@ var (
 		"tag": 1, "label": 1, "seteqnumber": 3, "ref": 1, "eqref": 1, "knowl": 2, "notag": 0, "nonumber": 0, "quad": 0, "qquad": 0,
 	}
 	// textCommands have words for their argument.
-	textCommands = words.Set("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox intertext")
+	textCommands = lex.Set("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox intertext")
 	// displays are the environments that need no delimiters.
-	displays = words.Set("equation align gather multline eqnarray alignat flalign displaymath")
+	displays = lex.Set("equation align gather multline eqnarray alignat flalign displaymath")
 )
 
 // command adds the TeX command at the start of s, and returns its length.
@@ -216,7 +216,7 @@ func (c *canon) link(s string) string {
 	}
 	text, after := cutGroup(rest)
 	text = strings.Trim(referenceWrapping.Replace(text), "() ")
-	if number, more := words.CutNumber(text); isReference(text) || strings.Contains(number, ".") && more == "" {
+	if number, more := lex.CutNumber(text); isReference(text) || strings.Contains(number, ".") && more == "" {
 		return after
 	}
 	return rest

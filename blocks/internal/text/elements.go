@@ -7,9 +7,9 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 func (w *writer) children(parent *dom.Node) {
@@ -132,7 +132,7 @@ func (w *writer) link(n *dom.Node) {
 
 func (w *writer) noteMark(n *dom.Node) {
 	w.write("[^")
-	w.appendVolatile(strings.Trim(strings.Join(strings.Fields(words.Normalize(n.AllText())), " "), "[]"))
+	w.appendVolatile(strings.Trim(strings.Join(strings.Fields(lex.Normalize(n.AllText())), " "), "[]"))
 	w.out = append(w.out, ']')
 }
 
@@ -237,7 +237,7 @@ func (w *writer) listing(n *dom.Node) {
 			code.WriteByte('\n')
 		}
 	}
-	text := strings.TrimRight(strings.TrimLeft(words.Normalize(code.String()), "\n"), " \t\n")
+	text := strings.TrimRight(strings.TrimLeft(lex.Normalize(code.String()), "\n"), " \t\n")
 	if text == "" {
 		return
 	}

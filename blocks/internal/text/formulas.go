@@ -7,14 +7,14 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
 // prose writes a text of the page, which may have TeX in it. A display gets a paragraph of its own.
 func (w *writer) prose(s string) {
-	s = words.Normalize(s)
+	s = lex.Normalize(s)
 	plain := !strings.Contains(s, "%") && !strings.Contains(s, "$$") && !strings.Contains(s, `\[`) && !strings.Contains(s, `\begin`)
 	switch {
 	case w.inCode, plain && !w.inDisplay:
@@ -75,7 +75,7 @@ func withoutComments(formula string) string {
 	return out.String()
 }
 
-func isLetter(r rune) bool { return r < 128 && words.IsLetter(byte(r)) }
+func isLetter(r rune) bool { return r < 128 && lex.IsLetter(byte(r)) }
 
 func commentIn(line string) int {
 	for i := 0; i < len(line); i++ {
@@ -101,7 +101,7 @@ func (w *writer) display(formula string) {
 // formula writes an element that stands for one.
 func (w *writer) formula(n *dom.Node) {
 	f := w.page.Formula(n)
-	text := outline.Delimited(strings.TrimSpace(withoutComments(words.Normalize(f.TeX))), f.Display)
+	text := outline.Delimited(strings.TrimSpace(withoutComments(lex.Normalize(f.TeX))), f.Display)
 	if f.TeX == "" {
 		if n.FirstShown() == nil {
 			return
@@ -116,7 +116,7 @@ func (w *writer) formula(n *dom.Node) {
 }
 
 // shapeAttributes are those that decide what a drawing or a rendered formula looks like.
-var shapeAttributes = words.Set("d points x y x1 y1 x2 y2 cx cy r rx ry transform data-c data-mml-node mathvariant notation")
+var shapeAttributes = lex.Set("d points x y x1 y1 x2 y2 cx cy r rx ry transform data-c data-mml-node mathvariant notation")
 
 // fingerprint stands in the text for an element that cannot be read, so that a change to it changes the hash.
 func (w *writer) fingerprint(n *dom.Node) string {

@@ -6,9 +6,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // "Theorem 2" becoming "Theorem 3" is no change, and "at most 2" becoming "at most 3" is one. A number
@@ -111,8 +111,8 @@ func indexOfNumber(title, number string) int {
 			break
 		}
 		at, from = from+at, from+at+len(number)
-		joinsBefore := at > 0 && words.IsAlnum(title[at-1]) && words.IsDigit(title[at-1]) == words.IsDigit(number[0])
-		if !joinsBefore && (from == len(title) || !words.IsAlnum(title[from])) {
+		joinsBefore := at > 0 && lex.IsAlnum(title[at-1]) && lex.IsDigit(title[at-1]) == lex.IsDigit(number[0])
+		if !joinsBefore && (from == len(title) || !lex.IsAlnum(title[from])) {
 			return at
 		}
 	}
@@ -128,9 +128,9 @@ func isReference(text string) bool {
 	if !strings.Contains(text, " ") {
 		return strings.ContainsAny(text, "-:") && siteLabel.MatchString(text)
 	}
-	word, rest := words.Cut(text)
-	number, rest := words.CutNumber(strings.TrimLeft(rest, ". "))
-	if !words.HasDigit(number) || !takesNumber(word) {
+	word, rest := lex.Cut(text)
+	number, rest := lex.CutNumber(strings.TrimLeft(rest, ". "))
+	if !lex.HasDigit(number) || !takesNumber(word) {
 		return false
 	}
 	name, after := markup.CutName(rest)
@@ -141,10 +141,10 @@ func isReference(text string) bool {
 //nolint:misspell // These are other languages too.
 var (
 	// numberedWords stand before a number as kinds do, and name no statement.
-	numberedWords = words.Set(`section subsection subsubsection sec chapter chap ch part appendix paragraph lecture equation eq eqn
+	numberedWords = lex.Set(`section subsection subsubsection sec chapter chap ch part appendix paragraph lecture equation eq eqn
 		figure fig table listing item page note activity abschnitt kapitel chapitre capítulo sección глава раздел`)
 	// leadWords may stand before the kind: "Main Theorem 2", "Proof of Lemma 3".
-	leadWords = words.Set("main key of the de du von des")
+	leadWords = lex.Set("main key of the de du von des")
 )
 
 func takesNumber(word string) bool { return markup.WordKind(word) != "" || numberedWords[word] }
@@ -162,14 +162,14 @@ func (w *writer) leaveOut(l lead, s Span) {
 	rest, named := w.Markdown[s.Start:s.End], false
 	for count := 0; count <= longest; count++ {
 		rest = strings.TrimLeft(rest, " *([§#")
-		if number, after := words.CutNumber(rest); number != "" {
+		if number, after := lex.CutNumber(rest); number != "" {
 			start := s.End - len(rest)
 			if l.isNumbering(number, after, count, named, start < l.titleEnd) {
 				w.Volatile = append(w.Volatile, Span{start, start + len(number)})
 			}
 			return
 		}
-		word, after := words.Cut(rest)
+		word, after := lex.Cut(rest)
 		named = takesNumber(word) || l.anyWord && count == 0 && mayName(rest[:len(rest)-len(after)], after)
 		if !named && !leadWords[word] {
 			return
@@ -191,11 +191,11 @@ func mayName(word, after string) bool {
 // isNumbering decides of a number that follows so many words, of which the last may be the name of a kind.
 func (l lead) isNumbering(number, after string, count int, named, inTitle bool) bool {
 	after, _, _ = strings.Cut(strings.TrimLeft(after, "*"), "\n")
-	setOff, arabic := words.EndsLead(after), words.HasDigit(number)
+	setOff, arabic := lex.EndsLead(after), lex.HasDigit(number)
 	if count > 0 {
 		return named && (setOff || arabic && (inTitle || l.bare))
 	}
-	next, _ := utf8.DecodeRuneInString(words.TrimSpace(after))
+	next, _ := utf8.DecodeRuneInString(lex.TrimSpace(after))
 	counts := !strings.Contains(number, ".") && unicode.IsLower(next) // "2 is prime", "3 dimensions"
 	return l.bare && setOff || inTitle && arabic && !counts
 }

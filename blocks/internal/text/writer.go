@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/words"
 )
 
 // A writer lays out Markdown. White space and the marks of emphasis wait until there is something
@@ -162,7 +162,7 @@ func (w *writer) words(s string) {
 		return
 	}
 	trimmed := strings.TrimSpace(s)
-	spacedByStyle := w.inTitle && len(w.out) > 0 && words.IsSpacedByStyle(w.out[len(w.out)-1], s)
+	spacedByStyle := w.inTitle && len(w.out) > 0 && lex.IsSpacedByStyle(w.out[len(w.out)-1], s)
 	if s[0] <= ' ' || spacedByStyle {
 		w.part(space)
 	}

@@ -1,5 +1,5 @@
-// Package words cuts a title into words and numbers. It knows no word's meaning.
-package words
+// Package lex cuts a title into words and numbers, and spells a text one way. It knows no word's meaning.
+package lex
 
 import (
 	"strings"
