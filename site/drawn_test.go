@@ -173,19 +173,19 @@ func TestImpactSeesTheDrawnPage(t *testing.T) {
 
 	p.site.Edit("hull.md", "smallest", "largest")
 	p.site.Edit("prose.html", "4 corners", "6 corners")
-	r := p.CG("site", "impact")
+	r := p.CG("site", "impact", "--all")
 	cgtest.Contains(t, r.Stdout, hullKey, "smallest", "largest", "w/string/theorem-1.proof", "w/prose/lemma-1")
 	cgtest.Lacks(t, r.Stdout+r.Stderr, "by script", ".html:0")
 
 	p.Remove("local/cache")
 	p.site.Edit("draw.js", "const", "throw new Error('broken'); const")
-	r = p.Try("site", "impact")
+	r = p.Try("site", "impact", "--all")
 	cgtest.Contains(t, r.Stdout+r.Stderr, "could not be drawn", "broken")
 	cgtest.Lacks(t, r.Stdout, "Removed")
 
 	push(repo)
 	p.site.Write("draw.js", drawScript)
-	r = p.Try("site", "impact")
+	r = p.Try("site", "impact", "--all")
 	cgtest.Contains(t, r.Stderr, "in HEAD: the page could not be drawn")
 	cgtest.Lacks(t, r.Stdout, "Added")
 }

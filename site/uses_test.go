@@ -33,7 +33,7 @@ func TestAnEditOfAScriptAloneMarksNotes(t *testing.T) {
 	p.site.Edit("js/setup.js", `"0"`, `"1"`)
 	cgtest.Lacks(t, p.CG("site", "build").Stdout, "upstream")
 	p.site.Edit("js/setup.js", "{N}", "{Z}")
-	cgtest.Contains(t, p.CG("site", "impact").Stdout, `rests on the macro \K (changed)`, `rests on w/def-a → the macro \K`, "stale: upstream")
+	cgtest.Contains(t, p.CG("site", "impact", "--all").Stdout, `rests on the macro \K: changed`, ` → the macro \K`, "stale: upstream")
 	cgtest.Contains(t, p.CG("site", "build").Stdout, `#1 on w/def-a is upstream: the macro \K changed`)
 	cgtest.Contains(t, p.CG("status").Stdout, "A deploy is due")
 	p.deploy()
@@ -77,14 +77,14 @@ func TestTermsInImpactAndTurnedOff(t *testing.T) {
 	p.site.Write("a.html", cgtest.Page(definition+`<div class="theorem" id="thm-leaves">Trees have leaves.</div>`))
 	p.site.Write("b/index.html", cgtest.Page(`<div class="theorem" id="thm-b">See <a href="../a.html#thm-leaves">this</a>.</div>`))
 	p.top.Copy(p.site.Dir, "before")
-	impact := func() string { return p.CG("site", "impact", "--against", "../before").Stdout }
+	impact := func() string { return p.CG("site", "impact", "--all", "--against", "../before").Stdout }
 
 	p.site.Edit("a.html", "vertex of", "vertex, of")
 	cgtest.Lacks(t, impact(), "Affected")
 	p.site.Edit("a.html", "one", "zero")
-	cgtest.Contains(t, impact(), "Affected (1)", "rests on the term “leaf” → w/def-a (changed)")
+	cgtest.Contains(t, impact(), "Affected (1)", "rests on the term “leaf” → Definition", ": changed")
 	p.site.Write("a.html", strings.Replace(p.top.Read("before/a.html"), definition, "", 1))
-	cgtest.Contains(t, impact(), "uses the term “leaf”, which w/def-a defined")
+	cgtest.Contains(t, impact(), "uses the term “leaf”, which Definition")
 
 	p.Edit("cg.toml", "[comments]", "terms = false\n[comments]")
 	cgtest.Lacks(t, impact(), "leaf")

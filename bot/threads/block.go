@@ -64,8 +64,8 @@ func isAnother(site *pin.Site, label, key string) bool {
 	return b != nil && site.Home(b).Key != key
 }
 
-// Follow returns a thread's block in any version of the pages, or nil. It changes nothing.
-func (m *Mirror) Follow(t *Thread, site *pin.Site) *blocks.Block {
+// BlockIn returns the thread's block in any version of the pages, or nil. It changes nothing.
+func (t *Thread) BlockIn(site *pin.Site) *blocks.Block {
 	b, _ := (&search{Site: site, t: t}).locate()
 	if b == nil {
 		return nil

@@ -11,17 +11,15 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/impact"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
-
-// findingsShown is how many findings of one kind are printed. The JSON has all.
-const findingsShown = 50
 
 func siteImpactCommand(a *app) *cobra.Command {
 	var opts impact.Options
-	var strict, asJSON bool
+	var all, strict, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "impact [REV]",
-		Short: "Show what an edit touches: blocks, their dependants, notes and threads",
+		Short: "Show each edit of the pages, with the notes, checks and threads that it touches",
 		Long: "It compares the working pages with a git revision of the site (default: HEAD), with no checkout and\n" +
 			"no network. Blocks that were only renumbered do not appear. --advise also asks the model for what links\n" +
 			"cannot show; its answer is unverified, and changes no page, no mark and no exit status.",
@@ -47,10 +45,11 @@ func siteImpactCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.report(impact.Diagnostics); asJSON {
+			a.report(impact.Diagnostics)
+			if asJSON {
 				err = a.printJSON(impact)
 			} else {
-				a.printImpact(cfg, impact)
+				a.printImpact(cfg, impact, all)
 			}
 			if err == nil && (impact.Diagnostics.Err() != nil || strict && len(impact.Dangling) > 0) {
 				return errReported
@@ -60,57 +59,67 @@ func siteImpactCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&opts.Against, "against", "", "compare with the copy of site.root in this `folder`")
+	flags.BoolVar(&all, "all", false, "list every finding, also the blocks that were added, moved, removed or affected")
 	flags.BoolVar(&strict, "strict", false, "fail if the edit leaves a citation dangling")
 	flags.BoolVar(&opts.Advise, "advise", false, "also ask the model what the edit may have left behind")
-	flags.Float64Var(&opts.MinConfidence, "min-confidence", 0.7, "drop the model's observations below this `confidence`")
+	flags.Float64Var(&opts.MinConfidence, "min-confidence", impact.UsualConfidence, "drop the model's observations below this `confidence`")
 	flags.BoolVar(&asJSON, "json", false, "print all findings as JSON")
 	return cmd
 }
 
-func (a *app) printImpact(cfg *config.Config, impact *impact.Impact) {
-	lists := impact.Lists(findingsShown)
+func (a *app) printImpact(cfg *config.Config, impact *impact.Impact, all bool) {
+	lists, counts := impact.Brief(), impact.Counts()
+	if all {
+		lists = impact.All()
+	}
 	switch {
 	case impact.Against == "" && len(lists) > 0:
 		a.printf("Nothing was compared. The working pages alone show this:\n")
-	case impact.Against != "" && len(lists) == 0:
+	case impact.Against != "" && len(lists) == 0 && counts == "":
 		a.printf("No block differs from %s.", impact.Against)
+	case impact.Against != "" && (len(lists) == 0 || !lists[0].ToDo):
+		a.printf("Nothing here needs a decision.\n")
 	}
-	for i, list := range lists {
-		if i > 0 {
-			a.printf("")
-		}
+	for _, list := range lists {
 		a.printf("%s (%d)", list.Heading, list.Total)
 		for _, f := range list.Items {
 			a.printFinding(cfg, f)
 		}
 		if more := list.Total - len(list.Items); more > 0 {
-			a.printf("  and %d more; --json lists all", more)
+			a.printf("  and %d more, which --all lists", more)
 		}
+		if list.Advice != "" {
+			a.printf("  %s", list.Advice)
+		}
+		a.printf("")
 	}
-	if impact.Advice != nil && len(lists) > 0 {
+	if counts != "" && !all {
+		a.printf("Blocks: %s. --all lists them.", counts)
+	}
+	if impact.Advice != nil && (len(lists) > 0 || counts != "") {
 		a.printAdvice(cfg, impact.Advice)
 	}
 }
 
 func (a *app) printFinding(cfg *config.Config, f impact.Finding) {
 	parts := []string{f.Name}
-	if f.Title != "" {
-		parts = append(parts, f.Title)
+	if f.Key != "" {
+		parts = append(parts, f.Key)
 	}
 	if f.Page != "" {
 		parts = append(parts, diag.Diagnostic{File: diag.ShortPath(filepath.Join(cfg.Site.Root, f.Page)), Line: f.Line}.Place())
 	}
-	if a.printf("  %s", strings.Join(parts, "  ")); f.Detail != "" {
-		a.printf("      %s", f.Detail)
+	a.printf("  %s", strings.Join(parts, "  "))
+	for _, detail := range f.Details {
+		a.printf("      %s", detail)
 	}
 }
 
 func (a *app) printAdvice(cfg *config.Config, advice *impact.Advice) {
 	a.printf("\nAdvice, AI · unverified (%d)", len(advice.Observations))
 	for _, o := range advice.Observations {
-		title := fmt.Sprintf("%s, confidence %.2f", o.Type, o.Confidence)
-		a.printFinding(cfg, impact.Finding{Name: o.Key, Title: title, Page: o.Page, Line: o.Line, Detail: "“" + o.Quote + "”"})
-		a.printf("      %s", o.Message)
+		quote := fmt.Sprintf("“%s”: %s, confidence %.2f", notes.Plain(o.Quote), o.Type, o.Confidence)
+		a.printFinding(cfg, impact.Finding{Name: notes.Plain(o.Name), Key: o.Key, Page: o.Page, Line: o.Line, Details: []string{quote, notes.Plain(o.Message)}})
 	}
 	if advice.Dropped > 0 {
 		a.printf("  Dropped %s for low confidence or for want of a true quote.", diag.Count(advice.Dropped, "observation"))

@@ -29,7 +29,7 @@ func statusCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show what waits for you, offline",
-		Long:    "Show the threads that wait, the stale notes, whether a deploy is due, and how the last poll went.\nThreads are as the last poll or pull left them.",
+		Long:    "Show the threads that wait or are to settle, the edits to judge, whether a deploy is due, and how the last poll went.\nThreads are as the last poll or pull left them.",
 		Example: "  cg status\n  cg bot pull && cg status --all",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
@@ -41,11 +41,10 @@ func statusCommand(a *app) *cobra.Command {
 			if asJSON {
 				return a.printJSON(s)
 			}
-			if err := a.printWaiting(s, all); err != nil {
-				return err
-			}
-			if err := a.printStale(s.Stale, all); err != nil {
-				return err
+			for _, printPart := range []func(*status.Status, bool) error{a.printWaiting, a.printToSettle, a.printEdits, a.printStale} {
+				if err := printPart(s, all); err != nil {
+					return err
+				}
 			}
 			if err := a.printChecks(s.Checks, all); err != nil {
 				return err
@@ -107,13 +106,29 @@ func (a *app) printWaiting(s *status.Status, all bool) error {
 			state += ", draft"
 		}
 		return fmt.Sprintf("#%d\t%s\t%s\t%s\t%s\t%s", t.Issue, state, phrase.Span(time.Since(t.Since)),
-			phrase.Line(speakers(t), 30), phrase.Line(cmp.Or(t.Key, "no block"), 50), phrase.Line(lastWords(t), 60))
+			phrase.Line(speakers(t), 30), threadBlock(t), phrase.Line(lastWords(t), 60))
 	})
 	a.printf("  `cg desk` shows them. Or read local/threads/N.md, and answer on GitHub or with `cg note publish N`.")
 	if drafted {
 		a.printf("  `cg bot drafts` shows what the bot has written, and `cg bot send N` sends it.")
 	}
 	a.printf("")
+	return err
+}
+
+func threadBlock(t status.WaitingThread) string {
+	return phrase.Line(cmp.Or(notes.Plain(t.Name), "no block"), 50)
+}
+
+func (a *app) printToSettle(s *status.Status, all bool) error {
+	if len(s.ToSettle) == 0 {
+		return nil
+	}
+	a.printf("To settle: %d", len(s.ToSettle))
+	err := screenful(a, s.ToSettle, screenNotes, all, func(t status.WaitingThread) string {
+		return fmt.Sprintf("#%d\t%s\t%s\t%s\t%s", t.Issue, phrase.Span(time.Since(t.Since)), phrase.Line(t.Author, 30), threadBlock(t), phrase.Line(t.Subject, 60))
+	})
+	a.printf("  Each stays here until an author closes it. `cg note publish N --erratum` admits an error.\n")
 	return err
 }
 
@@ -136,19 +151,44 @@ func lastWords(t status.WaitingThread) string {
 	return cmp.Or(notes.Plain(notes.Gist(t.Last.Text)), t.Subject)
 }
 
-func (a *app) printStale(stale []status.StaleNote, all bool) error {
+func diffWidth(all bool) int {
+	if all {
+		return wholeDiff
+	}
+	return screenDiff
+}
+
+func (a *app) printEdits(s *status.Status, all bool) error {
+	if len(s.Edits) == 0 {
+		return nil
+	}
+	a.printf("Edits to judge: %d", len(s.Edits))
+	err := screenful(a, s.Edits, screenNotes, all, func(e status.Edit) string {
+		return fmt.Sprintf("%s\t%s\t%s%s", phrase.Line(notes.Plain(e.Name), 50), e.Key, e.Touches(), below(e.InWords(), diffWidth(all)))
+	})
+	a.printf("  %s\n", status.HowToJudge)
+	return err
+}
+
+// printStale lists the notes that no edit above stands for or, if all are asked for, every one.
+func (a *app) printStale(s *status.Status, all bool) error {
+	stale := s.Unexplained()
+	if all {
+		stale = s.Stale
+	}
 	if len(stale) == 0 {
 		return nil
 	}
 	a.printf("Stale notes: %d", len(stale))
-	width := screenDiff
-	if all {
-		width = wholeDiff
-	}
 	err := screenful(a, stale, screenNotes, all, func(n status.StaleNote) string {
-		return fmt.Sprintf("%s\t%s\t%s\t%s%s", listedName(notes.Note{ID: n.ID, Issue: n.Issue}), n.State, phrase.Line(n.Key, 50), phrase.Line(n.Why, 100), below(n.Diff, width))
+		name, question := listedName(notes.Note{ID: n.ID, Issue: n.Issue}), ""
+		if n.Erratum {
+			question = fmt.Sprintf("Did that fix this erratum? If so, run `cg note fixed %s`.", strings.TrimPrefix(name, "#"))
+		}
+		return fmt.Sprintf("%s\t%s\t%s\t%s%s", name, n.State, phrase.Line(notes.Plain(cmp.Or(n.Title, n.Key)), 50),
+			phrase.Line(notes.Plain(n.Why), 100), below(question, wholeDiff))
 	})
-	a.printf("  `cg note confirm N` keeps a note for today's text, and `cg note rm N` removes it.\n")
+	a.printf("  %s\n", status.HowToKeep)
 	return err
 }
 
@@ -168,6 +208,12 @@ func (a *app) printPolling(s *status.Status) {
 		a.printf("The last poll succeeded %s. If this machine was awake since, run `cg doctor`.", when(p.Last))
 	default:
 		a.printf("The last poll succeeded %s. The mode is %s.", when(p.Last), s.Mode)
+	}
+	if s.Polls.LeftTo != "" {
+		a.printf("Another machine, %s, answers your readers. `cg bot poll --take-over` makes this one do it.", s.Polls.LeftTo)
+	}
+	if b := s.PagesBuild; b != nil {
+		a.printf("Readers do not see the latest notes yet: %s\n  %s says why.", b.Problem, b.URL)
 	}
 	if p := s.Pause; p != nil && p.Until.After(time.Now()) {
 		a.printf("The bot is paused until %s: %s", p.Until.Local().Format("2006-01-02 15:04"), p.Reason)

@@ -99,7 +99,7 @@ func statusOf(err error) int {
 	switch {
 	case err == nil:
 		return http.StatusOK
-	case errors.Is(err, bot.ErrMovedOn), errors.Is(err, errNoteMovedOn):
+	case errors.Is(err, bot.ErrMovedOn), errors.Is(err, errNoteMovedOn), errors.Is(err, errEditMovedOn):
 		return http.StatusConflict
 	case diag.IsTryLater(err):
 		return http.StatusServiceUnavailable
@@ -125,6 +125,7 @@ func (f form) wording() site.Wording {
 
 func (f form) act() bot.Act {
 	a := bot.Act{Thread: f.thread(), Seen: bot.Seen(f.Get("seen")), Text: f.text(), Block: f.Get("block"), Question: f.wording().Question}
+	a.Erratum = f.Has("erratum")
 	for _, other := range f.Values["also"] {
 		number, _ := strconv.Atoi(other)
 		a.Also = append(a.Also, bot.Ref{Thread: number, Seen: bot.Seen(f.Get("seen-" + other))})

@@ -1,6 +1,8 @@
 package desk
 
 import (
+	"html/template"
+
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -10,10 +12,16 @@ import (
 // A blockView is a block with what it says.
 type blockView struct {
 	status.Place
-	Text      string
-	Statement *blockView // that a proof or a step belongs to
-	Threads   int
-	Notes     []notes.Note
+	Text           string
+	Statement      *blockView // that a proof or a step belongs to
+	Quote, Address string     // the words that a reader selected in it, and where
+	Threads        int
+	Notes          []notes.Note
+}
+
+// HTML returns the block's text, with the quote marked.
+func (v *blockView) HTML() template.HTML {
+	return withQuote(passage(v.Text), markdown(v.Quote), plain(v.Title))
 }
 
 func (p *project) blockView(pages *site.Pages, key string) *blockView {
@@ -24,7 +32,7 @@ func (p *project) blockView(pages *site.Pages, key string) *blockView {
 		v.Statement = &blockView{Place: statement, Text: status.BlockText(pages, statement.Key)}
 	}
 	for _, n := range p.AllNotes {
-		if n.Key == key && n.Stale != pin.Orphaned {
+		if n.Key == key && n.Fixed == "" && n.Stale != pin.Orphaned {
 			v.Notes = append(v.Notes, n)
 		}
 	}
@@ -50,7 +58,7 @@ func (p *project) picker(pages *site.Pages, words, near string) *picker {
 		return v
 	}
 	for _, place := range p.Search(pages, words, near, most) {
-		v.Choices = append(v.Choices, choice{place, firstWords(status.BlockText(pages, place.Key))})
+		v.Choices = append(v.Choices, choice{place, notes.Gist(asNote(status.BlockText(pages, place.Key)))})
 	}
 	return v
 }

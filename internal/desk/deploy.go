@@ -20,7 +20,7 @@ type deployedNote struct{ Link, Name, Page, Words string }
 
 // deployment lists what a deploy will change.
 func (p *page) deployment() error {
-	if p.AllNotes == nil && len(p.Warnings) > 0 { // the notes cannot be read, which the page says
+	if p.notesUnread() { // The page says so.
 		return nil
 	}
 	u, err := site.FindUndeployed(p.Config, p.AllNotes)

@@ -97,8 +97,8 @@ func (d *desk) routes(ctx context.Context) http.Handler {
 	for name, f := range fragments {
 		mux.Handle("POST /show/"+name, d.fragment(name, f))
 	}
-	// What is done to the notes never waits for GitHub to answer about a thread.
-	for _, actions := range []map[string]action{threadActions, noteActions, {"undo": undo}} {
+	// What is done to the notes never waits for GitHub or for the model.
+	for _, actions := range []map[string]action{threadActions, noteActions, {"undo": undo}, {"advise": askAdvice}} {
 		turn := new(sync.Mutex)
 		for name, a := range actions {
 			mux.Handle("POST /do/"+name, d.action(ctx, inTurn(turn, a)))

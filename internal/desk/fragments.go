@@ -26,11 +26,11 @@ func (p *project) pagesOf(f form) *site.Pages {
 }
 
 func previewOf(p *project, f form) any {
-	n := notes.Note{Issue: f.thread(), By: f.Get("by")}
+	n := notes.Note{Issue: f.thread(), By: f.Get("by"), Kind: notes.Kind(f.Get("kind"))}
 	if stored := p.NoteWith(f.Get("note")); stored != nil {
 		n = *stored
-	} else if n.By != "" {
-		n.Kind = notes.Reader
+	} else if f.Has("erratum") {
+		n.Kind = notes.Erratum
 	}
 	n.Key, n.Text, n.Question = cmp.Or(f.Get("block"), n.Key), f.text(), f.wording().Question
 	return p.preview(p.pagesOf(f), n)

@@ -17,6 +17,7 @@ type list struct {
 	Rows     []row
 	From, To int // the rows' places in the whole, from 1
 
+	Up             string // the address of what the list is a part of, if anything
 	Earlier, Later string // the addresses of the stretches around this one
 	Own            string // the address of the list alone
 	Self           string // that of the list with its open entry
@@ -36,32 +37,68 @@ type row struct {
 	Who              string
 	Time             time.Time
 	Subject, Words   string
+	Edit             string // as [-gone-]{+new+}
 	Place, Page      string
 	State, StateName string
 }
 
-// fillList makes the list of the entries with these ids, and returns the id of the open one:
-// the one that the parameter names, which need not be among them, or else the first that shows.
-func (p *page) fillList(title, parameter string, ids []string, rowAt func(int) row) (open string) {
-	open, p.Chosen = p.Query.Get(parameter), p.Query.Get(parameter) != ""
+func (r row) under(heading string) row {
+	r.Group = heading
+	return r
+}
+
+// An entry is a thread, an edit or a note, as an address names it.
+type entry struct{ parameter, id string }
+
+var entryParameters = []string{"thread", "edit", "note"}
+
+func entriesOf(parameter string, ids []string) []entry {
+	entries := make([]entry, len(ids))
+	for i, id := range ids {
+		entries[i] = entry{parameter, id}
+	}
+	return entries
+}
+
+// open puts an entry into the pane.
+func (p *page) open(e entry) error {
+	switch e.parameter {
+	case "thread":
+		p.openThread(e.id)
+	case "edit":
+		return p.openEdit(e.id)
+	case "note":
+		return p.openNote(e.id)
+	}
+	return nil
+}
+
+// fillList makes the list of some entries, and returns the open one: the one that the address
+// names, which need not be among them, or else the first that shows.
+func (p *page) fillList(title string, entries []entry, rowAt func(int) row) (open entry) {
+	for _, parameter := range entryParameters {
+		if id := p.Query.Get(parameter); id != "" {
+			open, p.Chosen = entry{parameter, id}, true
+		}
+	}
 	start, _ := strconv.Atoi(p.Query.Get("start"))
-	at := slices.Index(ids, open)
+	at := slices.Index(entries, open)
 	if at >= 0 {
 		start = at
 	}
-	start = max(min(start, len(ids)-1), 0) / listLength * listLength
-	if !p.Chosen && len(ids) > 0 {
-		open, at = ids[start], start
+	start = max(min(start, len(entries)-1), 0) / listLength * listLength
+	if !p.Chosen && len(entries) > 0 {
+		open, at = entries[start], start
 	}
 
-	link := func(id string, start int) string {
-		return p.link(parameter, id, "start", blankZero(start), "write", "", "from", "", "under", "")
+	link := func(e entry, start int) string {
+		return p.link("thread", "", "edit", "", "note", "", e.parameter, e.id, "start", blankZero(start), "write", "", "from", "", "under", "")
 	}
-	l := &list{Title: title, Total: len(ids), From: start + 1, To: min(start+listLength, len(ids)), Own: link("", start), Self: link(open, 0)}
+	l := &list{Title: title, Total: len(entries), From: start + 1, To: min(start+listLength, len(entries)), Own: link(entry{}, start), Self: link(open, 0)}
 	group := ""
 	for i := start; i < l.To; i++ {
 		r := rowAt(i)
-		r.URL, r.Open = link(ids[i], 0), i == at
+		r.URL, r.Open = link(entries[i], 0), i == at
 		if r.Group == group {
 			r.Group = ""
 		} else {
@@ -70,17 +107,17 @@ func (p *page) fillList(title, parameter string, ids []string, rowAt func(int) r
 		l.Rows = append(l.Rows, r)
 	}
 	if start > 0 {
-		l.Earlier = link("", start-listLength)
+		l.Earlier = link(entry{}, start-listLength)
 	}
-	if l.To < len(ids) {
-		l.Later = link("", l.To)
+	if l.To < len(entries) {
+		l.Later = link(entry{}, l.To)
 	}
 	l.Place = at + 1
 	if at > 0 {
-		l.Before = link(ids[at-1], 0)
+		l.Before = link(entries[at-1], 0)
 	}
-	if at+1 < len(ids) {
-		l.After = link(ids[at+1], 0)
+	if at+1 < len(entries) {
+		l.After = link(entries[at+1], 0)
 	}
 	l.Next = cmp.Or(l.After, l.Before)
 	p.List = l

@@ -12,12 +12,13 @@ import (
 
 // noteActions is what the desk does to the notes, by the last part of its address.
 var noteActions = map[string]action{
-	"add":    add,
-	"keep":   noteAction{isKept, keep, "The note on %s is kept for today's text"}.run,
-	"move":   noteAction{isMoved, move, "The note is moved to %s"}.run,
-	"edit":   noteAction{isEdited, edit, "The note on %s is saved"}.run,
-	"remove": noteAction{isRemoved, remove, "The note on %s is removed"}.run,
-	"deploy": deploy,
+	"add":          add,
+	"keep":         noteAction{isKept, keep, "The note on %s is kept for today's text"}.run,
+	"move":         noteAction{isMoved, move, "The note is moved to %s"}.run,
+	"edit":         noteAction{isEdited, edit, "The note on %s is saved"}.run,
+	"remove":       noteAction{isRemoved, remove, "The note on %s is removed"}.run,
+	"deploy":       deploy,
+	"confirm-edit": confirmEdit,
 }
 
 var (
@@ -51,8 +52,8 @@ func add(ctx context.Context, r request) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	return r.changeNotes("The note is added to "+notes.Plain(p.PlaceIn(p.Working, key).Title), func() ([]string, error) {
-		n, added, err := site.AddNote(ctx, r.cfg, site.Hint{Block: key}, r.wording())
+	return r.changeNotes("The note is added to "+notes.Plain(p.PlaceIn(p.Working, key).Name), func() ([]string, error) {
+		n, added, err := site.AddNote(ctx, r.cfg, site.Hint{Block: key, Erratum: r.Has("erratum")}, r.wording())
 		if !added {
 			return nil, err
 		}
@@ -75,7 +76,7 @@ func (a noteAction) run(ctx context.Context, r request) (outcome, error) {
 	}
 	n := p.NoteWith(r.Get("note"))
 	switch {
-	case p.AllNotes == nil && len(p.Warnings) > 0: // the notes cannot be read, so none is known to have gone
+	case p.notesUnread():
 		return outcome{}, p.Warnings
 	case a.isDone(r.form, n):
 		return said("That was done already.", nil), nil
@@ -84,7 +85,7 @@ func (a noteAction) run(ctx context.Context, r request) (outcome, error) {
 	}
 	name := p.titleOver(*n)
 	if r.Has("block") {
-		name = p.PlaceIn(p.Working, r.Get("block")).Title
+		name = p.PlaceIn(p.Working, r.Get("block")).Name
 	}
 	return r.changeNotes(fmt.Sprintf(a.done, notes.Plain(name)), func() ([]string, error) {
 		return []string{n.ID}, a.change(ctx, r, n)

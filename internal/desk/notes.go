@@ -18,6 +18,8 @@ type noteView struct {
 	Seen    string
 	Mark    *status.StaleNote // nil if it is current, here and as published
 	Block   *blockView        // nil for an orphan
+	Changes []notes.Change
+	Reach   *reachView // of an open erratum
 	Preview *preview
 	Form    *noteForm // while it is edited
 	Picker  *picker   // while it is moved
@@ -26,31 +28,18 @@ type noteView struct {
 // Keepable reports whether confirming the note would clear a mark.
 func (v *noteView) Keepable() bool { return v.Stale == pin.Changed || v.Stale == pin.Upstream }
 
-// DiffShowsBlock reports whether the changes have all of the block's text in them.
-func (v *noteView) DiffShowsBlock() bool { return v.Stale == pin.Changed && v.Changes() != nil }
-
-func (p *page) stale() error {
-	ids := make([]string, len(p.Stale))
-	for i, n := range p.Stale {
-		ids[i] = n.ID
-	}
-	p.openNote(p.fillList(p.Folder.Title, "note", ids, func(i int) row { return p.noteRow(ids[i]) }))
-	p.List.Next = cmp.Or(p.List.Next, "deploy")
-	return nil
-}
-
 func (p *page) notes() error {
 	latest := slices.SortedStableFunc(slices.Values(p.AllNotes), func(a, b notes.Note) int { return cmp.Compare(b.Date, a.Date) })
 	ids := make([]string, len(latest))
 	for i, n := range latest {
 		ids[i] = n.ID
 	}
-	if open := p.fillList(p.Folder.Title, "note", ids, func(i int) row { return p.noteRow(ids[i]) }); open == newNote {
+	open := p.fillList(p.Folder.Title, entriesOf("note", ids), func(i int) row { return p.noteRow(ids[i]) })
+	if open.id == newNote {
 		p.startNote(p.Query.Get("under"))
-	} else {
-		p.openNote(open)
+		return nil
 	}
-	return nil
+	return p.open(open)
 }
 
 // newNote stands in an address for the id of a note that is still to be written.
@@ -58,7 +47,7 @@ const newNote = "new"
 
 // startNote offers a note that answers no thread, under a block or with the means to choose one.
 func (p *page) startNote(key string) {
-	p.NewNote = &noteForm{ID: "add-" + key, Preview: p.preview(p.Working, notes.Note{Pin: pin.Pin{Key: key}})}
+	p.NewNote = &noteForm{ID: "add-" + key, New: true, Preview: p.preview(p.Working, notes.Note{Pin: pin.Pin{Key: key}})}
 	if p.NewNote.Preview.Place.URL == "" {
 		p.NewNote.Picker = p.picker(p.Working, "", "")
 	} else {
@@ -71,7 +60,7 @@ func (p *project) titleOver(n notes.Note) string {
 	if n.Stale == pin.Orphaned {
 		return cmp.Or(n.BlockTitle, n.Key)
 	}
-	return p.PlaceIn(p.Working, n.Key).Title
+	return p.PlaceIn(p.Working, n.Key).Name
 }
 
 func (p *page) noteRow(id string) row {
@@ -80,9 +69,14 @@ func (p *page) noteRow(id string) row {
 		return row{Who: id}
 	}
 	r := row{Who: p.titleOver(*n), Subject: n.Question, Words: notes.Gist(n.Text), Place: p.PageTitle(n.Page), Page: n.Page, Scope: "note-" + id}
-	if stale := p.staleNote(n.ID); stale != nil {
+	switch stale := p.staleNote(n.ID); {
+	case n.OpenErratum():
+		r.State, r.StateName = "flagged", "erratum"
+	case n.Fixed != "":
+		r.State, r.StateName = "closed", "fixed"
+	case stale != nil:
 		r.State, r.StateName = string(stale.State), staleNames[stale.State]
-	} else {
+	default:
 		r.Time, _ = time.ParseInLocation(time.DateOnly, n.Date, time.Local) // a note without a date shows none
 	}
 	return r
@@ -97,17 +91,18 @@ func (p *project) staleNote(id string) *status.StaleNote {
 	return nil
 }
 
-func (p *page) openNote(id string) {
+func (p *page) openNote(id string) (err error) {
 	n := p.NoteWith(id)
 	if n == nil {
-		if id != "" {
-			p.Missing = "note-" + id
-		}
-		return
+		p.Missing = "note-" + id
+		return nil
 	}
 	v := &noteView{Note: *n, Seen: p.Version(*n), Mark: p.staleNote(id), Preview: p.preview(p.Working, *n), Title: p.titleOver(*n)}
 	if n.Stale != pin.Orphaned {
 		v.Block = p.blockView(p.Working, n.Key)
+	}
+	for _, e := range n.Edits() {
+		v.Changes = append(v.Changes, status.ChangeOf(e))
 	}
 	switch p.Query.Get("write") {
 	case "note":
@@ -116,6 +111,11 @@ func (p *page) openNote(id string) {
 		v.Picker = p.picker(p.Working, "", n.Page)
 	}
 	p.Note = v
+	if n.OpenErratum() && v.Block != nil {
+		statement := p.Working.Block(cmp.Or(v.Block.Place.Statement, n.Key))
+		v.Reach, err = p.reachView(pin.Edit{Key: statement.Key, Name: statement.Name, Block: statement}, nil)
+	}
+	return err
 }
 
 // A preview is a note as readers will see it.

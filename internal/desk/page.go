@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -21,8 +22,9 @@ type Folder struct {
 
 var folders = []Folder{
 	{"waiting", "Waiting", "Waiting", (*page).waiting},
+	{"settle", "To settle", "Settle", (*page).toSettle},
 	{"threads", "All threads", "Threads", (*page).threads},
-	{"stale", "Stale notes", "Stale", (*page).stale},
+	{"stale", "Edits", "Edits", (*page).edits},
 	{"notes", "All notes", "Notes", (*page).notes},
 	{"deploy", "Deploy", "Deploy", (*page).deployment},
 	{"stuck", "Where readers get stuck", "Stuck", (*page).stuck},
@@ -40,6 +42,7 @@ type page struct {
 	List    *list
 
 	Thread   *threadView
+	Edit     *editView
 	Note     *noteView
 	NewNote  *noteForm
 	Block    *blockView
@@ -64,6 +67,14 @@ func (d *desk) view(f Folder) http.HandlerFunc {
 		w.Header().Set("Content-Security-Policy", project.policy())
 		draw(w, http.StatusOK, "page", p)
 	}
+}
+
+// notesUnread reports whether the notes cannot be read, so that none is known to have gone.
+func (p *project) notesUnread() bool { return p.AllNotes == nil && len(p.Warnings) > 0 }
+
+// IsMaintainer reports whether a login is that of whoever sits at the desk.
+func (p *project) IsMaintainer(login string) bool {
+	return strings.EqualFold(login, p.Config.Comments.Maintainer)
 }
 
 func (p *project) katex() assets.KaTeX { return assets.KaTeX(p.Config.Public.KaTeX) }
@@ -109,7 +120,19 @@ func address(folder string, query url.Values) string {
 
 // Count returns the number beside a folder's name, or 0 for none.
 func (p *page) Count(f Folder) int {
-	return map[string]int{"waiting": len(p.Waiting), "threads": p.Threads, "stale": len(p.Stale), "notes": p.Notes}[f.Name]
+	switch f.Name {
+	case "waiting":
+		return len(p.Waiting)
+	case "settle":
+		return len(p.ToSettle) + len(p.errataWithoutThread())
+	case "threads":
+		return p.Threads
+	case "stale":
+		return p.decisions()
+	case "notes":
+		return p.Notes
+	}
+	return 0
 }
 
 func (p *page) stuck() (err error) {

@@ -27,21 +27,41 @@ func advice(text string) template.HTML {
 	return template.HTML(backticked.ReplaceAllString(template.HTMLEscapeString(text), "<code>$1</code>"))
 }
 
-// passage is for the words of a page. Its lines become paragraphs of the one that it stands in.
-func passage(text string) template.HTML {
-	var html strings.Builder
+// passage is for the words of a page, whose formulas may be delimited in ways that a note's may not.
+func passage(text string) template.HTML { return template.HTML(notes.HTML(asNote(text))) }
+
+func asNote(text string) string {
+	var out strings.Builder
 	for piece := range tex.Pieces(tex.WithoutLabels(text)) {
 		if piece.Formula {
-			html.WriteString(notes.PlainHTML(delimited(piece)))
+			out.WriteString(delimited(piece))
 		} else {
-			html.WriteString(strings.ReplaceAll(template.HTMLEscapeString(piece.Text), "\n", `<span class="break"> </span>`))
+			out.WriteString(piece.Text)
 		}
 	}
-	return template.HTML(html.String())
+	return out.String()
 }
 
 // diff is for a passage that has changed.
 func diff(c notes.Change) template.HTML { return template.HTML(c.HTML()) }
+
+var editMarks = strings.NewReplacer("[-", "<del>", "-]", "</del>", "{+", "<ins>", "+}", "</ins>")
+
+// diffMarks matches a deletion or an insertion in a diff of one line.
+var diffMarks = regexp.MustCompile(`\[-.*?-\]|\{\+.*?\+\}`)
+
+// diffLine is for a diff of one line. It starts a few words before the first mark, so that a row has room for that.
+func diffLine(line string) template.HTML {
+	const lead = 4
+	if first := diffMarks.FindStringIndex(line); first != nil {
+		if words := strings.SplitAfter(line[:first[0]], " "); len(words) > lead+1 {
+			line = "… " + strings.Join(words[len(words)-lead:], "") + line[first[0]:]
+		}
+	}
+	return template.HTML(diffMarks.ReplaceAllStringFunc(template.HTMLEscapeString(line), func(mark string) string {
+		return editMarks.Replace(mark[:2]) + mark[2:len(mark)-2] + editMarks.Replace(mark[len(mark)-2:])
+	}))
+}
 
 // delimited writes a page's formula as a note would have it, where an environment alone is prose.
 func delimited(formula tex.Piece) string {
@@ -50,18 +70,3 @@ func delimited(formula tex.Piece) string {
 	}
 	return `\(` + formula.TeX() + `\)`
 }
-
-// firstWords returns as much of a passage as one line can show.
-func firstWords(text string) string {
-	var line strings.Builder
-	for piece := range tex.Pieces(text) {
-		if piece.Display || line.Len() > lineWidth {
-			break
-		}
-		line.WriteString(piece.Text)
-	}
-	return strings.Join(strings.Fields(line.String()), " ")
-}
-
-// lineWidth is more than any line of a list has room for, in bytes.
-const lineWidth = 200

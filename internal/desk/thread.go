@@ -65,12 +65,10 @@ type noteForm struct {
 	Asked          string // the reader's question, which one press puts above the note
 	Preview        *preview
 	Picker         *picker // nil if the block is known
+	New            bool    // it can still become an erratum
 }
 
 func (p *page) openThread(id string) {
-	if id == "" {
-		return
-	}
 	number, _ := strconv.Atoi(id)
 	t := p.Standing(number)
 	if t == nil {
@@ -82,10 +80,11 @@ func (p *page) openThread(id string) {
 	v.State, v.StateName = state(&c.Standing)
 	if key := p.KeyOf(c.Thread); key != "" {
 		v.Block, v.Others = p.blockView(p.Published, key), p.othersOn(key, number)
+		v.Block.Quote, v.Block.Address = c.Quote, c.Address
 	}
-	v.Published = slices.DeleteFunc(slices.Clone(p.AllNotes), func(n notes.Note) bool { return n.Issue != number })
+	v.Published = slices.DeleteFunc(slices.Clone(p.WorkingNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {
-		v.HeldNote = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: number, By: c.Author().Login, Kind: notes.Reader, Text: c.Held.Text})
+		v.HeldNote = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: number, By: c.Held.By, Kind: c.Held.Kind, Text: c.Held.Text})
 	}
 	if p.Query.Get("write") == "note" {
 		p.offerNote(v)
@@ -107,7 +106,7 @@ func (v *threadView) key() string {
 func (p *page) offerNote(v *threadView) {
 	from := p.Query.Get("from")
 	at := slices.IndexFunc(v.Remarks, func(r bot.Remark) bool { return strconv.FormatInt(r.ID, 10) == from })
-	f := &noteForm{ID: "note-" + from}
+	f := &noteForm{ID: "note-" + from, New: true}
 	if at < 0 {
 		f.Text, at = v.Answer, lastAnswer(v.Remarks)
 	}
@@ -128,7 +127,8 @@ func lastAnswer(remarks []bot.Remark) int {
 	for i, r := range slices.Backward(remarks) {
 		if r.Role == bot.ByAuthor && r.ForNote != "" {
 			return i
-		} else if r.Waits {
+		}
+		if r.Waits {
 			break
 		}
 	}

@@ -20,6 +20,7 @@ var threadActions = map[string]action{
 	"discard-draft":   discardDraft,
 	"release":         onThread(bot.ReleaseNote, "The note from %s is published."),
 	"refuse":          onThread(bot.RefuseNote, "The note is refused, and %s says so."),
+	"fixed":           fixErratum,
 	"publish":         onThread(bot.PublishAnswer, "The note for %s is published. The page shows it once its host has caught up."),
 }
 
@@ -42,6 +43,11 @@ func onThread(do verb, done string) action {
 func replyAndClose(ctx context.Context, cfg *config.Config, a bot.Act) (*bot.Sent, error) {
 	a.Close = true
 	return bot.Reply(ctx, cfg, a)
+}
+
+func fixErratum(ctx context.Context, r request) (outcome, error) {
+	sent, err := bot.FixErratum(ctx, r.cfg, bot.Fix{Note: r.Get("note"), Text: r.text()})
+	return told(sent, "The erratum is off its statement. Any reader who reported it has been told."), err
 }
 
 func saveDraft(ctx context.Context, r request) (outcome, error) {

@@ -30,12 +30,41 @@ func groupOf(w status.WaitingThread) int {
 
 func (p *page) waiting() error {
 	waiting := slices.SortedStableFunc(slices.Values(p.Waiting), func(a, b status.WaitingThread) int { return groupOf(a) - groupOf(b) })
-	p.listTogether(waiting, func(w status.WaitingThread) string { return groups[groupOf(w)] })
-	return nil
+	entries, rowAt := p.together(waiting, func(w status.WaitingThread) string { return groups[groupOf(w)] })
+	return p.open(p.fillList(p.Folder.Title, entries, rowAt))
 }
 
-// listTogether lists threads under their headings. Within a heading, those on one statement follow the first of them.
-func (p *page) listTogether(list []status.WaitingThread, heading func(status.WaitingThread) string) {
+// toSettle lists the claimed errors that no author has closed, and then the open errata that came of no such thread.
+func (p *page) toSettle() error {
+	headings := []string{"Waiting for your answer", "Answered, and not settled"}
+	rank := func(w status.WaitingThread) int {
+		if w.Waits == "" {
+			return 1
+		}
+		return 0
+	}
+	list := slices.SortedStableFunc(slices.Values(p.ToSettle), func(a, b status.WaitingThread) int { return rank(a) - rank(b) })
+	entries, threadAt := p.together(list, func(w status.WaitingThread) string { return headings[rank(w)] })
+	errata := p.errataWithoutThread()
+	return p.open(p.fillList(p.Folder.Title, append(entries, entriesOf("note", errata)...), func(i int) row {
+		if i < len(entries) {
+			return threadAt(i)
+		}
+		return p.noteRow(errata[i-len(entries)]).under("Other open errata")
+	}))
+}
+
+func (p *page) errataWithoutThread() (ids []string) {
+	for _, n := range p.WorkingNotes {
+		if n.OpenErratum() && !slices.ContainsFunc(p.ToSettle, func(w status.WaitingThread) bool { return w.Issue == n.Issue }) {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids
+}
+
+// together returns the entries and the rows of threads under their headings. Within a heading, those on one statement follow the first of them.
+func (p *page) together(list []status.WaitingThread, heading func(status.WaitingThread) string) ([]entry, func(int) row) {
 	type cluster struct{ heading, statement string }
 	clusterOf := func(w status.WaitingThread) cluster {
 		return cluster{heading(w), cmp.Or(p.statementOf(w.Key), threadScope(w.Issue))}
@@ -50,14 +79,14 @@ func (p *page) listTogether(list []status.WaitingThread, heading func(status.Wai
 	for i, w := range list {
 		ids[i] = strconv.Itoa(w.Issue)
 	}
-	p.openThread(p.fillList(p.Folder.Title, "thread", ids, func(i int) row {
+	return entriesOf("thread", ids), func(i int) row {
 		r, c := p.threadRow(p.Standing(list[i].Issue)), clusterOf(list[i])
 		r.Group, r.StateName, r.Together = c.heading, "", size[c] > 1
 		if r.Together && (i == 0 || clusterOf(list[i-1]) != c) {
 			r.Shared = fmt.Sprintf("%d on %s", size[c], p.Place(c.statement).Name)
 		}
 		return r
-	}))
+	}
 }
 
 // statementOf returns the key of the statement that a proof or a step belongs to, or else the key itself.
@@ -76,12 +105,11 @@ func (p *page) threads() error {
 	for i, t := range picked {
 		ids[i] = strconv.Itoa(t.Number)
 	}
-	open := p.fillList(p.describe(filter), "thread", ids, func(i int) row { return p.threadRow(picked[i]) })
-	if open == "" && filter.Block != "" {
+	open := p.fillList(p.describe(filter), entriesOf("thread", ids), func(i int) row { return p.threadRow(picked[i]) })
+	if open.id == "" && filter.Block != "" {
 		p.Block, p.Chosen = p.blockView(p.Published, filter.Block), true
 	}
-	p.openThread(open)
-	return nil
+	return p.open(open)
 }
 
 // threadRow names those who wait, with the first of their comments, or else who spoke last.
@@ -93,7 +121,7 @@ func (p *page) threadRow(t *bot.Standing) row {
 	var who []string
 	for _, s := range said {
 		name := s.By
-		if strings.EqualFold(name, p.Config.Comments.Maintainer) {
+		if p.IsMaintainer(name) {
 			name = "You"
 		}
 		if !slices.Contains(who, name) {
@@ -101,7 +129,7 @@ func (p *page) threadRow(t *bot.Standing) row {
 		}
 	}
 	place := p.Place(p.KeyOf(t.Thread))
-	r := row{Who: strings.Join(who, ", "), Time: said[0].Time, Words: notes.Gist(said[0].Text), Place: place.Title, Page: place.Page}
+	r := row{Who: strings.Join(who, ", "), Time: said[0].Time, Words: notes.Gist(said[0].Text), Place: place.Name, Page: place.Page}
 	r.Scope = threadScope(t.Number)
 	r.State, r.StateName = state(t)
 	if t.Waits == "" || t.OpeningWaits() {
@@ -126,6 +154,8 @@ func state(t *bot.Standing) (class, name string) {
 		return "draft", "draft"
 	case t.Waits != "":
 		return string(t.Waits), string(t.Waits)
+	case t.ToSettle:
+		return "flagged", "to settle"
 	case t.Closed:
 		return "closed", "closed"
 	}
@@ -148,7 +178,7 @@ func filterLink(f status.Filter) string {
 func (p *page) describe(f status.Filter) string {
 	switch {
 	case f.Block != "":
-		return p.Place(f.Block).Title
+		return p.Place(f.Block).Name
 	case f.Page != "":
 		return p.PageTitle(f.Page)
 	case f.Week != "":

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/model"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 // Advice is what the model thinks an edit left behind. Only the quotes in it were checked.
@@ -22,6 +25,7 @@ type Advice struct {
 // An Observation is one place that the model would have the author look at.
 type Observation struct {
 	Key        string  `json:"key"`
+	Name       string  `json:"name"`
 	Page       string  `json:"page"`
 	Line       int     `json:"line"`
 	Type       string  `json:"type"`
@@ -46,25 +50,52 @@ const (
 	longestObservation = 600 // bytes of a quote or a message
 )
 
-// advise asks the model once, and not at all if no block was edited.
-func (c *comparison) advise(ctx context.Context, threshold float64) (*Advice, error) {
-	request := c.adviceRequest()
-	advice := &Advice{Unverified: true, Observations: []Observation{}, Unread: request.unread}
-	if len(request.Edits) == 0 {
-		return advice, nil
+// UsualConfidence is the least that an observation must have, unless the author says otherwise.
+const UsualConfidence = 0.7
+
+// advise asks the model once, and not at all if nothing was edited.
+func advise(ctx context.Context, cfg *config.Config, now *pin.Site, subjects []subject, dependants []*blocks.Block, threshold float64) (*Advice, error) {
+	if len(subjects) == 0 {
+		return &Advice{Unverified: true, Observations: []Observation{}}, nil
 	}
+	m := model.New(cfg.Bot)
 	var answer struct{ Observations []Observation }
-	if err := model.New(c.cfg.Bot).Ask(ctx, model.Request{System: advicePrompt, Prompt: request.prompt(), Schema: adviceSchema}, &answer); err != nil {
+	ask := func() (*adviceRequest, error) {
+		question := model.Request{System: advicePrompt, Schema: adviceSchema}
+		room, err := m.Room(ctx)
+		if err != nil {
+			return nil, err
+		}
+		const frame, least = 50, 2000 // bytes round the excerpts, and for them
+		if need := question.Size() + frame + least; room < need {
+			return nil, model.TooSmall(need, room)
+		}
+		request := newAdviceRequest(now, subjects, dependants, min(adviceBudget, room-question.Size()-frame))
+		question.Prompt = asPrompt(request)
+		return request, m.Ask(ctx, question, &answer)
+	}
+	request, err := ask()
+	if errors.Is(err, model.ErrTooLong) { // The model now knows better how much room it has.
+		request, err = ask()
+	}
+	if err != nil {
 		return nil, err
 	}
 	if answer.Observations == nil {
 		return nil, errors.New("its answer has no list of observations")
 	}
-	slices.SortStableFunc(answer.Observations, func(a, b Observation) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	advice := request.checked(answer.Observations, threshold)
+	return advice, request.store(cfg, subjects, advice.Observations)
+}
+
+// checked keeps the observations that are confident enough, and quote a block that the model was shown.
+func (r *adviceRequest) checked(observations []Observation, threshold float64) *Advice {
+	advice := &Advice{Unverified: true, Observations: []Observation{}, Unread: r.unread}
+	slices.SortStableFunc(observations, func(a, b Observation) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	seen := map[[2]string]bool{}
-	for _, o := range answer.Observations {
-		b, quote := request.shown[o.Key], singleLine(o.Quote)
-		if b == nil || quote == "" || !strings.Contains(singleLine(c.now.says(b)), quote) || o.Confidence < threshold || o.Confidence > 1 ||
+	for _, o := range observations {
+		b, quote := r.shown[o.Key], singleLine(o.Quote)
+		if b == nil || quote == "" || !strings.Contains(singleLine(r.site.BlockVersion(b).Text), quote) || o.Confidence < threshold || o.Confidence > 1 ||
 			seen[[2]string{o.Key, quote}] || len(advice.Observations) == mostObservations {
 			advice.Dropped++
 			continue
@@ -73,11 +104,11 @@ func (c *comparison) advise(ctx context.Context, threshold float64) (*Advice, er
 		if !slices.Contains(observationTypes, o.Type) {
 			o.Type = "other"
 		}
-		o.Page, o.Line = b.Page, b.Line
+		o.Name, o.Page, o.Line = b.Name, b.Page, b.Line
 		o.Quote, o.Message = shortened(quote, longestObservation), shortened(singleLine(o.Message), longestObservation)
 		advice.Observations = append(advice.Observations, o)
 	}
-	return advice, nil
+	return advice
 }
 
 // shortened cuts text to about size bytes, and marks the cut.

@@ -6,22 +6,63 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
 const (
-	adviceBudget   = 120_000 // bytes in one prompt, of which the edits get at most half
+	adviceBudget   = 120_000 // bytes in one prompt at most, of which the edits get half
 	longestExcerpt = 8_000   // bytes of one block
 	adviceReach    = 12      // blocks on each side of an edit
 )
+
+// A subject is one edit on which advice is asked.
+type subject struct {
+	adviceExcerpt
+	at *blocks.Block // today's block that it is in, or that stands nearest to where it was; may be nil
+}
+
+func subjectOf(e pin.Edit) subject {
+	s := subject{adviceExcerpt{Key: e.Key, Role: "changed", Before: e.Before, After: e.After}, e.Block}
+	if e.Gone {
+		s.Role = "removed"
+	}
+	if e.Block != nil {
+		s.Page = e.Block.Page
+	}
+	return s
+}
+
+// subjects has what went or changed first, since that can leave something behind, and what is new seldom does.
+func (c *comparison) subjects(edits []Edit) (list []subject) {
+	var last *blocks.Block
+	for _, f := range c.fates {
+		if f.block != nil {
+			last = f.block
+		} else {
+			list = append(list, subject{adviceExcerpt{Key: f.old.Key, Role: "removed", Page: f.old.Page, Before: c.then.BlockVersion(f.old).Text}, last})
+		}
+	}
+	for _, e := range edits {
+		if !e.Gone || e.Kind != depend.Statement && e.Kind != depend.Term {
+			list = append(list, subjectOf(e.Found.Edit))
+		}
+	}
+	for _, b := range c.added {
+		list = append(list, subject{adviceExcerpt{Key: b.Key, Role: "added", Page: b.Page, After: c.now.BlockVersion(b).Text}, b})
+	}
+	return list
+}
 
 // An adviceRequest is all that the model sees: the author's pages, and no note or thread.
 type adviceRequest struct {
 	Edits  []adviceExcerpt `json:"edits"`
 	Blocks []adviceExcerpt `json:"blocks"`
 
-	shown  map[string]*blocks.Block // today's blocks among them, by key
-	size   int
-	unread int
+	site         *pin.Site
+	shown        map[string]*blocks.Block // today's blocks among them, by key
+	size, budget int
+	unread       int
 }
 
 type adviceExcerpt struct {
@@ -33,84 +74,70 @@ type adviceExcerpt struct {
 	Text   string `json:"text,omitempty"`
 }
 
-func (e adviceExcerpt) size() int {
-	const syntax = 100
-	return syntax + len(e.Key) + len(e.Page) + len(e.Before) + len(e.After) + len(e.Text)
+// add puts an excerpt into a list if it fits within a limit, and reports whether it did.
+func (r *adviceRequest) add(list *[]adviceExcerpt, e adviceExcerpt, limit int) bool {
+	longest := min(longestExcerpt, r.budget/6)
+	e.Before, e.After, e.Text = shortened(e.Before, longest), shortened(e.After, longest), shortened(e.Text, longest)
+	const indentation = 40
+	size := len(asPrompt(e)) + indentation
+	if r.size+size > limit {
+		return false
+	}
+	*list, r.size = append(*list, e), r.size+size
+	return true
 }
 
-// adviceRequest fills the budget with the edits, and then with what is nearest to them.
-func (c *comparison) adviceRequest() *adviceRequest {
-	r := &adviceRequest{shown: map[string]*blocks.Block{}, Blocks: []adviceExcerpt{}}
+// newAdviceRequest fills a budget with the edits, and then with what is nearest to them.
+func newAdviceRequest(now *pin.Site, subjects []subject, dependants []*blocks.Block, budget int) *adviceRequest {
+	r := &adviceRequest{site: now, shown: map[string]*blocks.Block{}, Blocks: []adviceExcerpt{}, budget: budget}
 	var around [adviceReach][]*blocks.Block // by distance
 	var cited []*blocks.Block
-	edit := func(role string, old, b *blocks.Block) {
-		if r.size >= adviceBudget/2 {
+	for _, s := range subjects {
+		if !r.add(&r.Edits, s.adviceExcerpt, budget/2) {
 			r.unread++
-			return
+			continue
 		}
-		var e adviceExcerpt
-		if old != nil {
-			e = adviceExcerpt{Key: old.Key, Page: old.Page, Before: shortened(c.then.says(old), longestExcerpt)}
+		if s.at == nil {
+			continue
 		}
-		if b == nil {
-			eachNeighbour(c.then.Page(old.Page), old, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], c.Now(n)) })
-		} else {
-			e.Key, e.Page, e.After = b.Key, b.Page, shortened(c.now.says(b), longestExcerpt)
-			r.shown[b.Key], cited = b, append(cited, c.now.Cited(b)...)
-			eachNeighbour(c.now.Page(b.Page), b, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], n) })
+		if s.Key == s.at.Key && s.Role != "removed" {
+			r.shown[s.Key], cited = s.at, append(cited, now.Cited(s.at)...)
 		}
-		e.Role = role
-		r.Edits, r.size = append(r.Edits, e), r.size+e.size()
-	}
-	// What went or changed can leave something behind. What is new seldom does.
-	for _, old := range c.Removed {
-		edit("removed", old, nil)
-	}
-	for _, p := range c.Changed {
-		edit("changed", p.Then, p.Now)
-	}
-	for _, b := range c.Added {
-		edit("added", nil, b)
-	}
-
-	show := func(role string, list ...*blocks.Block) {
-		for _, b := range list {
-			if b != nil && r.shown[b.Key] == nil && r.size < adviceBudget {
-				e := adviceExcerpt{Key: b.Key, Role: role, Page: b.Page, Text: shortened(c.now.says(b), longestExcerpt)}
-				r.Blocks, r.size, r.shown[b.Key] = append(r.Blocks, e), r.size+e.size(), b
-			}
-		}
+		around[0] = append(around[0], s.at)
+		eachNeighbour(now.Page(s.at.Page), s.at, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], n) })
 	}
 	// Dependants and neighbours take turns, so that a crowd of the one leaves room for the other.
-	dependants := c.Affected
 	for _, neighbours := range around {
 		const share = 16
 		turn := min(len(dependants), share)
-		for _, a := range dependants[:turn] {
-			show("dependant", a.Block)
-		}
+		r.show("dependant", dependants[:turn])
+		r.show("neighbour", neighbours)
 		dependants = dependants[turn:]
-		show("neighbour", neighbours...)
 	}
-	show("cited", cited...)
-	for _, a := range dependants {
-		show("dependant", a.Block)
-	}
+	r.show("cited", cited)
+	r.show("dependant", dependants)
 	return r
+}
+
+func (r *adviceRequest) show(role string, list []*blocks.Block) {
+	for _, b := range list {
+		if r.shown[b.Key] == nil && r.add(&r.Blocks, adviceExcerpt{Key: b.Key, Role: role, Page: b.Page, Text: r.site.BlockVersion(b).Text}, r.budget) {
+			r.shown[b.Key] = b
+		}
+	}
 }
 
 // eachNeighbour visits the blocks around b, with 0 as the distance of those next to it. The
 // section before it counts as next to it too, since that is where notation is set up.
 func eachNeighbour(page *blocks.Page, b *blocks.Block, visit func(distance int, n *blocks.Block)) {
-	at := slices.Index(page.Blocks, b)
-	for _, n := range slices.Backward(page.Blocks[:at]) {
-		if n.Kind == blocks.Section {
+	for _, n := range slices.Backward(page.Blocks[:b.Position]) {
+		if n.IsSection() {
 			visit(0, n)
 			break
 		}
 	}
 	for distance := range adviceReach {
-		for _, i := range [...]int{at + 1 + distance, at - 1 - distance} {
+		for _, i := range [...]int{b.Position + 1 + distance, b.Position - 1 - distance} {
 			if 0 <= i && i < len(page.Blocks) {
 				visit(distance, page.Blocks[i])
 			}
@@ -118,13 +145,13 @@ func eachNeighbour(page *blocks.Page, b *blocks.Block, visit func(distance int, 
 	}
 }
 
-// prompt writes the request as JSON, in which no page's text can pass for ours. It spells
+// asPrompt writes a request as JSON, in which no page's text can pass for ours. It spells
 // "@" as an escape, since claude would take @path for a file to attach.
-func (r *adviceRequest) prompt() string {
+func asPrompt(request any) string {
 	var out strings.Builder
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", " ")
-	_ = enc.Encode(r) // it holds only strings
+	_ = enc.Encode(request) // it holds only strings
 	return strings.ReplaceAll(out.String(), "@", `\u0040`)
 }

@@ -89,7 +89,7 @@ func TestAdviceOnALargeEdit(t *testing.T) {
 	model := a.withModel()
 	var page strings.Builder
 	for i := range 200 {
-		fmt.Fprintf(&page, `<div class="lemma" id="lem-%d">Case %[1]d: %s</div>`, i, strings.Repeat("words ", 400))
+		fmt.Fprintf(&page, `<div class="lemma" id="lem-%d">For n = %[1]d: %s</div>`, i, strings.Repeat("words ", 400))
 	}
 	a.site.Write("spherical/long.html", cgtest.Page(page.String()))
 	model.Queue(advises())

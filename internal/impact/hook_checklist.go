@@ -21,13 +21,12 @@ import (
 const (
 	checklistFile    = "REVIEW_ME.md"
 	checklistOpening = "# To review\n\nAfter each commit to the site, cg adds below what it touched. Tick, write and delete as you like.\n"
-	checklistItems   = 50 // of one kind, for one commit
 )
 
 // addToChecklist only ever appends, so nothing that the author did to the file can be undone.
 func addToChecklist(ctx context.Context, cfg *config.Config, c commitHeader, impact *Impact) (findings int, err error) {
 	body, findings := checklistBody(c, impact)
-	if findings == 0 {
+	if body == "" {
 		return 0, nil
 	}
 	// An amended commit has another hash, and is no news unless its findings differ.
@@ -62,27 +61,30 @@ func addToChecklist(ctx context.Context, cfg *config.Config, c commitHeader, imp
 	return findings, err
 }
 
+// checklistBody gives a box to what needs the author, and to nothing else. findings counts those things.
 func checklistBody(c commitHeader, impact *Impact) (body string, findings int) {
 	var out strings.Builder
-	for _, list := range impact.Lists(checklistItems) {
-		findings += list.Total
+	for _, list := range impact.Brief() {
+		if list.Heading == checksHeading { // They would come back with every commit, and each edit names its own.
+			continue
+		}
+		bullet := "- "
+		if list.ToDo {
+			bullet, findings = "- [ ] ", findings+list.Total
+		}
 		fmt.Fprintf(&out, "\n### %s\n\n", list.Heading)
 		for _, f := range list.Items {
-			out.WriteString("- [ ] " + codeSpan(f.Name))
-			if f.Title != "" {
-				out.WriteString(" " + codeSpan(f.Title))
-			}
-			if f.Page != "" {
-				out.WriteString(" at " + codeSpan(diag.Diagnostic{File: f.Page, Line: f.Line}.Place()))
-			}
-			if f.Detail != "" {
-				out.WriteString("\n  " + codeSpan(f.Detail))
-			}
-			out.WriteByte('\n')
+			out.WriteString(bullet + f.markdown())
 		}
 		if more := list.Total - len(list.Items); more > 0 {
-			fmt.Fprintf(&out, "- [ ] and %d more: `cg site impact %.7s --json` lists all\n", more, c.parent)
+			fmt.Fprintf(&out, "%sand %d more\n", bullet, more)
 		}
+		if list.Advice != "" {
+			fmt.Fprintf(&out, "\n%s\n", list.Advice)
+		}
+	}
+	if counts := impact.Counts(); counts != "" && out.Len() > 0 {
+		fmt.Fprintf(&out, "\nBlocks: %s. `cg site impact %.7s --all` lists them.\n", counts, c.parent)
 	}
 	// Warnings, such as that of a faulty page, would come back with every commit.
 	for _, d := range impact.Diagnostics.Only(diag.Error) {
@@ -90,6 +92,20 @@ func checklistBody(c commitHeader, impact *Impact) (body string, findings int) {
 		fmt.Fprintf(&out, "\n- [ ] This commit could not be compared: %s\n", codeSpan(d.Error()))
 	}
 	return out.String(), findings
+}
+
+func (f Finding) markdown() string {
+	line := codeSpan(f.Name)
+	if f.Key != "" {
+		line += " " + codeSpan(f.Key)
+	}
+	if f.Page != "" {
+		line += " at " + codeSpan(diag.Diagnostic{File: f.Page, Line: f.Line}.Place())
+	}
+	for _, detail := range f.Details {
+		line += "\n  - " + codeSpan(detail)
+	}
+	return line + "\n"
 }
 
 // codeSpan keeps TeX, and a reader's title, from being read as Markdown or HTML.

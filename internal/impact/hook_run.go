@@ -73,7 +73,7 @@ func freshCommit(ctx context.Context, cfg *config.Config) (string, error) {
 }
 
 // RecordCommit adds what a commit changed against its first parent to the checklist, and
-// returns the checklist's path and the number of findings added. Uncommitted edits play no
+// returns the checklist's path and the number of boxes added. Uncommitted edits play no
 // part. Nobody may be watching, so a failure to compare is written down too.
 func RecordCommit(ctx context.Context, cfg *config.Config, rev string) (file string, findings int, err error) {
 	out, err := git.Repo{Dir: cfg.Site.Root}.Run(ctx, "log", "-1", "--no-show-signature", "--format=%H%n%P%n%cs%n%s", "--end-of-options", rev, "--")
@@ -84,7 +84,8 @@ func RecordCommit(ctx context.Context, cfg *config.Config, rev string) (file str
 	c.hash, out, _ = strings.Cut(out, "\n")
 	c.parent, out, _ = strings.Cut(out, "\n")
 	c.date, c.subject, _ = strings.Cut(out, "\n")
-	if c.parent, _, _ = strings.Cut(c.parent, " "); c.parent == "" {
+	c.parent, _, _ = strings.Cut(c.parent, " ")
+	if c.parent == "" {
 		return "", 0, nil // before a first commit, nothing rested on anything
 	}
 	impact, err := commitImpact(ctx, cfg, c)
@@ -110,5 +111,5 @@ func commitImpact(ctx context.Context, cfg *config.Config, c commitHeader) (*Imp
 	if err != nil {
 		return nil, err
 	}
-	return newComparison(cfg, then, now).impact("the commit before"), nil
+	return compare(then.Site, now.Site).impact(cfg, then, now, "the commit before"), nil
 }

@@ -51,9 +51,12 @@ func TestHookKeepsAChecklist(t *testing.T) {
 	a.site.Git("add", "-A")
 	a.site.Edit(spansPage, "equal or opposite", "unstaged")
 	a.site.Edit("iwahori/group.html", "lower left entry", "unstaged")
-	a.site.Git("commit", "-m", "First edit")
+	a.site.Git("commit", "-m", "First edit `<img src=x>`")
 	first := a.awaitChecklist("First edit")
-	cgtest.Contains(t, first, "- [ ] `spherical/def-span`", "{+staged+}", "- [ ] `spherical/thm-main`", "`` [spherical/def-span] `<img src=x>` ``")
+	cgtest.Contains(t, first, "- [ ] `Definition 1 (Span)` `spherical/def-span`", "`` First edit `<img src=x>` ``", "{+staged+}", "1 open thread (#1)", "7 affected")
+	if boxes := strings.Count(first, "- [ ]"); boxes != 1 {
+		t.Errorf("one edit has left %d boxes:\n%s", boxes, first)
+	}
 	cgtest.Lacks(t, first, "unstaged", "ex-plane", "iwahori")
 
 	ticked := strings.Replace(first, "- [ ]", "- [x]", 1) + "My own words, with no line end"

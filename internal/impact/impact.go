@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/delta"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -29,6 +27,7 @@ type Options struct {
 // An Impact is what an edit touches. No list is nil.
 type Impact struct {
 	Against  string          `json:"against"` // "" if there was nothing to compare with
+	Edits    []Edit          `json:"edits"`   // those that mark most notes first
 	Changed  []ChangedBlock  `json:"changed"`
 	Added    []BlockRef      `json:"added"`
 	Moved    []MovedBlock    `json:"moved"`
@@ -42,57 +41,6 @@ type Impact struct {
 
 	// Diagnostics say what could not be looked at. With an error among them, nothing was compared.
 	Diagnostics diag.List `json:"diagnostics"`
-}
-
-// A BlockRef names a block and says where it is.
-type BlockRef struct {
-	Key   string `json:"key"`
-	Kind  string `json:"kind"`
-	Title string `json:"title"`
-	Page  string `json:"page"` // relative to site.root
-	Line  int    `json:"line"`
-}
-
-func refTo(b *blocks.Block) BlockRef { return BlockRef{b.Key, b.Kind, b.Title, b.Page, b.Line} }
-
-// A ChangedBlock says something else than it did.
-type ChangedBlock struct {
-	BlockRef
-	Diff  string `json:"diff"`            // "" if only emphasis, a picture or a link to another site changed
-	Inner bool   `json:"inner,omitempty"` // all of the diff lies in blocks within it
-}
-
-// A MovedBlock has another id or is on another page.
-type MovedBlock struct {
-	BlockRef
-	From     string `json:"from"` // its key, which may be the same
-	FromPage string `json:"from_page"`
-}
-
-// An AffectedBlock says what it said, and rests on something that does not.
-type AffectedBlock struct {
-	BlockRef
-	Chain  []string `json:"chain"`  // the keys from it to the cause; a long one lacks those just before the cause
-	Depth  int      `json:"depth"`  // the citations in the whole chain
-	Reason string   `json:"reason"` // the cause was changed, removed, moved, added, cited or uncited
-
-	Use *delta.Use `json:"use,omitempty"` // the cause, if that is an equation, a macro, a term or a figure
-}
-
-// longestChain keeps the output linear in the number of blocks.
-const longestChain = 12
-
-// A DanglingLink leads nowhere, or is a term or a macro whose definition went.
-type DanglingLink struct {
-	Key     string `json:"key"` // of the block that holds it, or else its page
-	Page    string `json:"page"`
-	Line    int    `json:"line"`
-	Href    string `json:"href"`               // relative to site.root
-	Target  string `json:"target,omitempty"`   // the key that it led to
-	MovedTo string `json:"moved_to,omitempty"` // the href of that block today, if it has another
-
-	Kind depend.Kind `json:"kind,omitempty"` // term or macro; empty for a link
-	Name string      `json:"name,omitempty"`
 }
 
 // Find compares the working pages with an earlier version, with no network unless it
@@ -109,12 +57,15 @@ func Find(ctx context.Context, cfg *config.Config, opts Options) (*Impact, error
 	} else if err != nil {
 		return impactAlone(cfg, now, err), nil
 	}
-	c := newComparison(cfg, then, now)
-	impact := c.impact(cmp.Or(opts.Against, opts.Revision, "HEAD"))
+	c := compare(then.Site, now.Site)
+	impact := c.impact(cfg, then, now, cmp.Or(opts.Against, opts.Revision, "HEAD"))
 	if opts.Advise {
-		if impact.Advice, err = c.advise(ctx, opts.MinConfidence); err != nil {
-			impact.warn("the model gave no advice", err)
+		var dependants []*blocks.Block
+		for _, a := range impact.Affected {
+			dependants = append(dependants, a.dependant.Block)
 		}
+		impact.Advice, err = advise(ctx, cfg, c.now, c.subjects(impact.Edits), dependants, opts.MinConfidence)
+		impact.warn("the model gave no advice", err)
 	}
 	return impact, ctx.Err()
 }
@@ -131,7 +82,7 @@ func earlierPages(ctx context.Context, cfg *config.Config, now *site.Pages, opts
 
 func newImpact(against string) *Impact {
 	return &Impact{
-		Against: against, Changed: []ChangedBlock{}, Added: []BlockRef{}, Moved: []MovedBlock{}, Removed: []BlockRef{},
+		Against: against, Edits: []Edit{}, Changed: []ChangedBlock{}, Added: []BlockRef{}, Moved: []MovedBlock{}, Removed: []BlockRef{},
 		Affected: []AffectedBlock{}, Dangling: []DanglingLink{}, Notes: []TouchedNote{}, Threads: []TouchedThread{},
 		Checks: []TouchedCheck{}, Diagnostics: diag.List{},
 	}
@@ -144,102 +95,74 @@ func impactAlone(cfg *config.Config, now *site.Pages, cause error) *Impact {
 	for _, l := range now.Dangling() {
 		impact.Dangling = append(impact.Dangling, danglingLink(l))
 	}
-	impact.addStaleNotes(cfg, now)
+	list, edits := impact.readNotes(cfg, now)
+	for _, n := range list {
+		if n.Stale != pin.Current {
+			impact.Notes = append(impact.Notes, touchedNote(n, ""))
+		}
+	}
+	for _, found := range edits {
+		if e := status.NewEdit(found, nil); e.Touches() != "" {
+			impact.Edits = append(impact.Edits, Edit{Edit: e})
+		}
+	}
 	impact.addChecks(cfg, now)
 	return impact
 }
 
-// warn records a failure that leaves the other findings standing.
+// readNotes returns the notes as they are placed in some pages, and the edits that mark them.
+func (im *Impact) readNotes(cfg *config.Config, pages *site.Pages) (list []notes.Note, edits []site.Edit) {
+	list, err := site.Notes(cfg, pages)
+	if err == nil {
+		edits, err = site.Edits(cfg, pages)
+	}
+	im.warn("notes are left out", err)
+	return list, edits
+}
+
+// warn records a failure that leaves the other findings standing. It does nothing with a nil error.
 func (im *Impact) warn(context string, err error) {
+	if err == nil {
+		return
+	}
 	for _, d := range diag.From(err) {
-		if d.Severity = diag.Warning; context != "" {
+		d.Severity = diag.Warning
+		if context != "" {
 			d.Message = context + ": " + d.Message
 		}
 		im.Diagnostics = append(im.Diagnostics, d)
 	}
 }
 
-// A comparison is two versions of the site and what lies between them.
-type comparison struct {
-	*delta.Delta
-	cfg       *config.Config
-	then, now *pageTexts
-	dangling  func() []blocks.Link
-	notes     func() ([]notes.Note, error) // placed in the later version
-}
-
-func newComparison(cfg *config.Config, then, now *site.Pages) *comparison {
-	c := &comparison{cfg: cfg, then: newPageTexts(then), now: newPageTexts(now), dangling: sync.OnceValue(now.Index.Dangling)}
-	c.notes = sync.OnceValues(func() ([]notes.Note, error) { return site.Notes(cfg, now) })
-	go func() { _, _ = c.notes(); c.dangling() }() // neither needs the comparison, so they run beside it
-	unreadable := func(page string) bool { return c.then.unreadable(page) || c.now.unreadable(page) }
-	c.Delta = delta.Compare(then.Site, now.Site, unreadable)
-	return c
-}
-
-func (c *comparison) impact(against string) *Impact {
+func (c *comparison) impact(cfg *config.Config, then, now *site.Pages, against string) *Impact {
 	im := newImpact(against)
-	for _, p := range c.Changed {
-		diff := worddiff.Diff(c.then.says(p.Then), c.now.says(p.Now))
-		inner := diff != "" && worddiff.Diff(c.then.own(p.Then), c.now.own(p.Now)) == ""
-		im.Changed = append(im.Changed, ChangedBlock{refTo(p.Now), diff, inner})
-	}
-	for _, b := range c.Added {
-		im.Added = append(im.Added, refTo(b))
-	}
-	for _, p := range c.Moved {
-		im.Moved = append(im.Moved, MovedBlock{refTo(p.Now), p.Then.Key, p.Then.Page})
-	}
-	for _, b := range c.Removed {
-		im.Removed = append(im.Removed, refTo(b))
-	}
-	for _, a := range c.Affected {
-		im.Affected = append(im.Affected, AffectedBlock{refTo(a.Block), a.Chain(longestChain), a.Depth, string(a.Reason), a.Use})
-	}
-	for _, broken := range c.Broken(c.dangling()) {
-		l := danglingLink(broken.Link)
-		l.Target = broken.Target.Key
-		if b := c.Now(broken.Target); b != nil && b.Href() != broken.Target.Href() {
-			l.MovedTo = b.Href()
-		}
-		im.Dangling = append(im.Dangling, l)
-	}
-	for _, u := range c.Undefined {
-		b := u.Block
-		im.Dangling = append(im.Dangling, DanglingLink{Key: b.Key, Page: b.Page, Line: b.Line, Href: u.Use.Href, Target: u.Use.Key, Kind: u.Use.Kind, Name: u.Use.Name})
-	}
-	im.addChecks(c.cfg, c.now.Pages)
-	c.addNotes(im)
-	c.addThreads(im)
-	c.addWarnings(im)
+	list, unjudged := im.readNotes(cfg, now)
+	c.addBlocks(im)
+	c.addDangling(im)
+	c.addNotes(im, list)
+	c.addEdits(im, unjudged, c.addThreads(im, cfg))
+	im.addChecks(cfg, now)
+	im.addWarnings(then, now)
 	return im
 }
 
-func danglingLink(l blocks.Link) DanglingLink {
-	link := DanglingLink{Key: l.Page, Page: l.Page, Line: l.Line, Href: (&blocks.Block{Page: l.ToPath, Anchor: l.ToID}).Href()}
-	if l.From != nil {
-		link.Key = l.From.Key
-	}
-	return link
-}
-
 // addWarnings names what the findings do not cover.
-func (c *comparison) addWarnings(im *Impact) {
-	im.warn("", c.now.faults())
-	for _, d := range c.then.faults() {
-		if !c.now.faulty[d.File] {
+func (im *Impact) addWarnings(then, now *site.Pages) {
+	im.warn("", now.Faults)
+	faulty := map[string]bool{}
+	for _, d := range now.Faults {
+		faulty[diag.ShortPath(d.File)] = true
+	}
+	for _, d := range then.Faults {
+		if !faulty[diag.ShortPath(d.File)] {
 			im.warn("in "+im.Against, d)
 		}
 	}
 	switch {
-	case len(c.now.Pages.Pages()) == 0:
-		im.warn("", diag.Errorf("there is no page in the workspaces under %s", c.now.File("")).Fixf("generate the site, or correct site.root in cg.toml"))
-	case len(c.then.Pages.Pages()) == 0:
+	case len(now.Pages()) == 0:
+		im.warn("", diag.Errorf("there is no page in the workspaces under %s", now.File("")).Fixf("generate the site, or correct site.root in cg.toml"))
+	case len(then.Pages()) == 0:
 		im.warn("", diag.Errorf("%s has no page of any workspace, so every block counts as added", im.Against).
 			Fixf("if git does not track the pages, give --against an earlier copy of site.root"))
-	}
-	if len(c.Redrawn) > 0 {
-		im.warn("", diag.Errorf("blocks that a script draws cannot be compared; this concerns %s that changed, such as %s",
-			diag.Count(len(c.Redrawn), "page"), c.Redrawn[0]))
 	}
 }

@@ -96,8 +96,10 @@ func TestImpactOfEditingADefinition(t *testing.T) {
 	before := a.site.Files()
 	want := map[string][]string{"changed": {"spherical/def-span"}, "affected": usersOfSpan}
 	wantFindings(a.Folder, want, "--strict")
-	cgtest.Contains(t, a.CG("site", "impact").Stdout, "[-finite-]{+convergent+} sums", "testdata/site/spherical/spans.html:",
-		"rests on spherical/thm-main → spherical/def-span (changed)")
+	brief := a.CG("site", "impact").Stdout
+	cgtest.Contains(t, brief, "Nothing here needs a decision", "Definition 1 (Span)", "[-finite-]{+convergent+} sums", "testdata/site/spherical/spans.html:", "1 changed, 7 affected")
+	cgtest.Lacks(t, brief, "rests on")
+	cgtest.Contains(t, a.CG("site", "impact", "--all").Stdout, "rests on Theorem 5 (Thick sets span) → Definition 1 (Span): changed")
 	if !maps.Equal(before, a.site.Files()) {
 		t.Error("a page or the repository changed")
 	}
@@ -118,7 +120,7 @@ func TestImpactOfRemovingADefinition(t *testing.T) {
 		"spherical/thm-main", "spherical/thm-main.proof", "spherical/cor-count.proof", "spherical/reflections/step-1", "spherical/reflections/step-2",
 	}
 	wantFindings(a.Folder, map[string][]string{"removed": {"spherical/def-span"}, "affected": usersOfSpan, "dangling": dangling})
-	cgtest.Contains(t, a.Exits(1, "site", "impact", "--strict").Stdout, "links to spherical/spans.html#def-span, which led to spherical/def-span")
+	cgtest.Contains(t, a.Exits(1, "site", "impact", "--strict").Stdout, "links to spherical/spans.html#def-span, which led to Definition 1 (Span)")
 }
 
 func TestImpactOfEditingAProof(t *testing.T) {
@@ -149,7 +151,7 @@ func TestImpactOfEditingASection(t *testing.T) {
 func TestImpactOfRenaming(t *testing.T) {
 	a := newAuthor(t)
 	a.site.Edit(spansPage, `id="def-span"`, `id="def-hull"`)
-	cgtest.Contains(t, a.Exits(1, "site", "impact", "--strict").Stdout, "was spherical/def-span", "which is now spherical/spans.html#def-hull")
+	cgtest.Contains(t, a.Exits(1, "site", "impact", "--strict", "--all").Stdout, "was spherical/def-span", "which is now spherical/spans.html#def-hull")
 	a.site.Edit(spansPage, `"#def-span"`, `"#def-hull"`)
 	wantFindings(a.Folder, map[string][]string{"moved": {"spherical/def-hull"}}, "--strict")
 }
@@ -226,7 +228,12 @@ func TestImpactOnNotesAndThreads(t *testing.T) {
 	if diff := cmp.Diff(want, touched()); diff != "" {
 		t.Error(diff)
 	}
-	cgtest.Lacks(t, a.CG("site", "impact").Stdout, "\x1b")
+	cgtest.Lacks(t, a.CG("site", "impact", "--all").Stdout, "\x1b")
+	brief := a.CG("site", "impact").Stdout
+	cgtest.Contains(t, brief, "touches 2 notes, 2 open threads (#1, #2)", "#3 on Example 3")
+	if !strings.HasPrefix(brief, "Edits to judge (2)\n  Definition 1 (Span)  spherical/def-span") {
+		t.Errorf("it does not start with what needs the author:\n%s", brief)
+	}
 	if len(hub.Requests()) > 0 {
 		t.Error("impact used the network")
 	}
@@ -239,7 +246,21 @@ func TestImpactOnNotesAndThreads(t *testing.T) {
 	a.Write("gh-pages/notes.json", "{")
 	r := a.CG("site", "impact")
 	cgtest.Contains(t, r.Stderr, "notes are left out")
-	cgtest.Contains(t, r.Stdout, "spherical/def-span", "#2 on spherical/thm-main")
+	cgtest.Contains(t, r.Stdout, "spherical/def-span", "touches 2 open threads (#1, #2)")
+}
+
+func TestImpactOnANoteWithOnlyARev(t *testing.T) {
+	a := newAuthor(t)
+	a.CG("site", "build")
+	a.commit("Add the script line")
+	rev := regexp.MustCompile(`"rev": ?"([^"]+)"`).FindStringSubmatch(a.Read("gh-pages/blocks/" + spansPage + ".json"))[1]
+	a.Write("gh-pages/notes.json", fmt.Sprintf(`{"spherical/lem-normal": [{"issue": 7, "by": "example", "page": %q, "rev": %q, "date": "2020-01-01", "text": "Old."}]}`, spansPage, rev))
+	cgtest.Contains(t, a.CG("site", "impact").Stdout, "No block differs")
+
+	a.site.Edit(spansPage, wordOfSpan, "sums")
+	a.site.Edit(spansPage, `content="`+rev, `content="2099-01-01`)
+	cgtest.Contains(t, a.CG("site", "impact").Stdout, "Notes to judge one by one (1)", "#7 on Lemma 4", "stale: changed")
+	cgtest.Contains(t, a.CG("site", "build").Stdout, "is changed")
 }
 
 func TestImpactWithNothingToCompare(t *testing.T) {
@@ -300,8 +321,10 @@ func TestImpactOfALongChain(t *testing.T) {
 	if last := affected[length-1]; last.Depth != length || len(last.Chain) != 12 || last.Chain[0] != last.Key || last.Chain[11] != "spherical/lem-0" {
 		t.Errorf("%+v", last)
 	}
+	cgtest.Contains(t, a.CG("site", "impact", "--all").Stdout, "(9996 more) → ")
 	out := a.CG("site", "impact").Stdout
-	if cgtest.Contains(t, out, "and 9950 more", "(39 more) → spherical/lem-0"); len(out) > 30_000 {
+	cgtest.Contains(t, out, "affects 10000 blocks")
+	if len(out) > 1000 {
 		t.Errorf("the output has %d bytes", len(out))
 	}
 }

@@ -1,13 +1,17 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/delta"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/internal/status"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // A FindingList is one kind of finding in words, for the terminal and for the checklist.
@@ -15,52 +19,96 @@ type FindingList struct {
 	Heading string
 	Total   int
 	Items   []Finding // the first few
+	ToDo    bool      // each of them needs the author
+	Advice  string    // on what to do with them
 }
 
-// A Finding is one thing to look at. Each field is one line, and all but Name may be empty.
+// A Finding is one thing to look at. Each text is one line, and all but Name may be empty.
 type Finding struct {
-	Name, Title string
-	Page        string // relative to site.root
-	Line        int
-	Detail      string
+	Name, Key string
+	Page      string // relative to site.root
+	Line      int
+	Details   []string
 }
 
-// Lists puts the certain findings into words, at most limit of each kind. Empty lists are left out.
-func (im *Impact) Lists(limit int) (lists []FindingList) {
-	for _, list := range [...]FindingList{
-		listOf("Changed", im.Changed, limit), listOf("Added", im.Added, limit), listOf("Moved", im.Moved, limit),
-		listOf("Removed", im.Removed, limit), listOf("Affected", byUrgency(im.Affected, limit), limit), listOf("Dangling citations", im.Dangling, limit),
-		listOf("Notes", im.Notes, limit), listOf("Open threads", im.Threads, limit), listOf("Checks", im.Checks, limit),
-	} {
-		if list.Total > 0 {
-			lists = append(lists, list)
-		}
-	}
-	return lists
+// shortList is how many findings of one kind are shown unless all are asked for.
+const shortList = 10
+
+// Brief returns the first findings of the kinds that an author reads, starting with those that need a decision.
+func (im *Impact) Brief() []FindingList { return nonEmpty(im.leading(shortList)) }
+
+// All returns every finding.
+func (im *Impact) All() []FindingList {
+	const all = math.MaxInt
+	return nonEmpty(append(im.leading(all),
+		listOf("Notes", im.Notes, all), listOf("Open threads", im.Threads, all), listOf("Affected", im.Affected, all),
+		listOf("Added", im.Added, all), listOf("Moved", im.Moved, all), listOf("Removed", im.Removed, all)))
 }
 
-// byUrgency reorders a list that will be cut short, so that the proofs which cite the edit are not lost among sections.
-func byUrgency(all []AffectedBlock, limit int) []AffectedBlock {
-	if len(all) <= limit {
-		return all
-	}
-	rank := func(b AffectedBlock) int {
-		switch {
-		case b.Depth > 1, b.Use != nil, b.Kind == blocks.Section:
-			return 2
-		case b.Kind == blocks.Proof:
-			return 0
+func (im *Impact) leading(limit int) []FindingList {
+	var toJudge, others []Edit
+	for _, e := range im.Edits {
+		if e.Touches() != "" {
+			toJudge = append(toJudge, e)
+		} else {
+			others = append(others, e)
 		}
-		return 1
 	}
-	return slices.SortedStableFunc(slices.Values(all), func(a, b AffectedBlock) int { return rank(a) - rank(b) })
+	marked := map[string]bool{}
+	for _, e := range toJudge {
+		for _, id := range e.Notes {
+			marked[id] = true
+		}
+	}
+	single := slices.DeleteFunc(slices.Clone(im.Notes), func(n TouchedNote) bool { return n.Stale == pin.Current || marked[n.ID] })
+	return []FindingList{
+		listOf("Edits to judge", toJudge, limit).toDo(status.HowToJudge),
+		listOf("Notes to judge one by one", single, limit).toDo(status.HowToKeep),
+		listOf("Dangling citations", im.Dangling, limit).toDo(""),
+		listOf(checksHeading, im.Checks, limit).toDo("`cg site verify` runs them."),
+		listOf("Edits that touch no note or thread", others, limit),
+	}
+}
+
+const checksHeading = "Checks that are stale or failed"
+
+// Counts sums up the blocks that Brief does not list. It is "" if there are none.
+func (im *Impact) Counts() string {
+	var parts []string
+	count := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, what))
+		}
+	}
+	count(len(im.Changed), "changed")
+	count(len(im.Affected), "affected")
+	count(len(im.Added), "added")
+	count(len(im.Moved), "moved")
+	count(len(im.Removed), "removed")
+	return strings.Join(parts, ", ")
+}
+
+func nonEmpty(lists []FindingList) []FindingList {
+	return slices.DeleteFunc(lists, func(l FindingList) bool { return l.Total == 0 })
+}
+
+func (l FindingList) toDo(advice string) FindingList {
+	l.ToDo, l.Advice = true, advice
+	return l
 }
 
 func listOf[T interface{ finding() Finding }](heading string, all []T, limit int) FindingList {
 	list := FindingList{Heading: heading, Total: len(all)}
 	for _, item := range all[:min(len(all), limit)] {
 		f := item.finding()
-		f.Name, f.Title, f.Page, f.Detail = singleLine(f.Name), singleLine(f.Title), singleLine(f.Page), singleLine(f.Detail)
+		f.Name, f.Page = singleLine(notes.Plain(cmp.Or(f.Name, f.Key))), singleLine(f.Page)
+		if f.Key == f.Name {
+			f.Key = ""
+		}
+		f.Details = slices.DeleteFunc(f.Details, func(detail string) bool { return detail == "" })
+		for i, detail := range f.Details {
+			f.Details[i] = singleLine(detail)
+		}
 		list.Items = append(list.Items, f)
 	}
 	return list
@@ -68,24 +116,21 @@ func listOf[T interface{ finding() Finding }](heading string, all []T, limit int
 
 func singleLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func (b BlockRef) finding() Finding {
-	return Finding{Name: b.Key, Title: b.Title, Page: b.Page, Line: b.Line}
+func (e Edit) finding() Finding {
+	var reach []string
+	if touches := e.Touches(); touches != "" {
+		reach = append(reach, "touches "+touches)
+	}
+	if e.Affects > 0 {
+		reach = append(reach, "affects "+diag.Count(e.Affects, "block"))
+	}
+	return Finding{Name: e.Name, Key: e.Key, Page: e.Page, Line: e.Line, Details: []string{e.InWords(), strings.Join(reach, "; ")}}
 }
+
+func (b BlockRef) finding() Finding { return b.with("") }
 
 func (b BlockRef) with(detail string) Finding {
-	f := b.finding()
-	f.Detail = detail
-	return f
-}
-
-func (b ChangedBlock) finding() Finding {
-	switch {
-	case b.Inner:
-		return b.with("only in the blocks within it")
-	case b.Diff == "":
-		return b.with("the same words; emphasis, an index, a picture or a link to another site differs")
-	}
-	return b.with(b.Diff)
+	return Finding{Name: b.Name, Key: b.Key, Page: b.Page, Line: b.Line, Details: []string{detail}}
 }
 
 func (b MovedBlock) finding() Finding {
@@ -100,59 +145,58 @@ func (b MovedBlock) finding() Finding {
 	return b.with("had another id")
 }
 
-var reasonWords = map[delta.Reason]string{
-	delta.Edited: "changed", delta.Went: "removed", delta.Left: "moved away from the link",
-	delta.New: "added", delta.Cited: "newly cited", delta.Uncited: "no longer cited",
-}
-
 func (b AffectedBlock) finding() Finding {
-	last := len(b.Chain) - 1
-	detail := "rests on "
-	for _, key := range b.Chain[1:last] {
-		detail += key + " → "
+	const named = 4
+	var way []string
+	between := b.dependant.chain(named)[1:]
+	for _, cited := range between {
+		way = append(way, cited.Name)
 	}
-	if skipped := b.Depth - last; skipped > 0 {
-		detail += fmt.Sprintf("(%d more) → ", skipped)
+	if skipped := b.Depth - 1 - len(between); skipped > 0 {
+		way = append(way, fmt.Sprintf("(%d more)", skipped))
 	}
-	cause := b.Chain[last]
-	switch {
-	case b.Use == nil:
-	case b.Use.Kind == depend.Term:
-		cause = fmt.Sprintf("the term “%s” → %s", b.Use.Name, cause)
-	default:
-		cause = b.Use.Title
+	if b.Use != nil && b.Use.Kind == depend.Term {
+		way = append(way, "the term “"+b.Use.Name+"”")
 	}
-	return b.with(fmt.Sprintf("%s%s (%s)", detail, cause, reasonWords[delta.Reason(b.Reason)]))
+	way = append(way, b.dependant.cause.Title)
+	what := map[string]string{"changed": "changed", "removed": "removed", "uncited": "now leads elsewhere"}[b.Reason]
+	return b.with(notes.Plain(fmt.Sprintf("rests on %s: %s", strings.Join(way, " → "), what)))
 }
 
 func (l DanglingLink) finding() Finding {
 	detail := "links to " + l.Href
 	switch {
 	case l.Kind == depend.Term:
-		detail = fmt.Sprintf("uses the term “%s”, which %s defined", l.Name, l.Target)
+		detail = notes.Plain(fmt.Sprintf("uses the term “%s”, which %s defined", l.Name, l.target))
 	case l.Kind == depend.Macro:
 		detail = fmt.Sprintf("uses the macro %s, whose definition is gone", l.Name)
 	case l.MovedTo != "":
 		detail += ", which is now " + l.MovedTo
 	case l.Target != "":
-		detail += ", which led to " + l.Target
+		detail += ", which led to " + notes.Plain(l.target)
 	}
-	return Finding{Name: l.Key, Page: l.Page, Line: l.Line, Detail: detail}
+	return Finding{Name: l.holder, Key: l.Key, Page: l.Page, Line: l.Line, Details: []string{detail}}
 }
 
-var effectWords = map[delta.Effect]string{
-	delta.Changed: "its block changed", delta.Removed: "its block was removed",
-	delta.Affected: "its block is affected", delta.Moved: "its block moved",
+var effectWords = map[Effect]string{
+	Changed: "its block changed", Removed: "its block was removed", Affected: "its block is affected", Moved: "its block moved",
 }
 
 func (n TouchedNote) finding() Finding {
-	detail := effectWords[delta.Effect(n.Effect)]
-	if n.Stale != "" {
+	detail, called := effectWords[n.Effect], n.ID
+	if n.Stale != pin.Current {
 		detail = strings.TrimPrefix(detail+"; stale: "+string(n.Stale), "; ")
 	}
-	return Finding{Name: fmt.Sprintf("#%d on %s", n.Issue, n.Key), Title: n.Excerpt, Detail: detail}
+	if n.Issue != 0 {
+		called = fmt.Sprint("#", n.Issue)
+	}
+	return Finding{Name: called + " on " + cmp.Or(n.name, n.Key), Details: []string{n.Excerpt, detail}}
 }
 
 func (t TouchedThread) finding() Finding {
-	return Finding{Name: fmt.Sprintf("#%d on %s", t.Issue, t.Key), Title: t.Title, Detail: effectWords[delta.Effect(t.Effect)] + "; " + t.URL}
+	return Finding{Name: fmt.Sprintf("#%d on %s", t.Issue, t.name), Details: []string{notes.Plain(t.Title), effectWords[t.Effect] + "; " + t.URL}}
+}
+
+func (c TouchedCheck) finding() Finding {
+	return Finding{Name: c.Check + " on " + c.Key, Page: c.Page, Line: c.Line, Details: []string{string(c.State) + ": " + notes.Plain(c.Why)}}
 }

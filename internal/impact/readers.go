@@ -1,10 +1,10 @@
 package impact
 
 import (
-	"github.com/cwlin4916/collaborative-generation/blocks"
+	"cmp"
+
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/delta"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -16,8 +16,10 @@ type TouchedNote struct {
 	ID      string    `json:"id"`
 	Issue   int       `json:"issue"`
 	Excerpt string    `json:"excerpt"`
-	Effect  string    `json:"effect,omitempty"` // its block was changed, removed, affected or moved
-	Stale   pin.State `json:"stale,omitempty"`  // the mark that a build would give it
+	Effect  Effect    `json:"effect,omitempty"`
+	Stale   pin.State `json:"stale,omitempty"` // the mark that a build would give it
+
+	name string // of its block
 }
 
 // A TouchedThread is open, and about a block that the edit touches.
@@ -26,49 +28,102 @@ type TouchedThread struct {
 	Issue  int    `json:"issue"`
 	Title  string `json:"title"` // a reader's text
 	URL    string `json:"url"`
-	Effect string `json:"effect"`
+	Effect Effect `json:"effect"`
+
+	name string // of its block
 }
 
-func (im *Impact) notesOrWarn(list []notes.Note, err error) []notes.Note {
-	if err != nil {
-		im.warn("notes are left out", err)
+// A TouchedCheck is stale or has failed.
+type TouchedCheck struct{ site.BlockCheck }
+
+// An Effect is the worst that happened to the block of a note or a thread.
+type Effect string
+
+// The effects, from the mildest.
+const (
+	Moved    Effect = "moved"
+	Affected Effect = "affected"
+	Changed  Effect = "changed"
+	Removed  Effect = "removed"
+)
+
+// effect returns the worst that happened to a block, or "". Edits count only if they are still to be judged.
+func (f *fate) effect(unjudged bool) Effect {
+	switch {
+	case f == nil:
+		return ""
+	case f.block == nil:
+		return Removed
+	case unjudged && f.changed():
+		return Changed
+	case unjudged && f.affected():
+		return Affected
+	case f.moved():
+		return Moved
 	}
-	return list
+	return ""
 }
 
-func (c *comparison) addNotes(im *Impact) {
-	for _, n := range im.notesOrWarn(c.notes()) {
-		if n.Stale == pin.Current && c.Spares(n.Key) {
-			continue // as most notes are, with no search of the earlier version
-		}
-		effect, b := c.Fate(n.Hash, func(x *pin.Site) *blocks.Block { return x.Follow(n.Pin) })
-		confirmed := effect == delta.Affected && n.Stale == pin.Current && len(n.RestsOn) > 0
-		if effect != delta.Untouched && !confirmed {
-			im.Notes = append(im.Notes, TouchedNote{b.Key, n.ID, n.Issue, n.Excerpt(), string(effect), n.Stale})
-		}
-	}
+func touchedNote(n notes.Note, effect Effect) TouchedNote {
+	return TouchedNote{Key: n.Key, ID: n.ID, Issue: n.Issue, Excerpt: n.Excerpt(), Effect: effect, Stale: n.Stale, name: n.BlockTitle}
 }
 
-func (im *Impact) addStaleNotes(cfg *config.Config, pages *site.Pages) {
-	for _, n := range im.notesOrWarn(site.Notes(cfg, pages)) {
-		if n.Stale != pin.Current {
-			im.Notes = append(im.Notes, TouchedNote{n.Key, n.ID, n.Issue, n.Excerpt(), "", n.Stale})
+// addNotes takes notes that are placed in the later version.
+func (c *comparison) addNotes(im *Impact, list []notes.Note) {
+	for _, n := range list {
+		f := c.ofNew[c.now.Block(n.Key)]
+		if n.Stale == pin.Orphaned {
+			f = c.ofOld[c.then.Follow(n.Pin)]
+		}
+		effect := f.effect(n.Stale != pin.Current)
+		if effect != "" || c.outdatesRev(n) {
+			im.Notes = append(im.Notes, touchedNote(n, effect))
 		}
 	}
 }
 
-func (c *comparison) addThreads(im *Impact) {
-	mirror, err := threads.Open(c.cfg)
+// outdatesRev reports whether a note has only a rev, and is marked since something on its page was edited.
+func (c *comparison) outdatesRev(n notes.Note) bool {
+	was, is := c.then.Page(n.Page), c.now.Page(n.Page)
+	return n.Hash == "" && n.Stale == pin.Changed && was != nil && is != nil && was.Hash != is.Hash
+}
+
+// addThreads also returns the numbers of the threads that each edit touches, by its key.
+func (c *comparison) addThreads(im *Impact, cfg *config.Config) map[string][]int {
+	mirror, err := threads.Open(cfg)
 	if err != nil {
 		im.warn("threads are left out", err)
-		return
+		return nil
 	}
+	byEdit := map[string][]int{}
 	for _, t := range mirror.All() {
 		if t.Closed {
 			continue
 		}
-		if effect, b := c.Fate(t.Block.Seen, func(x *pin.Site) *blocks.Block { return mirror.Follow(t, x) }); effect != delta.Untouched {
-			im.Threads = append(im.Threads, TouchedThread{b.Key, t.Number, t.Title, c.cfg.Comments.IssueURL(t.Number), string(effect)})
+		f := cmp.Or(c.ofOld[t.BlockIn(c.then)], c.ofNew[t.BlockIn(c.now)])
+		askedSince := f != nil && f.changed() && f.block.Hash == t.Block.Seen
+		effect := f.effect(!askedSince)
+		if effect == "" {
+			continue
 		}
+		b := cmp.Or(f.block, f.old)
+		im.Threads = append(im.Threads, TouchedThread{b.Key, t.Number, t.Title, cfg.Comments.IssueURL(t.Number), effect, b.Name})
+		if effect == Moved {
+			continue
+		}
+		for _, e := range f.placed.Edits() {
+			byEdit[e.Key] = append(byEdit[e.Key], t.Number)
+		}
+	}
+	return byEdit
+}
+
+func (im *Impact) addChecks(cfg *config.Config, pages *site.Pages) {
+	list, err := site.UnsoundChecks(cfg, pages)
+	if err != nil {
+		im.warn("checks are left out", err)
+	}
+	for _, c := range list {
+		im.Checks = append(im.Checks, TouchedCheck{c})
 	}
 }

@@ -36,28 +36,22 @@ type graphNode struct {
 	Class               string
 	Title, Detail       string
 	Tip, URL            string
-	Threads             int
+	Count               int // of threads or of notes
 }
 
-// TextWidth leaves room for the number of threads.
+// TextWidth leaves room for the count.
 func (n graphNode) TextWidth() int { return n.Width - 28 }
 
 type citationGraph struct {
 	*Snapshot
-	links      Links
-	activity   map[string]BlockActivity
-	dependants map[string][]*blocks.Block
+	links    Links
+	activity map[string]BlockActivity
 }
 
 // drawNeighbourhoods also returns how many blocks it had no room for.
 func (s *Snapshot) drawNeighbourhoods(active []BlockActivity, links Links) (drawn []neighbourhood, undrawn int) {
 	index := s.index
-	g := citationGraph{Snapshot: s, links: links, activity: map[string]BlockActivity{}, dependants: map[string][]*blocks.Block{}}
-	for b := range index.All() {
-		for _, cited := range index.Cited(b) {
-			g.dependants[cited.Key] = append(g.dependants[cited.Key], b)
-		}
-	}
+	g := citationGraph{Snapshot: s, links: links, activity: map[string]BlockActivity{}}
 	var centres []*blocks.Block
 	for _, a := range active {
 		g.activity[a.Key] = a
@@ -66,7 +60,7 @@ func (s *Snapshot) drawNeighbourhoods(active []BlockActivity, links Links) (draw
 		}
 	}
 	// A picture of a block with no neighbours says least.
-	linked := func(b *blocks.Block) int { return min(1, len(index.Cited(b))+len(g.dependants[b.Key])) }
+	linked := func(b *blocks.Block) int { return min(1, len(index.Cited(b))+len(index.CitedBy(b))) }
 	slices.SortStableFunc(centres, func(a, b *blocks.Block) int { return cmp.Or(linked(b)-linked(a), g.weight(b)-g.weight(a)) })
 	for _, b := range centres[:min(len(centres), mostGraphs)] {
 		drawn = append(drawn, g.draw(b))
@@ -80,29 +74,40 @@ func (g citationGraph) weight(b *blocks.Block) int {
 }
 
 func (g citationGraph) draw(centre *blocks.Block) neighbourhood {
-	columns := [][]graphNode{g.column(g.index.Cited(centre)), {g.node(centre)}, g.column(g.dependants[centre.Key])}
+	columns := [][]graphNode{g.column(g.index.Cited(centre)), {g.node(centre)}, g.column(g.index.CitedBy(centre))}
 	columns[1][0].Class += " centre"
-	n := neighbourhood{Title: notes.Plain(centre.Title), Width: 2*columnStep + nodeWidth + 2*strokeRoom, Height: rowStep * max(1, len(columns[0]), len(columns[2]))}
-	for i, column := range columns {
-		for j, node := range column {
-			middle := (n.Height-rowStep*len(column))/2 + j*rowStep + rowStep/2
-			node.X, node.Y, node.Width, node.Height = i*columnStep, middle-nodeHeight/2, nodeWidth, nodeHeight
-			n.Nodes = append(n.Nodes, node)
-			switch i {
-			case 0:
-				n.Edges = append(n.Edges, graphEdge(nodeWidth, middle, columnStep, n.Height/2))
-			case 2:
-				n.Edges = append(n.Edges, graphEdge(columnStep+nodeWidth, n.Height/2, 2*columnStep, middle))
-			}
-		}
+	n := layOut(notes.Plain(centre.Name), columns)
+	for _, cited := range columns[0] {
+		n.join(cited, columns[1][0])
+	}
+	for _, user := range columns[2] {
+		n.join(columns[1][0], user)
 	}
 	return n
 }
 
-// graphEdge is a curve from left to right that ends in an arrowhead.
-func graphEdge(x1, y1, x2, y2 int) string {
+// layOut gives each node of three columns its place.
+func layOut(title string, columns [][]graphNode) neighbourhood {
+	n := neighbourhood{Title: title, Width: 2*columnStep + nodeWidth + 2*strokeRoom}
+	for _, column := range columns {
+		n.Height = max(n.Height, rowStep*len(column))
+	}
+	for i, column := range columns {
+		for j := range column {
+			node := &column[j]
+			middle := (n.Height-rowStep*len(column))/2 + j*rowStep + rowStep/2
+			node.X, node.Y, node.Width, node.Height = i*columnStep, middle-nodeHeight/2, nodeWidth, nodeHeight
+		}
+		n.Nodes = append(n.Nodes, column...)
+	}
+	return n
+}
+
+// join draws a curve from one node to another on its right, and ends it in an arrowhead.
+func (n *neighbourhood) join(from, to graphNode) {
+	x1, y1, x2, y2 := from.X+nodeWidth, from.Y+nodeHeight/2, to.X, to.Y+nodeHeight/2
 	bend := (x1 + x2) / 2
-	return fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6m-5-4l5 4l-5 4", x1, y1, bend, y1, bend, y2, x2-8, y2)
+	n.Edges = append(n.Edges, fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6m-5-4l5 4l-5 4", x1, y1, bend, y1, bend, y2, x2-8, y2))
 }
 
 // column keeps the neighbours that readers asked about, and puts the rest into one node.
@@ -114,7 +119,7 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 			var names []string
 			threads := 0
 			for _, b := range rest {
-				names, threads = append(names, notes.Plain(fullTitle(g.index.Index, b))), threads+g.activity[b.Key].Threads
+				names, threads = append(names, notes.Plain(b.Name)), threads+g.activity[b.Key].Threads
 			}
 			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(names)})
 		}
@@ -125,8 +130,8 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 
 func (g citationGraph) node(b *blocks.Block) graphNode {
 	a := g.activity[b.Key]
-	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Threads: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
-	title := notes.Plain(fullTitle(g.index.Index, b))
+	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Count: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
+	title := notes.Plain(b.Name)
 	n.Title, n.Tip = phrase.Line(title, nodeColumns-2), fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
 	n.Detail = phrase.Line(notes.Plain(g.PageTitle(b.Page)), nodeColumns)
 	if a.Stale > 0 {

@@ -87,13 +87,17 @@ func (s *Snapshot) draw(name string, a *Activity, links Links, now time.Time) ([
 	for _, t := range s.Select(Filter{Unplaced: true}) {
 		p.WithoutBlock = append(p.WithoutBlock, t.Number)
 	}
-	t, err := template.New("").Funcs(s.functions(links, now)).ParseFS(templates, "*.html")
+	t, err := s.templates(links, now)
 	if err != nil {
 		return nil, err
 	}
 	var out bytes.Buffer
 	err = t.ExecuteTemplate(&out, name, p)
 	return out.Bytes(), err
+}
+
+func (s *Snapshot) templates(links Links, now time.Time) (*template.Template, error) {
+	return template.New("").Funcs(s.functions(links, now)).ParseFS(templates, "*.html")
 }
 
 func (s *Snapshot) functions(links Links, now time.Time) template.FuncMap {

@@ -148,7 +148,7 @@ func (a *Activity) countBlocks(s *Snapshot) {
 	at := func(key string) *BlockActivity {
 		if byKey[key] == nil {
 			p := s.Place(key)
-			byKey[key], readers[key] = &BlockActivity{Key: key, Title: p.Title, Page: p.Page, URL: p.URL, Issues: []int{}}, readerSet{}
+			byKey[key], readers[key] = &BlockActivity{Key: key, Title: p.Name, Page: p.Page, URL: p.URL, Issues: []int{}}, readerSet{}
 		}
 		return byKey[key]
 	}

@@ -53,8 +53,9 @@ func (q query) fit(texts ...string) int {
 	return fit
 }
 
-// Search returns the blocks that best fit some typed words. Their titles count most, then their
-// keys, then their pages' titles. Among equals, those on the page near come first, since few things move far.
+// Search returns the blocks that best fit some typed words. One that they name comes first. Then
+// names count most, then keys, then the pages' titles. Among equals, those on the page near come
+// first, since few things move far. If no block has the words, it returns those that they may misspell.
 func (s *Snapshot) Search(pages *site.Pages, typed, near string, most int) (found []Place) {
 	if pages == nil {
 		return nil
@@ -66,20 +67,31 @@ func (s *Snapshot) Search(pages *site.Pages, typed, near string, most int) (foun
 	var hits []hit
 	q := newQuery(typed)
 	for b := range pages.All() {
-		title := fullTitle(pages.Index, b)
-		fit := q.fit(title, b.Key, s.PageTitle(b.Page))
-		if fit == fitsNot {
+		fit := q.fit(b.Name, b.Key, pages.PageTitle(b.Page))
+		if fit == fitsNot || b.SameAs != "" {
 			continue
 		}
 		nearness := 0
 		if b.Page == near {
 			nearness = 1
 		}
-		hits = append(hits, hit{b, []int{q.fit(b.Title), q.fit(title), q.fit(title, b.Key), fit, nearness}})
+		hits = append(hits, hit{b, []int{q.fit(b.Title), q.fit(b.Name), q.fit(b.Name, b.Key), fit, nearness}})
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return slices.Compare(b.rank, a.rank) })
-	for _, h := range hits[:min(most, len(hits))] {
-		found = append(found, s.PlaceIn(pages, h.Key))
+	var best []*blocks.Block
+	if named, err := pages.Lookup(typed); err == nil {
+		best = append(best, named)
+	}
+	for _, h := range hits {
+		if len(best) < most && !slices.Contains(best, h.Block) {
+			best = append(best, h.Block)
+		}
+	}
+	if best == nil {
+		best = pages.Nearest(typed, most)
+	}
+	for _, b := range best {
+		found = append(found, s.PlaceIn(pages, b.Key))
 	}
 	return found
 }
@@ -140,7 +152,7 @@ func (s *Snapshot) picks(f Filter, t *bot.Standing) bool {
 }
 
 func (s *Snapshot) searchable(t *threads.Thread) []string {
-	texts := []string{t.Title, s.Place(s.KeyOf(t)).Title}
+	texts := []string{t.Title, s.Place(s.KeyOf(t)).Name}
 	for i := range t.Comments {
 		texts = append(texts, t.Comments[i].Author.Login, t.Comments[i].Text())
 	}

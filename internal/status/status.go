@@ -28,15 +28,18 @@ type Status struct {
 	Open    int         `json:"open"`
 	Notes   int         `json:"notes"`
 
-	Waiting   []WaitingThread   `json:"waiting"` // held, flagged, unanswered; each with the longest wait first
+	Waiting   []WaitingThread   `json:"waiting"`   // held, flagged, unanswered; each with the longest wait first
+	ToSettle  []WaitingThread   `json:"to_settle"` // the claimed errors that no author has closed, the oldest first
+	Edits     []Edit            `json:"edits"`     // those of the author's copy that mark a note or a check
 	Stale     []StaleNote       `json:"stale"`
 	Checks    []site.BlockCheck `json:"checks"`           // the stale and the failed
 	DeployDue []string          `json:"deploy_due"`       // the reasons
 	LostLine  []string          `json:"script_line_lost"` // the published pages that had it
 
-	Polls    bot.Polls  `json:"polls"`
-	Pause    *bot.Pause `json:"pause"`
-	Warnings diag.List  `json:"warnings"` // of what could not be read, and of a lost script line
+	Polls      bot.Polls  `json:"polls"`
+	Pause      *bot.Pause `json:"pause"`
+	PagesBuild *bot.Build `json:"pages_build"` // one that failed or hangs
+	Warnings   diag.List  `json:"warnings"`    // of what could not be read, and of a lost script line
 }
 
 // A WaitingThread is a thread that needs somebody.
@@ -45,6 +48,7 @@ type WaitingThread struct {
 	Waits   bot.Wait  `json:"waits"`
 	Since   time.Time `json:"since"`
 	Key     string    `json:"key"`     // of its block; "" if it has none
+	Name    string    `json:"name"`    // of its block
 	Author  string    `json:"author"`  // who opened it
 	Subject string    `json:"subject"` // a reader's words, on one line
 	Drafted bool      `json:"drafted"` // `cg bot send` has something to send
@@ -71,7 +75,8 @@ type StaleNote struct {
 	Why     string    `json:"why"`
 	Excerpt string    `json:"excerpt"`
 	Title   string    `json:"block_title,omitempty"`
-	Diff    string    `json:"diff,omitempty"` // from the text that it was written for to today's, as [-gone-]{+new+}
+	Diff    string    `json:"diff,omitempty"`    // from the text that it was written for to today's, as [-gone-]{+new+}
+	Erratum bool      `json:"erratum,omitempty"` // it is an open one, which the edit may have fixed
 }
 
 // Read uses no network and takes no lock. Pages or notes that cannot be read are a
@@ -85,33 +90,46 @@ func Read(ctx context.Context, cfg *config.Config) (*Status, error) {
 	return &s.Status, nil
 }
 
-// addWords completes the waiting threads. Telling a comment's own words from what it quotes is
+// addWords completes the waiting threads and the stale notes. Telling a comment's own words from what it quotes is
 // most of the work, and the desk needs that only for those on the screen.
 func (s *Snapshot) addWords() {
-	for i := range s.Waiting {
-		w := &s.Waiting[i]
-		t := s.Standing(w.Issue)
-		w.Subject, w.Last, w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
+	for _, list := range [][]WaitingThread{s.Waiting, s.ToSettle} {
+		for i := range list {
+			w := &list[i]
+			t := s.Standing(w.Issue)
+			w.Subject, w.Last, w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
+		}
+	}
+	byID := map[string]notes.Note{}
+	for _, n := range s.WorkingNotes {
+		byID[n.ID] = n
+	}
+	for i := range s.Stale {
+		n := byID[s.Stale[i].ID]
+		s.Stale[i].Excerpt, s.Stale[i].Diff = n.Excerpt(), n.Diff()
 	}
 }
 
 // TakeSnapshot reads local/, the pages and the notes. Like Read, it uses no network and takes no lock.
-// It leaves out the words of the waiting threads, which Standing has.
+// It leaves out the words of the waiting threads and of the stale notes, which Standing and NoteWith have.
 func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 	o, err := bot.Inspect(cfg)
 	if err != nil {
 		return nil, err
 	}
 	s := &Snapshot{cfg: cfg, threads: o.Threads, index: pin.NewSite(depend.New(blocks.NewIndex(nil, nil), nil)), Status: Status{
-		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls,
+		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls, PagesBuild: bot.ReadHealth(cfg).Build,
+		ToSettle: []WaitingThread{}, Edits: []Edit{},
 		Waiting: []WaitingThread{}, Stale: []StaleNote{}, Checks: []site.BlockCheck{}, DeployDue: []string{}, LostLine: []string{}, Warnings: diag.List{},
 	}}
 	if cfg.Bot.Mode.AtLeast(config.Shadow) {
 		s.Pause = o.Pause
 	}
-	if err := s.readSite(ctx, cfg); ctx.Err() != nil {
+	err = s.readSite(ctx, cfg)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		s.warn(diag.From(err))
 	}
 	for _, t := range o.Threads {
@@ -119,17 +137,26 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 			s.Open++
 		}
 		if t.Waits != "" {
-			s.Waiting = append(s.Waiting, WaitingThread{
-				Issue: t.Number, Waits: t.Waits, Since: t.Since, Key: s.KeyOf(t.Thread), Author: cmp.Or(t.Author().Login, "ghost"),
-				Drafted: t.Drafted, URL: cfg.Comments.IssueURL(t.Number),
-			})
+			s.Waiting = append(s.Waiting, s.waitingSince(t, t.Since))
+		}
+		if t.ToSettle {
+			s.ToSettle = append(s.ToSettle, s.waitingSince(t, t.SettleSince))
 		}
 	}
+	slices.SortStableFunc(s.ToSettle, func(a, b WaitingThread) int { return a.Since.Compare(b.Since) })
 	urgency := []bot.Wait{bot.HeldNote, bot.Flagged, bot.Unanswered}
 	slices.SortStableFunc(s.Waiting, func(a, b WaitingThread) int {
 		return cmp.Or(slices.Index(urgency, a.Waits)-slices.Index(urgency, b.Waits), a.Since.Compare(b.Since))
 	})
 	return s, nil
+}
+
+func (s *Snapshot) waitingSince(t bot.Standing, since time.Time) WaitingThread {
+	key := s.KeyOf(t.Thread)
+	return WaitingThread{
+		Issue: t.Number, Waits: t.Waits, Since: since, Key: key, Name: s.Place(key).Name, Author: cmp.Or(t.Author().Login, "ghost"),
+		Drafted: t.Drafted, URL: s.cfg.Comments.IssueURL(t.Number),
+	}
 }
 
 func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
@@ -154,39 +181,59 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 	s.Notes, s.DeployDue = len(list), append(s.DeployDue, site.DeployDue(cfg, published)...)
 
 	// With site.git the author's copy can be ahead of what readers see. It may also be absent.
-	var ahead []notes.Note
-	if cfg.Site.Git != "" {
-		if working, err := site.Working(ctx, cfg); err == nil && len(working.Pages()) > 0 {
-			ahead, _ = site.Notes(cfg, working)
-			s.Working = working
+	s.AllNotes, s.WorkingNotes = list, list
+	if working := s.readAhead(ctx); working != nil {
+		s.Working = working
+		s.WorkingNotes, err = site.Notes(cfg, working)
+		if err != nil {
+			return err
 		}
 	}
+	s.listStale()
 	checks, err := site.UnsoundChecks(cfg, s.Working)
 	if err != nil {
 		return err
 	}
-	s.AllNotes, s.Checks = list, checks
-	for i, n := range list {
+	s.Checks = checks
+	return s.readEdits()
+}
+
+// readAhead returns the author's copy of the pages, or nil if there is none beside those that a deploy takes.
+func (s *Snapshot) readAhead(ctx context.Context) *site.Pages {
+	if s.cfg.Site.Git == "" {
+		return nil
+	}
+	working, err := site.Working(ctx, s.cfg)
+	if err != nil || len(working.Pages()) == 0 {
+		return nil
+	}
+	return working
+}
+
+// listStale lists the notes that are marked in the author's copy, or for readers.
+func (s *Snapshot) listStale() {
+	published := map[string]notes.Note{}
+	for _, n := range s.AllNotes {
+		published[n.ID] = n
+	}
+	for _, n := range s.WorkingNotes {
 		why := n.Why()
-		switch {
-		case i >= len(ahead) || ahead[i].ID != n.ID:
+		switch seen := published[n.ID]; {
+		case n.Stale == pin.Current && seen.Stale == pin.Current:
+			continue
 		case n.Stale == pin.Current:
-			n, why = ahead[i], ahead[i].Why()+", in your copy of the pages only"
-		case ahead[i].Stale == pin.Current:
-			why = "it fits your copy of the pages, and not the published ones: push the site, then deploy"
+			n, why = seen, "it fits your copy of the pages, and not the published ones: push the site, then deploy"
+		case seen.Stale == pin.Current:
+			why += ", in your copy of the pages only"
 		}
-		if n.Stale != pin.Current {
-			s.Stale = append(s.Stale, StaleNote{
-				ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Excerpt: phrase.Line(notes.Plain(notes.Gist(n.Text)), longestSubject),
-				Title: n.BlockTitle, Diff: n.Diff(),
-			})
-		}
+		s.Stale = append(s.Stale, StaleNote{
+			ID: n.ID, Issue: n.Issue, Key: n.Key, State: n.Stale, Why: why, Title: n.BlockTitle, Erratum: n.OpenErratum(),
+		})
 	}
 	order := []pin.State{pin.Orphaned, pin.Changed, pin.Upstream}
 	slices.SortStableFunc(s.Stale, func(a, b StaleNote) int {
 		return cmp.Or(slices.Index(order, a.State)-slices.Index(order, b.State), a.Issue-b.Issue)
 	})
-	return nil
 }
 
 func (s *Snapshot) warn(list diag.List) {
@@ -198,19 +245,23 @@ func (s *Snapshot) warn(list diag.List) {
 
 // KeyOf returns today's key of a thread's block, or its last one if the block has gone since the poll.
 func (s *Snapshot) KeyOf(t *threads.Thread) string {
-	if t.Block.Key == "" {
-		return ""
-	}
-	was := [2]string{t.Block.Key, t.Pin.Hash}
-	if key, known := s.followed.Load(was); known {
+	if key, known := s.followed.Load(t.Number); known {
 		return key.(string)
 	}
 	key := t.Block.Key
-	if b := s.index.Follow(t.Pin); b != nil {
+	if b := blockOf(t, s.index); b != nil {
 		key = b.Key
 	}
-	s.followed.Store(was, key)
+	s.followed.Store(t.Number, key)
 	return key
+}
+
+// blockOf reads a thread's words only if no poll has placed it, as before the first deploy.
+func blockOf(t *threads.Thread, site *pin.Site) *blocks.Block {
+	if t.Block.Key == "" {
+		return t.BlockIn(site)
+	}
+	return site.Follow(t.Pin)
 }
 
 // OwnSubject returns the title without its key. Many readers leave it at the key.

@@ -101,10 +101,10 @@ func TestStatusShowsStaleNotesAndADueDeploy(t *testing.T) {
 	cgtest.Lacks(t, l.status(), "Stale", "deploy is due", "#1")
 
 	pages.Edit("spherical/spans.html", "no nonzero vector", "no unit vector")
-	cgtest.Contains(t, l.status(), "Stale notes: 1", "spherical/def-thick", "in your copy of the pages only")
+	cgtest.Contains(t, l.status("--all"), "Edits to judge: 1", "spherical/def-thick", "[-nonzero-]{+unit+}", "Stale notes: 1", "in your copy of the pages only")
 	pages.Git("commit", "--quiet", "-am", "Edit")
 	l.CG("bot", "poll")
-	out := l.status()
+	out := l.status("--all")
 	cgtest.Contains(t, out, "Stale notes: 1", "A deploy is due")
 	cgtest.Lacks(t, out, "your copy")
 
@@ -114,7 +114,7 @@ func TestStatusShowsStaleNotesAndADueDeploy(t *testing.T) {
 
 	pages.Edit("spherical/spans.html", "no unit vector", "no vector")
 	l.CG("note", "confirm", "1")
-	cgtest.Contains(t, l.status(), "push the site")
+	cgtest.Lacks(t, l.status("--all"), "Edits to judge", "Stale") // It is judged once, and holds for both texts.
 }
 
 func TestStatusFitsAScreenAndOutlivesBrokenFiles(t *testing.T) {
@@ -125,10 +125,12 @@ func TestStatusFitsAScreenAndOutlivesBrokenFiles(t *testing.T) {
 		l.Hub.Open("alice", "[spherical/def-thick] "+strings.Repeat("long ", 40), "")
 		orphans = append(orphans, fmt.Sprintf(`{"issue": %d, "text": "A note."}`, 100+i))
 	}
+	l.Deploy()
 	l.Write("gh-pages/notes.json", `{"spherical/gone": [`+strings.Join(orphans, ",")+`]}`)
 	l.CG("bot", "pull")
 	out := l.status()
-	if cgtest.Contains(t, out, "30 unanswered", "Stale notes: 30", "and 23 more"); strings.Count(out, "\n") > 20 {
+	cgtest.Contains(t, out, "30 unanswered", "Definition 2 (Thick set)", "Stale notes: 30", "and 23 more")
+	if strings.Count(out, "\n") > 20 {
 		t.Errorf("no room is left for a failure and a pause:\n%s", out)
 	}
 	cgtest.Contains(t, l.status("--all"), "#30 ", "#129 ")

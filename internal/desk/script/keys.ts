@@ -29,7 +29,7 @@ function inField(event: KeyboardEvent, input: HTMLElement): boolean {
       if (event.metaKey || event.ctrlKey) return press(form?.querySelector("[data-default]"));
       if (form && input.matches("[name=find]")) void settled(form).then(() => press(form.querySelector("[type=radio]")));
       // Nothing becomes public by the Enter that ends a line.
-      return input.matches("[name=find], [name=question], [type=checkbox], .compose [type=radio], .writing [type=radio]");
+      return input.matches("[name=find], [name=question], input[name=text], [type=checkbox], .compose [type=radio], .writing [type=radio]");
   }
   return false;
 }

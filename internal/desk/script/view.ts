@@ -51,6 +51,8 @@ export function arrive(place?: number): void {
   document.querySelector(".row[aria-current]")?.scrollIntoView({ block: "nearest" });
   if (place === undefined) pane.querySelector(".remark.waits, form.held")?.scrollIntoView({ block: "nearest" });
   else pane.scrollTo(0, place);
+  const quote = pane.querySelector<HTMLElement>(".block mark");
+  quote?.closest(".prose")?.scrollTo(0, quote.offsetTop - 40);
   const input = pane.querySelector<HTMLElement>("[data-focus]");
   (input ?? pane).focus({ preventScroll: true });
   if (input instanceof HTMLTextAreaElement) input.selectionStart = input.value.length;

@@ -107,7 +107,7 @@ func TestANewcomerGoesRoundTheWholeLoop(t *testing.T) {
 	n.Click(".compose .primary")
 	n.sees(".published", "the whole sphere")
 
-	const note = `[id^="cg-note-answer-6-"]`
+	const note = `[id^="cg-note-answer-7-"]`
 	n.step("note")
 	n.sees(note, "Must S be finite?")
 	n.Wait(`document.querySelector($0)?.textContent == "S^2"`, note+" .katex annotation")
@@ -122,6 +122,18 @@ func TestANewcomerGoesRoundTheWholeLoop(t *testing.T) {
 	n.sees("#end", "the whole loop")
 	n.follow(`#mark p a`)
 	n.sees(".diff ins", "was added")
+
+	n.step("erratum")
+	n.sees("body", "As it stands this is false")
+	n.follow("#tour")
+	n.Click("#mend .go")
+	n.sees("#mend.done", "")
+	n.step("fixed")
+	n.sees(".diff ins", "thick")
+	n.Click("#fixed .primary")
+	n.sees("#toast", "has been told")
+	n.Open(n.demo.url)
+	n.sees("#fixed.done", "")
 
 	for _, issue := range n.demo.hub.Issues() {
 		for _, c := range issue.Comments {

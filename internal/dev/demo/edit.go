@@ -19,17 +19,11 @@ const addition = " This sentence was added after the note was written."
 
 // edit changes the block under the visitor's note, and deploys.
 func (d *demo) edit(w http.ResponseWriter, r *http.Request) {
+	var err error
 	if t := d.tour(r); t.Note != nil && !t.Edited {
-		err := d.addSentence(r.Context(), t.Note.Key)
-		if err == nil {
-			_, err = d.run(r.Context(), d.cg, "site", "deploy")
-		}
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
+		err = d.addSentence(r.Context(), t.Note.Key)
 	}
-	http.Redirect(w, r, "/", http.StatusSeeOther)
+	d.deployAfter(w, r, err)
 }
 
 func (d *demo) addSentence(ctx context.Context, key string) error {

@@ -48,6 +48,7 @@ dir = "iwahori"
 [comments]
 repo = "%[2]s"
 api_url = "%[1]sapi/v3/"
+authors = ["` + coauthor + `"]
 
 [public]
 url = "%[1]spublic/"
@@ -105,7 +106,7 @@ func (d *demo) copySite() error {
 	if err := os.CopyFS(filepath.Join(d.dir, "site"), os.DirFS(*example)); err != nil {
 		return err
 	}
-	var errs []error
+	errs := []error{replaceIn(d.errorFile(), rightWords, wrongWords)}
 	for _, page := range d.pages() {
 		errs = append(errs, replaceIn(page, exampleScript, d.url+"public/"), replaceIn(page, "</nav>", wayBack+"</nav>"),
 			replaceIn(page, "</body>", renderer+"</body>"))
@@ -179,7 +180,8 @@ func (d *demo) keepRunning(ctx context.Context) {
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == tryLater {
 			err = nil // the desk has the lock, or says what is wrong
 		}
-		if err = errors.Join(err, d.deployEdits(ctx)); err != nil && err.Error() != last && ctx.Err() == nil {
+		err = errors.Join(err, d.deployEdits(ctx))
+		if err != nil && err.Error() != last && ctx.Err() == nil {
 			last = err.Error()
 			log.Print(last)
 		}

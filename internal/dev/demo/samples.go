@@ -18,9 +18,13 @@ type sample struct {
 	remarks      [][2]string // who, and what
 	flagged      bool
 	note         [2]string // the question and the text of a note that came of it
+	erratum      bool      // that note is one
 }
 
 const day = 24 * time.Hour
+
+// coauthor speaks for the site beside the maintainer.
+const coauthor = "olga-sample"
 
 var samples = []sample{
 	{
@@ -38,6 +42,14 @@ var samples = []sample{
 			{githubtest.Owner, "There is one, the empty sum with $k = 0$. So the span is $\\{0\\}$."},
 		},
 		note: [2]string{"What does the empty set span?", "The zero subspace, since the sum of no terms is $0$."},
+	},
+	{
+		age: 5 * day, key: "spherical/prop-fixed", subject: "I think this is false", flagged: true, erratum: true,
+		remarks: [][2]string{
+			{"niels-sample", "> is not empty\n\nOne mirror in the plane fixes a whole line, and its $S$ is not empty."},
+			{coauthor, "You are right, and the proof shows something else: $S$ has to be thick. We will correct it."},
+		},
+		note: [2]string{"", "As it stands this is false for $n \\ge 2$: one reflection fixes its whole mirror. The condition should be that $S$ is thick."},
 	},
 	{
 		age: 2 * day, key: "spherical/def-thick", subject: "Why unit vectors?",
@@ -62,12 +74,18 @@ var samples = []sample{
 
 // addSamples fills the desk. Their notes are published by cg itself, and one is then made stale.
 func (d *demo) addSamples(ctx context.Context) error {
+	d.hub.Invited(coauthor)
+	d.hub.Accept(coauthor)
 	for _, s := range samples {
 		number := d.hub.addSample(s)
 		if s.note[1] == "" {
 			continue
 		}
-		if _, err := d.run(ctx, d.cg, "note", "publish", strconv.Itoa(number), "--question", s.note[0], "--text", s.note[1]); err != nil {
+		args := []string{"note", "publish", strconv.Itoa(number), "--question", s.note[0], "--text", s.note[1]}
+		if s.erratum {
+			args = append(args, "--erratum")
+		}
+		if _, err := d.run(ctx, d.cg, args...); err != nil {
 			return err
 		}
 	}
@@ -95,12 +113,12 @@ func (d *demo) addSummary() error {
 func (h *hub) addSample(s sample) int {
 	h.setClock(time.Now().Add(-s.age))
 	number := h.Open(s.remarks[0][0], "["+s.key+"] Sample: "+s.subject, s.remarks[0][1])
+	if s.flagged {
+		h.Label(number, "needs-maintainer")
+	}
 	for _, r := range s.remarks[1:] {
 		h.Advance(min(s.age/4, 5*time.Hour))
 		h.Comment(number, r[0], r[1])
-	}
-	if s.flagged {
-		h.Label(number, "needs-maintainer")
 	}
 	return number
 }

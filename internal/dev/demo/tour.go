@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -20,6 +22,9 @@ type tour struct {
 	Edited     bool        // its block has been
 
 	SawNote, SawMark bool
+
+	Erratum            *notes.Note // the sample
+	SawErratum, Mended bool
 }
 
 func (d *demo) front(w http.ResponseWriter, r *http.Request) { draw(w, "front", d.tour(r)) }
@@ -39,6 +44,12 @@ func (d *demo) tour(r *http.Request) tour {
 			t.Note = &published[i]
 		}
 	}
+	if i := slices.IndexFunc(published, func(n notes.Note) bool { return n.Kind == notes.Erratum }); i >= 0 {
+		t.Erratum = &published[i]
+	}
+	page, _ := os.ReadFile(d.errorFile())
+	t.Mended = !bytes.Contains(page, []byte(wrongWords))
+	_, t.SawErratum = d.visited.Load("erratum")
 	_, t.SawNote = d.visited.Load("note")
 	_, t.SawMark = d.visited.Load("mark")
 	if t.Note != nil {
@@ -47,10 +58,13 @@ func (d *demo) tour(r *http.Request) tour {
 	return t
 }
 
-// see leads to the visitor's note, and counts the step as done if there is something to see.
+// see leads to the erratum or to the visitor's note, and counts the step as done if there is something to see.
 func (d *demo) see(w http.ResponseWriter, r *http.Request) {
 	target := "spherical/spans.html#def-thick"
-	if n, step := d.tour(r).Note, r.PathValue("step"); n != nil {
+	if n, step := d.tour(r).Note, r.PathValue("step"); step == "erratum" {
+		target = "spherical/reflections.html#prop-fixed"
+		d.visited.Store(step, true)
+	} else if n != nil {
 		target = n.Page + "#cg-note-" + n.ID
 		if step == "note" || n.Stale != pin.Current {
 			d.visited.Store(step, true)

@@ -44,6 +44,7 @@ func (d *demo) handler() http.Handler {
 	mux.HandleFunc("GET /see/{step}", d.see)
 	mux.HandleFunc("GET /typeset.js", serveTypesetter)
 	mux.HandleFunc("POST /edit", d.edit)
+	mux.HandleFunc("POST /mend", d.mend)
 	mux.Handle("GET /site/", http.StripPrefix("/site", http.FileServer(http.Dir(filepath.Join(d.dir, "site")))))
 	mux.HandleFunc("GET /public/{name...}", d.servePublic)
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

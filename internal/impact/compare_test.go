@@ -1,4 +1,4 @@
-package delta
+package impact
 
 import (
 	"fmt"
@@ -19,7 +19,7 @@ import (
 // pages are bodies by path.
 type pages map[string]string
 
-func version(t rapid.TB, site pages, aliases map[string]string) *pin.Site {
+func version(t rapid.TB, site pages, aliases map[string]string, unread ...string) *pin.Site {
 	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
 	if err != nil {
 		t.Fatal(err)
@@ -33,35 +33,36 @@ func version(t rapid.TB, site pages, aliases map[string]string) *pin.Site {
 		}
 		p.Sum, list = body, append(list, p)
 	}
-	x := pin.NewSite(depend.New(blocks.NewIndex(list, aliases), nil))
-	return x
+	for _, path := range unread {
+		list = append(list, &blocks.Page{Path: path, Unread: true})
+	}
+	return pin.NewSite(depend.New(blocks.NewIndex(list, aliases), nil))
 }
 
-func compare(t rapid.TB, before, after pages, aliases map[string]string) *Delta {
-	return Compare(version(t, before, aliases), version(t, after, aliases), func(string) bool { return false })
-}
-
-func (d *Delta) lines() (lines []string) {
+func (c *comparison) lines() (lines []string) {
+	im := newImpact("")
+	c.addBlocks(im)
+	c.addDangling(im)
 	say := func(format string, args ...any) {
 		lines = append(lines, strings.ReplaceAll(fmt.Sprintf(format, args...), "w/", ""))
 	}
-	for _, p := range d.Changed {
-		say("changed %s %s", p.Then.Key, p.Now.Key)
+	for _, b := range im.Changed {
+		say("changed %s %s", c.ofNew[c.now.Block(b.Key)].old.Key, b.Key)
 	}
-	for _, b := range d.Added {
+	for _, b := range im.Added {
 		say("added %s", b.Key)
 	}
-	for _, p := range d.Moved {
-		say("moved %s %s", p.Then.Key, p.Now.Key)
+	for _, b := range im.Moved {
+		say("moved %s %s", b.From, b.Key)
 	}
-	for _, b := range d.Removed {
+	for _, b := range im.Removed {
 		say("removed %s", b.Key)
 	}
-	for _, a := range d.Affected {
-		say("affected %s: %s", strings.Join(a.Chain(9), " "), a.Reason)
+	for _, a := range im.Affected {
+		say("affected %s: %s", strings.Join(a.Chain, " "), a.Reason)
 	}
-	for _, b := range d.Broken(d.now.Dangling()) {
-		say("broken %s %s", b.From.Key, b.Target.Key)
+	for _, l := range im.Dangling {
+		say("broken %s %s", l.Key, l.Target)
 	}
 	return lines
 }
@@ -133,7 +134,7 @@ func TestCompare(t *testing.T) {
 		name:   "a link is left at a counter that shifted",
 		before: pages{"a.html": lemma("n1", groups), "b.html": lemma("b", rings+cite("a.html#n1"))},
 		after:  pages{"a.html": lemma("n1", metrics) + lemma("n2", groups), "b.html": lemma("b", rings+cite("a.html#n1"))},
-		want:   []string{"added n1", "affected b n2: uncited"},
+		want:   []string{"added n1", "affected b n1: uncited"},
 	}, {
 		name:   "a step is put in",
 		before: one(lemma("a", groups), proof(step(1, rings))),
@@ -148,7 +149,7 @@ func TestCompare(t *testing.T) {
 		name:   "moved to another page without its links",
 		before: pages{"a.html": lemma("a", groups), "b.html": lemma("b", rings+cite("a.html#a"))},
 		after:  pages{"c.html": lemma("a", groups), "b.html": lemma("b", rings+cite("a.html#a"))},
-		want:   []string{"moved a a", "affected b a: moved", "broken b a"},
+		want:   []string{"moved a a", "broken b a"},
 	}, {
 		name:    "renamed and edited, with an alias",
 		before:  one(lemma("a", groups)),
@@ -161,20 +162,19 @@ func TestCompare(t *testing.T) {
 		after:  one(lemma("a", edited+cite("#c")), lemma("b", rings+cite("#a")), lemma("c", metrics+cite("#b"))),
 		want:   []string{"changed a a", "affected b a: changed", "affected c b a: changed"},
 	}, {
-		name:   "a Uses list grows",
+		name:   "a Uses list grows, which marks nothing",
 		before: one(lemma("a", groups), lemma("b", rings), lemma("c", metrics+cite("#b"))),
 		after:  one(lemma("a", groups), lemma("b", rings+`</p><ul class="uses"><li><a href="#a">1</a></ul><p>`), lemma("c", metrics+cite("#b"))),
-		want:   []string{"affected b a: cited", "affected c b a: cited"},
 	}, {
 		name:   "a link that dangled finds a block",
 		before: pages{"a.html": "", "b.html": lemma("b", rings+cite("a.html#a")+cite("a.html#never"))},
 		after:  pages{"a.html": lemma("a", groups), "b.html": lemma("b", rings+cite("a.html#a")+cite("a.html#never"))},
-		want:   []string{"added a", "affected b a: added"},
+		want:   []string{"added a"},
 	}, {
 		name:   "an equation goes from a block that stays",
 		before: one(lemma("a", groups+`<span id="eq">x</span>`), lemma("b", rings+cite("#eq"))),
 		after:  one(lemma("a", groups), lemma("b", rings+cite("#eq"))),
-		want:   []string{"changed a a", "affected b a: uncited", "broken b a"},
+		want:   []string{"changed a a", "affected b a: changed", "broken b a"},
 	}, {
 		name:   "a statement's own page goes",
 		before: pages{"tag/0A.html": lemma("0A", groups), "b.html": lemma("b", rings+cite("tag/0A"))},
@@ -187,14 +187,14 @@ func TestCompare(t *testing.T) {
 		want:   []string{"changed a a", "added a/s1"},
 	}} {
 		t.Run(c.name, func(t *testing.T) {
-			if diff := cmp.Diff(c.want, compare(t, c.before, c.after, c.aliases).lines()); diff != "" {
+			if diff := cmp.Diff(c.want, compare(version(t, c.before, c.aliases), version(t, c.after, c.aliases)).lines()); diff != "" {
 				t.Error(diff)
 			}
 		})
 	}
 }
 
-// The delta names a block just when a note under it would go stale.
+// A comparison names a block just when a note under it would go stale.
 func TestAgreesWithStaleMarks(t *testing.T) {
 	type statement struct {
 		name, edits int
@@ -237,21 +237,20 @@ func TestAgreesWithStaleMarks(t *testing.T) {
 			}
 			after = append(after, s)
 		}
-		d := compare(t, render(before), render(after), nil)
+		d := compare(version(t, render(before), nil), version(t, render(after), nil))
 		for old := range d.then.All() {
 			if !old.IsStatement() {
 				continue
 			}
-			var n notes.Note
-			n.Pin = d.then.Pin(old)
-			if notes.Place(d.now, []notes.Note{n})[0].Stale == pin.Upstream {
+			if notes.Place(d.now, []notes.Note{{Pin: d.then.Pin(old)}})[0].Stale == pin.Upstream {
 				want[old.Key] = Affected
 			}
-			if got, _ := d.Fate(n.Hash, func(x *pin.Site) *blocks.Block { return x.Follow(n.Pin) }); got != want[old.Key] {
+			listed := slices.ContainsFunc(d.dependants(), func(a *dependant) bool { return a.Block == d.successor(old) })
+			if got := d.ofOld[old].effect(true); got != want[old.Key] || listed != (got == Affected) {
 				t.Fatalf("%s is %q, want %q: %q", old.Key, got, want[old.Key], d.lines())
 			}
 		}
-		if len(d.Moved)+len(d.Removed) > 0 || len(d.Added) != 2*(len(after)-len(before)) {
+		if slices.ContainsFunc(d.fates, func(f *fate) bool { return f.moved() || f.block == nil }) || len(d.added) != 2*(len(after)-len(before)) {
 			t.Fatalf("renumbered blocks appear: %q", d.lines())
 		}
 	})
@@ -259,22 +258,8 @@ func TestAgreesWithStaleMarks(t *testing.T) {
 
 func TestPageThatCannotBeRead(t *testing.T) {
 	user := lemma("b", rings+cite("a.html#a"))
-	whole, part := pages{"a.html": lemma("a", groups), "b.html": user}, pages{"b.html": user + " "}
-	for _, pair := range [][2]pages{{whole, part}, {part, whole}} {
-		d := Compare(version(t, pair[0], nil), version(t, pair[1], nil), func(page string) bool { return page == "a.html" })
-		if lines := d.lines(); lines != nil {
-			t.Errorf("findings about a page that is unknown: %q", lines)
-		}
-	}
-}
-
-func TestPageDrawnByScript(t *testing.T) {
-	page := func(script string) pages {
-		return pages{"a.html": `<div id="app"></div><script>` + script + `</script>`}
-	}
-	d := compare(t, page("draw(1)"), page("draw(2)"), nil)
-	effect, _ := d.Fate("", func(x *pin.Site) *blocks.Block { return x.Find("w/a/drawn") })
-	if effect != Changed || !slices.Equal(d.Redrawn, []string{"a.html"}) {
-		t.Errorf("got %q and %q", effect, d.Redrawn)
+	whole, part := version(t, pages{"a.html": lemma("a", groups), "b.html": user}, nil), version(t, pages{"b.html": user + " "}, nil, "a.html")
+	if lines := append(compare(whole, part).lines(), compare(part, whole).lines()...); lines != nil {
+		t.Errorf("findings about a page that is unread: %q", lines)
 	}
 }

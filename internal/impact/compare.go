@@ -1,0 +1,168 @@
+package impact
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
+)
+
+// A comparison is two versions of the site. It is made as a note's mark is: each block of the
+// earlier version is pinned, and the pin is placed in the later one. So the two cannot disagree.
+// Copies are left out, since their homes speak for them.
+type comparison struct {
+	then, now    *pin.Site
+	fates        []*fate // in the order of the earlier version
+	ofOld, ofNew map[*blocks.Block]*fate
+	added        []*blocks.Block
+}
+
+// A fate is what became of one block.
+type fate struct {
+	old, block *blocks.Block // block is nil if it was removed
+	placed     pin.Pin
+}
+
+func (f *fate) changed() bool  { return f.block != nil && f.placed.Stale == pin.Changed }
+func (f *fate) affected() bool { return f.block != nil && f.placed.Stale == pin.Upstream }
+
+// counter matches the numbers in an id, such as those of S2.Thmtheorem3 or sec-rings-4-2.
+var counter = regexp.MustCompile(`(?:[-._:]?[0-9]+)+`)
+
+// moved tells a renamed id or another page from a counter that shifted.
+func (f *fate) moved() bool {
+	renamed := func(was, is string) bool {
+		return was != is && counter.ReplaceAllString(was, "") != counter.ReplaceAllString(is, "")
+	}
+	old, b := f.old, f.block
+	return b != nil && (old.Page != b.Page || renamed(old.Key, b.Key) || b.Kind != blocks.Proof && renamed(old.ID, b.ID))
+}
+
+// compare passes over the pages that are unread in either version, whose blocks are not known to have come or gone.
+func compare(then, now *pin.Site) *comparison {
+	c := &comparison{then: then, now: now, ofOld: map[*blocks.Block]*fate{}, ofNew: map[*blocks.Block]*fate{}}
+	fates := parallel.Map(c.homesIn(then), func(old *blocks.Block) *fate {
+		f := &fate{old: old, placed: now.Place(then.Pin(old))}
+		if f.placed.Stale != pin.Orphaned {
+			f.block = now.Block(f.placed.Key)
+		}
+		return f
+	})
+	// Where two blocks would become one, that whose text has stayed comes first.
+	for _, f := range fates {
+		if rival := c.ofNew[f.block]; f.block != nil && (rival == nil || rival.changed() && !f.changed()) {
+			c.ofNew[f.block] = f
+		}
+	}
+	for _, f := range fates {
+		if f.block != nil && c.ofNew[f.block] != f {
+			if copied := now.Block(f.old.Key); copied != nil && now.Home(copied) == f.block {
+				continue
+			}
+			f.block = nil
+		}
+		c.fates, c.ofOld[f.old] = append(c.fates, f), f
+	}
+	c.added = slices.DeleteFunc(c.homesIn(now), func(b *blocks.Block) bool { return c.ofNew[b] != nil })
+	return c
+}
+
+func (c *comparison) homesIn(version *pin.Site) (list []*blocks.Block) {
+	for _, p := range version.Pages() {
+		if c.isUnread(p.Path) {
+			continue
+		}
+		for _, b := range p.Blocks {
+			if b.SameAs == "" {
+				list = append(list, b)
+			}
+		}
+	}
+	return list
+}
+
+func (c *comparison) isUnread(page string) bool {
+	was, is := c.then.Page(page), c.now.Page(page)
+	return was != nil && was.Unread || is != nil && is.Unread
+}
+
+// successor returns what became of a block of the earlier version, or nil.
+func (c *comparison) successor(old *blocks.Block) *blocks.Block {
+	if f := c.ofOld[c.then.Home(old)]; f != nil {
+		return f.block
+	}
+	return nil
+}
+
+// A dependant says what it said, and rests on something that does not. Dependants share the
+// tails of their chains, so that a long chain takes linear space.
+type dependant struct {
+	*blocks.Block
+	edit  pin.Edit
+	cause pin.Cause
+	depth int        // the citations between the block and its cause
+	next  *dependant // nil at depth 1
+}
+
+// dependants returns the affected blocks, the nearest first, each with its shortest way to a cause.
+func (c *comparison) dependants() (list []*dependant) {
+	causes := c.causes()
+	listed := map[*blocks.Block]bool{}
+	add := func(d *dependant) {
+		if f := c.ofNew[d.Block]; f != nil && f.affected() && !listed[d.Block] {
+			list, listed[d.Block] = append(list, d), true
+		}
+	}
+	start := func(picks func(*dependant) bool) {
+		for _, d := range causes {
+			if picks(d) {
+				add(d)
+			}
+		}
+	}
+	done := 0
+	spread := func() {
+		for ; done < len(list); done++ {
+			d := list[done]
+			for _, user := range c.now.CitedBy(d.Block) {
+				add(&dependant{Block: user, edit: d.edit, cause: d.cause, depth: d.depth + 1, next: d})
+			}
+		}
+	}
+	start(func(d *dependant) bool { return len(d.edit.Via) == 0 && d.cause.Kind != depend.Term })
+	spread()
+	// What is left uses a macro within a macro, or a term, which counts for one step alone.
+	start(func(d *dependant) bool { return len(d.edit.Via) == 1 && d.cause.Kind == depend.Macro })
+	spread()
+	start(func(*dependant) bool { return true })
+	return list
+}
+
+// causes returns each affected block once for each edit that marks it.
+func (c *comparison) causes() (list []*dependant) {
+	for _, f := range c.fates {
+		if !f.affected() {
+			continue
+		}
+		for i, e := range f.placed.Edits() {
+			cause := f.placed.Because[i]
+			cites := func(cited *blocks.Block) bool { return cited.Key == cause.Key }
+			if cause.Kind == depend.Term && (slices.ContainsFunc(c.now.Cited(f.block), cites) || slices.ContainsFunc(c.then.Cited(f.old), cites)) {
+				cause.Kind = "" // A citation of a definition says more than the use of its term.
+			}
+			list = append(list, &dependant{Block: f.block, edit: e, cause: cause, depth: 1})
+		}
+	}
+	return list
+}
+
+// chain returns the first blocks on the way to the cause, from the dependant itself.
+func (d *dependant) chain(limit int) (list []*blocks.Block) {
+	for at := d; at != nil && len(list) < limit; at = at.next {
+		list = append(list, at.Block)
+	}
+	return list
+}
