@@ -60,6 +60,7 @@ func placeOf(n notes.Note) string {
 }
 
 func TestWhereANoteGoes(t *testing.T) {
+	t.Parallel()
 	cited := labelled("a", units) + labelled("b", primes)
 	for _, c := range []struct {
 		name, key string
@@ -132,6 +133,7 @@ func TestWhereANoteGoes(t *testing.T) {
 }
 
 func TestWhatChanged(t *testing.T) {
+	t.Parallel()
 	list := pinned(t, counted(`The sum \(a + b\) of odd numbers is always even.`), "n1")
 	n := notes.Place(siteOf(t, counted(primes, `The sum \(a + c\) of odd numbers is always even.`)), stored(t, list))[0]
 	if got, want := n.Diff(), `Lemma 2. The sum \(a + [-b-]{+c+}\) of odd numbers is always even.`; got != want {
@@ -148,6 +150,7 @@ func TestWhatChanged(t *testing.T) {
 }
 
 func TestADamagedRecordCountsAsMissingAndIsMadeAgain(t *testing.T) {
+	t.Parallel()
 	list := pinned(t, counted(units), "n1")
 	whole := string(pin.Marshal(notes.Pins(list)))
 	for _, damaged := range []string{"", whole[:40], whole[:len(whole)-20], strings.ReplaceAll(whole, `"}}`, `}`)} {
@@ -166,6 +169,7 @@ func TestADamagedRecordCountsAsMissingAndIsMadeAgain(t *testing.T) {
 }
 
 func TestThousandsOfTwinsKeepTheirOrder(t *testing.T) {
+	t.Parallel()
 	const twins = 3000
 	texts := strings.Split(strings.Repeat(left+"\n", twins-1)+left, "\n")
 	site := siteOf(t, counted(texts...))

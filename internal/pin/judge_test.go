@@ -2,31 +2,11 @@ package pin_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
-	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
-
-// graphs returns a site of the chapters 1.html, 2.html and so on, after some replacements.
-func graphs(t *testing.T, chapters []string, edits ...string) *pin.Site {
-	t.Helper()
-	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
-	cgtest.Must(t, err)
-	var pages []*blocks.Page
-	for i, body := range chapters {
-		path := fmt.Sprint(i+1, ".html")
-		source := []byte(cgtest.Page(strings.NewReplacer(edits...).Replace(body)))
-		page, err := scanner.Scan(path, source)
-		cgtest.Must(t, err)
-		pages = append(pages, page)
-	}
-	return pin.NewSite(depend.New(blocks.NewIndex(pages, nil), nil))
-}
 
 func stated(kind, id, title, text string) string {
 	return fmt.Sprintf(`<div class=%q id=%q><p><b>%s.</b> %s</p></div>`, kind, id, title, text)
@@ -49,6 +29,7 @@ var (
 )
 
 func TestAMarkSeesAllThatABlockUses(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, key string
 		edits     []string
@@ -105,6 +86,7 @@ func TestAMarkSeesAllThatABlockUses(t *testing.T) {
 }
 
 func TestANoteWithoutPinsOfUsesGainsThemWhenItIsCurrent(t *testing.T) {
+	t.Parallel()
 	before := graphs(t, chapters)
 	old := notes.Note{Pin: pin.Known("w/lem-sum", before.Block("w/lem-sum").Hash), ID: "n"}
 	if n := notes.Place(graphs(t, chapters, "Over", "Only over"), []notes.Note{old})[0]; n.RestsOn != nil {
@@ -121,6 +103,7 @@ func TestANoteWithoutPinsOfUsesGainsThemWhenItIsCurrent(t *testing.T) {
 }
 
 func TestTheSubjectOfAWholeBookMarksNothing(t *testing.T) {
+	t.Parallel()
 	text := stated("definition", "def-a", "Definition", `A <em>matroid</em> is nice, and its <em>flat</em> is closed.`)
 	for i := range 200 {
 		text += stated("lemma", fmt.Sprint("lem-", i), "Lemma", fmt.Sprintf("Matroids of rank %d %s.", i, map[bool]string{true: "have flats", false: "exist"}[i%20 == 0]))
@@ -138,6 +121,7 @@ func TestTheSubjectOfAWholeBookMarksNothing(t *testing.T) {
 }
 
 func TestAMarkNamesWhatChangedThoughCountersShift(t *testing.T) {
+	t.Parallel()
 	const (
 		older = `The <em>rank</em> of a matrix counts its independent columns.`
 		newer = `The <em>rank</em> of a free module is the size of any basis that it has.`

@@ -113,14 +113,14 @@ func (s *Site) editedPassage(p Pin, was string, all []blocks.Passage) int {
 		return match.None
 	}
 	rest := strings.Replace(block.Text, was, "\n", 1)
-	texts := make([]string, len(all))
-	for i, other := range all {
+	var others, today []string
+	for _, other := range all {
+		today = append(today, other.Text)
 		before, after, had := strings.Cut(rest, other.Text)
 		if had && strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == "" && (after == "" || after[0] == '\n') {
-			rest = before + after
-		} else {
-			texts[i] = other.Text
+			rest, others = before+after, append(others, other.Text)
 		}
 	}
-	return match.Likeliest(was, slices.Collect(strings.Lines(rest)), texts)
+	others = append(others, strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })...)
+	return match.Passage(was, others, today)
 }

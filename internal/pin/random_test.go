@@ -7,28 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
-	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
-
-// siteOf indexes pages, given by their bodies, as p0.html, p1.html and so on.
-func siteOf(t testing.TB, bodies ...string) *pin.Site {
-	t.Helper()
-	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
-	cgtest.Must(t, err)
-	var pages []*blocks.Page
-	for i, body := range bodies {
-		path := fmt.Sprintf("p%d.html", i)
-		source := []byte(cgtest.Page(body))
-		page, err := scanner.Scan(path, source)
-		cgtest.Must(t, err)
-		pages = append(pages, page)
-	}
-	return pin.NewSite(depend.New(blocks.NewIndex(pages, nil), nil))
-}
 
 // A lemma is a statement with its proof. Its name stays with it through every edit.
 type lemma struct {
@@ -186,6 +167,7 @@ func revise(t *testing.T, b *book, id func(page, n int, l *lemma) string) (edite
 }
 
 func TestNotesFollowTheirStatementsThroughRandomEdits(t *testing.T) {
+	t.Parallel()
 	for markup, id := range markups {
 		for style, write := range map[string]func(*book) []string{"prose": (*book).prose, "patterned": (*book).patterned} {
 			t.Run(markup+", "+style, func(t *testing.T) {

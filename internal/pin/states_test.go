@@ -5,9 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
-	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
@@ -19,30 +16,13 @@ const original = `<p id="def-a">A set is thick if it meets every line.</p>
 
 func index(t *testing.T, rev string, edits ...string) *pin.Site {
 	t.Helper()
-	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
-	cgtest.Must(t, err)
-	data := []byte(cgtest.Page(strings.NewReplacer(edits...).Replace(original)))
-	page, err := scanner.Scan("p.html", data)
-	cgtest.Must(t, err)
-	page.Rev = rev
-	return pin.NewSite(depend.New(blocks.NewIndex([]*blocks.Page{page}, nil), nil))
-}
-
-// stored returns the notes as they come back from notes.json and the file of records.
-func stored(t *testing.T, list []notes.Note) []notes.Note {
-	t.Helper()
-	return withFile(t, list, pin.Marshal(notes.Pins(list)))
-}
-
-// withFile returns the notes as they come back from notes.json and a file of records with some content.
-func withFile(t *testing.T, list []notes.Note, records []byte) []notes.Note {
-	t.Helper()
-	parsed, err := notes.Parse("notes.json", notes.Marshal(list))
-	cgtest.Must(t, err)
-	return notes.Attach(parsed, pin.NewFile(records).Records(), func(string) []byte { return nil })
+	site := siteAt(t, map[string]string{"p.html": strings.NewReplacer(edits...).Replace(original)})
+	site.Page("p.html").Rev = rev
+	return site
 }
 
 func TestStates(t *testing.T) {
+	t.Parallel()
 	shift := []string{"lem-1", "lem-2", "lem-2", "lem-3", "Lemma 1", "Lemma 2", `<p id="def-a">`, `<p id="lem-1">Something new.</p><p id="def-a">`}
 	for _, c := range []struct {
 		name, key string
@@ -81,6 +61,7 @@ func TestStates(t *testing.T) {
 }
 
 func TestANoteWithoutAHashGoesByItsPage(t *testing.T) {
+	t.Parallel()
 	for rev, want := range map[string]pin.State{"2026-01-01": pin.Changed, "2026-02-02": pin.Current, "2026-02-02T09:00:00Z": pin.Current, "": pin.Current} {
 		if got := notes.Place(index(t, "2026-02-02"), []notes.Note{{Pin: pin.Pin{Key: "w/def-a", Rev: rev}}})[0].Stale; got != want {
 			t.Errorf("with rev %q the note is %s, want %s", rev, got, want)

@@ -34,7 +34,7 @@ type candidate struct {
 // byLikeness returns the block whose text is clearly the most like the remembered one.
 func (q *search) byLikeness() int {
 	own, rivals := namesOf(q.m.Trace, q.m.Role), q.rivals()
-	frame := frameOf(rivals, q.m.Hash)
+	frame := frameOf(q.withoutTwins(rivals))
 	var list, named []candidate
 	for _, i := range q.unknown() {
 		if q.Block(i).Role != q.m.Role || !q.convinces(i, frame) || q.claimed(i, rivals) {

@@ -80,22 +80,6 @@ func Distance(a, b string) int { return newBag("", a).apart(newBag("", b)) }
 
 func (b bag) apart(other bag) int { return len(b) + len(other) - 2*b.common(other) }
 
-// Likeliest returns the position of the text that is clearly what became of an earlier one, or None.
-// Its rivals are the other texts of that time which are gone too.
-func Likeliest(was string, rivals, texts []string) int {
-	own := newBag("", was)
-	var alike []candidate
-	for i, text := range texts {
-		words := newBag("", text)
-		likeness := own.likeness(words)
-		fitsBetter := func(rival string) bool { return newBag("", rival).likeness(words) >= likeness }
-		if likeness >= alikeOnPage && !slices.ContainsFunc(rivals, fitsBetter) {
-			alike = append(alike, candidate{at: i, likeness: likeness})
-		}
-	}
-	return clearlyBest(alike)
-}
-
 // within is the share of the shorter text that the longer has too.
 func (b bag) within(other bag) float64 {
 	return float64(b.common(other)) / float64(max(min(len(b), len(other)), 1))

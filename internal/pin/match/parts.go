@@ -15,14 +15,14 @@ func (q *search) part() int {
 	}
 	q.m.complete()
 	var same, open []candidate
-	rivals := q.rivals()
+	rivals := q.withoutTwins(q.rivals()) // Its twins are under other statements, and go with those.
 	for _, i := range window(peers, q.m.Rank, nearby) {
 		switch place := q.place(i); {
 		case q.hasText(i):
 			if own := fitOf(q.m.Trace, place); own >= q.twinsFit(place) || len(peers) >= q.m.Peers {
 				same = append(same, candidate{i, 1, own})
 			}
-		case !q.wasAnother(i) && !q.claimedByPeer(i, rivals):
+		case !q.wasAnother(i) && !q.claimed(i, rivals):
 			open = append(open, candidate{i, q.words().likeness(q.bag(i)), fitOf(q.m.Trace, place)})
 		}
 	}
@@ -43,11 +43,6 @@ func (q *search) byLongText() int {
 		return None
 	}
 	return q.byUniqueText()
-}
-
-// claimedByPeer leaves out the twins under other statements, which go with those.
-func (q *search) claimedByPeer(i int, rivals []rival) bool {
-	return q.claimed(i, slices.DeleteFunc(slices.Clone(rivals), func(r rival) bool { return r.Hash == q.m.Hash }))
 }
 
 // rewritten returns the new text that stands where the remembered one stood.

@@ -48,21 +48,23 @@ func (q *search) claimed(i int, rivals []rival) bool {
 	})
 }
 
-// frameOf returns the words that most of the rivals have, twins of the text with a hash aside.
-func frameOf(rivals []rival, hash string) (frame bag) {
+// frameOf returns the words that most of some rivals have.
+func frameOf(rivals []rival) (frame bag) {
 	var all bag
-	count := 0
 	for _, r := range rivals {
-		if r.Hash != hash {
-			all, count = append(all, slices.Compact(slices.Clone(r.words))...), count+1
-		}
+		all = append(all, slices.Compact(slices.Clone(r.words))...)
 	}
 	slices.Sort(all)
-	most := count/2 + 1
+	most := len(rivals)/2 + 1
 	for i := 0; i+most <= len(all); i++ {
 		if all[i] == all[i+most-1] {
 			frame = append(frame, all[i])
 		}
 	}
 	return frame
+}
+
+// withoutTwins returns the rivals that had another text than the remembered block.
+func (q *search) withoutTwins(rivals []rival) []rival {
+	return slices.DeleteFunc(slices.Clone(rivals), func(r rival) bool { return r.Hash == q.m.Hash })
 }
