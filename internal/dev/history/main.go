@@ -3,7 +3,7 @@
 //
 // Whether a place is right takes a reader, so it prints each case that is open to doubt as a line of
 // JSON, and the counts on standard error. With -terms it prints a sample of each version's dependencies
-// on terms instead, to be read likewise. With -edits it makes seeded edits of its own. It works on copies.
+// on terms instead, to be read likewise. With -edits it makes seeded edits of its own. It changes none of the folders.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
@@ -28,16 +29,10 @@ func main() {
 	edits := flag.Int("edits", 0, "change a symbol or negate a claim this `many` times, and count the notes that are not marked")
 	seed := flag.Uint64("seed", 1, "of those draws")
 	flag.Parse()
-	cfg, err := config.Load(*file)
-	must(err)
-	cfg.Site.Root, err = os.MkdirTemp("", "cg-history")
-	must(err)
-	defer os.RemoveAll(cfg.Site.Root)
 
 	var then *pin.Site
 	for _, dir := range flag.Args() {
-		must(os.RemoveAll(cfg.Site.Root))
-		must(os.CopyFS(cfg.Site.Root, os.DirFS(dir)))
+		cfg := project(*file, dir, *edits > 0)
 		now, random := read(cfg), rand.New(rand.NewPCG(*seed, 0))
 		switch {
 		case *terms > 0:
@@ -51,7 +46,23 @@ func main() {
 	}
 }
 
-// read takes the copy as the working pages, whose scans and drawings are cached.
+// project returns the settings for one version. Each has a folder of its own beside the settings, so that
+// it is drawn only once. One that is to be edited is copied there.
+func project(file, pages string, toEdit bool) *config.Config {
+	cfg, err := config.Load(file)
+	must(err)
+	cfg.Site.Root, err = filepath.Abs(pages)
+	must(err)
+	cfg.Dir = cfg.Local("history", filepath.Base(cfg.Site.Root))
+	must(os.MkdirAll(cfg.Dir, 0o700))
+	if toEdit {
+		cfg.Site.Root = filepath.Join(cfg.Dir, "edited")
+		must(os.RemoveAll(cfg.Site.Root))
+		must(os.CopyFS(cfg.Site.Root, os.DirFS(pages)))
+	}
+	return cfg
+}
+
 func read(cfg *config.Config) *pin.Site {
 	pages, err := site.Working(context.Background(), cfg)
 	must(err)

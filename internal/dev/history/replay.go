@@ -46,7 +46,7 @@ func replay(version string, then, now *pin.Site) {
 	report := func(d doubt) {
 		counts[d.Outcome]++
 		d.Version = version
-		if d.Outcome != stayed && d.Outcome != moved {
+		if d.Outcome != stayed {
 			must(out.Encode(d))
 		}
 	}
