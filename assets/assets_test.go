@@ -40,6 +40,7 @@ func TestBundleIsTheSameFromAnyFolder(t *testing.T) {
 }
 
 func TestBundleReadsTheSameInEveryEncoding(t *testing.T) {
+	t.Parallel()
 	script := bundle(t, assets.Settings{SiteURL: "https://example.org/théorèmes/", RepoURL: settings.RepoURL})
 	if i := bytes.IndexFunc(script, func(r rune) bool { return r > 127 }); i >= 0 {
 		t.Errorf("not ASCII: %.40s", script[i:])

@@ -11,6 +11,7 @@ import (
 
 // TestInEveryBrowser has the cases in which themes and browsers differ. They share one start of each browser.
 func TestInEveryBrowser(t *testing.T) {
+	t.Parallel()
 	cases := []struct {
 		name string
 		run  func(*testing.T, *browsertest.Browser)
@@ -139,6 +140,7 @@ func chipsCoverNothing(t *testing.T, browser *browsertest.Browser) {
 }
 
 func TestAChipLeavesRoomForALinkThatFadesIn(t *testing.T) {
+	t.Parallel()
 	const style = `<style>body { margin: 0 } h2 a { float: right; margin-right: 60px; visibility: hidden; transition: visibility 0s .3s } h2:hover a { visibility: visible }</style>`
 	r := built(t, style, `<h2 id="part">Part <a href="#part">¶</a></h2><p>Short.</p>`).reader(t, browsertest.Start(t))
 	r.visit("a.html")
@@ -148,6 +150,7 @@ func TestAChipLeavesRoomForALinkThatFadesIn(t *testing.T) {
 }
 
 func TestAChipThatScrollsOntoTheContentsMovesOff(t *testing.T) {
+	t.Parallel()
 	const contents = `<nav style="position: fixed; top: 0; left: 620px; right: 0"><a href="#" style="display: block; height: 300px">Contents</a></nav>`
 	r := built(t, `<style>body { margin: 0; width: 600px }</style>`, contents+`<p class="theorem" id="thm-a" style="margin: 320px 0 2000px; height: 500px">Tall.</p>`).reader(t, browsertest.Start(t))
 	r.visit("a.html")
@@ -159,6 +162,7 @@ func TestAChipThatScrollsOntoTheContentsMovesOff(t *testing.T) {
 }
 
 func TestABarRisesAboveControlsRatherThanCoverWhatIsRead(t *testing.T) {
+	t.Parallel()
 	const foot = `<button style="position: fixed; inset: auto 0 0; width: 100%; height: 150px">Next</button>`
 	r := built(t, column, `<p class="theorem" id="thm-a">`+strings.Repeat("It goes on and on. ", 300)+`</p>`+foot).reader(t, browsertest.Start(t))
 	r.Resize(400, 800)

@@ -20,6 +20,7 @@ const (
 )
 
 func TestChipLinks(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "[aliases]\n\"w/thm-old\" = \"w/thm-a\"")
 	s.Write("site/a.html", page(`<base href="https://example.github.io/elsewhere/">`, nested))
 	s.CG("site", "build")
@@ -49,6 +50,7 @@ func requestsUnder(r reader, prefix string) (under []string) {
 }
 
 func TestThreadsOfLookalikeKeysStayApart(t *testing.T) {
+	t.Parallel()
 	long := "thm-" + strings.Repeat("x", 60)
 	var body strings.Builder
 	for _, id := range []string{"step-1", "step-10", "step-1-a", long + "-one", long + "-two", "thm-A,b", "thm-a b(c)", "thm-定理"} {
@@ -68,6 +70,7 @@ func TestThreadsOfLookalikeKeysStayApart(t *testing.T) {
 }
 
 func TestOnlyTheChipUnderThePointerShows(t *testing.T) {
+	t.Parallel()
 	r := built(t, "", nested+`<h2 id="more">More</h2><p id="prose">Prose.</p><h1 id="last">Last</h1>`).read()
 	is(r, 0, `shown().length`)
 	for selector, key := range map[string]string{"#claim": "w/thm-a", "#step-1": "w/a/step-1", "#prose": "w/a/more"} {
@@ -79,6 +82,7 @@ func TestOnlyTheChipUnderThePointerShows(t *testing.T) {
 }
 
 func TestChipsDoNotPileUp(t *testing.T) {
+	t.Parallel()
 	r := built(t, "", nested).read()
 	r.selects(`r.selectNodeContents($("#step-1").firstChild)`)
 	box := browsertest.Eval[[2]float64](r.Tab, `const b = $("#pf").getBoundingClientRect(); [b.x + 2, b.y + 2]`)
@@ -88,6 +92,7 @@ func TestChipsDoNotPileUp(t *testing.T) {
 }
 
 func TestKeyboardReachesEveryChip(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<style>html, body, main { height: 100%; margin: 0 } main { overflow: auto } li { height: 900px }</style>`, "<main>"+nested+"</main>")
 	r := s.read()
 	is(r, 800, `document.documentElement.scrollHeight`)
@@ -107,11 +112,13 @@ func TestKeyboardReachesEveryChip(t *testing.T) {
 }
 
 func TestOnALongPageEveryChipHasItsLinks(t *testing.T) {
+	t.Parallel()
 	r := built(t, "", theorems(201)).read()
 	is(r, 3*201, `$$(".cg-chip a").length`)
 }
 
 func TestEveryWayToPressCarriesTheSelection(t *testing.T) {
+	t.Parallel()
 	s, browser := built(t, "", nested), browsertest.Start(t)
 	for name, press := range map[string]func(reader){
 		"mouse":         func(r reader) { r.Click(commentLink) },
@@ -142,6 +149,7 @@ func TestEveryWayToPressCarriesTheSelection(t *testing.T) {
 }
 
 func TestTapShowsAChipWithinTheScreen(t *testing.T) {
+	t.Parallel()
 	r := built(t, "", nested).reader(t, browsertest.Start(t))
 	r.Phone()
 	r.visit("a.html")
@@ -155,6 +163,7 @@ func TestTapShowsAChipWithinTheScreen(t *testing.T) {
 }
 
 func TestBarIsLegibleOnAPageNotMadeForPhones(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.Write("site/a.html", cgtest.Page(nested))
 	s.CG("site", "build")
@@ -167,6 +176,7 @@ func TestBarIsLegibleOnAPageNotMadeForPhones(t *testing.T) {
 }
 
 func TestChipStaysOnAScreenThatThePageOverflows(t *testing.T) {
+	t.Parallel()
 	r := built(t, `<meta name="viewport" content="width=device-width, initial-scale=1">`, `<div style="width: 900px; height: 3000px"></div>
 		<div class="theorem" id="thm-a" style="width: 700px">Long.<p style="height: 4000px"></p><p id="claim" style="width: 200px">Its end.</p></div>`,
 	).reader(t, browsertest.Start(t))
@@ -181,6 +191,7 @@ func TestChipStaysOnAScreenThatThePageOverflows(t *testing.T) {
 }
 
 func TestChipsWorkWhereverABlockCanBe(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<style>body > * { margin-block: 50px } #thm-clipped { overflow: hidden; position: relative; transform: scale(1) } .off { display: none }</style>`, `
 		<table><tr><td class="theorem" id="thm-cell">In a cell.</td></tr><tr class="theorem" id="thm-row"><td>A row.</td></tr></table>
 		<details class="theorem" id="thm-closed"><summary>Theorem 2</summary>Folded away.</details>
@@ -204,6 +215,7 @@ func TestChipsWorkWhereverABlockCanBe(t *testing.T) {
 }
 
 func TestBlocksWhoseIDIsElsewhere(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", `<div class="proof" data-is="w/a/proof-1">Of nothing.</div>
 		<div class="lemma" data-is="w/lem-inner"><p><span id="lem-inner"></span>Its id is inside.</p></div>
 		<div class="proof" id="proof" data-is="w/lem-inner.proof">First.</div>

@@ -1,6 +1,7 @@
 package assets_test
 
 import (
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,12 +25,14 @@ func checkChips(r reader, all []block) {
 		for _, b := range pages[name] {
 			want = append(want, b.Key)
 		}
-		equal(r.t, name, slices.Sorted(slices.Values(r.keys())), slices.Sorted(slices.Values(want)))
+		got := browsertest.Eval[[]string](r.Tab, `$$(".cg-chip").map(chip => chip.dataset.key)`)
+		equal(r.t, name, slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 
 		// A chip's block is within the element that has its id, or within one close around that.
 		// One whose id is missing or inside it shows its title, or has its kind for a class. A proof is after its statement.
 		is(r, []string{}, `$0.filter(({Key, ID, Kind, Title}) => {
 			const chip = blockOf(Key), named = document.getElementById(ID), statement = blockOf(Key.replace(/\.proof(-\d+)?$/, ""));
+			if (Kind == "page") return chip != document.body;
 			const plain = text => text.replace(/\s/g, "").toLowerCase();
 			const titled = Title && plain(chip.textContent).includes(plain(Title.split(/[(（:.\\$]/)[0]));
 			const calledSo = titled || chip.closest("[class*=" + Kind + "], " + Kind);
@@ -41,11 +44,13 @@ func checkChips(r reader, all []block) {
 }
 
 func TestEveryBlockOfTheCorpusHasItsChip(t *testing.T) {
+	t.Parallel()
 	dirs, err := filepath.Glob(cgtest.Corpus(t, "pages", "*", "*"))
 	cgtest.Must(t, err)
 	browser := browsertest.Start(t)
 	for _, dir := range dirs {
 		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
+			t.Parallel()
 			s := site{cgtest.NewFolder(t)}
 			s.Copy(dir, "site")
 			s.Try("init", "site", "--repo", "example/collaborative-generation", "--site-url", siteURL)
@@ -58,7 +63,9 @@ func TestEveryBlockOfTheCorpusHasItsChip(t *testing.T) {
 	}
 }
 
-func TestExample(t *testing.T) {
+// readExample builds a copy of the example, and publishes it to a new tab.
+func readExample(t *testing.T) (site, reader) {
+	t.Helper()
 	s := site{cgtest.NewFolder(t)}
 	s.Copy(filepath.Join(cgtest.Root(), "testdata"), "testdata")
 	s.Copy(filepath.Join(cgtest.Root(), "gh-pages"), "gh-pages")
@@ -66,6 +73,12 @@ func TestExample(t *testing.T) {
 	s.CG("site", "build")
 	r := s.reader(t, browsertest.Start(t))
 	r.Mount(siteURL, s.Path("testdata/site"))
+	return s, r
+}
+
+func TestExample(t *testing.T) {
+	t.Parallel()
+	s, r := readExample(t)
 	checkChips(r, s.blocks())
 
 	seen := map[string]bool{}
@@ -87,5 +100,23 @@ func TestExample(t *testing.T) {
 		for _, key := range r.keys() {
 			equal(t, "on a phone, the chip of "+key, r.turnTo(key, true), "bar")
 		}
+	}
+}
+
+func TestTheExamplesGraphShowsEachNodeWithItsChipAndNotes(t *testing.T) {
+	t.Parallel()
+	s, r := readExample(t)
+	r.visit("spherical/graph.html")
+	nodes := browsertest.Eval[[]string](r.Tab, `$$(".graph svg a").map(node => node.getAttribute("href"))`)
+	equal(t, "nodes", len(nodes), 8)
+	var notes map[string][]note
+	cgtest.Must(t, json.Unmarshal([]byte(s.Read("gh-pages/notes.json")), &notes))
+	for _, href := range nodes {
+		_, id, _ := strings.Cut(href, "#")
+		key := "spherical/" + id
+		r.Click(`.graph [href="` + href + `"]`)
+		r.Wait(`$("#panel").contains(blockOf($0)) && $$(".cg-note").length == $1`, key, len(notes[key]))
+		r.Hover("#panel p")
+		r.Wait(`shown()[0] == chipOf($0)`, key)
 	}
 }

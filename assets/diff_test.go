@@ -10,6 +10,7 @@ import (
 
 // Every renderer has to accept the TeX with which a difference is marked.
 func TestWhatChangedIsTypeset(t *testing.T) {
+	t.Parallel()
 	const statement = `<div class="theorem" id="thm-a"><p><b>Theorem 1 (Bounds).</b> Let $a^%s \in \RR$ be %s, and let $\frac{x+%s}{2} \le \sum_i y_i$. Then</p>
 		\begin{equation}\label{eq:main} \left( \int_0^1 f \right)^2 %s \%s_{i=1}^n \hat x_i. \end{equation}
 		<p>This goes on for a while, so that there is something to fold. Nothing in these sentences is edited at all, neither the words nor the $f(x)$
@@ -19,6 +20,7 @@ func TestWhatChangedIsTypeset(t *testing.T) {
 	browser := browsertest.Start(t)
 	for _, m := range []renderer{renderers[0], renderers[1], renderers[3], renderers[7]} {
 		t.Run(m.name, func(t *testing.T) {
+			t.Parallel()
 			head := column + themes + katexCSS + m.head()
 			s := built(t, head, fmt.Sprintf(statement, "-", "finite", "1", "=", "sum", "<"))
 			s.addNotes(map[string][]note{"w/thm-a": {answer("Yes.")}})

@@ -25,10 +25,11 @@ var everyBlock = map[string]string{
 // wantPlaces waits until the chips are at the elements with these titles, and at no others.
 func (r reader) wantPlaces(want map[string]string) {
 	r.t.Helper()
-	r.Wait(`$$(".cg-chip").length == Object.keys($0).length && Object.entries($0).every(([key, title]) => blockOf(key)?.title == title)`, want)
+	r.Wait(`$$(".cg-chip:not([data-key$='/page'])").length == Object.keys($0).length && Object.entries($0).every(([key, title]) => blockOf(key)?.title == title)`, want)
 }
 
 func TestABlockWithoutAnIDIsFoundAfterThePageHasBeenChanged(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	script := func(path string) string { return `<script src="` + npmURL + path + `"></script>` }
 	for name, c := range map[string]struct{ scripts, done string }{
@@ -53,6 +54,7 @@ func TestABlockWithoutAnIDIsFoundAfterThePageHasBeenChanged(t *testing.T) {
 }
 
 func TestAnIndexThatIsOutOfDatePutsNoChipAtAnotherBlock(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", unnamed)
 	s.addNotes(map[string][]note{"w/a/lemma-1": {answer("On the first.")}})
 	published, r := s.Read("site/a.html"), s.reader(t, browsertest.Start(t))
@@ -89,6 +91,7 @@ func TestAnIndexThatIsOutOfDatePutsNoChipAtAnotherBlock(t *testing.T) {
 }
 
 func TestAPageBehindALinkHasItsTargetsChipsAndNotes(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.Write("site/v2/a.html", page("", unnamed))
 	cgtest.Must(t, os.Symlink("v2", s.Path("site/stable")))

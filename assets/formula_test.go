@@ -59,6 +59,7 @@ func (m renderer) head() string {
 const katexCSS = `<link rel="stylesheet" href="` + npmURL + `katex/dist/katex.min.css">`
 
 func TestRenderers(t *testing.T) {
+	t.Parallel()
 	modules := cgtest.NodeModule(t, "formula")
 	browser := browsertest.Start(t)
 	const body = `<div class="theorem" id="thm-a"><h3>Theorem 1</h3><p id="claim">The square $x_i^2$ is never negative.</p>
@@ -129,6 +130,7 @@ func (m renderer) checkQuotes(r reader, hash string) {
 }
 
 func TestQuotes(t *testing.T) {
+	t.Parallel()
 	r := built(t, "", `<div class="theorem" id="thm-a">
 		<p id="alttext">So <math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>.</p>
 		<p id="annotated"><math display="block"><semantics><mi>y</mi><annotation encoding="application/x-tex">50\% y</annotation></semantics></math></p>
@@ -163,6 +165,7 @@ func TestQuotes(t *testing.T) {
 
 // GitHub parses Markdown first, and then takes for formulas the code between dollars and the math fences.
 func TestQuotedFormulasSurviveMarkdown(t *testing.T) {
+	t.Parallel()
 	r := built(t, `<script>window.MathJax = {tex: {macros: {RR: "\\mathbb{R}", norm: ["\\|#1\\|", 1]}}}</script>`, `<div class="theorem" id="thm-a">
 		<p>The \(n\)th of \(\norm{v} * a_1 * b_1\) (\(f\,dx\)) costs $5 or $6. 设\(G\)是群, \(a\)\(b\)<code>$c$</code></p>
 		<p>\[\operatorname{tr} \RR \\ \{x\}\]</p></div>`).read()
@@ -180,6 +183,7 @@ func TestQuotedFormulasSurviveMarkdown(t *testing.T) {
 }
 
 func TestKaTeXMacroThatThePageDefinesLate(t *testing.T) {
+	t.Parallel()
 	modules, katex := cgtest.NodeModule(t, "formula"), renderers[0]
 	s := built(t, "<script>"+katex.settings+"</script>", `<p>$\gdef\half{\frac12}$</p>`+theorem)
 	s.addNotes(map[string][]note{"w/thm-a": {answer(`Take $\half$, not $\unknown$.`)}})

@@ -65,6 +65,7 @@ func linksThatLast(t *testing.T, browser *browsertest.Browser) {
 }
 
 func TestALinkLandsOnAPageThatClearsItsFragment(t *testing.T) {
+	t.Parallel()
 	s := built(t, column, `<script>history.replaceState(null, "", location.pathname)</script>`+longProse+`<p title="it"><b>Lemma 2.</b> Squares are convex.</p>`+longProse)
 	s.addNotes(map[string][]note{"w/a/lemma-2": {answer("Yes.").with("id", "n-1")}})
 	r := s.read()
@@ -75,6 +76,7 @@ func TestALinkLandsOnAPageThatClearsItsFragment(t *testing.T) {
 }
 
 func TestTheChipsOwnLinkLoadsNothingAgain(t *testing.T) {
+	t.Parallel()
 	r := built(t, column, nested).read()
 	r.Run(`window.stayed = true`)
 	r.Hover("#step-2")

@@ -1,6 +1,7 @@
 package assets_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -11,9 +12,10 @@ import (
 )
 
 func TestEveryAddressOfAPageFindsIt(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, `page_scoped = ["*"]`)
-	for _, name := range []string{"index.html", "a/index.html", "b.html", "a/b.html", "old/index.htm", "é (1)/100% #.HTML"} {
-		s.Write("site/"+name, page("", theorem))
+	for i, name := range []string{"index.html", "a/index.html", "b.html", "a/b.html", "old/index.htm", "é (1)/100% #.HTML"} {
+		s.Write("site/"+name, page("", fmt.Sprintf(`<div class="theorem" id="thm-a">The number %d has a successor.</div>`, i)))
 	}
 	s.CG("site", "build")
 	keys, notes := map[string]string{}, map[string][]note{}
@@ -51,6 +53,7 @@ func TestEveryAddressOfAPageFindsIt(t *testing.T) {
 }
 
 func TestPageIsAsItWasWithoutItsData(t *testing.T) {
+	t.Parallel()
 	s, browser := built(t, "", nested), browsertest.Start(t)
 	for name, handler := range map[string]http.HandlerFunc{
 		"missing":     http.NotFound,
@@ -73,6 +76,7 @@ func TestPageIsAsItWasWithoutItsData(t *testing.T) {
 }
 
 func TestStrictContentSecurityPolicy(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<meta http-equiv="Content-Security-Policy" content="default-src 'self'">`, nested)
 	s.addNotes(map[string][]note{"w/thm-a": {answer("It is *so*: $x^2$.\n\n| a |\n|:-:|\n| b |")}})
 	r := s.reader(t, browsertest.Start(t))
@@ -84,6 +88,7 @@ func TestStrictContentSecurityPolicy(t *testing.T) {
 }
 
 func TestTrustedTypesLeaveNotesPlain(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<meta http-equiv="Content-Security-Policy" content="require-trusted-types-for 'script'">`, theorem)
 	s.addNotes(map[string][]note{"w/thm-a": {answer("It is *so*.")}})
 	r := s.reader(t, browsertest.Start(t))
@@ -93,6 +98,7 @@ func TestTrustedTypesLeaveNotesPlain(t *testing.T) {
 }
 
 func TestLineWithoutDeferAndTwice(t *testing.T) {
+	t.Parallel()
 	const line = `<script src="` + publicURL + `comments.js"></script>`
 	r := built(t, line, theorem+line).read()
 	r.Run(`new Promise(done => setTimeout(done, 200))`)
@@ -101,6 +107,7 @@ func TestLineWithoutDeferAndTwice(t *testing.T) {
 }
 
 func TestBlocksThatAreRedrawn(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", "<main>"+nested+"</main>")
 	s.addNotes(map[string][]note{"w/thm-a": {answer("Yes.")}, "w/a/step-1": {answer("No.")}})
 	r := s.read().withNotes()
@@ -121,6 +128,7 @@ func TestBlocksThatAreRedrawn(t *testing.T) {
 }
 
 func TestSiteThatSwapsPagesWithoutAReload(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.Write("site/a.html", page("", `<h2 id="intro">One</h2><p>Text.</p>`+theorem))
 	s.Write("site/b.html", page("", `<h2 id="intro">Two</h2><p>Text.</p>`))

@@ -18,6 +18,7 @@ const watchShifts = `window.shift = 0;
 const twoFrames = `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))`
 
 func TestChipsMoveAndRestyleNothing(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<style>
 		.theorem > :first-child { margin-top: 0 }
 		.theorem > :last-child { margin-bottom: 40px }
@@ -69,6 +70,7 @@ const contrast = `
 	}))`
 
 func TestContrastInEveryTheme(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<style>
 		h3 { color: #eee; background: #246 }
 		a { color: #88f }
@@ -97,6 +99,7 @@ func TestContrastInEveryTheme(t *testing.T) {
 }
 
 func TestPagesFontOnScreenAndNothingInPrint(t *testing.T) {
+	t.Parallel()
 	s := built(t, `<style>body { font-family: cursive }</style>`, nested)
 	s.addNotes(map[string][]note{"w/thm-a": {answer("Yes.")}, "w/thm-gone": {answer("No.")}})
 	r := s.read().withNotes()

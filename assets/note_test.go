@@ -10,6 +10,7 @@ import (
 )
 
 func TestNotesGoWhereHTMLAllows(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", `<main>
 		<section id="part"><h2>Part</h2><p>Prose.</p></section><h2 id="more">More</h2><p>Prose.</p>`+nested+`
 		<table><tr><td class="lemma" id="lem-cell">In a cell.</td></tr></table>
@@ -49,6 +50,7 @@ func TestNotesGoWhereHTMLAllows(t *testing.T) {
 }
 
 func TestKindsAndMarks(t *testing.T) {
+	t.Parallel()
 	const definition = `<div class="definition" id="def-a"><h3>Definition 1</h3>A square has four sides.</div>`
 	s := newSite(t, "")
 	s.Write("site/x/b.html", page("", definition))
@@ -93,6 +95,7 @@ func TestKindsAndMarks(t *testing.T) {
 }
 
 func TestWhatChanged(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", theorem)
 	s.addNotes(map[string][]note{"w/thm-a": {answer("Yes.").with("id", "n 1")}})
 	s.CG("note", "confirm", "1")
@@ -114,6 +117,7 @@ func TestWhatChanged(t *testing.T) {
 }
 
 func TestBadgesOfChecks(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "[checks.ok]\nby = \"SymPy\"\nrun = [\"sh\", \"-c\", \"exit 0\"]\n[checks.bad]\nby = \"Sage\"\nrun = [\"sh\", \"-c\", \"exit 1\"]")
 	s.Write("site/a.html", page("", `<p class="lemma" id="lem-a" data-cg-verify="ok">Stays as it is.</p>
 		<p class="lemma" id="lem-b" data-cg-verify="ok">The bound is 0.5 for all squares.</p>
@@ -130,6 +134,7 @@ func TestBadgesOfChecks(t *testing.T) {
 }
 
 func TestNotesEditedOnTheBranch(t *testing.T) {
+	t.Parallel()
 	s := built(t, "", theorem)
 	s.addNotes(map[string][]note{"w/thm-a": {answer("It was *old*.")}})
 	s.Edit("gh-pages/notes.json", "It was *old*.", "It is <b>*new*</b>.")
@@ -138,7 +143,7 @@ func TestNotesEditedOnTheBranch(t *testing.T) {
 
 	s.editNotes(map[string]any{
 		"w/thm-a": []any{nil, 7, note{"text": 7}, note{"text": "Bare.", "by": 7, "date": []int{}, "because": "x", "stale": "upstream"},
-			answer("Old.").with("rev", "2026-01-01").with("by", "author"), answer("Pinned.").with("hash", "h1:other")},
+			answer("Old.").with("rev", "2026-01-01").with("by", "author"), answer("Pinned.").with("hash", s.block("w/thm-a").Hash+"0")},
 		"w/thm-b": "not a list",
 	})
 	r.visit("a.html")
@@ -156,6 +161,7 @@ func TestNotesEditedOnTheBranch(t *testing.T) {
 }
 
 func TestHostileNotesShowAsText(t *testing.T) {
+	t.Parallel()
 	const hostile = `<script>window.ran = 1</script><img src="https://evil.invalid/a.png" onerror="window.ran = 1">` +
 		`<a href="javascript:window.ran = 1" onclick="window.ran = 1" id="thm-a">link</a><iframe src="https://evil.invalid/"></iframe>` +
 		`<svg><a href="https://evil.invalid/">drawn</a></svg><style>body { display: none }</style><p style="position: fixed" class="theorem">end</p>` +

@@ -42,6 +42,7 @@ func graphSite(t *testing.T) site {
 }
 
 func TestAPanelGetsTheChipAndNotesOfWhatItShows(t *testing.T) {
+	t.Parallel()
 	s := graphSite(t)
 	r := s.read().withNotes()
 	equal(t, "notes at first", r.Texts(".cg-text"), []string{"panel"})
@@ -61,6 +62,7 @@ func TestAPanelGetsTheChipAndNotesOfWhatItShows(t *testing.T) {
 }
 
 func TestALinkLeadsBackToWordsInAPanel(t *testing.T) {
+	t.Parallel()
 	r := graphSite(t).read()
 	r.Run(`show("plus")`)
 	r.Wait(`chipOf("w/lem-plus")`)
@@ -71,6 +73,7 @@ func TestALinkLeadsBackToWordsInAPanel(t *testing.T) {
 }
 
 func TestTwoLemmasWithOneTextGiveAPanelNeither(t *testing.T) {
+	t.Parallel()
 	const claim = `<p>The group above is finite and abelian.</p>`
 	s := built(t, "", `<div class="lemma" id="lem-a">`+claim+`</div><div class="lemma" id="lem-b">`+claim+`</div>`+theorem+`<aside></aside>`)
 	r := s.read()
@@ -80,6 +83,7 @@ func TestTwoLemmasWithOneTextGiveAPanelNeither(t *testing.T) {
 }
 
 func TestACopyShowsTheNotesOfItsHome(t *testing.T) {
+	t.Parallel()
 	const claim = `<p>Every connected graph on at least two vertices has a vertex whose removal leaves it connected.</p>`
 	s := newSite(t, "")
 	s.Write("site/home.html", page("", `<div class="lemma" id="lem-cut"><h3>Lemma 1</h3>`+claim+`</div>`))

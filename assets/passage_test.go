@@ -53,6 +53,7 @@ func anyWordsLeadBack(t *testing.T, browser *browsertest.Browser) {
 }
 
 func TestPointingOffersAParagraphOrADisplay(t *testing.T) {
+	t.Parallel()
 	s := built(t, column+katex, essay)
 	r := s.withModules(t, browsertest.Start(t))
 	r.visit("a.html")
@@ -77,6 +78,7 @@ func TestPointingOffersAParagraphOrADisplay(t *testing.T) {
 }
 
 func TestANoteStandsAtItsParagraph(t *testing.T) {
+	t.Parallel()
 	s := built(t, column+katex, essay)
 	key := s.keyOfKind("section")
 	at := func(text, passage string) note { return answer(text).with("passage", passage) }
@@ -112,6 +114,7 @@ func selectionInANote(t *testing.T, browser *browsertest.Browser) {
 }
 
 func TestTheChipOfWhatIsReadIsOneKeyAway(t *testing.T) {
+	t.Parallel()
 	links := strings.Repeat(`<a href="a.html">Chapter</a> `, 50)
 	s := built(t, column, `<nav>`+links+`</nav>`+longProse+`<div class="theorem" id="thm-a" style="height: 700px">Squares are convex.</div><p><a id="next" href="#">Next</a></p>`+longProse)
 	r := s.read()
@@ -130,6 +133,7 @@ func TestTheChipOfWhatIsReadIsOneKeyAway(t *testing.T) {
 }
 
 func TestAnErratumStandsOutAndWarnsTheProofsThatCiteIt(t *testing.T) {
+	t.Parallel()
 	s := newSite(t, "")
 	s.Write("site/b.html", page("", `<div class="lemma" id="lem-odd"><h3>Lemma 2</h3><p>All primes are odd.</p></div>`))
 	s.Write("site/a.html", page(column, theorem+`<details class="proof" id="pf"><summary>Proof</summary>By <a href="b.html#lem-odd">Lemma 2</a>.</details>

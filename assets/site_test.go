@@ -20,6 +20,8 @@ const (
 	npmURL    = "https://example.github.io/npm/"
 )
 
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
 // A site is a project folder with its pages in site/, all in the workspace "w".
 type site struct{ *cgtest.Folder }
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -24,22 +25,55 @@ type Browser struct {
 	remote *remote         // Firefox or WebKit
 }
 
-// InEach runs a subtest in each of Chromium, Firefox and WebKit, one after the other. The last
+// InEach runs a subtest in each of Chromium, Firefox and WebKit, side by side. The last
 // two have one Tab at a time, which lacks what only the DevTools protocol can do.
 func InEach(t *testing.T, test func(t *testing.T, browser *Browser)) {
 	t.Helper()
-	t.Run("Chromium", func(t *testing.T) { test(t, Start(t)) })
-	t.Run("Firefox", func(t *testing.T) { test(t, startFirefox(t)) })
-	t.Run("WebKit", func(t *testing.T) { test(t, startWebKit(t)) })
+	for name, start := range map[string]func(testing.TB) *Browser{"Chromium": Start, "Firefox": startFirefox, "WebKit": startWebKit} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, start(t))
+		})
+	}
 }
 
-// Start runs Chromium until the test ends.
+// shared gives the Chromium of all tests, while Main runs them.
+var shared func(path string) (context.Context, error)
+
+// Main runs the tests of a package with one Chromium for them all, which starts when the first needs it.
+// It is to be called from TestMain.
+func Main(m *testing.M) {
+	var once sync.Once
+	var ctx context.Context
+	var err error
+	stop := func() {}
+	shared = func(path string) (context.Context, error) {
+		once.Do(func() { ctx, stop, err = startChromium(path) })
+		return ctx, err
+	}
+	m.Run()
+	stop()
+}
+
+// Start returns a Chromium that runs at least until the test ends.
 func Start(t testing.TB) *Browser {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		cgtest.Missing(t, "browser", "chromium on PATH")
 	}
+	if shared != nil {
+		ctx, err := shared(path)
+		cgtest.Must(t, err)
+		return &Browser{ctx: ctx}
+	}
+	ctx, stop, err := startChromium(path)
+	t.Cleanup(stop)
+	cgtest.Must(t, err)
+	return &Browser{ctx: ctx}
+}
+
+func startChromium(path string) (ctx context.Context, stop func(), err error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
 		chromedp.StartTimeout(patience),
@@ -47,15 +81,18 @@ func Start(t testing.TB) *Browser {
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("hide-scrollbars", true),
+		// Each of these starts processes that no test needs, for every window or every page.
+		chromedp.Flag("disable-features", "Translate,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root
 		// A tab's interception doesn't see preconnects, nor the browser's own requests.
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE ::1"),
 	)
-	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	t.Cleanup(stop)
+	ctx, kill := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeBrowser := chromedp.NewContext(ctx)
-	t.Cleanup(closeBrowser)
-	cgtest.Must(t, chromedp.Do(ctx))
-	return &Browser{ctx: ctx}
+	stop = func() {
+		closeBrowser()
+		kill()
+	}
+	return ctx, stop, chromedp.Do(ctx)
 }

@@ -140,12 +140,13 @@ func (tab *Tab) Run(script string, args ...any) {
 func (tab *Tab) Wait(expression string, args ...any) {
 	tab.t.Helper()
 	check := tab.bind("!!("+expression+")", args)
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	// The pauses grow, so that asking does not slow a page that is busy.
+	for start := time.Now(); ; time.Sleep(min(10*time.Millisecond+time.Since(start)/4, time.Second)) {
 		value, err := tab.driver.eval(check)
 		if string(value) == "true" {
 			return
 		}
-		if time.Now().After(deadline) {
+		if time.Since(start) > patience {
 			tab.t.Fatalf("never true: %s %v (last error: %v)", expression, args, err)
 		}
 	}
