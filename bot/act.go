@@ -26,11 +26,11 @@ type Act struct {
 	Close  bool   // a reply also closes the thread
 
 	// These describe a note.
-	Question string // one line to stand above it
-	Block    string // what the author calls its block; "" is the thread's own
-	Quote    string // words of the paragraph that it stands at; "" is the one that the reader selected, if any
-	WholeBlock   bool   // it stands under the whole block, whatever the reader selected
-	Erratum  bool   // it says that the block is wrong, and its threads stay open until that is fixed
+	Question   string // one line to stand above it
+	Block      string // what the author calls its block; "" is the thread's own
+	Quote      string // words of the paragraph that it stands at; "" is the one that the reader selected, if any
+	WholeBlock bool   // it stands under the whole block, whatever the reader selected
+	Erratum    bool   // it says that the block is wrong, and its threads stay open until that is fixed
 
 	// Command says that the author is at a terminal, where news cannot be shown in time. The
 	// act then goes ahead, and whatever was written since Seen goes on waiting.
