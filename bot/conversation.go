@@ -13,7 +13,7 @@ import (
 
 // A Conversation is a thread as the author reads it, with all that waits to be sent there.
 type Conversation struct {
-	Standing
+	ThreadState
 	Seen    Seen   // for an Act on what it shows
 	Quote   string // the words that the reader selected, or ""
 	Address string // where on the site they were, or ""
@@ -45,9 +45,9 @@ type Unsent struct {
 }
 
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.
-func (s Standing) Conversation(cfg *config.Config) *Conversation {
+func (s ThreadState) Conversation(cfg *config.Config) *Conversation {
 	t, e, number := s.Thread, s.entry, s.Number
-	c := &Conversation{Standing: s, Seen: seenOf(t), Quote: t.Quote(), Address: t.Address(cfg.Site.URL)}
+	c := &Conversation{ThreadState: s, Seen: seenOf(t), Quote: t.Quote(), Address: t.Address(cfg.Site.URL)}
 	for i := range t.Comments {
 		c.Remarks = append(c.Remarks, c.remark(&t.Comments[i]))
 	}
@@ -70,7 +70,7 @@ func (s Standing) Conversation(cfg *config.Config) *Conversation {
 	return c
 }
 
-func (s Standing) remark(c *threads.Comment) Remark {
+func (s ThreadState) remark(c *threads.Comment) Remark {
 	r := Remark{Said: said(s.Thread, c), ID: c.ID, Role: answerer(c), Command: c.Command, Waits: s.waitsFor(c)}
 	switch {
 	case c.Marker.Type == threads.Reply:

@@ -12,7 +12,7 @@ import (
 
 // An Overview is how things stood at the last poll or pull.
 type Overview struct {
-	Threads []Standing // by number
+	Threads []ThreadState // by number
 	Polls   Polls
 	Pause   *Pause // nil unless the model is not being called
 }
@@ -23,9 +23,9 @@ type Pause struct {
 	Until  time.Time `json:"until"`
 }
 
-// A Standing is a thread and where it stands. Block is where it was last placed; in other
-// pages, pin.Site.Follow of its Pin finds it.
-type Standing struct {
+// A ThreadState is a thread with what it waits for. Its Block is where it was last placed, and
+// BlockIn finds that in other pages.
+type ThreadState struct {
 	*threads.Thread
 	Waits   Wait      // "" if it waits for nobody
 	Since   time.Time // when that began
@@ -43,7 +43,7 @@ type Standing struct {
 
 // Waiting returns the comments that the thread's wait is about, in order: those behind a
 // flag or a held note, and those that wait for an answer.
-func (s Standing) Waiting() []Said {
+func (s ThreadState) Waiting() []Said {
 	waiting := []Said{}
 	for i := range s.Comments {
 		if c := &s.Comments[i]; s.waitsFor(c) {
@@ -54,9 +54,9 @@ func (s Standing) Waiting() []Said {
 }
 
 // OpeningWaits reports whether the thread's subject is still what its wait is about.
-func (s Standing) OpeningWaits() bool { return s.waitsFor(&s.Comments[0]) }
+func (s ThreadState) OpeningWaits() bool { return s.waitsFor(&s.Comments[0]) }
 
-func (s Standing) waitsFor(c *threads.Comment) bool {
+func (s ThreadState) waitsFor(c *threads.Comment) bool {
 	if s.Waits == "" {
 		return false
 	}
@@ -64,7 +64,7 @@ func (s Standing) waitsFor(c *threads.Comment) bool {
 }
 
 // causes reports whether a person's comment is behind the thread's flag or held note.
-func (s Standing) causes(c *threads.Comment) bool {
+func (s ThreadState) causes(c *threads.Comment) bool {
 	if s.Waits != Flagged {
 		return s.Waits == HeldNote && c == s.talk.Held
 	}
@@ -77,13 +77,13 @@ func (s Standing) causes(c *threads.Comment) bool {
 }
 
 // AsksForNote reports whether the thread is open, with a /publish of its author's that has had no answer.
-func (s Standing) AsksForNote() bool {
+func (s ThreadState) AsksForNote() bool {
 	asks := func(c *threads.Comment) bool { return c.Command == "/publish" && c.Author.ID == s.Author().ID }
 	return !s.Closed && slices.ContainsFunc(s.talk.Commands, asks)
 }
 
 // Latest returns what was last said by a person, in a new comment or by an edit.
-func (s Standing) Latest() Said {
+func (s ThreadState) Latest() Said {
 	latest := &s.Comments[0]
 	for i := range s.Comments {
 		if c := &s.Comments[i]; c.Spoken() && !s.Written(c).Before(s.Written(latest)) {
@@ -125,7 +125,7 @@ func Inspect(cfg *config.Config) (*Overview, error) {
 		o.Pause = (*Pause)(&j.Pause)
 	}
 	for _, t := range mirror.All() {
-		o.Threads = append(o.Threads, standing(t, j.Observe(t)))
+		o.Threads = append(o.Threads, stateOf(t, j.Observe(t)))
 	}
 	return o, nil
 }
@@ -139,9 +139,9 @@ func openLocal(cfg *config.Config) (*threads.Mirror, *journal.Journal, error) {
 	return mirror, j, err
 }
 
-func standing(t *threads.Thread, e *journal.Thread) Standing {
+func stateOf(t *threads.Thread, e *journal.Thread) ThreadState {
 	talk := plan.Read(t, e)
-	s := Standing{Thread: t, Waits: waitOf(t, talk), talk: &talk, entry: e}
+	s := ThreadState{Thread: t, Waits: waitOf(t, talk), talk: &talk, entry: e}
 	switch s.Waits {
 	case HeldNote:
 		s.Since = talk.Held.Created

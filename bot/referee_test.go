@@ -456,7 +456,7 @@ func (r *referee) judgeRest(t *truth, listed bool) {
 }
 
 // judgeFlag checks that a claimed error is listed until an author has decided on it, and no longer.
-func (r *referee) judgeFlag(t *truth, s Standing) {
+func (r *referee) judgeFlag(t *truth, s ThreadState) {
 	if t.awaitsDecision() && !s.ToSettle {
 		r.foul(t, "it was flagged, no author has decided, and it is not to settle")
 	}

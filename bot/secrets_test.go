@@ -449,7 +449,7 @@ func (h *history) checkQuestion(q *inquiry, calls []claudetest.Call, overview *O
 	if q.answered {
 		return
 	}
-	i := slices.IndexFunc(overview.Threads, func(s Standing) bool { return s.Number == q.number })
+	i := slices.IndexFunc(overview.Threads, func(s ThreadState) bool { return s.Number == q.number })
 	isListed := i >= 0 && overview.Threads[i].Waits != ""
 	q.answered = len(h.hub.Issue(q.number).Comments) > 0
 	hadBlock := slices.ContainsFunc(calls, func(call claudetest.Call) bool {

@@ -109,7 +109,7 @@ func (p *page) openEdit(key string) (err error) {
 		v.Checks = append(v.Checks, p.PlaceIn(p.Working, key))
 	}
 	for _, number := range e.Threads[:min(len(e.Threads), mostListed)] {
-		r := p.threadRow(p.Standing(number))
+		r := p.threadRow(p.ThreadState(number))
 		r.URL = threadLink(number)
 		v.Threads = append(v.Threads, r)
 	}

@@ -44,7 +44,7 @@ func (p *page) othersOn(key string, number int) (list []otherThread) {
 	statement := p.statementOf(key)
 	for _, w := range p.Waiting {
 		if w.Issue != number && w.Waits != bot.HeldNote && len(list) < mostOthers && p.statementOf(w.Key) == statement {
-			t := p.Standing(w.Issue)
+			t := p.ThreadState(w.Issue)
 			list = append(list, otherThread{w.Issue, t.Conversation(p.Config).Seen, t.Waiting()})
 		}
 	}
@@ -70,14 +70,14 @@ type noteForm struct {
 
 func (p *page) openThread(id string) {
 	number, _ := strconv.Atoi(id)
-	t := p.Standing(number)
+	t := p.ThreadState(number)
 	if t == nil {
 		p.Missing = threadScope(number)
 		return
 	}
 	c := t.Conversation(p.Config)
 	v := &threadView{Conversation: c, Said: remarkViews(c), Subject: status.OwnSubject(c.Thread)}
-	v.State, v.StateName = state(&c.Standing)
+	v.State, v.StateName = state(&c.ThreadState)
 	if key := p.KeyOf(c.Thread); key != "" {
 		v.Block, v.Others = p.blockView(p.Published, key), p.othersOn(key, number)
 		v.Block.Quote, v.Block.Address = c.Quote, c.Address

@@ -80,7 +80,7 @@ func (p *page) together(list []status.WaitingThread, heading func(status.Waiting
 		ids[i] = strconv.Itoa(w.Issue)
 	}
 	return entriesOf("thread", ids), func(i int) row {
-		r, c := p.threadRow(p.Standing(list[i].Issue)), clusterOf(list[i])
+		r, c := p.threadRow(p.ThreadState(list[i].Issue)), clusterOf(list[i])
 		r.Group, r.StateName, r.Together = c.heading, "", size[c] > 1
 		if r.Together && (i == 0 || clusterOf(list[i-1]) != c) {
 			r.Shared = fmt.Sprintf("%d on %s", size[c], p.Place(c.statement).Name)
@@ -113,7 +113,7 @@ func (p *page) threads() error {
 }
 
 // threadRow names those who wait, with the first of their comments, or else who spoke last.
-func (p *page) threadRow(t *bot.Standing) row {
+func (p *page) threadRow(t *bot.ThreadState) row {
 	said := t.Waiting()
 	if len(said) == 0 {
 		said = []bot.Said{t.Latest()}
@@ -146,7 +146,7 @@ func (p *page) threadRow(t *bot.Standing) row {
 func threadScope(number int) string { return "thread-" + strconv.Itoa(number) }
 
 // state returns the class and the name of a thread's tag.
-func state(t *bot.Standing) (class, name string) {
+func state(t *bot.ThreadState) (class, name string) {
 	switch {
 	case t.Waits == bot.HeldNote:
 		return "held", "held note"

@@ -107,7 +107,7 @@ func (s *Snapshot) functions(links Links, now time.Time) template.FuncMap {
 	}
 	return template.FuncMap{
 		"count": diag.Count, "line": phrase.Line, "spelt": notes.Plain, "fold": foldRows, "percent": percent, "text": text,
-		"place": s.Place, "standing": s.Standing, "subject": Subject, "headline": s.headline, "issue": links.Thread,
+		"place": s.Place, "threadState": s.ThreadState, "subject": Subject, "headline": s.headline, "issue": links.Thread,
 		"since":   func(t time.Time) string { return phrase.Span(now.Sub(t)) },
 		"seconds": func(n int64) string { return phrase.Span(time.Duration(n) * time.Second) },
 		"scaled":  func(rows []BlockActivity, most int) any { return map[string]any{"Rows": rows, "Most": most} },
@@ -121,7 +121,7 @@ func (s *Snapshot) functions(links Links, now time.Time) template.FuncMap {
 
 // headline returns the words that wait. An old subject would hide them.
 func (s *Snapshot) headline(t WaitingThread) string {
-	if t.Waits == bot.HeldNote || s.Standing(t.Issue).OpeningWaits() {
+	if t.Waits == bot.HeldNote || s.ThreadState(t.Issue).OpeningWaits() {
 		return t.Subject
 	}
 	return notes.Gist(t.First().Text)

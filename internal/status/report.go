@@ -89,13 +89,13 @@ const week = 7 * 24 * time.Hour // Truncate counts from a Monday
 
 func weekOf(t time.Time) string { return t.UTC().Truncate(week).Format(time.DateOnly) }
 
-func byWeek(list []bot.Standing, now time.Time) []Week {
+func byWeek(list []bot.ThreadState, now time.Time) []Week {
 	weeks := []Week{}
-	list = slices.DeleteFunc(slices.Clone(list), func(t bot.Standing) bool { return t.Opened().IsZero() })
+	list = slices.DeleteFunc(slices.Clone(list), func(t bot.ThreadState) bool { return t.Opened().IsZero() })
 	if len(list) == 0 {
 		return weeks
 	}
-	slices.SortFunc(list, func(a, b bot.Standing) int { return a.Opened().Compare(b.Opened()) })
+	slices.SortFunc(list, func(a, b bot.ThreadState) int { return a.Opened().Compare(b.Opened()) })
 	for start := list[0].Opened().UTC().Truncate(week); len(list) > 0 || !start.After(now); start = start.Add(week) {
 		w := Week{Start: weekOf(start), AnsweredBy: map[bot.Answerer]int{}}
 		for ; len(list) > 0 && list[0].Opened().Sub(start) < week; list = list[1:] {
@@ -109,7 +109,7 @@ func byWeek(list []bot.Standing, now time.Time) []Week {
 	return weeks
 }
 
-func byAnswerer(list []bot.Standing) (all []FirstAnswers) {
+func byAnswerer(list []bot.ThreadState) (all []FirstAnswers) {
 	for _, by := range answerers {
 		f := FirstAnswers{By: by}
 		for _, t := range list {

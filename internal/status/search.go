@@ -109,7 +109,7 @@ type Filter struct {
 
 // Select returns the threads that a filter picks, the one with the latest comment first. A thread
 // whose number was asked for comes before those, as do threads that have the words whole.
-func (s *Snapshot) Select(f Filter) (list []*bot.Standing) {
+func (s *Snapshot) Select(f Filter) (list []*bot.ThreadState) {
 	q := newQuery(f.Words)
 	fit := map[int]int{}
 	for i := range s.threads {
@@ -129,14 +129,14 @@ func (s *Snapshot) Select(f Filter) (list []*bot.Standing) {
 			list = append(list, t)
 		}
 	}
-	slices.SortFunc(list, func(a, b *bot.Standing) int {
+	slices.SortFunc(list, func(a, b *bot.ThreadState) int {
 		return cmp.Or(fit[b.Number]-fit[a.Number], b.Last().Created.Compare(a.Last().Created), b.Number-a.Number)
 	})
 	return list
 }
 
 // picks applies all of a filter but its words.
-func (s *Snapshot) picks(f Filter, t *bot.Standing) bool {
+func (s *Snapshot) picks(f Filter, t *bot.ThreadState) bool {
 	key := s.KeyOf(t.Thread)
 	byReader := func(c threads.Comment) bool { return strings.EqualFold(c.Author.Login, f.Reader) }
 	switch {

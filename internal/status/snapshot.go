@@ -23,14 +23,14 @@ type Snapshot struct {
 	WorkingNotes []notes.Note // the same, under the blocks of Working
 
 	cfg      *config.Config
-	threads  []bot.Standing // by number
-	index    *pin.Site      // of Published; empty without them
-	followed sync.Map       // what KeyOf has found, by the thread's number
+	threads  []bot.ThreadState // by number
+	index    *pin.Site         // of Published; empty without them
+	followed sync.Map          // what KeyOf has found, by the thread's number
 }
 
-// Standing returns the thread with a number, or nil.
-func (s *Snapshot) Standing(number int) *bot.Standing {
-	i, found := slices.BinarySearchFunc(s.threads, number, func(t bot.Standing, n int) int { return t.Number - n })
+// ThreadState returns the thread with a number, or nil.
+func (s *Snapshot) ThreadState(number int) *bot.ThreadState {
+	i, found := slices.BinarySearchFunc(s.threads, number, func(t bot.ThreadState, n int) int { return t.Number - n })
 	if !found {
 		return nil
 	}

@@ -96,7 +96,7 @@ func (s *Snapshot) addWords() {
 	for _, list := range [][]WaitingThread{s.Waiting, s.ToSettle} {
 		for i := range list {
 			w := &list[i]
-			t := s.Standing(w.Issue)
+			t := s.ThreadState(w.Issue)
 			w.Subject, w.Last, w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
 		}
 	}
@@ -111,7 +111,7 @@ func (s *Snapshot) addWords() {
 }
 
 // TakeSnapshot reads local/, the pages and the notes. Like Read, it uses no network and takes no lock.
-// It leaves out the words of the waiting threads and of the stale notes, which Standing and NoteWith have.
+// It leaves out the words of the waiting threads and of the stale notes, which ThreadState and NoteWith have.
 func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 	o, err := bot.Inspect(cfg)
 	if err != nil {
@@ -151,7 +151,7 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 	return s, nil
 }
 
-func (s *Snapshot) waitingSince(t bot.Standing, since time.Time) WaitingThread {
+func (s *Snapshot) waitingSince(t bot.ThreadState, since time.Time) WaitingThread {
 	key := s.KeyOf(t.Thread)
 	return WaitingThread{
 		Issue: t.Number, Waits: t.Waits, Since: since, Key: key, Name: s.Place(key).Name, Author: cmp.Or(t.Author().Login, "ghost"),
