@@ -14,7 +14,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
-// Pages is one version of the site. A page that cannot be read is left out, and of two
+// Pages is one version of the site. A page that cannot be read is Unread, and of two
 // blocks with one key the first is kept, so that a faulty page stops nobody but the build.
 type Pages = source.Pages
 

@@ -20,7 +20,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
 
-// Pages is one version of the site. A page that cannot be read is left out, and of two
+// Pages is one version of the site. A page that cannot be read is Unread, and of two
 // blocks with one key the first is kept, so that a faulty page stops nobody but the build.
 type Pages struct {
 	*pin.Site
@@ -56,7 +56,10 @@ func (v version) pages(ctx context.Context) (*Pages, error) {
 	for _, f := range v.files {
 		p.files[f.path], f.shown = f, f.page
 		if f.err != nil {
-			p.Faults = append(p.Faults, p.InFiles(diag.From(f.err))...)
+			faults := diag.From(f.err)
+			p.Faults = append(p.Faults, p.InFiles(faults)...)
+			f.shown, _ = f.workspace.Scan(f.path, []byte(emptyPage))
+			f.leaveUnread(diag.Warnf("has a fault: %s", faults[0].Message).Fixf("%s", faults[0].Fix))
 		}
 		if f.parsed {
 			p.parsed++
@@ -189,7 +192,7 @@ func (p *Pages) IsFragment(name string) bool {
 // Bare returns the paths of the pages that lack the script line, in order.
 func (p *Pages) Bare(ours scriptline.Addresses) (paths []string) {
 	for _, page := range p.Pages() {
-		if f := p.files[page.Path]; !f.notAtHand && !f.isRoute() && !ours.Among(page.Path, f.content.Scripts) {
+		if f := p.files[page.Path]; f.err == nil && !f.notAtHand && !f.isRoute() && !ours.Among(page.Path, f.content.Scripts) {
 			paths = append(paths, page.Path)
 		}
 	}
