@@ -65,8 +65,11 @@ func Init(ctx context.Context, opts InitOptions) (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(pages.Pages()) == 0 || pages.Faults.Err() != nil {
-		return nil, pages.Sound()
+	if err := pages.Faults.Err(); err != nil {
+		return nil, err
+	}
+	if len(pages.Pages()) == 0 {
+		return nil, diag.From(pages.Sound())[0].Fixf("%s", nameTheSite(cfg.Site.Root))
 	}
 	draft.Workspaces = cfg.Workspaces
 	setup := &Setup{Counts: count(pages, nil), Choices: append(choices, surveyed...), Warnings: setupWarnings(cfg, pages), Recipes: recipes(cfg, pages)}
@@ -96,6 +99,7 @@ func setupWarnings(cfg *config.Config, pages *Pages) diag.List {
 		d := diag.From(err)[0]
 		warnings = diag.List{diag.Warnf("%s", d.Message).Fixf("%s", d.Fix)}
 	}
+	warnings = append(warnings, folderWarnings(cfg, pages)...)
 	if rel, err := filepath.Rel(cfg.Site.Root, cfg.Dir); err == nil && filepath.IsLocal(rel) {
 		warnings = append(warnings, diag.Warnf("the project folder is inside the site, so its private local/ could be published with the pages").
 			Fixf("move cg.toml to a folder of its own, and correct site.root"))
@@ -119,9 +123,9 @@ func createSettings(file string, text []byte) error {
 
 // draftSettings returns the settings as the file will spell them, before any page is read.
 func draftSettings(ctx context.Context, file string, opts InitOptions) (draft *config.Config, choices []string, err error) {
-	root, err := filepath.Abs(opts.Root)
-	if info, statErr := os.Stat(root); err != nil || statErr != nil || !info.IsDir() {
-		return nil, nil, diag.Errorf("%s is not a folder", opts.Root).Fixf("name the folder that holds the site's HTML pages")
+	root, err := siteFolder(opts.Root)
+	if err != nil {
+		return nil, nil, err
 	}
 	opts.SiteURL = strings.TrimSuffix(opts.SiteURL, "/index.html") // as a browser's address bar has it
 	layout, err := opts.nameRepositories()
@@ -139,12 +143,12 @@ func draftSettings(ctx context.Context, file string, opts InitOptions) (draft *c
 		}
 		draft.Public = config.Public{URL: config.PagesURL(opts.PublicRepo), Git: config.WebRoot(opts.APIURL) + opts.PublicRepo + ".git"}
 	}
-	for _, w := range opts.Workspaces {
-		name, dir, ok := strings.Cut(w, "=")
-		if !ok {
-			return nil, nil, diag.Usage(fmt.Errorf("--workspace is %q, not NAME=DIR", w))
+	for _, flag := range opts.Workspaces {
+		w, err := parseWorkspace(root, flag)
+		if err != nil {
+			return nil, nil, err
 		}
-		draft.Workspaces = append(draft.Workspaces, config.Workspace{Name: name, Dir: dir})
+		draft.Workspaces = append(draft.Workspaces, w)
 	}
 	if draft.Workspaces == nil {
 		draft.Workspaces = []config.Workspace{{Name: workspaceName(opts.SiteURL, root), Dir: "."}}

@@ -71,7 +71,37 @@ func TestInitWithWorkspaces(t *testing.T) {
 	}
 	p.Remove("cg.toml")
 	p.Exits(2, "init", "../site", "--repo", "comments", "--site-url", "https://example.org/")
-	p.Exits(1, "init", "../site", "--repo", "a/b", "--site-url", "https://example.org/", "--workspace", "x=missing")
+}
+
+func TestInitBlamesTheCommandLineForAWrongFolder(t *testing.T) {
+	p := newProject(t)
+	p.Remove("cg.toml")
+	p.site.Write("index.html", pages["a.html"])
+	p.site.Write("studies/one/graphs/trees/index.html", pages["a.html"])
+	p.top.Write("sources/trees.tex", "")
+	for args, fix := range map[string]string{
+		"../stie":                            "perhaps ../site",
+		"../sources":                         "perhaps ../site",
+		"../site/index.html":                 "such as ../site",
+		"../site --workspace t=graphs/trees": "write --workspace t=studies/one/graphs/trees",
+		"../site --workspace t=B":            "write --workspace t=b",
+		"../site --workspace t=../sources":   "a folder that holds it",
+	} {
+		said := p.Exits(1, strings.Fields("init --site-url https://example.github.io/site/ "+args)...).Stderr
+		cgtest.Contains(t, said, fix)
+		cgtest.Lacks(t, said, "cg.toml")
+	}
+	p.site.Write("figures/tree.svg", "")
+	said := p.init("--workspace", "t=../site/studies/one/graphs/trees/", "--workspace", "b="+p.site.Path("b"), "--workspace", "f=figures").Stderr
+	cgtest.Contains(t, p.Read("cg.toml"), `dir = "studies/one/graphs/trees"`, `dir = "b"`)
+	cgtest.Contains(t, said, "the workspace f has no page")
+}
+
+func TestInitNoticesAFolderAboveTheSite(t *testing.T) {
+	p := newProject(t)
+	p.top.Remove("site")
+	p.site.Write("_book/a.html", pages["a.html"])
+	cgtest.Contains(t, p.init().Stderr, "under https://example.github.io/My-Site/_book/", "with that folder")
 }
 
 func TestRealSitesBuildWithNoEditedSetting(t *testing.T) {

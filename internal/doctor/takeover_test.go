@@ -19,8 +19,9 @@ import (
 
 const (
 	treesURL  = "https://example.github.io/Trees/"
-	spherical = "proof_graphs/spherical-generation/"
-	iwahori   = "proof_graphs/iwahori-generation/"
+	graphs    = "subpages/case-study-1-ramifiedrelative/proof_graphs/"
+	spherical = graphs + "spherical-generation/"
+	iwahori   = graphs + "iwahori-generation/"
 	oldJob    = "Library/LaunchAgents/com.example.comments.plist"
 	oldPlist  = "<plist><dict><key>Label</key><string>com.example.comments</string><key>Program</key><string>bot/poll.sh</string></dict></plist>\n"
 )
