@@ -26,7 +26,7 @@ func newCrowd(dir string, count int) *crowd {
 var counter = regexp.MustCompile(`((?i:definition|theorem)[- ]\d+[-.])(\d+)`)
 
 // shift renumbers all statements, so that each key passes to the neighbour, and times the build that follows the notes.
-func (c *crowd) shift() {
+func (c *crowd) shift() cost {
 	for n := range *pages {
 		name := filepath.Join(c.dir, "site", pagePath(n))
 		page, err := os.ReadFile(name)
@@ -39,9 +39,7 @@ func (c *crowd) shift() {
 		must(os.WriteFile(name, page, 0o644))
 	}
 	before := c.placed()
-	c.chill()
-	c.warm()
-	c.run("shifted", *cg, "site", "build")
+	took := c.coldBuild()
 	moved := 0
 	for id, n := range c.placed() {
 		if n.Stale != pin.Current {
@@ -51,9 +49,10 @@ func (c *crowd) shift() {
 			moved++
 		}
 	}
-	if moved < c.notes/2 { // the others are on sections
+	if moved < c.notes/2 { // The others are on sections.
 		must(errors.New("the notes did not follow the shift"))
 	}
+	return took
 }
 
 // placed returns the notes by their ids.

@@ -6,7 +6,10 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
@@ -25,6 +28,8 @@ name = "book"
 dir = "."
 [comments]
 repo = "example/comments"
+[public]
+git = "../public.git"
 `
 )
 
@@ -43,14 +48,18 @@ func writeSite(dir string, pages, noteCount int) error {
 	if err != nil {
 		return err
 	}
-	var scanned []*blocks.Page
+	scanned := make([]*blocks.Page, pages)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for n := range pages {
 		html := page(random, n)
-		p, err := scanner.Scan(pagePath(n), []byte(html))
-		if err = errors.Join(err, write(filepath.Join(dir, "site", pagePath(n)), html)); err != nil {
-			return err
-		}
-		scanned = append(scanned, p)
+		group.Go(func() (err error) {
+			scanned[n], err = scanner.Scan(pagePath(n), []byte(html))
+			return errors.Join(err, write(filepath.Join(dir, "site", pagePath(n)), html))
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	site := pin.NewSite(depend.New(blocks.NewIndex(scanned, nil), nil))
 	list := make([]notes.Note, noteCount)

@@ -1,5 +1,5 @@
 // Command drawn times a cg binary on a generated site whose pages are drawn by script, against
-// loading the same pages in the same browser. It prints rows for docs/performance.md.
+// loading the same pages in the same browser.
 package main
 
 import (
@@ -28,7 +28,7 @@ import (
 var (
 	cg      = flag.String("cg", "bin/cg", "the binary to time")
 	browser = flag.String("browser", "chromium", "the browser, by name or path")
-	pages   = flag.Int("pages", 900, "the size of the site")
+	pages   = flag.Int("pages", 200, "the size of the site")
 	rounds  = flag.Int("rounds", 3, "how often to run each")
 )
 
