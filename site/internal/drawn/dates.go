@@ -52,6 +52,9 @@ func withoutDates(drawing, other string) string {
 func nearest(list []string, candidates [][]string) []string {
 	best, most := list, -1
 	for _, candidate := range candidates {
+		if len(candidate) != len(list) { // A NUL in the text has passed for a date.
+			continue
+		}
 		same := 0
 		for i := range list {
 			if list[i] == candidate[i] {

@@ -2,6 +2,7 @@ package drawn
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -37,4 +38,26 @@ func TestRouteLinks(t *testing.T) {
 	if got := RouteLinks("https://site.test/s/", "d/p.html", []byte(page)); !slices.Equal(got, []string{"d/p.html\x00#/trees", "g\x00?a=1&b=2"}) {
 		t.Errorf("the links are %q", got)
 	}
+}
+
+func FuzzWithoutDates(f *testing.F) {
+	f.Add("<p>Let n = 4 on 12/30/2026, 7:05 AM.</p>", "<p>Let n = 4 on 2/6/2028, 6:36 PM.</p>")
+	f.Add("<p>1 \x00</p>", "<p>\x00 \x00</p>")
+	f.Fuzz(func(t *testing.T, today, other string) {
+		withoutDates(today, other)
+		if same := withoutDates(today, today); !strings.HasPrefix(today, same) {
+			t.Errorf("%q became %q, though it reads the same on another day", today, same)
+		}
+	})
+}
+
+func FuzzRouteLinks(f *testing.F) {
+	f.Add([]byte(`<base href="../"><a href="#/trees?id=x"></a><area href="g?b=2&amp;a=%zz"><div id=x>`))
+	f.Fuzz(func(t *testing.T, page []byte) {
+		for _, link := range RouteLinks("https://site.test/s/", "d/p.html", page) {
+			if _, route, _ := strings.Cut(link, "\x00"); route == "" {
+				t.Errorf("%q has no route", link)
+			}
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -22,12 +23,12 @@ type crawl struct {
 	*Pages
 	pending []string                   // links that have yet to be followed
 	named   map[*file]map[string]*file // the routes of each file, by their names
-	cut     map[string]bool            // the files that have more routes than are drawn
+	cut     map[string]string          // by file, which of its routes are past a limit
 	routes  []*file
 }
 
 func newCrawl(p *Pages, files []*file) *crawl {
-	c := &crawl{Pages: p, named: map[*file]map[string]*file{}, cut: map[string]bool{}}
+	c := &crawl{Pages: p, named: map[*file]map[string]*file{}, cut: map[string]string{}}
 	for _, f := range files {
 		c.pending = append(c.pending, f.routeLinks...)
 	}
@@ -42,7 +43,7 @@ func (c *crawl) next(pages []*drawn.Page) (due []*drawn.Page) {
 	for _, link := range c.pending {
 		name, route, _ := strings.Cut(link, "\x00")
 		f := c.drawnFileAt(name)
-		if f == nil || len(route) > longestRoute {
+		if f == nil {
 			continue
 		}
 		if c.named[f] == nil {
@@ -53,7 +54,9 @@ func (c *crawl) next(pages []*drawn.Page) (due []*drawn.Page) {
 		case same != nil:
 			f.routes[route] = same
 		case len(c.named[f]) == mostRoutes:
-			c.cut[f.path] = true
+			c.cut[f.path] = fmt.Sprintf("more than %d routes of this page, and the rest are", mostRoutes)
+		case len(route) > longestRoute:
+			c.cut[f.path] = fmt.Sprintf("routes of this page that are longer than %d bytes, and those are", longestRoute)
 		default:
 			r := &file{path: f.path + route, workspace: f.workspace, content: f.content, page: f.page, drawing: f.drawing.At(route)}
 			c.named[f][routeName], f.routes[route] = r, r
@@ -106,7 +109,7 @@ func (c *crawl) pages() (kept []*file, findings diag.List) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.cut)) {
-		findings = append(findings, diag.Warnf("the site links to more than %d routes of this page, and the rest are not read", mostRoutes).At(c.File(name), 0).
+		findings = append(findings, diag.Warnf("the site links to %s not read", c.cut[name]).At(c.File(name), 0).
 			Fixf("if they never end, leave the page out of the workspace's render in cg.toml"))
 	}
 	return kept, findings
