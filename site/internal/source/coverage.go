@@ -29,6 +29,7 @@ func coverage(pages ...*blocks.Page) (c Coverage) {
 	for _, page := range pages {
 		for _, b := range page.Blocks {
 			switch {
+			case b.Kind == blocks.WholePage:
 			case b.IsSection():
 				c.Sections++
 			case b.Kind == blocks.Proof:
@@ -52,7 +53,7 @@ func (p *Pages) unseen() diag.List {
 	c := p.Coverage()
 	failed := slices.ContainsFunc(p.Pages(), func(page *blocks.Page) bool { return page.Unread })
 	if list == nil && !failed && c.mathematics() == 0 {
-		list = append(list, diag.Warnf("no statement was recognised, so readers can comment on sections only").Fixf("%s", markStatements))
+		list = append(list, diag.Warnf("no statement was recognised, so readers can comment only on sections and passages").Fixf("%s", markStatements))
 	}
 	return list
 }
