@@ -92,9 +92,10 @@ type history struct {
 	fetches               bool   // The settings have site.git.
 
 	working, published pagesModel
-	solution           string            // the word of the hidden solution
+	solution, heldBack string            // the words of the hidden solution, and of what the drawn page will show one day
 	owner              map[string]string // by word, the id of the lemma that has had it or whose note has it
 	public             map[string]bool   // the words that have been published, and the ids
+	pushed             map[string]bool   // the words that the branch has had
 	damaged            bool              // The working pages are not as working has them.
 	onOtherBranch      bool
 	questions          []*inquiry
@@ -114,7 +115,7 @@ func newHistory(t *testing.T, seed int, browser string) *history {
 	h := &history{
 		Rand: rand.New(rand.NewPCG(uint64(seed), 1)), t: t, project: top.In("project"), site: top.In("site"), branch: top.In("public.git"),
 		hub: githubtest.InProcess(t), model: claudetest.New(t), fetches: seed%2 == 1, outside: realOutside,
-		working: pagesModel{}, owner: map[string]string{}, public: map[string]bool{},
+		working: pagesModel{}, owner: map[string]string{}, public: map[string]bool{}, pushed: map[string]bool{},
 	}
 	h.outside.notify = func(context.Context, string, string) {}
 	h.outside.connect = func(_ context.Context, cfg *config.Config) (*github.Client, error) {
@@ -124,8 +125,8 @@ func newHistory(t *testing.T, seed int, browser string) *history {
 	h.site.Git("init", "--template=")
 	h.site.Write(".gitignore", "drafts/\n")
 	names := []string{"a.html", "b.html", "c/index.html", "drafts/" + h.plant("") + ".html"}
-	// A real browser costs as much as the rest of a seed, so most drawn pages meet only one that fails.
-	if seed%50 == 6 || seed%50 == 7 {
+	// A seed with a real browser costs as much as thirty others, so most drawn pages meet only one that fails.
+	if seed%199 == 7 {
 		h.browser = browser
 	}
 	if h.browser != "" || seed%5 == 0 {
@@ -134,7 +135,7 @@ func newHistory(t *testing.T, seed int, browser string) *history {
 	for _, name := range names {
 		h.working[name] = []lemma{h.newLemma(), h.newLemma()}
 	}
-	h.solution = h.plant("")
+	h.solution, h.heldBack = h.plant(""), h.plant("")
 	h.configure(seed)
 	return h
 }
@@ -167,10 +168,51 @@ calls_per_poll = 50
 calls_per_reader = 200
 forget = ["ann"]
 `, fetched, drawnPage, githubtest.Repo, h.hub.URL, seed%3 > 0, githubtest.Start.Format(time.RFC3339), h.model.Path))
+	h.loadSettings()
+	h.mendBrowser()
+}
+
+func (h *history) loadSettings() {
 	var err error
 	h.cfg, err = config.Load(h.project.Path("cg.toml"))
 	cgtest.Must(h.t, err)
-	h.mendBrowser()
+}
+
+// excludeDrafts does what a deploy's warning advises.
+func (h *history) excludeDrafts() {
+	if h.cfg.Workspaces[0].Exclude == nil {
+		h.log("exclude the drafts")
+		h.project.Edit("cg.toml", "[comments]", fmt.Sprintf("exclude = [%q]\n[comments]", oneOf(h, []string{"drafts/**", "./Drafts/**"})))
+		h.loadSettings()
+	}
+}
+
+// move takes a lemma to another page: out of a draft, or into one.
+func (h *history) move() {
+	from, i := h.someLemma(h.working)
+	to, _ := h.someLemma(h.working)
+	if len(h.working[from]) > 1 {
+		l := h.working[from][i]
+		h.log("move", l, "from", from, "to", to)
+		h.working[from] = slices.Delete(h.working[from], i, i+1)
+		h.working[to] = append(h.working[to], l)
+		h.generate()
+	}
+}
+
+// moveNote confirms a deployed note under another lemma, which may be in a draft.
+func (h *history) moveNote() {
+	data, _ := os.ReadFile(h.project.Path("gh-pages/notes.json"))
+	list, _ := notes.Parse("notes.json", data)
+	page, i := h.someLemma(h.working)
+	for _, n := range list {
+		word := plantedWord.FindString(n.Text)
+		if h.pushed[word] {
+			_, err := site.ConfirmNote(h.t.Context(), h.cfg, n.ID, "w/"+h.working[page][i].id)
+			h.log("move the note", word, "to", h.working[page][i].id, err)
+			return
+		}
+	}
 }
 
 // plant returns a new word, which belongs to a lemma or else is never to be published.
@@ -202,6 +244,7 @@ func (h *history) run() {
 	steps := []func(){
 		h.edit, h.edit, h.add, h.withdraw, h.cite, h.generate, h.build, h.damage, h.switchBranch, h.loseFolder, h.breakBrowser,
 		h.ask, h.ask, h.command, h.poll, h.poll, h.poll, h.addNote, h.addNote, h.confirm, h.deploy, h.publish, h.publish,
+		h.excludeDrafts, h.move, h.moveNote,
 	}
 	for range 24 {
 		oneOf(h, steps)()
@@ -227,7 +270,9 @@ func (h *history) generate() {
 	for name, lemmas := range h.working {
 		var body strings.Builder
 		for _, l := range lemmas {
-			fmt.Fprintf(&body, "<div class=\"lemma\" id=%q><b>Lemma.</b> Each of the sets that were named in the last part is finite, and so is the %s", l.id, l.word)
+			name := strings.TrimPrefix(l.id, "lem-")
+			fmt.Fprintf(&body, `<div class="lemma" id=%q><b>Lemma (%s).</b> \(\newcommand{\%[2]s}{%s}\)`, l.id, name, l.word)
+			fmt.Fprintf(&body, `Each of the sets \(\%s\) that were named in the last part is finite, and so is the %s`, name, l.word)
 			if page := h.working.find(l.cites); page != "" {
 				fmt.Fprintf(&body, ` by <a href="/%s#%s">that</a>`, page, l.cites)
 			}
@@ -241,7 +286,8 @@ func (h *history) generate() {
 		case drawnPage:
 			h.site.Write("drawn.txt", body.String())
 			body.Reset()
-			body.WriteString(`<div id="doc"></div><script>fetch("drawn.txt").then(r => r.text()).then(t => doc.innerHTML = t)</script>`)
+			fmt.Fprintf(&body, `<div id="doc"></div><script>const held = Date.now() > Date.UTC(2090) ? "<p id=lem-held>Lemma. %s</p>" : ""
+				fetch("drawn.txt").then(r => r.text()).then(t => doc.innerHTML = t + held)</script>`, h.heldBack)
 		}
 		h.site.Write(name, cgtest.Page(body.String()))
 	}
@@ -432,7 +478,8 @@ func (h *history) poll() {
 	h.calls += len(calls)
 	for _, call := range calls {
 		for _, word := range plantedWord.FindAllString(call.Prompt, -1) {
-			if h.owner[word] != "comment" && (!h.mayBePublic(word) || h.isWithdrawn(word)) {
+			isUndeployed := strings.HasPrefix(h.owner[word], "note on ") && !h.pushed[word]
+			if h.owner[word] != "comment" && (!h.mayBePublic(word) || h.isWithdrawn(word) || isUndeployed) {
 				h.t.Errorf("a prompt has %s (%s)", word, h.owner[word])
 			}
 		}
@@ -481,6 +528,7 @@ func (h *history) checkBranch() {
 		if !h.mayBePublic(word) {
 			h.t.Errorf("%s (%s) was pushed", word, h.owner[word])
 		}
+		h.pushed[word] = true
 	}
 }
 

@@ -61,6 +61,39 @@ func TestAPollReadsThePagesAsTheyWereDeployed(t *testing.T) {
 	}
 }
 
+func TestAPromptHasOnlyTheNotesThatAreDeployed(t *testing.T) {
+	p := newUndeployed(t, config.Live).withLemma().deployed()
+	p.CG("note", "add", lemmaKey, "--text", "Count the pouches.")
+	p.CG("site", "deploy")
+	p.Edit("gh-pages/notes.json", `"Count the pouches."`, `"Count the quokkas."`)
+	p.CG("note", "add", lemmaKey, "--text", "Next week's hint is the numbat.")
+	p.askOnLemma()
+	p.poll(time.Hour)
+	cgtest.Contains(t, p.lastPrompt(), "Count the pouches.")
+	cgtest.Lacks(t, p.lastPrompt(), "quokka", "numbat")
+}
+
+func TestAHintIsWrittenWithoutTheSheetsSolutions(t *testing.T) {
+	p := newUndeployed(t, config.Live)
+	p.Write(lemmaPage, cgtest.Page(`<style>.solution { display: none }</style><h2 id="sheet">Sheet 1</h2>
+		<div class="exercise" id="ex-1"><b>Exercise 1.</b> Count the pouches of a wallaby.</div>
+		<div class="solution" id="sol-1"><b>Solution.</b> Count the pouches by the quokka rule.</div>
+		<div class="exercise" id="ex-2"><b>Exercise 2.</b> Count them again, as in <a href="#sol-1">the last solution</a>.
+			<details class="solution"><summary>Solution</summary>Count the pouches by the numbat rule.</details></div>`))
+	p.deployed()
+	for _, key := range []string{"ex-1", "ex-2", "marsupials/sheet"} {
+		p.hub.Open("ann", "[spherical/"+key+"] A hint?", "How do I count the pouches? What is the solution of Exercise 1?")
+	}
+	p.poll(time.Hour)
+	for _, call := range p.wantCalls(3) {
+		cgtest.Contains(t, call.Prompt, "pouches of a wallaby")
+		cgtest.Lacks(t, call.Prompt, "quokka", "numbat")
+	}
+	p.hub.Open("ann", "[spherical/sol-1] Why?", "Why does that rule hold?")
+	p.poll(time.Hour)
+	cgtest.Contains(t, p.lastPrompt(), "quokka")
+}
+
 func TestAQuestionWaitsForItsPage(t *testing.T) {
 	p := newUndeployed(t, config.Live).withLemma()
 	n := p.askOnLemma()

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -69,6 +70,35 @@ func ToDeploy(ctx context.Context, cfg *config.Config) (*Pages, error) {
 	_, _ = found.Drafts(ctx) // If git cannot tell, the deploy stops and says so.
 	pages, err := found.WithoutDrafts().Scan(ctx)
 	return dated(cfg, pages, err)
+}
+
+// NotesToSend returns the notes that may leave the laptop with the pages, placed under their blocks. With the
+// published site those are the deployed ones, in their deployed words. With the author's own pages they are all.
+func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
+	w, err := notebook.Load(cfg)
+	if err != nil {
+		return nil, err
+	}
+	if !pages.IsPublished() {
+		return w.Placed(pages.Site).Notes, nil
+	}
+	branch, err := w.LastSeen()
+	if err != nil {
+		return nil, err
+	}
+	working := map[string]notes.Note{}
+	for _, n := range w.Notes {
+		working[n.ID] = n
+	}
+	book := w.Book
+	book.Notes = nil
+	for _, deployed := range branch.Notes {
+		if n, ok := working[deployed.ID]; ok {
+			n.Text, n.Question = deployed.Text, deployed.Question
+			book.Notes = append(book.Notes, n)
+		}
+	}
+	return book.Placed(pages.Site).Notes, nil
 }
 
 // updatePublished fetches site.git, or else sees that the copy agrees with the public branch, to

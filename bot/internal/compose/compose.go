@@ -33,7 +33,7 @@ func New(cfg *config.Config, pages *site.Pages) *Composer {
 	c := &Composer{cfg: cfg, pages: pages, model: model.New(cfg.Bot)}
 	c.titles = sync.OnceValue(func() *mention.Finder { return mention.NewFinder(pages.Index) })
 	c.notes = sync.OnceValue(func() []notes.Note {
-		all, _ := site.Notes(cfg, pages) // `cg status` reports a broken file, and a reply can do without.
+		all, _ := site.NotesToSend(cfg, pages) // `cg status` reports a broken file, and a reply can do without.
 		return all
 	})
 	c.SearchOnly(func(*blocks.Page) bool { return true })

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/internal/git"
-	"github.com/cwlin4916/collaborative-generation/site/internal/drawn"
 )
 
 // An asset is a file of the site that is no page, such as a figure. The clone of what is
@@ -25,7 +24,7 @@ func (p *Pages) HasAsset(ctx context.Context, name string) bool {
 		return ok
 	}
 	root := p.root
-	if p.version == drawn.Published { // The copy has few files, and that one exists tells nothing of it.
+	if p.IsPublished() { // The copy has few files, and that one exists tells nothing of it.
 		root = p.cfg.Site.Root
 	}
 	file, err := p.openAsset(root, name)

@@ -181,6 +181,9 @@ func (p *Pages) Sound() error {
 // Root returns the folder that the pages' paths start from.
 func (p *Pages) Root() string { return p.root }
 
+// IsPublished reports whether these are the pages that readers see.
+func (p *Pages) IsPublished() bool { return p.version == drawn.Published }
+
 // Parsed counts the pages that the cache did not have.
 func (p *Pages) Parsed() int { return p.parsed }
 
