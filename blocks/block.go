@@ -2,8 +2,8 @@
 // steps and sections, gives each a key and a hash, and links them by their citations.
 //
 // A page goes through the stages under internal/: dom parses it, outline finds its blocks with
-// markup's tables while canon writes the text to hash, and this package keys them and joins
-// the pages into an Index.
+// markup's tables, text writes what it says, and this package keys and hashes the blocks and
+// joins the pages into an Index.
 //
 // It reads no file and no clock. The same bytes, path and settings give the same blocks.
 package blocks
@@ -57,7 +57,7 @@ type Block struct {
 	TitleSpan Span `json:"-"` // likewise; empty if it prints none
 
 	Locator   Locator `json:"-"`
-	Former    string  `json:"-"` // the key that a figure in it gave it
+	Former    string  `json:"-"` // another key that leads to it: from a figure in it, or from the kind of its box
 	Stock     bool    `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
 	YieldsKey bool    `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
 	Solution  bool    `json:"-"` // it solves an exercise, and no worked example

@@ -85,6 +85,12 @@ func (a *assembly) giveKeys() {
 	for i, found := range a.found {
 		counts[found.Kind]++
 		ordinals[i] = counts[found.Kind]
+		if found.OuterKind != "" {
+			counts[found.OuterKind]++
+		}
+		if found.OuterKind != "" && found.Naming == outline.ByCounter {
+			a.page.Blocks[i].Former = a.ownScope() + "/" + spell(found.OuterKind+"-"+strconv.Itoa(counts[found.OuterKind]))
+		}
 	}
 	for _, round := range [...]func(b *Block, found *outline.Block, ordinal int){k.byID, k.byNumber, k.byOrdinal, k.byStatement, k.byTitle} {
 		for i, b := range a.page.Blocks {
@@ -143,7 +149,7 @@ func (k namer) byOrdinal(b *Block, found *outline.Block, ordinal int) {
 // count gives a block a key such as workspace/page/lemma-2, or lemma-2_2 if that is taken.
 func (k namer) count(b *Block, found *outline.Block, number string) {
 	k.giveOnPage(b, spell(b.Kind+"-"+number))
-	b.Former = k.formerKey(found)
+	b.Former = cmp.Or(b.Former, k.formerKey(found))
 }
 
 // byTitle names the page, a page that is a statement, and a section without an id. They come last,

@@ -165,6 +165,15 @@ func TestALinkToAPageCitesItsOneStatement(t *testing.T) {
 	}
 }
 
+func TestABoxWithAnotherKindsTitleIsFoundByBothKeys(t *testing.T) {
+	const box = `<div class="proposition"><p class="title">Proposition</p>`
+	page := scan(t, "p.html", box+`<p><b>Theorem 2.1 (Rims)</b></p><p>So.</p></div><p class="proof">As.</p>`+box+`<p>Also.</p></div>`)
+	cgtest.Contains(t, listing(page), "theorem p/theorem-2.1, proof p/theorem-2.1.proof, proposition p/proposition-2")
+	if x := blocks.NewIndex([]*blocks.Page{page}, nil); x.Find("w/p/proposition-1.proof") != page.Blocks[1] {
+		t.Error("the key of its box's kind leads nowhere")
+	}
+}
+
 func TestTheKeyThatAFigureGaveLeadsToItsSolution(t *testing.T) {
 	x := blocks.NewIndex([]*blocks.Page{scan(t, "p.html", `<div class="solution"><p>See:</p><div class="figure"><span id="fig:wheel"></span><img src="a.png"></div></div>`)}, nil)
 	b := x.Find("w/fig:wheel")

@@ -1,6 +1,7 @@
 package formula_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
@@ -93,10 +94,20 @@ func TestKaTeXWithoutItsMathML(t *testing.T) {
 	}
 	const x = `<span class="mord mathnormal">x</span>`
 	check(t, `<span class="katex"><span class="katex-html">`, "</span></span>", map[string]string{
-		stack("mfrac", "vlist-t vlist-t2", "q", "", "p"): `\frac{p}{q}`,
-		x + stack("msupsub", "vlist-t", "2"):             `x^{2}`,
-		x + stack("msupsub", "vlist-t vlist-t2", "2"):    `x_{2}`,
-		x + stack("accent", "vlist-t", "y", "^"):         "",
+		stack("mfrac", "vlist-t vlist-t2", "q", "", "p"):                                                            `\frac{p}{q}`,
+		x + stack("msupsub", "vlist-t", "2"):                                                                        `x^{2}`,
+		x + stack("msupsub", "vlist-t vlist-t2", "2"):                                                               `x_{2}`,
+		stack("accent", "vlist-t", "y", "^"):                                                                        `\hat{y}`,
+		stack("mfrac", "vlist-t vlist-t2", "k", "n"):                                                                `{n \atop k}`,
+		stack("op-limits", "vlist-t", "=", "a"):                                                                     `\overset{a}{=}`,
+		`<span class="mop">lo<span>g</span></span>` + x:                                                             `\log x`,
+		`<span class="mord">1</span><span class="mspace"></span><span class="mord">2</span>`:                        `1\ 2`,
+		`<span class="text"><span class="mord">if </span>` + x + `</span>`:                                          `\text{if }x`,
+		`<span class="mrel"><span class="rlap">&#xe020;</span></span><span class="mrel">=</span>`:                   `\not=`,
+		`<span class="mtable">` + stack("col", "vlist-t", "a", "c") + stack("col", "vlist-t", "b", "d") + "</span>": `\begin{matrix}a & b \\ c & d\end{matrix}`,
+
+		`<span class="mtable">` + stack("col", "vlist-t", "a", "c") + stack("col", "vlist-t", "b") + "</span>": "",
+		x + stack("x-arrow", "vlist-t", "f", "<svg></svg>"):                                                    "",
 	})
 }
 
@@ -109,4 +120,29 @@ func TestDisplays(t *testing.T) {
 			t.Errorf("%s: want %v", html, want)
 		}
 	}
+}
+
+// A formula that is read has each of its groups closed, so that it cannot swallow the text after it.
+func FuzzRead(f *testing.F) {
+	f.Add(`<math><mfenced open="{"><mmultiscripts><mi>a</mi><mprescripts/><mn>1</mn></mmultiscripts><mtable><mlabeledtr><mtd><mtext>}</mtext></mtable></math>`)
+	f.Add(`<mjx-container><svg><g data-mml-node="math"><g data-mml-node="munderover"><g data-mml-node="mroot"><g data-mml-node="mi"><use data-c="7B">`)
+	f.Add(`<mjx-container><mjx-math><mjx-munderover><mjx-mi>a</mjx-mi><mjx-munder><mjx-msqrt></mjx-msqrt><mjx-mfenced><mjx-script>`)
+	f.Add(`<span><span class="katex-html"><span class="sqrt"><span class="root"></span></span><span class="mtable"><span></span></span><span class="llap">/`)
+	f.Add(`<span><span class="katex-html"><span class="msupsub"><span class="vlist-t"><span><span><span>a</span></span></span></span></span><span class="tag">(1)`)
+	escaped := strings.NewReplacer(`\\`, "", `\{`, "", `\}`, "")
+	f.Fuzz(func(t *testing.T, html string) {
+		doc, _ := dom.Parse("p.html", []byte("<!doctype html><body>"+html), false)
+		if doc == nil {
+			return
+		}
+		for pos := range doc.Nodes {
+			n := &doc.Nodes[pos]
+			if !n.IsElement() || formula.Source(doc, n) != "" {
+				continue
+			}
+			if tex := escaped.Replace(formula.Read(doc, n).TeX); strings.Count(tex, "{") != strings.Count(tex, "}") {
+				t.Fatalf("its braces do not match: %s", tex)
+			}
+		}
+	})
 }

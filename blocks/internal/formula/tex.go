@@ -47,9 +47,11 @@ var templates = map[string]string{
 // asScripts gives the element that sets the limits of an operator beside it, as TeX writes them.
 var asScripts = map[string]string{"munder": "msub", "mover": "msup", "munderover": "msubsup"}
 
+var inAddress = strings.NewReplacer("{", "%7B", "}", "%7D", `\`, "%5C")
+
 func (w *writer) element(e *element) {
 	if address := e.attribute("href"); address != "" {
-		w.write(`\href{` + address + "}{")
+		w.write(`\href{` + inAddress.Replace(address) + "}{")
 		defer w.write("}")
 	}
 	switch e.name {
@@ -60,7 +62,11 @@ func (w *writer) element(e *element) {
 	case "maction":
 		w.all(e.children[:min(len(e.children), 1)])
 	case "mspace":
-		w.write(" ")
+		w.space()
+	case "not":
+		w.write(`\not`)
+	case "tag":
+		w.write(`\tag{` + escape(e.text) + "}")
 	case "mphantom", "none", "maligngroup", "malignmark":
 	case "msqrt":
 		w.fill(`\sqrt{0}`, row(e.children...))
@@ -77,6 +83,15 @@ func (w *writer) element(e *element) {
 	}
 }
 
+// space writes a gap. TeX would close a plain one, and so join two numbers.
+func (w *writer) space() {
+	if len(w.out) > 0 && lex.IsDigit(w.out[len(w.out)-1]) {
+		w.write(`\ `)
+	} else {
+		w.write(" ")
+	}
+}
+
 func (w *writer) all(list []*element) {
 	for _, e := range list {
 		w.element(e)
@@ -87,6 +102,9 @@ func (w *writer) all(list []*element) {
 var matrices = map[string]string{"()": "pmatrix", "[]": "bmatrix", "||": "vmatrix", "{}": "Bmatrix", "{": "cases"}
 
 func (w *writer) row(list []*element) {
+	if len(list) == 3 && list[1].name == "mrow" && len(list[1].children) == 1 {
+		list = []*element{list[0], list[1].children[0], list[2]}
+	}
 	if len(list) == 3 && list[1].name == "mtable" && list[2].name == "mo" {
 		if environment := matrices[onlyText(list[0])+onlyText(list[2])]; environment != "" {
 			w.table(list[1], environment)
@@ -169,7 +187,7 @@ var enclosures = map[string]string{
 
 func (w *writer) enclosed(e *element) {
 	notation := e.attribute("notation")
-	w.write(cmp.Or(enclosures[notation], `\enclose{`+notation+"}"))
+	w.write(cmp.Or(enclosures[notation], `\enclose{`+escape(notation)+"}"))
 	w.fill("{0}", row(e.children...))
 }
 
@@ -211,7 +229,7 @@ func (w *writer) table(e *element, environment string) {
 			w.element(cell)
 		}
 		if number != "" {
-			w.write(`\tag{` + number + "}")
+			w.write(`\tag{` + escape(number) + "}")
 		}
 	}
 	w.write(`\end{` + environment + "}")

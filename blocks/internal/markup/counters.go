@@ -50,3 +50,22 @@ func PageScope(id string) (pattern string) {
 	}
 	return pattern
 }
+
+var anyCountedFile = sync.OnceValue(func() *regexp.Regexp {
+	var patterns []string
+	for _, g := range generators {
+		if g.countedFile != "" {
+			patterns = append(patterns, g.countedFile)
+		}
+	}
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+})
+
+// CutCountedFile splits the name of an image round the part that a generator counts, which is "" if it has none.
+func CutCountedFile(name string) (before, counted, after string) {
+	at := anyCountedFile().FindStringIndex(name)
+	if at == nil {
+		return name, "", ""
+	}
+	return name[:at[0]], name[at[0]:at[1]], name[at[1]:]
+}

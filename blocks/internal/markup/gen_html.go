@@ -7,6 +7,8 @@ var _ = register(generator{
 		Control:    "head, button, dialog, select, textarea, style, noscript, [role=dialog], [role=tooltip], [role=doc-backlink]",
 		Hidden:     `[hidden]:not([hidden=until-found]), [aria-hidden=true], [style#=(display\s*:\s*none)]`,
 		NoteMark:   "[role=doc-noteref]",
+		Caption:    "figcaption, caption",
+		SetApart:   "label, [role=tab]",
 		Listing:    "pre",
 		Bold:       "b, strong",
 		Italic:     "em, i, dfn, var, u",

@@ -6,4 +6,5 @@ var _ = register(generator{
 		{selector: ".myst-exercise", kind: "exercise", callout: true},
 		{selector: ".myst-solution", kind: Solution, callout: true},
 	},
+	roles: roles{Control: ".myst-skip-to-article, .myst-fm-block-header"},
 })

@@ -15,4 +15,5 @@ var _ = register(generator{
 		{id: `unnamed-chunk-\d+$`, pageScope: "*unnamed-chunk-*", serial: true},
 		{id: `unlabeled-div-\d+$`, pageScope: "*unlabeled-div-*", serial: true},
 	},
+	countedFile: `(unnamed-chunk|cell)-\d+-`,
 })

@@ -8,7 +8,7 @@ var _ = register(generator{
 	},
 	roles: roles{
 		Navigation:   ".toctree-wrapper, .sphinxsidebar, .bd-sidebar, .bd-sidebar-primary, .bd-sidebar-secondary, .onlyprint, .prev-next-area",
-		Control:      ".headerlink",
+		Control:      ".headerlink, .bd-header-article, .bd-search, .viewcode-link",
 		Numbering:    ".caption-number",
 		NoteMark:     ".footnote-reference",
 		CountedProof: ".proof[class*=proof-type-]", // Statements have the class of a proof too.

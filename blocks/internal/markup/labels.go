@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -49,14 +50,24 @@ func CutListLabel(text string) (role Role, rest string) {
 
 // foldWords make up the labels that only say that something can be unfolded.
 var foldWords = lex.Set("show hide toggle expand collapse reveal open click tap here to see view read more the a an why how " +
-	"details detail argument explanation reason justification full hint hints sketch")
+	"details detail argument explanation reason justification full hint hints sketch for check your my model sample suggested worked")
 
 // IsFoldLabel reports whether the label of a fold says nothing of what is in it, as "Show proof" or "the argument".
 func IsFoldLabel(text string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for _, word := range wordsOf(text) {
 		if !foldWords[word] && wordKinds[word] == "" {
 			return false
 		}
 	}
 	return true
+}
+
+// NamesSolution reports whether a fold's label only offers a solution, as "Click to see the answer" does.
+func NamesSolution(label string) bool {
+	solves := func(word string) bool { return wordKinds[strings.TrimSuffix(word, "s")] == Solution }
+	return IsFoldLabel(strings.TrimSuffix(label, "s")) && slices.ContainsFunc(wordsOf(label), solves)
+}
+
+func wordsOf(label string) []string {
+	return strings.FieldsFunc(strings.ToLower(label), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

@@ -9,6 +9,8 @@ type generator struct {
 	boxes    []box
 	roles    roles
 	counters []counter
+	// countedFile is a regular expression for the part of an image's name that the generator counts.
+	countedFile string
 }
 
 // roles gives the selectors of the elements that play each role.
@@ -30,9 +32,11 @@ const (
 	Equation   // arranges displays; its ids are an equation's, whatever they look like
 	Numbering  // holds a counted number, perhaps after a word
 	Counted    // holds nothing but a counted number: that of an equation, or the marker of a list's item
+	Caption    // may start with the number of a figure or a table
 	NoteMark   // refers to a footnote
 	InlineNote // holds a footnote where its mark stands
 	Listing    // shows its lines and its indents as they are
+	SetApart   // is parted from the words beside it by a style sheet, as a tab or a badge is
 	Bold
 	Italic
 

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,12 +68,23 @@ func (x *ruleIndex) addBox(b *box) {
 	}
 }
 
-func splitGroup(selectors string) []string {
-	list := strings.Split(selectors, ",")
-	for i := range list {
-		list[i] = strings.TrimSpace(list[i])
+// splitGroup returns the selectors of a list.
+func splitGroup(selectors string) []string { return splitAt(selectors, ",") }
+
+// splitAt splits a selector at each of some signs that stands in no brackets.
+func splitAt(selector, signs string) (parts []string) {
+	depth, start := 0, 0
+	for i, r := range selector {
+		switch {
+		case r == '(', r == '[':
+			depth++
+		case r == ')', r == ']':
+			depth--
+		case depth == 0 && strings.ContainsRune(signs, r):
+			parts, start = append(parts, strings.TrimSpace(selector[start:i])), i+1
+		}
 	}
-	return list
+	return append(parts, strings.TrimSpace(selector[start:]))
 }
 
 var (
@@ -83,19 +95,16 @@ var (
 )
 
 func (x *ruleIndex) add(selector string, r rule) {
-	compound := selector[strings.LastIndex(selector, "> ")+1:]
-	compound = strings.TrimSpace(compound)
+	compounds := splitAt(selector, " >+~")
+	compound := compounds[len(compounds)-1]
 	subject := tagAndClass.FindString(compound)
 	r.selector, r.complete = mustParse(selector), subject == selector
-	if subject == "" {
-		key := attribute.FindStringSubmatch(compound)[1]
-		if key == "" {
-			key = "id"
-		}
+	if named := attribute.FindStringSubmatch(compound); subject == "" && named != nil {
+		key := cmp.Or(named[1], "id")
 		x.byAttribute[key] = append(x.byAttribute[key], &r)
 		return
 	}
-	r.subject = mustParse(subject)
+	r.subject = mustParse(cmp.Or(subject, "*"))
 	if class := firstClass.FindStringSubmatch(subject); class != nil {
 		r.class = class[1]
 		x.byClass[r.class] = append(x.byClass[r.class], &r)

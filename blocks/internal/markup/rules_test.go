@@ -1,6 +1,8 @@
 package markup
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
@@ -70,4 +72,39 @@ func TestBoxes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestATableMayHaveAnySelector(t *testing.T) {
+	view := viewOf(t, `<div class="a"><hr><p><span id="x" class="b" title="c, d" lang="en">word</span></p></div>`)
+	n := &view.Nodes[slices.IndexFunc(view.Nodes, func(n dom.Node) bool { return n.ID == "x" })]
+	for _, selectors := range []string{".a .b", ".a span", "hr + p>*", "hr ~ p [lang]", ".c, :lang(en)", `[title="c, d"]`, ".a #x", ".b:not(.c, .d)"} {
+		x := &ruleIndex{byClass: map[string][]*rule{}, byAttribute: map[string][]*rule{}}
+		for _, selector := range splitGroup(selectors) {
+			x.add(selector, rule{role: Bold})
+		}
+		if x.traitsOf(n, map[profileKey]*profile{}).roles != Bold {
+			t.Errorf("%s does not match", selectors)
+		}
+	}
+}
+
+func FuzzTitles(f *testing.F) {
+	for _, text := range []string{"Thm. 3.2a (Euler (1736)): x", "（1.2）定理三 【a】", "Sketch of the proof of Lemma IV", `Satz \(5.1\):`, "Used by (2): a"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if title, ok := ReadTitle(text); ok && (title.Kind == "" || !strings.Contains(text, title.Number)) {
+			t.Errorf("%q gives %+v", text, title)
+		}
+		if name, rest := CutName(text); !strings.Contains(text, name) || !strings.HasSuffix(text, rest) {
+			t.Errorf("%q is cut into %q and %q", text, name, rest)
+		}
+		if _, _, rest := CutPlainTitle(text); !strings.HasSuffix(text, rest) {
+			t.Errorf("%q goes on with %q", text, rest)
+		}
+		TitleKind(text)
+		NameIn(text)
+		IDKind(text)
+		CutListLabel(text)
+	})
 }

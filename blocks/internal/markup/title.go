@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -90,12 +91,16 @@ func kindWord(text string) (word, rest string) {
 	return word, rest
 }
 
+// numberInTeX matches a title's number that the author has set as a formula.
+var numberInTeX = regexp.MustCompile(`^(\\\(|\$)[\d.]+(\\\)|\$)`)
+
 // readNumber reads what follows the kind, and reports whether that is a title's.
 func (t *Title) readNumber(s string) bool {
 	s = lex.TrimSpace(s)
 	if after := lex.TrimSpace(strings.TrimLeft(s, ".#№")); after != "" && lex.IsDigit(after[0]) && len(s)-len(after) <= len("№ ") {
 		s = after // "Thm. 2", "Problem #3"
 	}
+	s = s[len(numberInTeX.FindString(s)):]
 	number, rest := lex.CutNumber(s)
 	if after := strings.TrimLeft(s, hanNumerals); after != s {
 		number, rest = s[:len(s)-len(after)], after

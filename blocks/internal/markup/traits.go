@@ -41,23 +41,23 @@ var profiles = sync.Pool{New: func() any { return map[profileKey]*profile{} }}
 // mostProfiles bounds that memory, since some generators make up a class for each element.
 const mostProfiles = 20_000
 
-func traitsOf(n *dom.Node, known map[profileKey]*profile) traits {
+func (x *ruleIndex) traitsOf(n *dom.Node, known map[profileKey]*profile) traits {
 	if n.Is(atom.Html, atom.Body, atom.Main) { // Their classes describe the layout around them.
 		return traits{}
 	}
-	rules, key := allRules(), profileKey{n.Data, n.Class}
+	key := profileKey{n.Data, n.Class}
 	p := known[key]
 	if p == nil {
 		if len(known) == mostProfiles {
 			clear(known)
 		}
-		p = newProfile(n, rules.forTagAndClass(n))
+		p = newProfile(n, x.forTagAndClass(n))
 		known[key] = p
 	}
 	t := p.traits
 	t.try(n, p.open)
 	for _, a := range n.Attr {
-		t.try(n, rules.byAttribute[a.Key])
+		t.try(n, x.byAttribute[a.Key])
 	}
 	return t
 }

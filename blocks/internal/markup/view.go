@@ -39,6 +39,7 @@ const (
 // NewView applies the generators' tables to a page.
 func NewView(doc *dom.Document, settings Settings) *View {
 	v := &View{Document: doc, settings: settings, traits: make([]traits, len(doc.Nodes)), shown: make([]Visibility, len(doc.Nodes)), formulas: map[int]formula.Formula{}}
+	rules := allRules()
 	known := profiles.Get().(map[profileKey]*profile)
 	defer profiles.Put(known)
 	v.shown[0] = Shown
@@ -48,7 +49,7 @@ func NewView(doc *dom.Document, settings Settings) *View {
 		if !n.IsElement() {
 			continue
 		}
-		v.traits[pos] = traitsOf(n, known)
+		v.traits[pos] = rules.traitsOf(n, known)
 		if settings.Blocks.Match(n.Node) {
 			v.traits[pos].roles |= Marked
 		}

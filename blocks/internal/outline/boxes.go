@@ -95,6 +95,9 @@ func (p *Page) byOwnTitle(n *dom.Node) *Block {
 func (p *Page) byTitleLine(n, head *dom.Node) *Block {
 	text := p.opening(head)
 	title, ok := markup.ReadTitle(text)
+	if !ok && head.DataAtom == atom.Summary && markup.NamesSolution(text) {
+		return &Block{Kind: markup.Solution, Head: head}
+	}
 	label, kind, _ := strings.Cut(text, " ")
 	isBadge := label == title.Number && label != "" && lex.IsLetter(label[0]) && markup.GoesOn(kind) // A card shows "Q1" and "question".
 	describesFigure := title.Named && head.DataAtom == atom.Figcaption                               // "Examples of stars"

@@ -96,7 +96,7 @@ func endTagOf(paragraph *dom.Node) int {
 	return 0
 }
 
-// following returns what a reader comes to after n: its next sibling, or at the end of a paragraph that one'p.
+// following returns what a reader comes to after n: its next sibling, or at the end of a paragraph that one's.
 func following(n *dom.Node) *dom.Node {
 	if n.NextShown() == nil && n.Parent.DataAtom == atom.P {
 		n = n.Parent

@@ -129,15 +129,22 @@ func (s *nesting) settleKind(b *Block, later []*Block) bool {
 	case kind == "":
 	case b.sign == bySection && kind == markup.Proof && last != nil && last.certain && s.isAuthorsProof(b):
 		b.Kind, b.sign, b.certain, b.Sure = kind, byTitle, true, true
-	case b.sign == bySection && !twin:
-		b.Kind = kind
+	case b.sign == bySection && twin:
+	case twin && !b.Sure && b.Node.Rank() > 0 && !b.certain:
+		b.becomeSection()
+	case s.headsBox(b, kind, later):
+		b.becomeSection()
+		b.OuterKind = kind
 	case b.sign == bySection:
-	case twin && !b.Sure && b.Node.Rank() > 0 && !b.certain, s.headsBox(b, later):
-		b.Kind, b.sign, b.certain, b.Sure = markup.Section, bySection, false, false
+		b.Kind = kind
 	case twin && !b.certain && later[0].Sure:
 		return false
 	}
 	return true
+}
+
+func (b *Block) becomeSection() {
+	b.Kind, b.sign, b.certain, b.Sure = markup.Section, bySection, false, false
 }
 
 // isAuthorsProof reports whether a heading "Proof" has an id that no generator gave it as a section's.
@@ -146,15 +153,15 @@ func (p *Page) isAuthorsProof(b *Block) bool {
 }
 
 // headsBox reports whether a heading only announces a statement, as "1. Definition" does above "Definition 1".
-func (s *nesting) headsBox(b *Block, later []*Block) bool {
-	if b.sign == byMark || b.sign == byBox || b.Head == nil || b.Head.Rank() == 0 || !b.IsStatement() {
+func (s *nesting) headsBox(b *Block, kind string, later []*Block) bool {
+	if b.sign == byMark || b.sign == byBox || b.Head == nil || b.Head.Rank() == 0 || !markup.IsStatement(kind) {
 		return false
 	}
 	for _, inner := range later {
 		if inner.Node.Pos >= b.End {
 			break
 		}
-		if inner.Kind != b.Kind || inner.Head == nil && inner.sign != byBox {
+		if inner.Kind != kind || inner.Head == nil && inner.sign != byBox {
 			continue
 		}
 		// Directly under a heading that the author has named, a box is the same statement.
@@ -204,7 +211,10 @@ func (s *nesting) absorb(b *Block) {
 	case around.Head == nil:
 		around.Head = b.Head
 	case !overlap(b.Head, around.Head) && s.retitles(b):
-		around.subtitle, _ = s.readTitle(b)
+		around.Head, around.retitled = b.Head, true
+		if b.Kind != around.Kind {
+			around.OuterKind, around.Kind = around.Kind, b.Kind
+		}
 	}
 	if around.ID == "" && b.ID != "" {
 		around.setID(b.IDNode)

@@ -57,8 +57,11 @@ type Block struct {
 	Solution  bool   // it gives away the answer to an exercise
 
 	Naming    Naming
-	Sure      bool   // a sure sign made it a block, and its id is its own; a proof may be so by its statement
-	Generated bool   // it was found by a generator's convention
+	Sure      bool // a sure sign made it a block, and its id is its own; a proof may be so by its statement
+	Generated bool // it was found by a generator's convention
+	// OuterKind is the kind that its box or heading names, where the title within that has the last word.
+	// It is counted among the blocks of that kind too, so that their keys do not depend on such titles.
+	OuterKind string
 	FigureID  string // of the first figure in a block that is named ByCounter
 
 	sign       sign
@@ -66,10 +69,10 @@ type Block struct {
 	proofByBox bool   // its class says that it is a proof, and its title something else
 	runIn      bool   // it starts with a paragraph or a title, so it may go on after its element
 	framed     bool   // that element sets it off from the running text
+	retitled   bool   // Head is the title that its text starts with, under a box's bare one
 	titleOnly  bool   // that element holds nothing but the title
 	titleSays  bool   // Head holds some of its text too: a step's claim, or all after a plain title
 	allTitle   bool   // Head reads as a whole statement, so it needs no more text
-	subtitle   string // the title that its text starts with, under a box's bare one
 	lastBefore *Block // the prover's last statement when this one opened
 	proved     bool   // a proof of it has ended
 }

@@ -41,7 +41,12 @@ func tree(p *outline.Page, b *outline.Block) string {
 func TestOutlines(t *testing.T) {
 	for _, c := range []struct{ name, body, want string }{
 		{"a theme's box with the real title in it", `<div class="custom-block example"><p class="custom-block-title">Example</p><p><b>Lemma 4 (Spokes)</b></p><p>If v1.</p></div>`,
-			`example "Lemma 4 (Spokes)" {v1}`},
+			`lemma "Lemma 4 (Spokes)" {v1}`},
+		{"a heading above such a box", `<h3 id="s">3.1 Definition<a class="headerlink" href="#s">¶</a></h3><p>First v1.</p>
+			<div class="proposition"><p class="title">Proposition</p><p><b>Definition (Rim)</b></p><p>If v2.</p></div>`,
+			`section "3.1 Definition" {v1 definition "Definition (Rim)" {v2}}`},
+		{"a number that is set as a formula", `<p><b>Theorem \(5.1\):</b> If v1.</p>`, `theorem "Theorem \\(5.1\\)" {v1}`},
+		{"one word in a span", `<div class="theorem">If v1<br><span class="x">Lemma</span> Two has v2</div>`, `theorem "Theorem" {v1 v2}`},
 		{"a name outside the bold", `<p><b>Claim 2</b> (Round wheels). If v1.</p><p><b>Claim</b> (book.tex:52). If v2.</p><p><b>Claim</b> (a): If v3.</p>`,
 			`claim "Claim 2 (Round wheels)" {v1} claim "Claim" {v2} claim "Claim" {v3}`},
 		{"a ligature", `<p><b>Deﬁnition 1.</b> If v1.</p><p><span class="cmbx-10">De</span><span class="cmbx-10">ﬁnition 2.</span> If v2.</p>`,
@@ -115,18 +120,78 @@ func TestTheSitesOwnLabels(t *testing.T) {
 	}
 }
 
+// Each page has the word "secret" where it gives an exercise away, and "lesson" where it does not.
 func TestWhatGivesAnExerciseAway(t *testing.T) {
-	for body, want := range map[string]bool{
-		`<p class="exercise">A.</p><p class="solution">B.</p>`:             true,
-		`<div class="problem">A.<p><i>Proof.</i> B.</p></div>`:             true,
-		`<p>What is it?</p><div class="answer">B.</div>`:                   true,
-		`<p class="example">A.</p><p class="solution">B.</p>`:              false,
-		`<div class="example">A.<div class="solution">B.</div></div>`:      false,
-		`<p class="example">A.</p><h2>More</h2><p class="solution">B.</p>`: true,
-		`<p class="lemma">A.</p><p class="proof">B.</p>`:                   false,
+	const exercise, example = `<div class="exercise" id="x"><b>Exercise 1.</b> Do it.</div>`, `<div class="example" id="e"><b>Example 1.</b> See it.</div>`
+	for _, body := range []string{
+		exercise + `<p class="solution">secret</p>` + example + `<p class="solution">lesson</p>`,
+		`<div class="problem">A.<p><i>Proof.</i> secret</p></div><p class="lemma">A.</p><p class="proof">lesson</p>`,
+		`<p>What is it?</p><div class="answer">secret</div>`,
+		`<p>What is it? <span class="answer">secret</span> Go on with the lesson.</p>`,
+		`<table><tr><td>1 + 1</td><td class="answer">secret</td></tr></table>`,
+		`<div class="example">A.<div class="solution">lesson</div></div>`,
+		example + `<p class="remark">Mind.</p><p class="solution">lesson</p><p class="solution">Another lesson</p>`,
+		`<p><b>Example 2.</b> Add these.</p><p>They are odd.</p><p><b>Solution.</b> lesson</p>`,
+		`<div class="example"><p>Take a wheel.</p><p><b>Problem.</b> Is it round?</p><p><b>Solution.</b> lesson</p></div>`,
+		`<div class="example"><p class="title">Example</p><p><b>Question:</b> Is it round?</p><p><b>Answer:</b> lesson</p></div>`,
+		`<div class="example"><p>Take a wheel.</p><p><b>Exercise.</b> Turn it.</p><p><b>Solution.</b> secret</p></div>`,
+		example + `<h2>More</h2><p class="solution">secret</p>`,
+		example + `<ol><li>Show that it rolls.</li></ol><div class="solution">secret</div>`,
+		example + `<p class="solution">lesson</p><div>Now try a square.</div><div class="solution">secret</div>`,
+		`<p><b>Example.</b> See it.</p><ol><li>Show that it rolls.<details><summary>Show solution</summary>secret</details></li></ol>`,
+		exercise + example + `<div class="solution"><p class="title">Solution to <a href="#x">the task</a></p><p>secret</p></div>`,
+		exercise + example + `<p><b>Solution to Exercise 1.</b> secret</p>`,
+		example + exercise + `<p><b>Solution to Example 1.</b> lesson</p>`,
+		example + `<div class="solution"><p class="title">Solution to <a href="sheet.html#x">the task</a></p><p>secret</p></div>`,
+		`<p><b>Solution to Example 7.</b> lesson</p><p><b>Proof of Exercise 7.</b> secret</p>`,
+		exercise + `<p class="remark">Mind.</p><p class="proof">secret</p><p class="remark">Or else:</p><p class="proof">secret</p>`,
+		`<p class="question">Is it so?</p><p class="proof">secret</p>`,
+		`<div class="exercise">Prove this.<p class="lemma">A.</p><p class="proof">secret</p></div>`,
+		`<div class="exercise"><p class="title">Exercise</p><p><b>Theorem 2.</b> Prove it.</p></div><p class="proof">secret</p>`,
+		exercise + `<p class="solution">It is so.</p><p class="proof">secret</p>`,
+		`<article class="activity project-like">Do it.<details class="solution solution-like"><summary>Solution</summary>secret</details></article>`,
+		exercise + `<div class="solution proof"><p><span class="proof-title"><em>Solution</em>. </span>secret</p></div>`,
+		exercise + `<div class="solution-content" style="display: none">secret</div>`,
+		exercise + `<div class="solution" hidden>secret</div>`,
+		`<div class="exercise">Do it.<div class="solution" style="display: none">secret</div></div>`,
+		exercise + `<div id="sol-1">secret</div>`,
+		exercise + `<details><summary>Click to see the answer</summary>secret</details>`,
+		`<div class="exercise">Do it.<details><summary>Reveal the solution</summary>secret</details></div>`,
+		`<h2>Solutions of the heat equation</h2><p>lesson</p><h2>4.2 Answers to selected exercises</h2><ol><li>secret</li></ol>`,
+		`<h2>Aufgabe 1</h2><p>Zeige es.</p><h3>Lösung</h3><p>secret</p>`,
 	} {
-		if blocks := read(t, body).Blocks; blocks[len(blocks)-1].Solution != want {
-			t.Errorf("%s: want %v", body, want)
+		page := read(t, body)
+		for pos := range page.Nodes {
+			n := &page.Nodes[pos]
+			withheld := !page.IsText(n)
+			for b := page.Innermost(n); b != nil; b = b.Around {
+				withheld = withheld || b.Solution
+			}
+			if n.IsText() && (strings.Contains(n.Data, "secret") && !withheld || strings.Contains(n.Data, "lesson") && withheld) {
+				t.Errorf("%q is taken the wrong way in %s", n.Data, body)
+			}
 		}
 	}
+}
+
+// Whatever a page holds, its blocks nest.
+func FuzzRead(f *testing.F) {
+	f.Add(`<h1>A</h1><h2>Uses</h2><ul><li><a href="a.html">B</a></ul><p>So.<h2>Proof</h2><p><b>Step 1.</b> x<details><summary>why</summary><p>Claim 2: y ∎`)
+	f.Add(`<main><div class="example"><p class="title">Example<p><b>Problem.</b> x <span class="answer">y</span><div hidden><p class="proof">z</main><footer>`)
+	f.Add(`<dl><dt id="def-a">A<dd><b id="thm-b">Theorem 1.</b> x<br><i>Proof.</i><ol><li id="s">y<h3 id="proof">Proof of Theorem 1</h3><p data-cg-block>`)
+	f.Fuzz(func(t *testing.T, body string) {
+		doc, _ := dom.Parse("p.html", []byte(cgtest.Page(body)), false)
+		if doc == nil {
+			return
+		}
+		for _, b := range read(t, body).Blocks {
+			from := b.Node.Pos
+			for _, inner := range b.Inner {
+				if inner.Around != b || inner.Node.Pos < from || inner.End > b.End || inner.End <= inner.Node.Pos {
+					t.Fatalf("the %s %q is out of place in the %s %q", inner.Kind, inner.Title, b.Kind, b.Title)
+				}
+				from = inner.End
+			}
+		}
+	})
 }

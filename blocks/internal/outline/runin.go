@@ -50,7 +50,7 @@ func (p *Page) byPlainTitle(n *dom.Node) *Block {
 }
 
 // byBareTitle returns the block of a run-in title that starts a line or a sentence, and no element.
-func (p *Page) byBareTitle(n *dom.Node) *Block {
+func (p *Page) byBareTitle(n *dom.Node, at place) *Block {
 	if n.Parent.IsInline() || !p.isStyled(n) || isTeX(n) {
 		return nil
 	}
@@ -60,11 +60,14 @@ func (p *Page) byBareTitle(n *dom.Node) *Block {
 	if !startsLine && !endsStatement(before) && (!n.Is(atom.B, atom.Strong) || p.opening(n) != "Proof.") {
 		return nil
 	}
+	if !p.Is(n, markup.Bold|markup.Italic|markup.BlockTitle) && at.box.IsStatement() && isOneWord(p.opening(n)) {
+		return nil // Within a statement, a span round one word is too little for a title.
+	}
 	b := p.runIn(n, n)
 	if b == nil || startsLine {
 		return b
 	}
-	// Markdown joins lines into one paragraph. Within a line, a longer title is a reference or a work'p.
+	// Markdown joins lines into one paragraph. Within a line, a longer title is a reference or a work's.
 	ownSourceLine := strings.HasSuffix(strings.TrimRight(before.Data, " \t"), "\n")
 	bareProof := argues(b) && strings.Count(p.opening(n), " ") <= 1
 	if !bareProof && !ownSourceLine {

@@ -25,8 +25,8 @@ func (p *Page) settle() {
 			p.guessID(b, taken)
 		}
 		b.Title, b.Number = p.readTitle(b)
-		if b.subtitle != "" {
-			b.Title = b.subtitle
+		if b.retitled && b.OuterKind == "" { // It is keyed as the box that it is.
+			b.Number = ""
 		}
 		p.retarget(b, named)
 		b.Naming = p.naming(b)
@@ -36,8 +36,8 @@ func (p *Page) settle() {
 		if !b.IsSection() {
 			b.More = p.countMore(b)
 			b.Labels = p.labelsOf(b)
-			b.Solution = givesAway(b)
 		}
+		b.Solution = p.givesAway(b, named)
 	}
 }
 
@@ -111,6 +111,7 @@ func fullTitle(b *Block, title string) string {
 // It keeps the statements so far in named.
 func (p *Page) retarget(b *Block, named map[string]*Block) {
 	switch around := b.Around.OutsideSections(); {
+	case b.isSolution(): // Its title names what it solves.
 	case b.IsStatement():
 		named[markup.NameIn(b.Title)] = b
 	case b.Kind == markup.Proof:
@@ -202,22 +203,4 @@ func (p *Page) proofNaming(b *Block) Naming {
 // isPageTitle reports whether a section's heading is the title of the whole page.
 func (p *Page) isPageTitle(b *Block) bool {
 	return b.Head == p.Heading && b.Head.Rank() == 1 && len(p.Blocks[0].Inner) == 1
-}
-
-// givesAway reports whether a block solves an exercise. A worked example's solution is part of the lesson.
-func givesAway(b *Block) bool {
-	switch b.Kind {
-	case markup.Proof:
-		return b.Statement.Is("exercise") || b.Statement.Is("problem")
-	case markup.Solution, markup.Answer:
-		solved := b.Around.OutsideSections()
-		if solved == nil {
-			solved = b.lastBefore
-		}
-		if solved.Is(markup.Solution) || solved.Is(markup.Answer) {
-			return solved.Solution
-		}
-		return !solved.Is("example")
-	}
-	return false
 }

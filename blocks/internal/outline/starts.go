@@ -114,7 +114,10 @@ func (p *Page) bySigns(n *dom.Node, at place) *Block {
 		if b := p.inRunningText(n, at); b != nil {
 			return b
 		}
-		return p.byBareTitle(n)
+		if b := p.byBareTitle(n, at); b != nil {
+			return b
+		}
+		return p.inlineSolution(n, at)
 	case box != nil && !box.Callout:
 		return p.byBox(n, box)
 	case at.margin, at.equation:
@@ -185,6 +188,19 @@ func (p *Page) inRunningText(n *dom.Node, at place) *Block {
 	}
 	if _, certain := markup.TitleKind(p.opening(n)); certain && n.IsEmphasis() {
 		b.Head, b.sign, b.runIn = n, byID, true
+	}
+	return b
+}
+
+// inlineSolution recognises <span class="answer">, which a style sheet may hide in the middle of a line.
+func (p *Page) inlineSolution(n *dom.Node, at place) *Block {
+	box := p.Box(n)
+	if box == nil || n.DataAtom != atom.Span || at.box.isSolution() {
+		return nil
+	}
+	b := &Block{Kind: box.Kind, Class: box.Class, sign: byBox}
+	if _, isTitle := markup.ReadTitle(p.opening(n)); !b.isSolution() || isTitle && isOneWord(p.TitleOf(n)) {
+		return nil
 	}
 	return b
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 const formulaMark = '$'
 
 // AppendCanonical appends a stretch of a page's Markdown without all that can change while the mathematics
-// stays: the volatile stretches, white space that parts no words, and how a formula is delimited, spaced or numbered.
+// stays: the volatile stretches, white space that parts no words, the shape of quotes and dashes, and how a formula is delimited, spaced or numbered.
 func AppendCanonical(out []byte, markdown string, s Span, volatile []Span) []byte {
 	c := canon{out: out}
 	first, _ := slices.BinarySearchFunc(volatile, s.Start+1, func(v Span, at int) int { return v.End - at })
@@ -99,13 +100,19 @@ func (c *canon) sign(s string) { c.out, c.joins = append(c.out, s...), false }
 func (c *canon) rune(s string) (length int) {
 	r, length := utf8.DecodeRuneInString(s)
 	breaksAnywhere := r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lm)
-	if unicode.IsLetter(r) && !breaksAnywhere {
+	switch {
+	case unicode.IsLetter(r) && !breaksAnywhere:
 		c.word(s[:length])
-	} else {
+	case c.math, c.code:
 		c.sign(s[:length])
+	default:
+		c.sign(cmp.Or(asTyped[r], s[:length]))
 	}
 	return length
 }
+
+// asTyped gives what an author types for the punctuation that a generator may or may not typeset.
+var asTyped = map[rune]string{'‘': "'", '’': "'", '“': `"`, '”': `"`, '‐': "-", '‑': "-", '–': "--", '—': "---", '…': "..."}
 
 func (c *canon) delimiter(opens bool) {
 	c.out, c.joins, c.math = append(c.out, formulaMark), false, opens

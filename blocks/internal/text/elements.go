@@ -50,7 +50,7 @@ func (w *writer) withEmphasis(n *dom.Node) {
 	if len(w.wanted) > depth && !w.inTitle {
 		w.setOff = append(w.setOff, n)
 	}
-	if w.page.Is(n, markup.Numbering) || n.Is(atom.Figcaption, atom.Caption) || n.Rank() > 0 {
+	if w.page.Is(n, markup.Numbering|markup.Caption) || n.Rank() > 0 {
 		w.numbered = append(w.numbered, n)
 	}
 	switch {
@@ -63,6 +63,10 @@ func (w *writer) withEmphasis(n *dom.Node) {
 		w.enclosed("[footnote: ", func() { w.children(n) }, "]")
 	case n.IsImage(), n.Is(atom.Svg, atom.Canvas, atom.Video):
 		w.figure(n)
+	case n.IsInline() && w.page.Is(n, markup.SetApart):
+		w.part(space)
+		w.inline(n)
+		w.part(space)
 	case n.IsInline():
 		w.inline(n)
 	default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
@@ -158,7 +159,10 @@ func (w *writer) figure(n *dom.Node) {
 	}
 	w.write("![")
 	w.appendVolatile(strings.Join(strings.Fields(cmp.Or(description, "figure")), " "))
-	w.out = append(w.out, "]("+file+")"...)
+	before, counted, after := markup.CutCountedFile(file)
+	w.out = append(w.out, "]("+before...)
+	w.appendVolatile(counted)
+	w.out = append(w.out, after+")"...)
 }
 
 func isIcon(svg *dom.Node) bool {

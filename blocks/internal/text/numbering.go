@@ -30,6 +30,8 @@ func (w *writer) leaveOutNumbering() {
 	for _, n := range w.links {
 		if s := w.Words(n); isReference(w.Markdown[s.Start:s.End]) {
 			w.Volatile = append(w.Volatile, s)
+		} else if number := sectionNumber.FindStringSubmatch(w.Markdown[s.Start:s.End]); number != nil {
+			w.Volatile = append(w.Volatile, Span{s.Start, s.Start + len(number[1])})
 		} else {
 			w.leaveOut(lead{anyWord: true, bare: true}, s)
 		}
@@ -121,6 +123,9 @@ func indexOfNumber(title, number string) int {
 
 // siteLabel matches a link's text such as Q1-L2 or def:tree.
 var siteLabel = regexp.MustCompile("^`?(\\p{Lu}\\pL?\\d+(-\\pL{1,2}\\d+)+|\\pL+:[\\pL\\d_:.-]+)`?$")
+
+// sectionNumber matches the start of a link's text such as "6.1 Vectors", or "6 Linear algebra".
+var sectionNumber = regexp.MustCompile(`^(\d+(?:\.\d+)*\.?) \p{Lu}\p{Ll}`)
 
 // isReference reports whether a link's text only repeats what its target is called: a label, or
 // a kind and a number, perhaps with the target's name.

@@ -3,6 +3,7 @@ package text_test
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
@@ -43,6 +44,7 @@ func TestMarkdown(t *testing.T) {
 		{"rendered formulas", `<p>Of <math><msqrt><mn>3</mn></msqrt></math>, <span class="math inline">a_1</span>, <math><mlongdiv>1</mlongdiv></math>.</p>`, `Of \(\sqrt{3}\), \(a_1\), [unreadable formula SUM].`},
 		{"figures", `<p><img src="../a.png?v=2" alt="A wheel"></p><svg><path d="M0 0H9"/><text>f</text></svg>`, "![A wheel](a.png)\n\n![figure: f](drawing:SUM)"},
 		{"links", `<p><a href="b.html">here</a> and <a href="https://example.com/c"><b>there</b></a></p>`, "here and [**there**](https://example.com/c)"},
+		{"the labels of tabs", `<div><label>Go</label><label>Lean</label></div>`, "Go Lean"},
 		{"interface", `<nav>Home</nav><p>A<span class="sr-only">hidden</span><button>Copy</button><a href="#a">¶</a> ﬁne hy&shy;phen</p>`, "A fine hyphen"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -71,6 +73,12 @@ func TestWhatCanChangeWhileTheMathematicsStays(t *testing.T) {
 		"spacing in a formula":      {`$a\,b \quad c \text{ if so }$`, `\(a b~c\text{if  so}\)`},
 		"how a formula is rendered": {`<math><msup><mi>x</mi><mn>2</mn></msup></math>`, `\(x^{2}\)`},
 		"a figure's description":    {`<img src="a.png" alt="one">`, `<img src="../a.png?1" alt="other">`},
+		"typeset punctuation":       {`<p>Zorn’s “lemma” – or… — not</p>`, `<p>Zorn's "lemma" -- or... --- not</p>`},
+		"a caption's number":        {`<p class="caption">Figure 3.5: A rim</p>`, `<p class="caption">Figure 2.1: A rim</p>`},
+		"a counted file":            {`<img src="f/unnamed-chunk-4-1.png">`, `<img src="f/unnamed-chunk-12-1.png">`},
+		"a linked section's number": {`see <a href="a.html#s">6.1 Round wheels</a>`, `see <a href="a.html#s">Round wheels</a>`},
+		"the number under a box's title": {`<div class="lemma"><p class="title">Lemma</p><p><b>Theorem 2.1</b></p><p>So.</p></div>`,
+			`<div class="lemma"><p class="title">Lemma</p><p><b>Theorem 3.4</b></p><p>So.</p></div>`},
 		"how deep a listing stands": {"<pre>a\n b</pre>", "<ul><li><pre>a\n b</pre></li></ul>"},
 	} {
 		if a, b := canonical(t, pair[0]), canonical(t, pair[1]); a != b {
@@ -81,19 +89,45 @@ func TestWhatCanChangeWhileTheMathematicsStays(t *testing.T) {
 
 func TestWhatCounts(t *testing.T) {
 	for name, pair := range map[string][2]string{
-		"a space in \\text":          {`$\text{is a cyclic}$`, `$\text{is acyclic}$`},
-		"a space in \\ce":            {`$\ce{A + B}$`, `$\ce{A+ B}$`},
-		"an indent in code":          {"<pre>a\n  b</pre>", "<pre>a\nb</pre>"},
-		"a cell's column":            {`<table><tr><td>1</td><td></td></tr></table>`, `<table><tr><td></td><td>1</td></tr></table>`},
-		"a fold's claim":             {`<details><summary>It is odd</summary>a</details>`, `<details><summary>It is even</summary>a</details>`},
-		"the part that a link means": {`<a href="#a">Lemma 2(a)</a>`, `<a href="#a">Lemma 2(b)</a>`},
-		"a linked term":              {`<a href="#a">compact</a>`, `<a href="#a">closed</a>`},
-		"a number in a heading":      {`<h2>Dimension 2</h2>`, `<h2>Dimension 3</h2>`},
-		"an unreadable formula":      {`<math><mlongdiv>1</mlongdiv></math>`, `<math><mlongdiv>2</mlongdiv></math>`},
-		"prose after a label":        {`<p>Uses: that <a href="#a">it</a> is round and has no edge</p>`, `<p>Uses: that <a href="#a">it</a> is flat and has no edge</p>`},
+		"a space in \\text":                {`$\text{is a cyclic}$`, `$\text{is acyclic}$`},
+		"a space in \\ce":                  {`$\ce{A + B}$`, `$\ce{A+ B}$`},
+		"a quote in code":                  {"<code>f(’a)</code>", "<code>f('a)</code>"},
+		"a number that a link starts with": {`<a href="#a">2 generators</a>`, `<a href="#a">3 generators</a>`},
+		"an indent in code":                {"<pre>a\n  b</pre>", "<pre>a\nb</pre>"},
+		"a cell's column":                  {`<table><tr><td>1</td><td></td></tr></table>`, `<table><tr><td></td><td>1</td></tr></table>`},
+		"a fold's claim":                   {`<details><summary>It is odd</summary>a</details>`, `<details><summary>It is even</summary>a</details>`},
+		"the part that a link means":       {`<a href="#a">Lemma 2(a)</a>`, `<a href="#a">Lemma 2(b)</a>`},
+		"a linked term":                    {`<a href="#a">compact</a>`, `<a href="#a">closed</a>`},
+		"a number in a heading":            {`<h2>Dimension 2</h2>`, `<h2>Dimension 3</h2>`},
+		"an unreadable formula":            {`<math><mlongdiv>1</mlongdiv></math>`, `<math><mlongdiv>2</mlongdiv></math>`},
+		"prose after a label":              {`<p>Uses: that <a href="#a">it</a> is round and has no edge</p>`, `<p>Uses: that <a href="#a">it</a> is flat and has no edge</p>`},
 	} {
 		if a, b := canonical(t, pair[0]), canonical(t, pair[1]); a == b {
 			t.Errorf("%s does not count: %q", name, a)
 		}
 	}
+}
+
+// Whatever a page holds, each stretch lies within its text, and they are in order.
+func FuzzWrite(f *testing.F) {
+	f.Add(`<h2>1 A</h2><p><b>Lemma <a href="#a">2</a>.</b> $a % b<br>\tag{1}$ <sup><a href="#n">1</a></sup><ol reversed type="i"><li value="0"><pre> x</pre>`)
+	f.Add(`<table><caption>Table 1</caption><tr><td rowspan="9" colspan="99"><q><em>a</q><span class="eqno">(1)</span><p>Used by: <a href="b.html">b</a>`)
+	f.Add(`<div class="lemma"><p class="title">Lemma</p><p><i>Claim 1 (a).</i> \href{#a}{\text{b}} \ce{ <img src="cell-1-a.png"><span class="answer">4`)
+	f.Fuzz(func(t *testing.T, body string) {
+		doc, _ := dom.Parse("p.html", []byte(cgtest.Page(body)), false)
+		if doc == nil {
+			return
+		}
+		written, end := write(t, body), 0
+		for _, s := range written.Volatile {
+			if s.Start < end || s.IsEmpty() || s.End > len(written.Markdown) {
+				t.Fatalf("the volatile stretch %v is out of place in %q", s, written.Markdown)
+			}
+			end = s.End
+		}
+		if !slices.IsSorted(written.Breaks) {
+			t.Errorf("the breaks %v are out of order", written.Breaks)
+		}
+		canonical(t, body)
+	})
 }
