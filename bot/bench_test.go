@@ -44,6 +44,42 @@ func BenchmarkIdlePoll(b *testing.B) {
 	b.ReportMetric(megabytes, "first-pull-MB")
 }
 
+// BenchmarkPollOfAMailThread runs the binary on a thread in which each mail quotes all before it.
+// Each poll finds a new mail, and answers it. The time for a megabyte should not grow with the thread.
+func BenchmarkPollOfAMailThread(b *testing.B) {
+	for _, mails := range []int{40, 200} {
+		b.Run(fmt.Sprint(mails), func(b *testing.B) {
+			p := newProject(b, config.Live)
+			p.set("calls_per_reader = 1000")
+			last := "Why must the vectors have length one?"
+			n, size := p.ask("ann", last), 0
+			mail := func(login string) {
+				last = fmt.Sprintf("In step %d the bound looks too weak to me. Why does the next case follow?\n\n", size) +
+					"On Mon, Nov 2, 2026 at 10:00 AM Ann Smith ***@***.***> wrote:\n\n> " + strings.ReplaceAll(last, "\n", "\n> ")
+				last = last[:min(len(last), 65_530)] // GitHub cuts a mail there.
+				size += len(last)
+				p.hub.Comment(n, login, last)
+			}
+			for i := range mails {
+				mail([]string{"ann", "bob"}[i%2])
+			}
+			var cpu time.Duration
+			for b.Loop() {
+				mail("ann")
+				p.hub.Advance(time.Hour)
+				cmd := p.Command("bot", "poll")
+				if out, err := cmd.CombinedOutput(); err != nil {
+					b.Fatalf("%v\n%s", err, out)
+				}
+				cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+			}
+			p.said(n, b.N)
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+			b.ReportMetric(float64(size)/1e6, "thread-MB")
+		})
+	}
+}
+
 // peakMegabytes is an upper bound: Linux starts a child's count at its parent's.
 func peakMegabytes(state *os.ProcessState) float64 {
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)

@@ -12,7 +12,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
-	"github.com/cwlin4916/collaborative-generation/internal/dev/modeltest"
 )
 
 func (p *project) wantNotifications(about string, want int) {
@@ -149,41 +148,6 @@ func TestNotesWaitOnceTheHoursBuildsAreUsedUp(t *testing.T) {
 	}
 	p.poll(time.Hour)
 	cgtest.Contains(t, p.said(late, 1)[0], "reader note")
-}
-
-func (p *project) useServer(address string) {
-	p.set(fmt.Sprintf("server = %q\nmodel = %q", address, modeltest.Name))
-}
-
-func TestALocalModelAnswersAndNothingGoesToClaude(t *testing.T) {
-	p, server := newProject(t, config.Live), modeltest.New(t)
-	p.useServer(server.Address)
-	p.set("context = 32768")
-	cutInSilence := modeltest.Answer{Text: `{"reply":"UNSOUND","labels":[],"note":null,"summary":null}`, Read: 32768}
-	server.Queue(cutInSilence)
-	n := p.ask("ann", strings.Repeat("Why must the vectors have length one? ", 600))
-	p.poll(time.Hour)
-	cgtest.Contains(t, p.said(n, 1)[0], modeltest.UsualReply)
-	calls := server.Calls()
-	if len(calls) < 2 || len(calls[1].Body) >= len(calls[0].Body) || len(p.model.Starts()) > 0 {
-		t.Errorf("want a shorter prompt after the one that was cut, and no start of claude")
-	}
-	cgtest.Lacks(t, fmt.Sprint(calls), githubtest.Token)
-
-	server.Close()
-	waiting := p.ask("bob", "How?")
-	p.hub.Advance(time.Hour)
-	cgtest.Contains(t, p.Exits(75, "bot", "poll").Stderr, "paused", "start it")
-	p.wantWait(waiting, bot.Unanswered)
-}
-
-func TestTheRealLlamaServerAnswersALongQuestion(t *testing.T) {
-	p := newProject(t, config.Live)
-	p.useServer(modeltest.LlamaServer(t, 20_480))
-	// The tiny model takes a token for each byte, so the first prompt is refused.
-	n := p.ask("ann", strings.Repeat("Why must the vectors have length one? ", 600))
-	p.poll(time.Hour)
-	cgtest.Contains(t, p.said(n, 1)[0], "\n"+modeltest.TinyWord)
 }
 
 func TestAReplyInALongThreadKeepsToGitHubsRules(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 // the estimated room is far too long: llama.cpp refuses it, and Ollama cuts it.
 func TestContractOfRealServers(t *testing.T) {
 	const tokens = 2048
-	for kind, start := range map[string]func(testing.TB, int) string{"llama.cpp": modeltest.LlamaServer, "Ollama": modeltest.Ollama} {
+	for kind, start := range modeltest.RealServers {
 		t.Run(kind, func(t *testing.T) {
 			settings := config.Bot{Server: start(t, tokens), Model: modeltest.Name}
 			server, ctx := NewServer(settings), t.Context()

@@ -13,9 +13,11 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
-// LlamaServer runs the real llama-server with the tiny model, which takes a token for each
-// byte, and returns the value for bot.server.
-func LlamaServer(t testing.TB, contextTokens int) string {
+// RealServers has a function for each kind of server. It runs the real program with the tiny
+// model, which takes a token for each byte, and returns the value for bot.server.
+var RealServers = map[string]func(t testing.TB, contextTokens int) string{"llama.cpp": llamaServer, "Ollama": ollama}
+
+func llamaServer(t testing.TB, contextTokens int) string {
 	t.Helper()
 	r := newRunner(t, "llama-server")
 	r.serve("/health", "--model", "tiny.gguf", "--chat-template", "chatml", "--ctx-size", fmt.Sprint(contextTokens),
@@ -23,8 +25,7 @@ func LlamaServer(t testing.TB, contextTokens int) string {
 	return "http://127.0.0.1:" + r.port + "/v1"
 }
 
-// Ollama is LlamaServer for the real Ollama.
-func Ollama(t testing.TB, contextTokens int) string {
+func ollama(t testing.TB, contextTokens int) string {
 	t.Helper()
 	r := newRunner(t, "ollama")
 	r.Env = append(r.Env, "OLLAMA_HOST=127.0.0.1:"+r.port, "OLLAMA_NO_CLOUD=1", fmt.Sprint("OLLAMA_CONTEXT_LENGTH=", contextTokens))
