@@ -39,7 +39,7 @@ func (p *poll) countBuild() {
 	p.health.BuildChecked = time.Time{}
 }
 
-// push is the session's, within the hour's builds. Notes that have to wait go out in one later push.
+// push publishes notes unless the hour's builds are used up. Notes that have to wait go out in one later push.
 func (p *poll) push(ctx context.Context, add []site.NewNote, refresh bool) (*site.Outcome, error) {
 	if !p.mayBuild() {
 		if len(add) == 0 {

@@ -30,13 +30,13 @@ type Health struct {
 	JobAnswered time.Time `json:"job_answered,omitzero"` // when the model last answered a poll that ran as a job, by this machine's clock
 	Build       *Build    `json:"build,omitempty"`       // nil unless a build of Pages has failed or hangs
 
-	StoppedPolls int       `json:"stopped_polls,omitempty"` // in a row
+	StoppedPolls int       `json:"stopped_polls,omitempty"` // the number of polls in a row that could answer nobody
 	StopTold     time.Time `json:"stop_told,omitzero"`      // by this machine's clock
 
 	// The rest is on GitHub's clock.
-	Builds       []time.Time `json:"builds,omitempty"` // that the bot has caused in the last hour
+	Builds       []time.Time `json:"builds,omitempty"` // the builds that the bot has caused in the last hour
 	BuildChecked time.Time   `json:"build_checked,omitzero"`
-	Rebuilds     int         `json:"rebuilds,omitempty"` // asked for since a build last succeeded
+	Rebuilds     int         `json:"rebuilds,omitempty"` // the builds asked for since one last succeeded
 	Rebuilt      time.Time   `json:"rebuilt,omitzero"`
 }
 
@@ -88,7 +88,7 @@ func (p *poll) testModel(ctx context.Context) {
 		}
 	}
 	p.health.JobAnswered = time.Now().UTC().Truncate(time.Second)
-	_ = os.Remove(request) // most often there is none
+	_ = os.Remove(request) // Most often there is no such file.
 }
 
 func (p *poll) tryModel(ctx context.Context) error {
@@ -111,7 +111,7 @@ func (p *poll) announceStop(ctx context.Context, failure error) {
 	}
 	switch offline := github.Halts(cause) && diag.IsTryLater(cause); {
 	case offline, errors.Is(cause, context.Canceled):
-		return // a laptop is often offline, and its owner knows
+		return // A laptop is often offline, and its owner knows.
 	case cause == nil:
 		p.health.StoppedPolls, p.health.StopTold = 0, time.Time{}
 		return

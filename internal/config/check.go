@@ -44,7 +44,7 @@ type checker struct {
 func (c *Config) complete(at lines) error {
 	c.lines = at
 	k := checker{Config: c}
-	for name := range at { // the decoder overlooks letter case
+	for name := range at { // The decoder overlooks letter case.
 		if lower := strings.ToLower(name); lower != name && !userNamed.MatchString(name) {
 			k.fail(name, "unknown setting "+name, "did you mean "+lower+"?")
 		}
@@ -183,7 +183,7 @@ func sameRemote(a, b string) bool {
 	return strings.EqualFold(bare(a), bare(b))
 }
 
-// server also gives bot.model its default, which only claude has.
+// server checks the settings of a local model. Without one, it gives bot.model Claude's default.
 func (k *checker) server() {
 	const example = `write it as in server = "http://127.0.0.1:11434/v1"`
 	b := &k.Bot

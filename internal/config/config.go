@@ -99,12 +99,12 @@ type Bot struct {
 	CloseAfter     Duration  `toml:"close_after"`
 	Model          string    `toml:"model"`
 	Server         string    `toml:"server"`  // "" for claude, or the address of an OpenAI-compatible API, without a final slash
-	Context        int       `toml:"context"` // of the server's model, in tokens; 0 leaves it to the server
+	Context        int       `toml:"context"` // the model's context, in tokens; 0 leaves it to the server
 	Claude         string    `toml:"claude"`  // a bare name, or an absolute path
 	Prompt         string    `toml:"prompt"`  // "" or an absolute path
 	PassEnv        []string  `toml:"pass_env"`
 	CallsPerPoll   int       `toml:"calls_per_poll"`
-	CallsPerReader int       `toml:"calls_per_reader"` // in one day
+	CallsPerReader int       `toml:"calls_per_reader"` // the most calls for one reader in a day
 }
 
 // Mode says how much the bot may do. Each mode includes the ones before it.

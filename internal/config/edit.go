@@ -67,7 +67,7 @@ func (c *Config) With(changes ...Change) (*Config, error) {
 
 func edit(file string, data []byte, changes []Change) ([]byte, *Config, error) {
 	_, err := Parse(file, data)
-	if err == nil && bytes.IndexByte(data, 0) >= 0 { // UTF-16
+	if err == nil && bytes.IndexByte(data, 0) >= 0 { // The file is in UTF-16.
 		data, err = textfile.Decode(file, data)
 	}
 	for _, c := range changes {
@@ -127,7 +127,7 @@ func (c Change) madeIn(all map[string]any) map[string]any {
 	return all
 }
 
-// tables is empty for what is not TOML.
+// tables decodes a settings file without checking it. The result is empty for what is not TOML.
 func tables(file string, data []byte) map[string]any {
 	all := map[string]any{}
 	if text, err := textfile.Decode(file, data); err != nil || toml.Unmarshal(text, &all) != nil {
@@ -140,6 +140,6 @@ func spelt(value any) string {
 	if t, ok := value.(time.Time); ok {
 		return t.UTC().Format(time.RFC3339)
 	}
-	data, _ := json.Marshal(value) // a JSON string is a TOML string too
+	data, _ := json.Marshal(value) // A JSON string is a TOML string too.
 	return string(data)
 }

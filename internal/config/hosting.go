@@ -22,7 +22,7 @@ func (c *Config) PublicRepo() string {
 
 // RepoAt returns the OWNER/NAME of a git address on the comments' GitHub, or "".
 func (c *Config) RepoAt(remote string) string {
-	web, _ := url.Parse(c.Comments.WebURL) // the settings made it
+	web, _ := url.Parse(c.Comments.WebURL) // The settings have made this address, so it parses.
 	if m := hostedRemote.FindStringSubmatch(remote); m != nil && strings.EqualFold(m[1], web.Hostname()) && IsRepo(m[2]) {
 		return m[2]
 	}

@@ -78,7 +78,7 @@ func (c *Config) defaultSwitches(data []byte) {
 		Bot       struct{ Refresh *bool }
 		Workspace []struct{ Terms *bool }
 	}
-	_ = toml.Unmarshal(data, &stated) // it has been decoded once
+	_ = toml.Unmarshal(data, &stated) // The same data has been decoded without an error.
 	if stated.Bot.Refresh == nil {
 		c.Bot.Refresh = c.Bot.Mode == Publish
 	}
@@ -112,7 +112,7 @@ func explain(file string, data []byte, err error) error {
 	var syntax *toml.DecodeError
 	if errors.As(err, &syntax) {
 		d.Line, _ = syntax.Position()
-	} else if m := notADuration.FindStringSubmatch(d.Message); m != nil { // the decoder gives no place for a bare number
+	} else if m := notADuration.FindStringSubmatch(d.Message); m != nil { // The decoder gives no place for a bare number.
 		before, _, _ := bytes.Cut(data, regexp.MustCompile(`(?:_after|timeout)\s*=\s*`+regexp.QuoteMeta(m[1])).Find(data))
 		d.Line = 1 + bytes.Count(before, []byte("\n"))
 	}

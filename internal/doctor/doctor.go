@@ -17,7 +17,7 @@ import (
 
 // A Checkup is the outcome of every check of the set-up.
 type Checkup struct {
-	Result Result  `json:"result"` // the gravest of its checks'
+	Result Result  `json:"result"` // the gravest result of any check
 	Checks []Check `json:"checks"`
 }
 
@@ -53,7 +53,7 @@ func (r *Result) raise(to Result) {
 type doctor struct {
 	cfg     *config.Config
 	hub     *github.Client
-	repo    *github.Repository // of the comments
+	repo    *github.Repository // the comments repository
 	mirror  *threads.Mirror
 	pages   *site.Pages
 	branch  *site.BranchState
@@ -129,7 +129,7 @@ func (c *Check) add(findings ...diag.Diagnostic) {
 func (c *Check) fail(err error, fix string) {
 	list := diag.From(err)
 	if inner, ok := errors.AsType[diag.Diagnostic](err); ok && inner.Error() == err.Error() {
-		list = diag.List{inner} // a wrapper without words of its own must not fold the fix into the message
+		list = diag.List{inner} // A wrapper without words of its own must not fold the fix into the message.
 	}
 	later := diag.IsTryLater(err)
 	if later {

@@ -26,7 +26,7 @@ const (
 func (d *doctor) checkLogin(ctx context.Context, c *Check) {
 	hub, err := github.Connect(ctx, d.cfg)
 	if err != nil {
-		c.add(diag.From(err)...) // a poll waits for gh to have a token, but someone at a terminal should log in
+		c.add(diag.From(err)...) // A poll waits for gh to have a token, but someone at a terminal should log in.
 		return
 	}
 	user, _, err := hub.User(ctx, "")

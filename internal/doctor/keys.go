@@ -25,7 +25,7 @@ type lostKey struct {
 	label    string
 	orphans  []string // the notes under it that have no block
 	unplaced []string // the threads with its label that have no block
-	pages    []string // that those name
+	pages    []string // the pages that those notes and threads name
 	found    []string // the blocks at which its other notes and threads have arrived
 	pinned   bool     // the text of its block is known, and no block of today is like it
 	titled   bool     // a thread names it in its title or footer, so it is no label of another kind
@@ -34,7 +34,7 @@ type lostKey struct {
 type lostKeys map[string]*lostKey
 
 func (l lostKeys) at(key string) *lostKey {
-	folded := strings.ToLower(key) // as GitHub compares labels
+	folded := strings.ToLower(key) // GitHub ignores case in labels.
 	if l[folded] == nil {
 		l[folded] = &lostKey{key: key}
 	}
@@ -47,7 +47,7 @@ func (d *doctor) checkKeys(ctx context.Context, c *Check) {
 		return
 	}
 	index, lost := d.pages.Index, lostKeys{}
-	list, _ := site.Notes(d.cfg, d.pages) // the check of the site has told of a faulty file
+	list, _ := site.Notes(d.cfg, d.pages) // The check of the site reports a faulty file.
 	if d.branch != nil {
 		list = d.branch.Notes
 	}
@@ -130,7 +130,7 @@ func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.T
 		key := label
 		for _, t := range byLabel[label] {
 			if blocks.Label(t.Footer.Key) == label {
-				key = t.Footer.Key // the label may be a shortened one
+				key = t.Footer.Key // The label may have been shortened.
 			}
 		}
 		k := l.at(key)
@@ -158,7 +158,7 @@ func (k *lostKey) findings(cfg *config.Config, index *blocks.Index) diag.List {
 	case k.label == "" && len(k.orphans) == 0, !isKey && (!k.titled || len(likely) == 0):
 		return nil
 	case len(found) > 1 && len(k.orphans)+len(k.unplaced) == 0:
-		// Such as workspace/step-1, whose threads each found their own page. An alias would pull them all to one.
+		// The threads of a key such as workspace/step-1 have each found their own page. An alias would pull them all to one.
 		return nil
 	case len(found) > 0:
 		likely = found

@@ -28,7 +28,7 @@ func (d *doctor) checkModel(ctx context.Context, c *Check) {
 	}
 	overview, err := bot.Inspect(d.cfg)
 	if err != nil {
-		overview = &bot.Overview{} // the check of the job reports that
+		overview = &bot.Overview{} // The check of the job reports this failure.
 	}
 	if pause := overview.Pause; pause != nil {
 		c.add(diag.Warnf("the bot is paused: %s", pause.Reason).Fixf("a poll tries again after %s; %s", pause.Until.Local().Format(stamp), tryModel))

@@ -44,7 +44,7 @@ func (d *doctor) checkSite(ctx context.Context, c *Check) {
 			c.fail(err, correct)
 		}
 	}
-	d.pages, _ = site.ToDeploy(ctx, d.cfg) // if it fails, so did a check above
+	d.pages, _ = site.ToDeploy(ctx, d.cfg) // An earlier check has reported any failure.
 	c.pass("%s on %s, each with the script line", diag.Count(counts.Blocks, "block"), diag.Count(counts.Pages, "page"))
 }
 
@@ -66,7 +66,7 @@ func (d *doctor) checkBranch(ctx context.Context, c *Check) {
 
 // checkURL asks for the script as a reader's browser does.
 func (d *doctor) checkURL(ctx context.Context, c *Check) {
-	public, _ := url.Parse(d.cfg.Public.URL) // the settings have checked both
+	public, _ := url.Parse(d.cfg.Public.URL) // The settings have checked both addresses.
 	pages, _ := url.Parse(d.cfg.Site.URL)
 	address, origin := d.cfg.Public.URL+"comments.js", pages.Scheme+"://"+pages.Host
 	if host := public.Hostname(); pages.Scheme == "https" && public.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {

@@ -26,7 +26,7 @@ type Client struct {
 	token     string
 	limits    *limits
 	date      time.Time
-	scopes    []string // of a classic token, once GitHub has answered; other tokens have none
+	scopes    []string // a classic token's scopes, once GitHub has answered; other tokens have none
 }
 
 // Connect returns a client with the user's token. It makes no request.

@@ -26,7 +26,7 @@ type Error struct {
 	Request string // such as "POST /repos/o/r/labels"
 	Status  int
 	Message string
-	Codes   []string // of a 422, such as "already_exists"
+	Codes   []string // the reasons for a 422, such as "already_exists"
 }
 
 func (e *Error) Error() string {

@@ -20,7 +20,7 @@ const (
 	writeGap     = time.Second
 	writeBurst   = 20 // writes that need no gap, after a rest
 	hourlyWrites = 400
-	longestWait  = 24 * time.Hour // anything longer comes from a wrong clock
+	longestWait  = 24 * time.Hour // A longer wait comes from a wrong clock.
 )
 
 // limits is what one run has to tell the next about GitHub's rate limits. Waits are on the
@@ -38,7 +38,7 @@ type limits struct {
 func loadLimits(cfg *config.Config) *limits {
 	l := &limits{cfg: cfg}
 	if data, err := os.ReadFile(l.file()); err != nil || json.Unmarshal(data, l) != nil {
-		return &limits{cfg: cfg} // at worst, GitHub tells us again
+		return &limits{cfg: cfg} // At worst, GitHub reports the limit again.
 	}
 	return l
 }

@@ -17,11 +17,11 @@ import (
 type Formula struct {
 	TeX         string
 	Fenced      bool
-	InMixedList bool // its outermost list has an inline formula
+	InMixedList bool // Its outermost list has an inline formula.
 
-	start, end    int    // the offsets of an inline one in its comment
+	start, end    int    // the offsets of an inline formula in its comment
 	before, after rune   // the text beside it, or a space where there is none
-	link, italics *marks // the innermost around it
+	link, italics *marks // the marks of the innermost link and italics around it
 }
 
 // marks are the offsets of the two signs around a link's text, or around emphasis.
@@ -35,7 +35,7 @@ func Read(comment string) []Formula {
 	source := []byte(comment)
 	marked := map[ast.Node]*marks{}
 	var formulas []Formula
-	var lists []ast.Node // the outermost around each formula
+	var lists []ast.Node // the outermost list around each formula
 	mixed := map[ast.Node]bool{}
 	_ = ast.Walk(newParser(marked).Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		f, ok := formulaAt(n, source)

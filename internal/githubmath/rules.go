@@ -24,8 +24,8 @@ type rule struct {
 	breaks func(Formula) bool
 
 	respell func(tex string) string
-	edit    func(Formula) []edit // of the comment around the formula
-	unfence bool                 // the formula is written inline
+	edit    func(Formula) []edit // changes the comment around the formula
+	unfence bool                 // has the formula written inline
 }
 
 var rules = []rule{
@@ -104,7 +104,7 @@ func withoutRefused(formula string) string {
 	formula = character.ReplaceAllStringFunc(formula, func(call string) string {
 		meant := html.UnescapeString("&#" + character.FindStringSubmatch(call)[1] + ";")
 		if len(meant) == 1 || strings.ContainsFunc(meant, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-			return call // it may mean something to TeX or to Markdown
+			return call // The character may mean something to TeX or to Markdown.
 		}
 		return meant
 	})

@@ -114,7 +114,7 @@ func claudeMessage(r Request) string {
 			object{"type": "image", "source": object{"type": "base64", "media_type": i.mediaType, "data": i.data}})
 	}
 	content = append(content, object{"type": "text", "text": opening + r.Prompt})
-	line, _ := json.Marshal(object{ // texts and bytes cannot fail
+	line, _ := json.Marshal(object{ // Strings and bytes always encode.
 		"type": "user", "parent_tool_use_id": nil, "message": object{"role": "user", "content": content},
 		"client_composed": true, // a third guard against "@path" and "/name"
 	})

@@ -62,7 +62,7 @@ func (o output) answer(now time.Time) (json.RawMessage, error) {
 
 // failure explains a run that printed no envelope.
 func (o output) failure() error {
-	const notExecutable, notFound, signalled = 126, 127, 128 // as shells report them
+	const notExecutable, notFound, signalled = 126, 127, 128 // Shells report these statuses.
 	said := brief(string(o.stderr))
 	switch {
 	case strings.Contains(said, "stdin input exceeds"):

@@ -35,7 +35,7 @@ func (c *Claude) environment() []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	return append(env, imposed...) // of two entries for one name, the last counts
+	return append(env, imposed...) // Of two entries for one name, the last counts.
 }
 
 // output is how a process ended.

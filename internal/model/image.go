@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/disintegration/imaging"
-	_ "golang.org/x/image/webp" // imaging brings the other three formats
+	_ "golang.org/x/image/webp" // imaging registers the other three formats.
 )
 
 // MaxImageBytes is the largest file that NewImage takes. GitHub takes no larger attachment.

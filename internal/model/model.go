@@ -39,7 +39,7 @@ func Destination(bot config.Bot) string {
 	if bot.Server == "" {
 		return "Anthropic, under your Claude account"
 	}
-	address, _ := url.Parse(bot.Server) // the settings have checked it
+	address, _ := url.Parse(bot.Server) // The settings have checked the address.
 	place := "on another machine"
 	if host := address.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
 		place = "on this machine"
@@ -64,7 +64,7 @@ func TooSmall(need, room int) error {
 type Request struct {
 	System string
 	Prompt string
-	Schema string // of the answer: JSON Schema draft 7, without "$schema"
+	Schema string // the answer's JSON Schema, draft 7, without "$schema"
 	Images []Image
 }
 

@@ -12,8 +12,8 @@ import (
 
 const (
 	outageWait = 5 * time.Minute
-	userWait   = 10 * time.Minute // nothing tells us when the user has logged in again
-	limitWait  = time.Hour        // where the message names no time
+	userWait   = 10 * time.Minute // Nothing tells when the user has logged in again.
+	limitWait  = time.Hour        // This is the wait for a limit whose message names no time.
 	limitMost  = 8 * 24 * time.Hour
 )
 
@@ -65,7 +65,7 @@ func resetTime(message string, now time.Time) time.Time {
 	reset := time.Date(year, month, day, hour, minute+1, 0, 0, now.Location())
 	switch {
 	case reset.After(now):
-	case now.Sub(reset) < outageWait: // the clocks differ
+	case now.Sub(reset) < outageWait: // The limit has just ended by this machine's clock, which may be ahead.
 		return now.Add(outageWait)
 	case dated:
 		reset = reset.AddDate(1, 0, 0)
@@ -77,7 +77,7 @@ func resetTime(message string, now time.Time) time.Time {
 		hours, _ := strconv.Atoi(m[1])
 		most = time.Duration(hours)*time.Hour + outageWait
 	}
-	if reset.Sub(now) > most { // the message is old, or its zone is not the one that we took
+	if reset.Sub(now) > most { // The message is old, or it means another time zone.
 		return now.Add(limitWait)
 	}
 	return reset
@@ -85,7 +85,7 @@ func resetTime(message string, now time.Time) time.Time {
 
 var (
 	credential = regexp.MustCompile(`sk-ant-[\w-]+`)
-	userinfo   = regexp.MustCompile(`//[^/@\s]+@`) // of a proxy's address
+	userinfo   = regexp.MustCompile(`//[^/@\s]+@`) // A proxy's address may hold a password.
 )
 
 // brief makes a message fit for one line of a log.

@@ -159,7 +159,7 @@ func decodeBySchema(text, schema string, answer any) error {
 
 var (
 	saysTooLong = regexp.MustCompile(`(?i)exceed\w*\b.*\bcontext|context (length|window|size)|prompt (is )?too long`)
-	tokensSent  = regexp.MustCompile(`request \((\d+) tokens\)`) // as llama.cpp puts it
+	tokensSent  = regexp.MustCompile(`request \((\d+) tokens\)`) // These are llama.cpp's words.
 )
 
 // failure says whom an error of the chat API concerns.

@@ -18,9 +18,9 @@ type Traits struct {
 	Context int    // in tokens, as the model is loaded; 0 if the server does not say
 	Relay   string // the address to which the server passes requests on, as Ollama does for a cloud model
 
-	blind    bool // the model takes no images
-	unloaded bool // the server has the model, and could not load it
-	anyModel bool // it serves one model, whatever name is asked for
+	blind    bool // The model takes no images.
+	unloaded bool // The server has the model, and could not load it.
+	anyModel bool // The server has one model, whatever name is asked for.
 }
 
 // traitsDeadline leaves Ollama the time to load a model, before which it does not know its context.
@@ -139,7 +139,7 @@ func (s *Server) call(ctx context.Context, path string, body map[string]string, 
 	method, data := http.MethodGet, []byte(nil)
 	if body != nil {
 		method = http.MethodPost
-		data, _ = json.Marshal(body) // texts cannot fail
+		data, _ = json.Marshal(body) // Strings always encode.
 	}
 	req, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(s.address, "/v1")+path, bytes.NewReader(data))
 	if err != nil {

@@ -23,9 +23,9 @@ const (
 // estimate, and learns from what the server counts.
 type window struct {
 	tokens        int
-	certain       bool // the server itself gave tokens
+	certain       bool // The server itself named the size of its context.
 	bytesPerToken float64
-	blind         bool // the server says that the model takes no images
+	blind         bool // The server says that the model takes no images.
 }
 
 // ContextOf returns the context that prompts are fitted to: the smaller of what the server and
@@ -47,14 +47,14 @@ func (w *window) room() int {
 
 // longestAnswer is all that a request leaves, since a model may think before it answers.
 func (w *window) longestAnswer(req Request) int {
-	const most = 8_192 // a model that runs on is stopped here
+	const most = 8_192 // A model that runs on is stopped here.
 	return min(w.tokens-framing-int(float64(req.Size())/w.bytesPerToken), most)
 }
 
 // refused learns from a request that did not fit. tokens is its length, or 0 if the server did not say.
 func (w *window) refused(req Request, tokens int) {
 	if tokens > 0 {
-		const margin = 0.95 // what is left of the prompt may be denser than the whole
+		const margin = 0.95 // What is left of the prompt may be denser than the whole.
 		w.bytesPerToken = min(w.bytesPerToken, margin*float64(req.Size())/float64(tokens))
 	}
 	if room := w.room(); room >= req.Size() {
@@ -69,7 +69,7 @@ func (w *window) held(req Request, read, written int, stoppedShort bool) bool {
 	const round = 1_024
 	fillsContext := !w.certain && read >= round && (read+1)%round <= 1
 	switch {
-	case read == 0: // the server does not count
+	case read == 0: // The server does not count tokens.
 		return true
 	case fillsContext, read < leastTokens(req.System+req.Prompt):
 		w.tokens = min(w.tokens, read)

@@ -26,7 +26,7 @@ func Try(ctx context.Context, m Model) error {
 	if errors.As(err, new(*Pause)) {
 		return err
 	}
-	return ctx.Err() // a poor answer is an answer
+	return ctx.Err() // Even a poor answer shows that the model can be reached.
 }
 
 // errHung means that there was no answer by the deadline.

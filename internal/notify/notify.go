@@ -13,7 +13,7 @@ import (
 
 const (
 	deadline = 5 * time.Second
-	longest  = 200 // characters; a banner shows fewer
+	longest  = 200 // A banner shows fewer characters than this.
 )
 
 // Send shows a notification. It reports no failure, since a machine may have no desktop

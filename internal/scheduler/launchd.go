@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	exitSeconds    = 20 // that a poll has to end by itself after launchd's SIGTERM
+	exitSeconds    = 20 // A poll has this long to end by itself after launchd's SIGTERM.
 	bootstrapTries = 4
 )
 
@@ -87,7 +87,7 @@ type agentSettings struct {
 	EnvironmentVariables map[string]any
 }
 
-// readAgent reads a plist in any of its forms. One that is none names no job.
+// readAgent reads a plist in any of its forms. A file that is no plist gives an empty agent.
 func readAgent(data []byte) (a agentSettings) {
 	_, _ = plist.Unmarshal(data, &a)
 	return a

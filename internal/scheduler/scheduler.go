@@ -30,14 +30,14 @@ type File struct{ Path, Content string }
 // system is launchd or systemd.
 type system interface {
 	program() string
-	paths() []string  // of the job's files; the first holds its command
-	rivals() []string // other files that would run a job of the same name
+	paths() []string  // lists the job's files, the first of which holds its command
+	rivals() []string // lists other files that would run a job of the same name
 	render(job) []string
 	parse(content string) job // recovers program, settings and PATH from the first file
 	start(context.Context) error
 	stop(context.Context) error // fails if there is no such job
 	loaded(context.Context) bool
-	removed(context.Context) // is told that the files have gone
+	removed(context.Context) // tells the system that the files have gone
 }
 
 // A Scheduler looks after the job of one project.
@@ -92,7 +92,7 @@ func (s *Scheduler) Install(ctx context.Context, files []File) (copies []string,
 		return nil, diag.Errorf("%s is not on the PATH, so no job can be started", s.system.program()).
 			Fixf("have another scheduler run `cg --config %s bot poll`; see docs/scheduling.md", s.cfg.File)
 	}
-	_ = s.system.stop(ctx) // there may be no job yet; if one stays in the way, start says so
+	_ = s.system.stop(ctx) // There may be no job yet. If one stays in the way, start says so.
 	copies, err = s.setAside()
 	if err != nil {
 		return copies, err

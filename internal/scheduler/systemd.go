@@ -60,7 +60,7 @@ func (s systemd) render(j job) []string {
 	for _, word := range j.command() {
 		words = append(words, quote(strings.ReplaceAll(word, "$", "$$")))
 	}
-	dir := strings.ReplaceAll(j.dir(), "%", "%%") // this setting takes no quotes
+	dir := strings.ReplaceAll(j.dir(), "%", "%%") // This setting takes no quotes.
 	if strings.HasSuffix(dir, " ") || strings.HasSuffix(dir, `\`) {
 		dir += "/"
 	}
@@ -143,5 +143,5 @@ func (s systemd) loaded(ctx context.Context) bool {
 	return systemctl(ctx, "is-active", "--quiet", s.timer()) == nil
 }
 
-// removed is a courtesy: the timer has stopped, and systemd forgets it at the next login anyway.
+// removed has systemd forget the units. A failure does no harm, since it forgets them at the next login.
 func (systemd) removed(ctx context.Context) { _ = systemctl(ctx, "daemon-reload") }

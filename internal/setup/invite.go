@@ -73,7 +73,7 @@ type inviter struct {
 	hub       *github.Client
 	readOnly  bool
 	open      []github.Invitation
-	sentToday int // of those that are open, and by this run
+	sentToday int // the open invitations of the last 24 hours, and those that this run has sent
 }
 
 func newInviter(ctx context.Context, cfg *config.Config) (*inviter, error) {
@@ -94,7 +94,7 @@ func newInviter(ctx context.Context, cfg *config.Config) (*inviter, error) {
 			in.sentToday++
 		}
 	}
-	return in, unlessRefused(err) // inviting says what is wrong
+	return in, unlessRefused(err) // If the list is refused, so is the first invitation, with a better message.
 }
 
 // dailyInvitations is how many a repository may send in 24 hours.

@@ -43,10 +43,10 @@ var stages = []stage{
 
 // A ModeChange is a change of bot.mode that has been checked, and not yet made.
 type ModeChange struct {
-	Config   *config.Config // as it will be
-	Raises   bool           // the bot will do more, so the user has to agree
+	Config   *config.Config // the settings after the change
+	Raises   bool           // The bot will do more, so the user has to agree.
 	Effects  []string       // all that the bot will do
-	Findings diag.List      // with an error, the change must not be made
+	Findings diag.List      // If one is an error, the change must not be made.
 
 	changes []config.Change
 }

@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	buildDeadline = 15 * time.Minute // long enough to see a build hang, and another succeed
-	buildStart    = time.Minute      // a build that has not begun by then is asked for
-	requestShows  = 15 * time.Second // until then, the latest build may still be the one before
-	cachesExpire  = 2 * time.Minute  // after a first build, the address may still answer 404
+	buildDeadline = 15 * time.Minute // This is long enough to see one build hang and another succeed.
+	buildStart    = time.Minute      // A build that has not begun by then is asked for.
+	requestShows  = 15 * time.Second // For this long after a request, the latest build may still be the old one.
+	cachesExpire  = 2 * time.Minute  // For this long after a first build, the address may still answer 404.
 	longestPause  = 5 * time.Second
 )
 
@@ -39,7 +39,7 @@ func (p *Plan) planLine(ctx context.Context) error {
 // own, or be private until Pages is turned on.
 func (p *Plan) planDeploy(context.Context) error {
 	if p.branch.Deployed {
-		p.Found = nil // they are in use already
+		p.Found = nil // cg uses these repositories already, so they need no mention.
 		return nil
 	}
 	cfg := p.Config
@@ -89,7 +89,7 @@ func (p *Plan) planPages(ctx context.Context) error {
 	return nil
 }
 
-// pages returns nil if Pages is off. It fails if Pages publishes something else, which is some
+// pages returns the site, or nil if Pages is off. It fails if Pages publishes something else, which is some
 // other site and not for cg to replace.
 func (p *Plan) pages(ctx context.Context) (*github.Pages, error) {
 	pages, err := p.hub.Pages(ctx, p.public)
@@ -175,7 +175,7 @@ func (p *Plan) awaitServed(ctx context.Context) error {
 // of its own once, if the branch's fails, hangs or does not begin.
 func (p *Plan) watchBuild(ctx context.Context) func() (bool, error) {
 	start := time.Now()
-	var replaced *github.Build // the latest when it asked
+	var replaced *github.Build // the build that was the latest when another was asked for
 	var asked time.Time
 	return func() (bool, error) {
 		build, err := p.hub.LatestBuild(ctx, p.public)

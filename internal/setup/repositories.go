@@ -56,7 +56,7 @@ func (p *Plan) found(repo *github.Repository, use string) {
 // isTheSites reports whether a repository holds the site's own pages, by any sign that there is.
 func (p *Plan) isTheSites(ctx context.Context, repo string) bool {
 	cfg := p.Config
-	remotes, _ := git.Repo{Dir: cfg.Site.Root}.Run(ctx, "config", "--get-regexp", `^remote\..*\.url$`) // none, outside a repository
+	remotes, _ := git.Repo{Dir: cfg.Site.Root}.Run(ctx, "config", "--get-regexp", `^remote\..*\.url$`) // Outside a repository there are none.
 	for _, remote := range append(strings.Fields(remotes), cfg.Site.Git) {
 		if repo != "" && strings.EqualFold(cfg.RepoAt(remote), repo) {
 			return true
@@ -65,7 +65,7 @@ func (p *Plan) isTheSites(ctx context.Context, repo string) bool {
 	return repo != "" && strings.HasPrefix(strings.ToLower(cfg.Site.URL), strings.ToLower(cfg.Public.URL))
 }
 
-// planComments returns nil if the repository has yet to be created, as does planPublic.
+// planComments returns the comments repository, or nil if it has yet to be created.
 func (p *Plan) planComments(ctx context.Context) (*github.Repository, error) {
 	name := p.Config.Comments.Repo
 	repo, err := p.find(ctx, name, otherComments)

@@ -26,15 +26,15 @@ type Options struct {
 type Plan struct {
 	Steps    []Step
 	Found    []string       // repositories that were there before cg, and that the steps will use
-	Config   *config.Config // as the steps leave it
-	Left     []string       // for the user to do; complete once the steps have run
+	Config   *config.Config // the settings as the steps leave them
+	Left     []string       // what the user has to do; complete once the steps have run
 	Warnings diag.List
 
 	hub     *github.Client
 	public  string            // OWNER/NAME; "" if the public branch is not on GitHub
 	private bool              // the public branch is in the comments repository, or in another private one
-	branch  *site.BranchState // of the public branch
-	changes []config.Change   // of cg.toml, that the steps make
+	branch  *site.BranchState // the state of the public branch
+	changes []config.Change   // the changes that the steps make in cg.toml
 	moved   bool              // Options.PublicRepo names the repository
 }
 
@@ -89,7 +89,7 @@ func (p *Plan) change(title string, changes ...config.Change) error {
 	if err != nil {
 		return err
 	}
-	*p.Config = *edited // which the client holds too
+	*p.Config = *edited // The client holds the same settings, and so sees the change.
 	p.add(func(context.Context) error { return config.Edit(p.Config.File, changes...) }, "%s", title)
 	return nil
 }
@@ -103,7 +103,7 @@ func (p *Plan) logIn(ctx context.Context) error {
 	var err error
 	p.hub, err = github.Connect(ctx, p.Config)
 	if err != nil {
-		return diag.From(err) // a poll would try later, but someone at a terminal should log in
+		return diag.From(err) // A poll would try later, but someone at a terminal should log in.
 	}
 	user, _, err := p.hub.User(ctx, "")
 	switch {

@@ -26,7 +26,7 @@ func Cost(comment string) int {
 }
 
 var (
-	bracedScript   = regexp.MustCompile(`(\\.)|([_^])\{([a-zA-Z0-9])\}`) // the first branch steps over \_ and \^
+	bracedScript   = regexp.MustCompile(`(\\.)|([_^])\{([a-zA-Z0-9])\}`) // The first branch steps over \_ and \^.
 	bracedArgument = regexp.MustCompile(`(\\(?:math(?:bb|bf|cal|frak|rm|scr|sf)|bar|hat|tilde|vec|sqrt))\{([a-zA-Z0-9])\}`)
 )
 

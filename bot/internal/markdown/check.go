@@ -20,7 +20,7 @@ import (
 const (
 	noteWords    = 80
 	summaryWords = 120
-	longestReply = 60_000 // characters; GitHub takes 65,536, with cg's heading and marker
+	longestReply = 60_000 // GitHub takes 65,536 characters, cg's heading and marker included.
 )
 
 // Each check returns the model's text ready for use, or why it is refused. Nothing is ever
@@ -39,7 +39,7 @@ var summaryHeading = regexp.MustCompile(`^# .*\n+`)
 
 // CheckSummary checks a reader's summary, which /summary posts on GitHub.
 func CheckSummary(text string) (string, error) {
-	text = disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself
+	text = disarm(summaryHeading.ReplaceAllString(normal(text), "")) // cg writes that line itself.
 	return passed(text, checkWords(text, summaryWords), checkForm(text), checkRendered(ForGitHub(text, nil, 0)))
 }
 
@@ -85,7 +85,7 @@ func checkForm(text string) error {
 	switch {
 	case text == "":
 		return errors.New("it is empty")
-	case strings.Contains(text, "<!--"): // in code too, since a quote of it might not be
+	case strings.Contains(text, "<!--"): // It is refused in code too, since a reader's quote may lose the backticks.
 		return errors.New("it contains an HTML comment, which could pass for a marker of cg's")
 	case credential.MatchString(unescaped(text)):
 		return errors.New("it contains what looks like a credential")

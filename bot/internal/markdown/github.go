@@ -83,13 +83,13 @@ func escapeAt(text string, offsets []int) string {
 
 // A place is where a formula stands in the Markdown.
 type place struct {
-	inText  bool     // and not in indented code or in HTML, which Markdown leaves alone
-	oneLine bool     // a heading or a table's cell, which no fence can interrupt
-	inTable bool     // where even code ends at a bar
+	inText  bool     // It is not in indented code or in HTML, which Markdown leaves alone.
+	oneLine bool     // It is in a heading, a cell, a link or emphasis, which no fence can interrupt.
+	inTable bool     // It is in a table, where even code ends at a bar.
 	margin  string   // what a further line of its list item or quotation starts with
-	list    ast.Node // the outermost around it, or nil
+	list    ast.Node // the outermost list around it, or nil
 
-	strayTicks []int // of prose: the offsets of backticks that begin no code, and would pair with a formula's
+	strayTicks []int // the offsets in prose of backticks that begin no code, and would pair with a formula's
 }
 
 // places returns a place for each segment; only formulas are inText. The parser gets a
@@ -149,11 +149,11 @@ func placeOf(n ast.Node) place {
 // A draft is a comment in the making.
 type draft struct {
 	text    []byte
-	spent   int  // of GitHub's budget for the thread
-	thrifty bool // the budget is running out
+	spent   int  // how much of GitHub's budget the thread has used
+	thrifty bool // The budget is running out.
 
-	fenced bool   // the text ends in a fence,
-	margin string // after which a new line starts with this
+	fenced bool   // The text ends in a fence.
+	margin string // what a new line after that fence starts with
 }
 
 // blockSign matches the sign by which text that is moved to the start of a line would begin a block.
@@ -168,7 +168,7 @@ func (d *draft) write(s string) {
 		if s[0] != '\n' {
 			s = "\n" + d.margin + blockSign.ReplaceAllString(s, `$1\$2$3`)
 		} else if rest, indented := strings.CutPrefix(s, "\n"+d.margin+"    "); indented {
-			s = "\n" + d.margin + strings.TrimLeft(rest, " ") // it went on a paragraph, and would now be code
+			s = "\n" + d.margin + strings.TrimLeft(rest, " ") // The line continued a paragraph, and would now be read as code.
 		}
 	}
 	if bytes.HasSuffix(d.text, []byte("`")) && strings.HasPrefix(s, "`") {

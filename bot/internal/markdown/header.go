@@ -8,9 +8,9 @@ import (
 
 // A mail's header is known by its shape, which is the same in every language.
 var (
-	mailAddress = regexp.MustCompile(`[\w*]@[\w*-]+\.[\w*]`) // GitHub turns most into ***@***.***
+	mailAddress = regexp.MustCompile(`[\w*]@[\w*-]+\.[\w*]`) // GitHub turns most addresses into ***@***.***.
 	clockTime   = regexp.MustCompile(`(^|[^\p{Nd}.])([0-2]?\d[:.h][0-5]\d|[^\P{Nd}\d]{1,2}:\p{Nd}{2})($|[^\p{Nd}.]|\.\s)`)
-	year        = regexp.MustCompile(`(^|\P{Nd})(2\d{3}|[^\P{Nd}\d]{4})(\P{Nd}|$)|\d[./-]\d\d?[./-]\d\d\b`) // other digits go with other calendars
+	year        = regexp.MustCompile(`(^|\P{Nd})(2\d{3}|[^\P{Nd}\d]{4})(\P{Nd}|$)|\d[./-]\d\d?[./-]\d\d\b`) // Digits of other scripts go with other calendars.
 
 	separator   = regexp.MustCompile(`^-{2,}\s*\pL[\pL\pM\s'’-]{0,40}-{2,}$`)                       // ---- Original ----
 	headerField = regexp.MustCompile(`^[|*\s]*\pL[\pL\pM\p{Zs}.-]{0,24}[*\s\p{Zs}]*([:：]|\| ).*\S`) // From: Ann

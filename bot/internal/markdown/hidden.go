@@ -33,7 +33,7 @@ type concealment struct {
 
 var concealments = []concealment{
 	{[]string{"<!", "<?"}, regexp.MustCompile(`(?s)<!-?-->|<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<![A-Z][^>]*>`), ""},
-	{[]string{"<!", "<?"}, regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // left open, it hides all the rest
+	{[]string{"<!", "<?"}, regexp.MustCompile(`(?ms)^[ >]*<(?:!--|\?|!\[CDATA\[).*`), ""}, // One that is left open hides all the rest.
 	{[]string{"</"}, regexp.MustCompile(`(?is)<(?:span|div|p)\s[^<>]*(?:\bhidden\b|display:\s*none)[^<>]*>.*?</(?:span|div|p)>`), ""},
 	{[]string{"![", "<i", "<I"}, regexp.MustCompile(`(?i)<img(?:` + attribute + `)+\s*/?>|!` + linkText + `\(\s*` + linkTarget + `(?:\s+` + linkTitle + `)?\s*\)`), "[image]"},
 	{[]string{"\"", "'"}, regexp.MustCompile(`<([a-zA-Z][\w-]*)(?:` + attribute + `)*\s+[\w.:-]+\s*=\s*(?:"[^"]*"|'[^']*')(?:` + attribute + `)*\s*/?>`), "<$1>"},

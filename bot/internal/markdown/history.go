@@ -127,7 +127,7 @@ func (e earlier) have(first map[string]int, words string) bool {
 // A wordList is words joined by spaces, from which a run can be taken without copying.
 type wordList struct {
 	text   string
-	starts []int // of each word, and of the one that would come next
+	starts []int // the offset of each word, and of the one that would come next
 }
 
 func joined(words []string) wordList {

@@ -176,7 +176,7 @@ func (r *reading) readMail(start, lastFooter int) {
 			last = mailed
 		case marked && !quoted(line) && !r.wrapped(i):
 			last = own
-		case len(words(line)) == 0: // it goes with the line before
+		case len(words(line)) == 0: // A line without words goes with the line before.
 		case belowFooter && !quoted(line) && !wroteAbove:
 			last = own
 		case belowFooter && !quoted(line), !r.repeats(line):
@@ -234,7 +234,7 @@ var mangled = regexp.MustCompile(`https?://[^\s<>]+|\S+@\S+|&#?\w+;|\[image[^\]]
 func words(text string) []string {
 	var all []string
 	for line := range strings.Lines(text) {
-		if strings.ContainsAny(line, "/@&[") { // most lines have none, and the pattern is slow
+		if strings.ContainsAny(line, "/@&[") { // Most lines have none of these signs, and the pattern is slow.
 			line = mangled.ReplaceAllString(strings.TrimLeft(line, "> "), " ")
 		}
 		found, _ := tokens(line)

@@ -47,11 +47,11 @@ var commandLine = regexp.MustCompile(`^ {0,3}(/(?i:summary|publish))[.!]?[\s\p{Z
 // unquoted line, and otherwise "".
 func Command(body string) string {
 	if lower := strings.ToLower(body); !strings.Contains(lower, "/summary") && !strings.Contains(lower, "/publish") {
-		return "" // the planner asks this of every comment, at every poll
+		return "" // This path is quick, since every poll asks it of every comment.
 	}
 	lines := read(visibleLines(body), earlier{}).upTo(own)
 	for i, line := range lines {
-		wrapped := i > 0 && i+1 < len(lines) && quoted(lines[i-1]) && quoted(lines[i+1]) // by a mail program
+		wrapped := i > 0 && i+1 < len(lines) && quoted(lines[i-1]) && quoted(lines[i+1]) // A mail program broke this line off a quote.
 		if blank(line) || quoted(line) || wrapped {
 			continue
 		}

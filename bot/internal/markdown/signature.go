@@ -60,7 +60,7 @@ func signatureAt(lines []string) bool {
 	if first == "--" || named && isCaption(strings.TrimSuffix(first, "!")) {
 		return true
 	}
-	refers := strings.ContainsAny(first, "0123456789") && !contact.MatchString(first) // as "See Lemma 2" does
+	refers := strings.ContainsAny(first, "0123456789") && !contact.MatchString(first) // "See Lemma 2" is no signature.
 	return !refers && !slices.ContainsFunc(lines, func(line string) bool { return !isCaption(line) })
 }
 

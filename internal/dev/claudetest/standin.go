@@ -28,7 +28,7 @@ type Call struct {
 	Args   []string
 	Env    map[string]string
 	Dir    string
-	Files  []string // in Dir
+	Files  []string // the files in Dir
 	System string   // the content of --system-prompt-file
 	Prompt string   // its standard input, or the text of the message there
 	Images [][]byte
@@ -159,7 +159,7 @@ func readCall(dir string) Call {
 	call.System = read(call.Flag("--system-prompt-file"))
 	for line := range strings.Lines(read(filepath.Join(dir, "env"))) {
 		name, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
-		if !slices.Contains([]string{"PWD", "OLDPWD", "SHLVL", "_", "__CF_USER_TEXT_ENCODING"}, name) { // the shell's own
+		if !slices.Contains([]string{"PWD", "OLDPWD", "SHLVL", "_", "__CF_USER_TEXT_ENCODING"}, name) { // The shell sets these itself.
 			call.Env[name] = value
 		}
 	}

@@ -68,7 +68,7 @@ type Setup struct {
 
 	Absent   bool     // neither repository has been created yet
 	FreePlan bool     // a private repository cannot have Pages
-	Scopes   string   // of the tokens; "" is what gh's login has
+	Scopes   string   // the tokens' scopes; "" is what gh's login has
 	Admins   []string // besides the owner, who can then be an organization
 	Nobody   []string // logins that no account has
 
@@ -77,7 +77,7 @@ type Setup struct {
 	FailsBuilds int // the first so many builds of Pages fail
 	HangsBuilds int // the first so many never end
 
-	Files map[string]string // of the default branches, by OWNER/NAME/PATH
+	Files map[string]string // the files of the default branches, by OWNER/NAME/PATH
 }
 
 // Request is an entry in the Server's log.
@@ -96,8 +96,8 @@ type Fault struct {
 	Status       int    // 0 drops the connection
 	Message      string
 	Header       http.Header
-	After        bool          // the request takes effect first
-	Late         time.Duration // or once the clock has moved on by this much
+	After        bool          // The request takes effect before it fails.
+	Late         time.Duration // The request takes effect once the clock has moved on by this much.
 	Body         string        // in place of GitHub's form of an error, as a captive portal sends
 }
 

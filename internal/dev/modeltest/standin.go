@@ -28,7 +28,7 @@ type Call struct {
 
 // An Answer is what a StandIn does with a Call.
 type Answer struct {
-	Text   string // of the model, or with a Status the whole body
+	Text   string // the model's text, or with a Status the whole body
 	Status int
 	Read   int    // the prompt's tokens, as it reports them; 0 counts one for four bytes
 	Finish string // "" is "stop"
