@@ -11,6 +11,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
@@ -21,7 +22,7 @@ func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"GH_TOKEN": githubtest.Token, "GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1"} {
 		_ = os.Setenv(name, value)
 	}
-	os.Exit(m.Run())
+	browsertest.Main(m)
 }
 
 type verb = func(context.Context, *config.Config, bot.Act) (*bot.Sent, error)
@@ -60,7 +61,7 @@ func (p *project) failNextPush() {
 }
 
 func TestAFailedPublishAtTheDeskIsNotFinishedUnread(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	p.failNextPush()
@@ -78,7 +79,7 @@ func TestAFailedPublishAtTheDeskIsNotFinishedUnread(t *testing.T) {
 }
 
 func TestAnOldFailedCommandOpensTheEditorAgain(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	p.ask("ann", "Why?")
 	p.failNextPush()
 	p.Try("note", "publish", "1", "--text", "OLD words.", "--question", "A PRIVATE question?")
@@ -91,7 +92,7 @@ func TestAnOldFailedCommandOpensTheEditorAgain(t *testing.T) {
 }
 
 func TestAnEmptiedDraftIsNotSent(t *testing.T) {
-	p := newUndeployed(t, config.Shadow).deployed()
+	p := newProject(t, config.Shadow)
 	n := p.ask("ann", "Why?")
 	p.poll(time.Hour)
 	p.Write("local/drafts/1.md", " \n")
@@ -112,7 +113,7 @@ func TestAnEmptiedDraftIsNotSent(t *testing.T) {
 }
 
 func TestADiscardedDraftComesBackWithItsEdits(t *testing.T) {
-	p := newUndeployed(t, config.Shadow).deployed()
+	p := newProject(t, config.Shadow)
 	n := p.ask("ann", "Why?")
 	p.poll(time.Hour)
 	act := bot.Act{Thread: n, Seen: p.view(n).Seen}
@@ -132,7 +133,7 @@ func TestADiscardedDraftComesBackWithItsEdits(t *testing.T) {
 }
 
 func TestReopeningUndoesAClose(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	p.must(bot.Close, bot.Act{Thread: n, Seen: p.view(n).Seen})
@@ -146,7 +147,7 @@ func TestReopeningUndoesAClose(t *testing.T) {
 }
 
 func TestTheAuthorsOwnReplyIsNoNews(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	n := p.ask("ann", "Why?")
 	p.poll(0)
 	seen := p.view(n).Seen
@@ -157,7 +158,7 @@ func TestTheAuthorsOwnReplyIsNoNews(t *testing.T) {
 }
 
 func TestOneReplyGoesToSeveralThreadsOnceEach(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	for _, reader := range []string{"ann", "bob", "cat"} {
 		p.ask(reader, "Why?")
 	}
@@ -189,7 +190,7 @@ func TestOneReplyGoesToSeveralThreadsOnceEach(t *testing.T) {
 }
 
 func TestOneNoteAnswersSeveralThreads(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	for _, reader := range []string{"ann", "bob", "cat"} {
 		p.ask(reader, "Why?")
 	}

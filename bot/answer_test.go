@@ -13,7 +13,7 @@ import (
 func answer(text string) note { return note{Kind: "answer", By: author, Text: text} }
 
 func TestTheEditorOpensOnTheMaintainersOwnWords(t *testing.T) {
-	p := newUndeployed(t, config.Live).deployed()
+	p := newProject(t, config.Live)
 	n := p.ask("ann", "Why?")
 	p.hub.Comment(n, author, "My own words.\r\n\r\nOn Mon, 2 Nov 2026, ann <notifications@github.com> wrote:\r\n> Why?")
 	p.hub.Comment(n, "ann", "And then?")
@@ -40,7 +40,7 @@ func TestAnAnswerOutlivesEveryFailure(t *testing.T) {
 		"the notice, after it landed": {Method: http.MethodPost, After: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newUndeployed(t, config.Mirror).deployed()
+			p := newProject(t, config.Mirror)
 			n := p.ask("ann", "Why?")
 			p.editor(`echo 'An hour of work.' >>"$1"`)
 			if fault.Method == "" {
@@ -65,7 +65,7 @@ func TestAnAnswerOutlivesEveryFailure(t *testing.T) {
 func TestCorrectingAnUnfinishedAnswerMakesNoSecondNote(t *testing.T) {
 	for _, landed := range []bool{false, true} {
 		t.Run("", func(t *testing.T) {
-			p := newUndeployed(t, config.Mirror).deployed()
+			p := newProject(t, config.Mirror)
 			n := p.ask("ann", "Why?")
 			p.hub.Fail(githubtest.Fault{Method: http.MethodPost, Status: 502, After: landed})
 			p.Exits(75, "note", "publish", "1", "--text", "With a tpyo.")
@@ -79,7 +79,7 @@ func TestCorrectingAnUnfinishedAnswerMakesNoSecondNote(t *testing.T) {
 }
 
 func TestAQuestionAskedWhileTheEditorIsOpenKeepsTheThreadOpen(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	n, users := p.ask("ann", "Why?"), 0
 	p.hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
 		if r.Path == "/user" {
@@ -96,7 +96,7 @@ func TestAQuestionAskedWhileTheEditorIsOpenKeepsTheThreadOpen(t *testing.T) {
 }
 
 func TestWhatIsSavedWhileAnAnswerIsPublishedIsKept(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	p.ask("ann", "Why?")
 	p.Write("local/drafts/1.answer.md", "From yesterday.\n")
 	p.hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
@@ -112,7 +112,7 @@ func TestWhatIsSavedWhileAnAnswerIsPublishedIsKept(t *testing.T) {
 }
 
 func TestWhatIsNotPublished(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	p.hub.Comment(p.ask("ann", "Why?"), author, "Private.")
 	p.hub.Open("ann", "No block", "")
 	head := p.head()

@@ -13,7 +13,7 @@ import (
 const listsBea = "[comments]\nauthors = [\"bea\"]"
 
 func withBea(t *testing.T, mode config.Mode) *project {
-	p := newProject(t, mode).deployed()
+	p := newProject(t, mode)
 	p.Edit("cg.toml", "[comments]", listsBea)
 	return p
 }

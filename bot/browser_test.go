@@ -46,7 +46,7 @@ func shownNotes(tab *browsertest.Tab) string {
 }
 
 func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	browser := browsertest.Start(t)
 	n := p.submit(p.visit(browser), "def-thick", "ann", "Why unit vectors?")
 
@@ -73,7 +73,7 @@ func TestFromAChipToTheAuthorsStaleAnswer(t *testing.T) {
 }
 
 func TestFromAChipToAReadersNoteAndSummary(t *testing.T) {
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	browser := browsertest.Start(t)
 	n := p.submit(p.visit(browser), "def-thick", "ann", "Why unit vectors? I am a CANARY-chemist.")
 

@@ -148,7 +148,7 @@ func TestAQuestionThatWasEditedInBeforeTheFirstPollIsAnswered(t *testing.T) {
 }
 
 func TestAQuestionUnderACommandIsAnswered(t *testing.T) {
-	p := converse(t, config.Publish).deployed()
+	p := converse(t, config.Publish)
 	p.poll(time.Hour)
 	p.says("ann", "/publish\n\nQUESTION-2")
 	p.poll(time.Minute)
@@ -159,7 +159,7 @@ func TestAQuestionUnderACommandIsAnswered(t *testing.T) {
 }
 
 func TestThanksUnderACommandOnlyDelayTheClosing(t *testing.T) {
-	p := converse(t, config.Publish).deployed()
+	p := converse(t, config.Publish)
 	p.poll(time.Hour)
 	p.says("ann", "/publish\n\nThanks!")
 	p.poll(time.Minute)
@@ -203,7 +203,7 @@ func TestAQuestionInsideOrBelowQuotedMailIsAnswered(t *testing.T) {
 }
 
 func TestAnAnswerByMailIsOfferedAlone(t *testing.T) {
-	p := converse(t, config.Mirror).deployed()
+	p := converse(t, config.Mirror)
 	for _, rest := range []string{
 		"Med venlig hilsen\nLars Hansen\n\nFra: Ann Smith ***@***.***>\nSendt: 2. november 2026 10:00\nEmne: [example/comments] A question\n\n" + firstQuestion + mailFooter,
 		"Skickat från min iPhone\n\n> 2 nov. 2026 kl. 10:00 skrev Ann Smith ***@***.***>:\n> \n> " + firstQuestion,
@@ -217,7 +217,7 @@ func TestAnAnswerByMailIsOfferedAlone(t *testing.T) {
 }
 
 func TestClosingTurnsDownACommandThatHasNotRun(t *testing.T) {
-	p := converse(t, config.Shadow).deployed()
+	p := converse(t, config.Shadow)
 	p.says("ann", "/publish")
 	p.poll(time.Minute)
 	p.hub.Close(1)

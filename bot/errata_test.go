@@ -32,9 +32,7 @@ const afterLemma = `<div class="proof"><b>Proof.</b> Take the two ends of a long
 
 // withWrongLemma is a deployed project with a false lemma, which another proof cites.
 func withWrongLemma(t *testing.T, mode config.Mode) *project {
-	p := newUndeployed(t, mode)
-	p.Write(treesPage, cgtest.Page(lemma(wrongLemma)+afterLemma))
-	return p.deployed()
+	return newProject(t, mode).withPage(treesPage, lemma(wrongLemma)+afterLemma)
 }
 
 // withErratum has the threads of that many readers share one erratum on the lemma.
@@ -62,6 +60,8 @@ func (p *project) wantFixed(want bool) {
 
 func TestAnErrorIsFollowedFromItsClaimToItsFix(t *testing.T) {
 	p := withWrongLemma(t, config.Live)
+	p.CG("site", "build")
+	p.deployed()
 	browser := browsertest.Start(t)
 	const page = "spherical/trees.html"
 	n := p.submit(p.visitPage(browser, page), "lem-leaf", "rosalind", "CANARY: this is false for one vertex.")

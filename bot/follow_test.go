@@ -3,6 +3,7 @@ package bot_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,11 +34,11 @@ func (p *project) lemmas(texts ...string) {
 func (p *project) askFromChip(key, text string) int {
 	var list []blocks.Block
 	cgtest.Must(p.T, json.Unmarshal([]byte(p.CG("site", "blocks", "--json").Stdout), &list))
-	for _, b := range list {
-		if b.Key == key {
-			text += fmt.Sprintf("\n\n---\n[%s](%s) · rev 2026-10-16 · %s", key, siteURL, b.Hash)
-		}
+	i := slices.IndexFunc(list, func(b blocks.Block) bool { return b.Key == key })
+	if i < 0 {
+		p.T.Fatalf("there is no block %s", key)
 	}
+	text += fmt.Sprintf("\n\n---\n[%s](%s) · rev 2026-10-16 · %s", key, siteURL, list[i].Hash)
 	number := p.hub.Open("ann", "["+key+"] Why?", text)
 	p.hub.Label(number, key)
 	return number

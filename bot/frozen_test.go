@@ -15,7 +15,7 @@ import (
 
 // The fixture is a local/ as version 1 left it. Never change it: add a folder for a new version.
 func TestVersion1OfLocalStillOpens(t *testing.T) {
-	p := newProject(t, config.Shadow)
+	p := newUndeployed(t, config.Shadow)
 	p.Copy(filepath.Join(cgtest.Root(), "testdata", "formats", "v1", "local"), "local")
 	o := p.overview()
 	var got []string
@@ -54,7 +54,7 @@ func TestAJournalThatCannotBeReadStopsNothingUnlessItIsNewer(t *testing.T) {
 func TestThreadsOfVersion2KeepTheirBlocksAndGetNoSecondReply(t *testing.T) {
 	for _, lost := range []string{"", "local"} {
 		t.Run("lost: "+lost, func(t *testing.T) {
-			p := newProject(t, config.Publish)
+			p := newUndeployed(t, config.Publish)
 			frozen := &cgtest.Folder{T: t, Dir: filepath.Join(cgtest.Root(), "testdata", "formats", "v2", "whole")}
 			p.Remove("site")
 			p.Copy(frozen.Path("site"), "site")

@@ -13,6 +13,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+	"github.com/cwlin4916/collaborative-generation/internal/model"
 )
 
 const unread = "could not be read"
@@ -50,7 +51,7 @@ func TestAnImageThatFailsIsNamedAndTheQuestionAnswered(t *testing.T) {
 		seen      int
 		cause     string
 	}{
-		{[]string{p.hub.Attach(append(good, make([]byte, 9<<20)...))}, 0, "larger than"},
+		{[]string{p.hub.Attach(append(good, make([]byte, model.MaxImageBytes)...))}, 0, "larger than"},
 		{[]string{p.hub.Attach([]byte("<html>")), p.hub.Attach(good)}, 1, "no PNG"},
 		{[]string{"https://example.invalid/a.png"}, 0, "not attached"},
 		{many, 4, "more images"},

@@ -20,7 +20,7 @@ func (p *project) copied() *project {
 }
 
 func TestASecondMachineLeavesTheWritingToTheFirst(t *testing.T) {
-	first := newUndeployed(t, config.Live).deployed()
+	first := newProject(t, config.Live)
 	first.poll(0)
 	second := first.copied()
 	second.recordNotifications()
@@ -48,7 +48,7 @@ func TestASecondMachineLeavesTheWritingToTheFirst(t *testing.T) {
 }
 
 func TestAMachineStaysTheWriterWhenItsFolderMoves(t *testing.T) {
-	p := newUndeployed(t, config.Live).deployed()
+	p := newProject(t, config.Live)
 	p.poll(0)
 	moved := t.TempDir() + "/moved"
 	cgtest.Must(t, os.Rename(p.Dir, moved))
@@ -57,7 +57,7 @@ func TestAMachineStaysTheWriterWhenItsFolderMoves(t *testing.T) {
 }
 
 func TestEachRunOfAWorkflowIsTheSameMachine(t *testing.T) {
-	p := newUndeployed(t, config.Live).deployed()
+	p := newProject(t, config.Live)
 	for range 2 {
 		run := p.copied()
 		run.Env = append(run.Env, "GITHUB_ACTIONS=true", "GITHUB_REPOSITORY=example/bot")

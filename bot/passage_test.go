@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	treesKey = "spherical/trees"
+	treesKey = "spherical/trees/trees"
 	sections = `<div style="display:none">\(\newcommand{\Aut}{\operatorname{Aut}}\newcommand{\N}{\mathbb{N}}\)</div>
 <h2 id="trees">Trees</h2>
 <p>FIRST, a finite tree is connected, and has vertices in \(\N\). That is clear.</p>
@@ -64,6 +64,9 @@ func TestANoteStandsAtTheParagraphThatItsReaderSelected(t *testing.T) {
 		n := p.quoting(c.key, c.quote)
 		p.hub.Comment(n, author, "/publish\n\nBecause.")
 		want[n] = c.at
+		if n%5 == 0 { // One poll would have to pause between so many writes.
+			p.poll(time.Minute)
+		}
 	}
 	n := p.quoting(treesKey, "a finite tree is connected")
 	p.hub.Comment(n, "ann", "/publish")

@@ -42,7 +42,7 @@ func TestLosingLocalChangesNothing(t *testing.T) {
 }
 
 func TestAPollWithNothingDueIsCheap(t *testing.T) {
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	p.ask("ann", "Answered.")
 	p.hub.Advance(time.Hour)
 	p.ask("bob", "Not due.")
@@ -66,7 +66,7 @@ func TestAPollWithNothingDueIsCheap(t *testing.T) {
 func TestEachModeWritesOnlyWhatItMay(t *testing.T) {
 	for mode, comments := range map[config.Mode]int{config.Mirror: 0, config.Shadow: 0, config.Live: 3} {
 		t.Run(string(mode), func(t *testing.T) {
-			p := newUndeployed(t, mode).deployed()
+			p := newProject(t, mode)
 			head := p.head()
 			p.model.Queue(claudetest.Usual, claudetest.Reply("Perhaps.", "needs-maintainer"))
 			asked, quiet := p.ask("ann", "This is wrong."), p.ask("bob", "Why?")
@@ -124,7 +124,6 @@ func TestLabelling(t *testing.T) {
 	for range 23 {
 		p.ask("ann", "A backlog.")
 	}
-	p.Remove("local/rate-limit.json") // or the test would wait its turn
 	cgtest.Contains(t, p.poll(time.Minute).Stdout, "3 left for later polls")
 	p.wantLabels(25, thick)
 	p.wantLabels(3)
@@ -167,7 +166,7 @@ func TestAPollThatCannotRunSaysWhyInOneLine(t *testing.T) {
 }
 
 func TestALostScriptLineIsToldOnce(t *testing.T) {
-	p := newUndeployed(t, config.Mirror).deployed()
+	p := newProject(t, config.Mirror)
 	p.recordNotifications()
 	for losses := range 2 {
 		p.CG("site", "build")

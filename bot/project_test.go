@@ -3,10 +3,14 @@ package bot_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
@@ -32,22 +36,68 @@ type project struct {
 	model *claudetest.StandIn
 }
 
+// example is the folder of a project that has been built and deployed. The first test to need it
+// makes it, and the others copy it, which halves the time of most.
+var example struct {
+	sync.Mutex
+	files fstest.MapFS
+}
+
+// newProject returns a project whose site is built and deployed.
 func newProject(t testing.TB, mode config.Mode) *project {
 	t.Helper()
-	p := newUndeployed(t, mode)
-	p.CG("site", "deploy")
+	p := newEmpty(t, mode)
+	cgtest.Must(t, os.CopyFS(p.Dir, deployedExample(t)))
 	return p
 }
 
+func deployedExample(t testing.TB) fs.FS {
+	example.Lock()
+	defer example.Unlock()
+	if example.files != nil {
+		return example.files
+	}
+	p := configured(t, config.Mirror).withExample()
+	p.CG("site", "build")
+	p.CG("site", "deploy")
+	p.Remove("cg.toml")
+	files := fstest.MapFS{}
+	cgtest.Must(t, fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil {
+			files[name] = &fstest.MapFile{Mode: d.Type()}
+		}
+		return err
+	}))
+	for name, content := range p.Files() {
+		files[name].Data = []byte(content)
+	}
+	example.files = files
+	return files
+}
+
+// newUndeployed returns a project that cg has not touched yet.
 func newUndeployed(t testing.TB, mode config.Mode) *project {
 	t.Helper()
+	return newEmpty(t, mode).withExample()
+}
+
+func (p *project) withExample() *project {
+	p.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
+	p.Git("init", "--quiet", "--bare", "--template=", "public.git")
+	return p
+}
+
+func newEmpty(t testing.TB, mode config.Mode) *project {
 	if t, ok := t.(*testing.T); ok {
 		t.Parallel()
 	}
+	return configured(t, mode)
+}
+
+// configured returns a project that has only its settings.
+func configured(t testing.TB, mode config.Mode) *project {
 	p := &project{cgtest.NewFolder(t), githubtest.New(t), claudetest.New(t)}
 	p.Env = append(p.Env, "GH_TOKEN="+githubtest.Token)
-	p.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
-	p.Git("init", "--quiet", "--bare", "public.git")
 	p.Write("cg.toml", fmt.Sprintf(`
 [site]
 root = "site"
@@ -75,7 +125,6 @@ claude = %q
 
 func (p *project) deployed() *project {
 	p.T.Helper()
-	p.CG("site", "build")
 	p.CG("site", "deploy")
 	return p
 }
@@ -91,6 +140,7 @@ func (p *project) ask(login, question string) int {
 func (p *project) poll(after time.Duration) cgtest.Result {
 	p.T.Helper()
 	p.hub.Advance(after)
+	p.Remove("local/rate-limit.json") // The laptop's clock has not moved, so cg would really wait between writes.
 	return p.CG("bot", "poll")
 }
 

@@ -15,7 +15,7 @@ import (
 
 func TestASummaryIsRebuiltKeptOutOfNotesAndForgotten(t *testing.T) {
 	const summary = "A topologist who is meeting Hecke algebras for the first time."
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	n := p.ask("ann", "Why?")
 	p.model.Queue(claudetest.Summary(summary))
 	cgtest.Contains(t, p.CG("reader", "rebuild", "Ann").Stdout, "# ann · updated", "from #1", summary)
@@ -50,7 +50,7 @@ func TestTheDocumentedWorkflowPollsFromAnEmptyRunner(t *testing.T) {
 	docs := cgtest.Folder{T: t, Dir: cgtest.Root()}
 	step := regexp.MustCompile(`(?s)chmod \+x cg\n(.*?)\n\n`).FindStringSubmatch(docs.Read("docs/scheduling.md"))[1]
 
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	pages := p.In("site")
 	pages.Git("init", "--quiet")
 	pages.Git("add", "--all")

@@ -40,8 +40,8 @@ type referee struct {
 	threads   []*truth
 	questions []*question // "Q7" in a comment is questions[7], and "A7" is a reader's answer to it
 	branch    []site.NewNote
-	answers   []string        // that the author published
-	fixed     map[string]bool // the ids of errata
+	answers   map[string][]*truth // the texts that the author published, and the threads that each is for
+	fixed     map[string]bool     // the ids of errata
 	calls     int
 	verdicts  map[string]bool // that the model has given, since cg last lost its memory
 	pushes    int             // in this poll
@@ -105,7 +105,7 @@ type truth struct {
 }
 
 func newReferee(t *testing.T, mode config.Mode) *referee {
-	r := &referee{t: t, hub: githubtest.InProcess(t), mode: mode, verdicts: map[string]bool{}, fixed: map[string]bool{}}
+	r := &referee{t: t, hub: githubtest.InProcess(t), mode: mode, verdicts: map[string]bool{}, fixed: map[string]bool{}, answers: map[string][]*truth{}}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log("\n" + strings.Join(r.log, "\n"))
@@ -430,7 +430,7 @@ func (r *referee) pushed(a site.Amendment) map[string]string {
 		}
 		r.logf("#%d gets the note %s", note.Issue, note.ID)
 		r.branch = append(r.branch, note)
-		isOwn := slices.Contains(r.answers, note.Text) || slices.Contains([]string{promise, admission, dismissal}, note.Text)
+		isOwn := r.answers[note.Text] != nil || slices.Contains([]string{promise, admission, dismissal}, note.Text)
 		if note.Kind != notes.Reader && (!isAuthor(note.By) || !isOwn) {
 			r.foul(r.threads[note.Issue-1], "%q is published in an author's voice, by %s", note.Text, note.By)
 		}
@@ -467,7 +467,7 @@ func (r *referee) judgeFlag(t *truth, s ThreadState) {
 
 // verdict judges the end, when the bot has had all the time it wants.
 func (r *referee) verdict(o *Overview) {
-	for _, text := range r.answers {
+	for text := range r.answers {
 		if n := len(slices.DeleteFunc(slices.Clone(r.branch), func(n site.NewNote) bool { return n.Text != text })); n != 1 {
 			r.t.Errorf("%q is published %d times", text, n)
 		}
@@ -501,10 +501,11 @@ func (r *referee) verdict(o *Overview) {
 			}
 		}
 		for _, note := range r.branch {
-			if note.Issue == t.number {
-				published = append(published, note.ID)
+			if note.Issue != t.number && !slices.Contains(r.answers[note.Text], t) {
+				continue
 			}
-			if note.Issue == t.number && r.fixed[note.ID] {
+			published = append(published, note.ID)
+			if r.fixed[note.ID] {
 				published = append(published, note.ID)
 			}
 		}

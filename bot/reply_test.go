@@ -93,7 +93,7 @@ func TestAnAnswerIsDroppedIfAPersonWasQuicker(t *testing.T) {
 }
 
 func TestAMailReplyReopensAndCommandsNothing(t *testing.T) {
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	n := p.ask("ann", "Why?")
 	p.model.Queue(claudetest.Reply("Because. You can write\n\n/publish"))
 	p.poll(time.Hour)
@@ -113,7 +113,7 @@ func TestAMailReplyReopensAndCommandsNothing(t *testing.T) {
 }
 
 func TestAClaimedErrorWaitsForTheMaintainer(t *testing.T) {
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	p.recordNotifications()
 	n := p.ask("ann", "This is false.")
 	p.model.Queue(claudetest.Reply("The author will look.", "needs-maintainer"))
@@ -268,7 +268,7 @@ func TestALabelThatAPersonPutsBackStays(t *testing.T) {
 }
 
 func TestClosingTurnsDownAHeldNoteAndHidesNoClaimedError(t *testing.T) {
-	p := newUndeployed(t, config.Publish).deployed()
+	p := newProject(t, config.Publish)
 	n := p.ask("ann", "This is false.")
 	p.model.Queue(claudetest.Reply("The author will look.", "needs-maintainer"))
 	p.poll(time.Hour)

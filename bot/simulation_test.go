@@ -300,44 +300,53 @@ func (s *simulation) maintain() {
 	s.byHand = true
 	defer func() { s.byHand = false }()
 	t := pick(s, s.threads...)
+	chosen := []*truth{t}
+	act := Act{Thread: t.number}
+	if other := pick(s, s.threads...); other != t && s.chance(0.3) {
+		chosen, act.Also = append(chosen, other), []Ref{{Thread: other.number}}
+	}
 	held := slices.IndexFunc(s.threads, func(t *truth) bool { return t.held })
 	open := slices.IndexFunc(s.branch, func(n site.NewNote) bool { return n.Kind == notes.Erratum && !s.fixed[n.ID] })
 	switch {
 	case held >= 0:
 		t = s.threads[held]
-		_ = s.persist(t, "send", false, func() (*Sent, error) {
+		_ = s.persist([]*truth{t}, "send", false, func() (*Sent, error) {
 			return s.outside.newActing(s.cfg, Act{Thread: t.number}).online(s.t.Context(), (*acting).send)
 		})
 	case open >= 0 && s.chance(0.6):
-		erratum := notes.Note{ID: s.branch[open].ID, Issue: s.branch[open].Issue, Kind: notes.Erratum}
-		cgtest.Must(s.t, s.persist(s.threads[erratum.Issue-1], "note fixed", true, func() (*Sent, error) {
+		note := s.branch[open]
+		cgtest.Must(s.t, s.persist(s.answers[note.Text], "note fixed", true, func() (*Sent, error) {
+			erratum := notes.Note{ID: note.ID, Issue: note.Issue, Kind: notes.Erratum}
 			return s.outside.newActing(s.cfg, Act{Command: true}).fix(s.t.Context(), erratum)
 		}))
 	case s.chance(0.25):
-		cgtest.Must(s.t, s.persist(t, "reply and close", false, func() (*Sent, error) {
-			return s.outside.newActing(s.cfg, Act{Thread: t.number, Text: dismissal, Close: true}).online(s.t.Context(), (*acting).reply)
+		act.Text, act.Close = dismissal, true
+		cgtest.Must(s.t, s.persist(chosen, "reply and close", false, func() (*Sent, error) {
+			return s.outside.newActing(s.cfg, act).online(s.t.Context(), (*acting).reply)
 		}))
 	default:
-		act := Act{Thread: t.number, Block: "ws/def-a", Text: fmt.Sprint("Answer ", s.Uint32()), Erratum: s.chance(0.4), Command: true}
-		s.answers = append(s.answers, act.Text)
+		act.Block, act.Text, act.Erratum, act.Command = "ws/def-a", fmt.Sprint("Answer ", s.Uint32()), s.chance(0.4), true
+		s.answers[act.Text] = chosen
 		name := "answer"
 		if act.Erratum {
 			name = "erratum"
 		}
-		cgtest.Must(s.t, s.persist(t, name, true, func() (*Sent, error) {
+		cgtest.Must(s.t, s.persist(chosen, name, true, func() (*Sent, error) {
 			return s.outside.newActing(s.cfg, act).publishAnswer(s.t.Context())
 		}))
 	}
 }
 
-// persist runs an act again and again, until it succeeds or fails for good.
-func (s *simulation) persist(t *truth, name string, mayLoseLocal bool, act func() (*Sent, error)) (err error) {
+// persist runs an act on some threads again and again, until it succeeds or fails for good.
+func (s *simulation) persist(in []*truth, name string, mayLoseLocal bool, act func() (*Sent, error)) (err error) {
 	for range 50 {
 		s.began = s.hub.Now().Add(time.Minute)
 		err = s.killable(func() error { _, err := act(); return err })
-		s.logf("%s #%d: %v", name, t.number, err)
-		if s.hub.Issue(t.number).Closed && name != "erratum" {
-			t.decide() // In a thread that is closed already, GitHub shows nothing of the decision.
+		for _, t := range in {
+			s.logf("%s #%d: %v", name, t.number, err)
+			if s.hub.Issue(t.number).Closed && name != "erratum" {
+				t.decide() // In a thread that is closed already, GitHub shows nothing of the decision.
+			}
 		}
 		if !diag.IsTryLater(err) && !errors.Is(err, errKilled) {
 			return err

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTryAnswersWithNoGitHub(t *testing.T) {
+	t.Parallel()
 	f, model := cgtest.NewFolder(t), claudetest.New(t)
 	f.Write("site/a.html", cgtest.Page(`<div class="definition" id="def-thick">A set is thick if it spans.</div>`))
 	f.Write("local/readers/ada.md", "A topologist.")
