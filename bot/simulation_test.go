@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,9 @@ import (
 func TestSimulation(t *testing.T) {
 	seeds, err := strconv.Atoi(cmp.Or(os.Getenv("CG_SOAK_SEEDS"), "12"))
 	cgtest.Must(t, err)
+	// Little is live and much is garbage, so by default a tenth of the time would go to collecting.
+	usual := debug.SetGCPercent(1000)
+	t.Cleanup(func() { debug.SetGCPercent(usual) })
 	pages := simulatedPages(t)
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A mail's header is known by its shape, which is the same in every language.
@@ -12,15 +13,20 @@ var (
 	clockTime   = regexp.MustCompile(`(^|[^\p{Nd}.])([0-2]?\d[:.h][0-5]\d|[^\P{Nd}\d]{1,2}:\p{Nd}{2})($|[^\p{Nd}.]|\.\s)`)
 	year        = regexp.MustCompile(`(^|\P{Nd})(2\d{3}|[^\P{Nd}\d]{4})(\P{Nd}|$)|\d[./-]\d\d?[./-]\d\d\b`) // Digits of other scripts go with other calendars.
 
-	separator   = regexp.MustCompile(`^-{2,}\s*\pL[\pL\pM\s'’-]{0,40}-{2,}$`)                       // ---- Original ----
-	headerField = regexp.MustCompile(`^[|*\s]*\pL[\pL\pM\p{Zs}.-]{0,24}[*\s\p{Zs}]*([:：]|\| ).*\S`) // From: Ann
+	separator   = onFirstUse(`^-{2,}\s*\pL[\pL\pM\s'’-]{0,40}-{2,}$`)                       // ---- Original ----
+	headerField = onFirstUse(`^[|*\s]*\pL[\pL\pM\p{Zs}.-]{0,24}[*\s\p{Zs}]*([:：]|\| ).*\S`) // From: Ann
 )
+
+// onFirstUse puts off compiling a pattern that repeats all the letters of Unicode, which would slow every start of cg.
+func onFirstUse(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // header returns how many lines the header at line i has, or 0 if there is none. A shape that
 // a person might write too counts only above an old message, or above GitHub's footer.
 func (r *reading) header(i int, aboveFooter bool) int {
 	lines := r.lines[i:]
-	if separator.MatchString(bare(lines[0])) {
+	if separator().MatchString(bare(lines[0])) {
 		next := nextText(lines, 1)
 		if aboveFooter || r.oldMessageAt(i+next) || fields(lines[next:]) > 0 {
 			return 1
@@ -69,7 +75,7 @@ func endOfFields(found, end int) int {
 // isField takes a question for the writer's, unless it is the subject, which names the repository in brackets.
 func isField(text string) bool {
 	asks := strings.ContainsAny(text, "?？$") && !strings.Contains(text, "[")
-	return headerField.MatchString(text) && !asks
+	return headerField().MatchString(text) && !asks
 }
 
 // attribution counts the lines of "On DATE, NAME <ADDRESS> wrote:" at line i. Its time or

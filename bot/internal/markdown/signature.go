@@ -10,7 +10,7 @@ var (
 	sentenceEnd = regexp.MustCompile(`([^.][^.]\.|[?!。？！$])["'”’)*_]*$`) // "Ph.D." does not end a sentence.
 	mathematics = regexp.MustCompile("[$\\\\=<^`]|^([-*+]|\\d+\\.) ")
 	contact     = regexp.MustCompile(`https?://|www\.|@|\+\d[\d ()-]{6,}`)
-	personsName = regexp.MustCompile(`^[/~–—-]*\s*(\p{Lu}[\pL\pM.'’-]*[\pL\pM],? ?|\p{Lu}\. ?){1,4}$|^\p{Han}{2,4}$`)
+	personsName = onFirstUse(`^[/~–—-]*\s*(\p{Lu}[\pL\pM.'’-]*[\pL\pM],? ?|\p{Lu}\. ?){1,4}$|^\p{Han}{2,4}$`)
 	salutation  = regexp.MustCompile(`^\pL+( \p{Lu}[\pL.-]*){1,2}[,!]$`)
 )
 
@@ -56,7 +56,7 @@ func signatureAt(lines []string) bool {
 		return false
 	}
 	next := nextText(lines, 1)
-	named := next < len(lines) && personsName.MatchString(strings.TrimSpace(lines[next]))
+	named := next < len(lines) && personsName().MatchString(strings.TrimSpace(lines[next]))
 	if first == "--" || named && isCaption(strings.TrimSuffix(first, "!")) {
 		return true
 	}
