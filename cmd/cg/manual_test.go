@@ -129,8 +129,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/cwlin4916/collaborative-generation/"
 	// A package belongs to the first layer that its path starts with.
 	layers := []string{
-		"cmd", "internal/desk", "internal/setup", "internal/doctor", "internal/status", "internal/impact",
-		"internal/guess", "internal/delta", "bot", "site", "assets", "internal/migrate", "notes", "internal/pin",
+		"cmd", "internal/desk", "internal/setup", "internal/doctor", "internal/impact", "internal/status",
+		"internal/guess", "bot", "site", "assets", "internal/migrate", "notes", "internal/pin",
 		"internal/depend", "blocks", "internal",
 	}
 	layer := func(pkg string) int {

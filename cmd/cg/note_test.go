@@ -99,7 +99,8 @@ func TestConfirmingSeveralNotes(t *testing.T) {
 	f.Edit("site/a.html", "a leaf", "two leaves")
 	f.Edit("site/a.html", "even length", "length four")
 	f.Edit("site/a.html", `<div class="lemma" id="three">Planar graphs are sparse.</div>`, "")
-	cgtest.Contains(t, f.CG("status").Stdout, one) // which has no issue to be named by
+	// The status names an edit by its block, and an orphan that has no issue by its id.
+	cgtest.Contains(t, f.CG("status").Stdout, "w/one  1 note", "w/two  1 note", three)
 	f.Exits(2, "note", "confirm")
 	f.Exits(2, "note", "confirm", one, "--all")
 	f.Exits(1, "note", "confirm", one, three)

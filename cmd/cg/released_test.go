@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,10 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
+// retired matches what was released and has been given up, each with its upgrade step in CHANGELOG.md.
+// These fields said in several ways what a note rests on, which its pin now says in one.
+var retired = regexp.MustCompile(`^(field of|prints) cg note list: (\[\])?\.(drawn|grounds|kept|kept_now|uses)\b`)
+
 // The lists were recorded from the releases, and are never regenerated.
 func TestNoReleasedCommandFlagSettingOrJSONFieldHasGone(t *testing.T) {
 	formats := &cgtest.Folder{T: t, Dir: filepath.Join(cgtest.Root(), "testdata", "formats")}
@@ -32,7 +37,7 @@ func TestNoReleasedCommandFlagSettingOrJSONFieldHasGone(t *testing.T) {
 		today = append(today, "setting "+name)
 	}
 	for _, released := range strings.Split(strings.TrimSpace(formats.Read("v1-surface.txt")+formats.Read("v2-surface.txt")), "\n") {
-		if !slices.Contains(today, released) {
+		if !slices.Contains(today, released) && !retired.MatchString(released) {
 			t.Errorf("gone: %s", released)
 		}
 	}

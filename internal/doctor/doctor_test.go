@@ -210,6 +210,7 @@ func TestDoctorGivesTheAliasOfAShortenedLabelWhoseThreadFollowedItsText(t *testi
 			l.Hub.Open("alice", "["+b.Key+"] Why?", "---\n["+b.Key+"](https://example.org/proofs/spherical/spans.html) · rev 2026-10-16 · "+b.Hash)
 		}
 	}
+	l.Deploy() // A thread is labelled only with a block that is published.
 	l.CG("bot", "poll")
 	l.Home.Edit("site/spherical/spans.html", id, "ex-flat")
 	l.Deploy()
