@@ -101,7 +101,8 @@ func (p *Page) byTitleLine(n, head *dom.Node) *Block {
 	label, kind, _ := strings.Cut(text, " ")
 	isBadge := label == title.Number && label != "" && lex.IsLetter(label[0]) && markup.GoesOn(kind) // A card shows "Q1" and "question".
 	describesFigure := title.Named && head.DataAtom == atom.Figcaption                               // "Examples of stars"
-	if !ok || isBadge || describesFigure || p.isReference(head, n) {
+	isField := head.DataAtom == atom.Dt && markup.GoesOn(text) && title.Number == ""                 // "key example", in a list of facts about a page
+	if !ok || isBadge || isField || describesFigure || p.isReference(head, n) {
 		return nil
 	}
 	b := &Block{Kind: title.Kind, Head: head, runIn: p.Is(n, markup.Paragraph)}

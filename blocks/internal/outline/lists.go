@@ -14,7 +14,7 @@ import (
 type List struct {
 	Pos, End  int         // as a node's
 	Role      markup.Role // Uses or Backlinks
-	OnlyLinks bool        // it says next to nothing beside its label and its links
+	OnlyLinks bool        // it says nothing that is the page's own: no more than its label and its links, or what its backlinks are
 }
 
 // ListAt returns the list that a node lies in, or nil.
@@ -71,7 +71,28 @@ func (p *Page) listLabelledBy(text *dom.Node) List {
 	if role == markup.Uses && isField && p.hasLink(text.End, end) || list.OnlyLinks && (isField || p.hasLink(text.End, end)) {
 		return list
 	}
+	if next := line.NextShown(); end > line.End && next != nil && p.listsLinks(next) {
+		list.OnlyLinks = role == markup.Backlinks
+		return list
+	}
 	return List{}
+}
+
+// listsLinks reports whether n is a list whose items all start with a link, whatever they say about it.
+func (p *Page) listsLinks(n *dom.Node) bool {
+	if !n.Is(atom.Ul, atom.Ol) || n.FirstShown() == nil {
+		return false
+	}
+	for item := n.FirstShown(); item != nil; item = item.NextShown() {
+		first := item
+		for first != nil && first.DataAtom != atom.A {
+			first = first.FirstShown()
+		}
+		if first == nil {
+			return false
+		}
+	}
+	return true
 }
 
 // endOfListAfter returns the position after the list that a label on a line of its own heads.

@@ -26,10 +26,11 @@ var ErrTooMany = errors.New("too many blocks")
 type Page struct {
 	*markup.View
 	Addresses *dom.Addresses
-	Heading   *dom.Node // its first of the highest rank; may be nil
+	Heading   *dom.Node // its first of the highest rank, the site's name aside; may be nil
 	Blocks    []*Block  // in the order in which they start; the first is the page itself
 	Lists     []List    // in the order in which they start
 
+	siteName  *dom.Node   // the heading above Heading, if any
 	ids       []*dom.Node // sorted by id, and then by position
 	innermost []*Block    // by the position of a node
 	said      []int32     // how many of the nodes before each position hold a word, a formula or an image
@@ -64,17 +65,18 @@ type Block struct {
 	OuterKind string
 	FigureID  string // of the first figure in a block that is named ByCounter
 
-	sign       sign
-	certain    bool   // the sign is a sure one
-	proofByBox bool   // its class says that it is a proof, and its title something else
-	runIn      bool   // it starts with a paragraph or a title, so it may go on after its element
-	framed     bool   // that element sets it off from the running text
-	retitled   bool   // Head is the title that its text starts with, under a box's bare one
-	titleOnly  bool   // that element holds nothing but the title
-	titleSays  bool   // Head holds some of its text too: a step's claim, or all after a plain title
-	allTitle   bool   // Head reads as a whole statement, so it needs no more text
-	lastBefore *Block // the prover's last statement when this one opened
-	proved     bool   // a proof of it has ended
+	sign        sign
+	certain     bool   // the sign is a sure one
+	proofByBox  bool   // its class says that it is a proof, and its title something else
+	runIn       bool   // it starts with a paragraph or a title, so it may go on after its element
+	framed      bool   // that element sets it off from the running text
+	retitled    bool   // Head is the title that its text starts with, under a box's bare one
+	titleOnly   bool   // that element holds nothing but the title
+	titleSays   bool   // Head holds some of its text too: a step's claim, or all after a plain title
+	allTitle    bool   // Head reads as a whole statement, so it needs no more text
+	lastBefore  *Block // the prover's last statement when this one opened
+	standsApart bool   // no statement stands before this proof in its section, so none lends it a key
+	proved      bool   // a proof of it has ended
 }
 
 // A sign is what made an element the start of a block.
@@ -131,9 +133,8 @@ func (p *Page) survey() {
 		if n.ID != "" && p.Visibility(n) != markup.Unread {
 			p.ids = append(p.ids, n)
 		}
-		higher := n.Rank() > 0 && (p.Heading == nil || n.Rank() < p.Heading.Rank())
-		if higher && p.Visibility(n) == markup.Shown {
-			p.Heading = n
+		if n.Rank() > 0 && p.Visibility(n) == markup.Shown {
+			p.weighHeading(n)
 		}
 	}
 	// The sort is stable, so that the first of several elements with one id stays first, as for a browser.

@@ -65,6 +65,13 @@ func TestOutlines(t *testing.T) {
 		{"what is hidden counts only in a block", `<div hidden><p class="lemma">v1</p>v2</div><div class="lemma">v3<div hidden>v4</div></div>`, `lemma "Lemma" {v3 v4}`},
 		{"a page that is a statement", `<h1>Wheels are round</h1><h2>Depends on</h2><ul><li><a href="a.html">Spokes</a></li></ul><p>If v1.</p><h2>Proof</h2><p>As v2.</p><h2>Notes</h2><p>v3</p>`,
 			`statement "Wheels are round" {section "Depends on" {} v1} proof "Proof" {v2} section "Notes" {v3}`},
+		{"one whose title is in the page's header", `<header><h1>Wheels</h1></header><p>If v1.</p><h1 id="proof">Proof</h1><p>As v2.</p>`,
+			`statement "Wheels" {v1} proof "Proof" {v2}`},
+		{"one below the site's name", `<div><h1><a href="index.html">Wiki</a></h1></div><h2>Wheels</h2><p>If v1.</p><h3>Proof</h3><p>As v2.</p>`,
+			`statement "Wheels" {v1} proof "Proof" {v2}`},
+		{"one below a banner", `<header><h1>Wiki</h1></header><main><h1>Wheels</h1><p>If v1.</p><h2>Proof</h2><p>As v2.</p></main>`,
+			`statement "Wheels" {v1} proof "Proof" {v2}`},
+		{"a list of facts about a page", `<dl><dt>key example</dt><dd>It is v1.</dd><dt>Example</dt><dd>Take v2.</dd></dl>`, `v1 example "Example" {v2}`},
 		{"a chapter that is none", `<h1>Wheels</h1><h2>History</h2><p>If v1.</p><h2>Proof</h2><p>As v2.</p>`, `section "Wheels" {section "History" {v1} proof "Proof" {v2}}`},
 		{"an entry, and the record about it", `<h1>Wheels</h1><p><b>Definition.</b> If v1.</p><p>Also v2.</p><ul><li><b>status:</b> v3</li></ul>`, `section "Wheels" {definition "Definition" {v1 v2} v3}`},
 		{"an entry that another page reprints", `<h2><a href="a.html">Wheels</a></h2><p><b>Definition.</b> If v1.</p><p>Also v2.</p><h2>More</h2><p><b>Lemma.</b> If v3.</p><p>Next v4.</p>`,
@@ -82,20 +89,30 @@ func TestOutlines(t *testing.T) {
 func TestListsOfLinks(t *testing.T) {
 	const link = `<a href="a.html">A</a>`
 	for body, want := range map[string]markup.Role{
-		`<ul><li><b>depends-on:</b> ` + link + `</li></ul>`:                         markup.Uses,
-		`<p>Uses: the lemma on wheels, of which we need only half, in ` + link:      markup.Uses,
-		`<dl><dt>rests on</dt><dd>none</dd><dd>` + link + `</dd></dl>`:              markup.Uses,
-		`<h2>Dependencies:</h2><ol><li>` + link + `</li></ol>`:                      markup.Uses,
-		`<div class="modal"><ul class="uses"><li>` + link + `</li></ul></div>`:      markup.Uses,
-		`<table><tr><th>Required by</th><td>` + link + `</td></tr></table>`:         markup.Backlinks,
-		`<details><summary>Used by (1)</summary><p>` + link + `</p></details>`:      markup.Backlinks,
-		`<h2>Uses</h2><p>Wheels carry carts and wagons, as is told in ` + link:      0,
-		`<p>The proof uses: ` + link:                                                0,
-		`<ul><li><b>used by:</b> nobody</li><li><b>see:</b> ` + link + `</li></ul>`: 0,
+		`<ul><li><b>depends-on:</b> ` + link + `</li></ul>`:                                        markup.Uses,
+		`<p>Uses: the lemma on wheels, of which we need only half, in ` + link:                     markup.Uses,
+		`<dl><dt>rests on</dt><dd>none</dd><dd>` + link + `</dd></dl>`:                             markup.Uses,
+		`<h2>Dependencies:</h2><ol><li>` + link + `</li></ol>`:                                     markup.Uses,
+		`<div class="modal"><ul class="uses"><li>` + link + `</li></ul></div>`:                     markup.Uses,
+		`<table><tr><th>Required by</th><td>` + link + `</td></tr></table>`:                        markup.Backlinks,
+		`<details><summary>Used by (1)</summary><p>` + link + `</p></details>`:                     markup.Backlinks,
+		`<h2>Depends on</h2><ul><li>` + link + `, for all that it says of long spokes</li></ul>`:   markup.Uses,
+		`<h2>Used by</h2><ul><li>` + link + `, where it gives the first of many rims</li></ul>`:    markup.Backlinks,
+		`<h2>Uses</h2><ul><li>Wheels carry carts and wagons, as is told in ` + link + `</li></ul>`: 0,
+		`<h2>Uses</h2><p>Wheels carry carts and wagons, as is told in ` + link:                     0,
+		`<p>The proof uses: ` + link:                                                               0,
+		`<ul><li><b>used by:</b> nobody</li><li><b>see:</b> ` + link + `</li></ul>`:                0,
 	} {
 		if links := read(t, body).Links(); len(links) != 1 || links[0].List != want {
 			t.Errorf("%s gives %+v, want one link with the role %b", body, links, want)
 		}
+	}
+}
+
+func TestAProofFindsThePagesStatementAcrossOtherSections(t *testing.T) {
+	blocks := read(t, `<h1>Wheels</h1><h2>Statement</h2><p>So.</p><h2>History</h2><p>Old.</p><h2>Proof</h2><p>As.</p>`).Blocks
+	if proof := blocks[len(blocks)-1]; !proof.Statement.Is(markup.Statement) {
+		t.Errorf("it proves %+v", proof.Statement)
 	}
 }
 

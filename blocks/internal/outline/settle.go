@@ -138,6 +138,10 @@ func (p *Page) provedBy(proof *Block, named map[string]*Block) *Block {
 	if name := markup.NameIn(rest); name != "" && named[name] != nil {
 		return named[name]
 	}
+	if proof.Statement == nil {
+		proof.standsApart = true
+		return p.subjectOf(proof)
+	}
 	return proof.Statement
 }
 
@@ -191,7 +195,7 @@ func (p *Page) proofNaming(b *Block) Naming {
 	_, repeated := p.WithID(b.ID)
 	hasID := b.ID != "" && !repeated
 	switch {
-	case b.Statement != nil && b.Statement.Naming != ByTitle && (b.Statement.Sure || !b.Sure || !hasID):
+	case b.Statement != nil && !b.standsApart && b.Statement.Naming != ByTitle && (b.Statement.Sure || !b.Sure || !hasID):
 		b.Sure = b.Statement.Sure && b.certain
 		return ByStatement
 	case hasID:

@@ -40,7 +40,7 @@ func (p *Page) findStarts() (starts []*Block, folds []*dom.Node) {
 		if !equation.Holds(n) && p.Is(n, markup.Equation) {
 			equation = n
 		}
-		if !margin.Holds(n) && len(boxes) == 0 && isMargin(n) {
+		if !margin.Holds(n) && len(boxes) == 0 && (isMargin(n) || n == p.siteName && n.ID == "") {
 			margin = n
 		}
 		isTitle := title.Holds(n) || title != nil && n.IsInline() && n.Holds(title)
@@ -65,8 +65,10 @@ func (p *Page) findStarts() (starts []*Block, folds []*dom.Node) {
 
 // isMargin reports whether an element is the header or the footer of the page, and not of a text in it.
 func isMargin(n *dom.Node) bool {
-	return n.Is(atom.Header, atom.Footer) && n.Closest(func(n *dom.Node) bool { return n.Is(atom.Main, atom.Article, atom.Section) }) == nil
+	return n.Is(atom.Header, atom.Footer) && n.Closest(isMainText) == nil
 }
+
+func isMainText(n *dom.Node) bool { return n.Is(atom.Main, atom.Article, atom.Section) }
 
 // namesColumns reports whether n is the row of a table's headings, of which the first may be "Algorithm".
 func namesColumns(n *dom.Node) bool {

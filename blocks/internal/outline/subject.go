@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,38 +15,108 @@ import (
 
 // A page or a section may be about one statement, and then its heading is that statement's too.
 
+// weighHeading takes a heading for the page's own, if that is the best so far. They come in order.
+func (p *Page) weighHeading(n *dom.Node) {
+	switch {
+	case p.Heading == nil:
+		p.Heading = n
+	case p.siteName == nil && p.namesSite(p.Heading, n):
+		p.siteName, p.Heading = p.Heading, n
+	case n.Rank() < p.Heading.Rank():
+		p.Heading = n
+	}
+}
+
+// namesSite reports whether a heading is the banner that a theme puts above each page's own:
+// it is a link to a front page, or stands outside the main text, which has a heading as high.
+func (p *Page) namesSite(heading, next *dom.Node) bool {
+	if heading.Rank() != 1 {
+		return false
+	}
+	if link := heading.FirstShown(); link != nil && link.DataAtom == atom.A && link.NextShown() == nil {
+		to := p.Addresses.Resolve(link.Get("href"))
+		folder, file := path.Split(to.Path)
+		if file == "index.html" && to.Path != p.Path && strings.HasPrefix(p.Path, folder) {
+			return true
+		}
+	}
+	return next.Rank() == 1 && heading.Closest(isMargin) != nil && next.Closest(isMainText) != nil
+}
+
 // findPageStatement makes a statement of a page that has a title, a claim, and then a heading "Proof".
 func (p *Page) findPageStatement() {
 	at := slices.IndexFunc(p.Blocks, func(b *Block) bool { return !b.IsSection() })
-	if at < 2 {
+	if at < 0 || p.Heading == nil || !p.isBareProofHeading(p.Blocks[at]) {
 		return
 	}
-	title, proof := p.Blocks[1], p.Blocks[at]
-	isProof := proof.Kind == markup.Proof && proof.Head != nil && proof.Head.Rank() > 1 && markup.NameIn(p.opening(proof.Head)) == ""
-	if !isProof || title.Head != p.Heading || title.Head.Rank() != 1 || proof.Node.Pos >= title.End {
+	page, proof := p.Blocks[0], p.Blocks[at]
+	title, between := p.Blocks[1], p.Blocks[1:at]
+	switch {
+	case title.Head == p.Heading && title != proof && proof.Node.Pos < title.End && (p.Heading.Rank() == 1 || len(page.Inner) == 1):
+		between = between[1:]
+	case p.Heading.Closest(isMargin) != nil && page.Node.Holds(p.Heading) && p.Heading.End <= title.Node.Pos:
+		title = nil // A title in the page's header has started no section.
+	default:
 		return
 	}
 	// Only lists of links may have a heading of their own between the two.
-	between := p.Blocks[2:at]
-	if slices.ContainsFunc(between, func(b *Block) bool { return p.ListAt(b.Node) == nil }) || !p.claimsBetween(title.Head.End, proof.Node.Pos) {
+	if slices.ContainsFunc(between, func(b *Block) bool { return p.ListAt(b.Node) == nil }) || !p.claimsBetween(p.Heading.End, proof.Node.Pos) {
 		return
+	}
+	// The proof must not lie within one of them.
+	if around := proof.Around; around != title && (title != nil || around != page) {
+		return
+	}
+	if title == nil {
+		title = p.sectionUnderHeading()
 	}
 	for _, b := range between {
 		b.End = min(b.End, p.ListAt(b.Node).End)
 	}
 	// What comes from the proof on is no part of the statement.
-	page, first := title.Around, slices.IndexFunc(title.Inner, func(b *Block) bool { return b.Node.Pos >= proof.Node.Pos })
-	if first < 0 {
-		return
-	}
-	page.Inner = slices.Insert(page.Inner, 1, title.Inner[first:]...)
+	first := slices.Index(title.Inner, proof)
+	around := title.Around
+	around.Inner = slices.Insert(around.Inner, slices.Index(around.Inner, title)+1, title.Inner[first:]...)
 	for _, b := range title.Inner[first:] {
-		b.Around = page
+		b.Around = around
 		if b.Kind == markup.Proof && b.Statement == nil {
 			b.Statement = title
 		}
 	}
 	title.Kind, title.Inner, title.End = markup.Statement, title.Inner[:first], proof.Node.Pos
+	// It starts with its heading's wrapper, so that the claim is among the elements that follow its own.
+	for outer := title.Node.Parent; outer.End <= title.End && !p.saysBetween(outer.Pos, title.Node.Pos); outer = outer.Parent {
+		title.Node = outer
+	}
+}
+
+// isBareProofHeading reports whether b is a proof under a heading that names no statement.
+func (p *Page) isBareProofHeading(b *Block) bool {
+	return b.Kind == markup.Proof && b.Head != nil && b.Head.Rank() > 0 && markup.NameIn(p.opening(b.Head)) == ""
+}
+
+// sectionUnderHeading adds a section that runs from the page's heading to its end.
+func (p *Page) sectionUnderHeading() *Block {
+	page := p.Blocks[0]
+	section := &Block{Kind: markup.Section, Node: p.Heading, Head: p.Heading, End: page.End, Around: page, Inner: page.Inner, sign: bySection}
+	for _, b := range section.Inner {
+		b.Around = section
+	}
+	page.Inner = []*Block{section}
+	p.Blocks = slices.Insert(p.Blocks, 1, section)
+	for i, b := range p.Blocks {
+		b.Index = i
+	}
+	return section
+}
+
+// subjectOf returns the statement that a heading "Proof" proves, though other sections stand between the two, or nil.
+func (p *Page) subjectOf(proof *Block) *Block {
+	sole := proof.Around.soleStatement()
+	if sole == nil || sole.Index > proof.Index || sole.proved || sole.Head == nil || !p.isBareProofHeading(proof) || sole.Head.Rank() != proof.Head.Rank() {
+		return nil
+	}
+	return sole
 }
 
 // claimsBetween reports whether there is text from one position up to another, beside the lists of links.
