@@ -31,7 +31,7 @@ type assembly struct {
 func (s *Scanner) assemble(o *outline.Page) *assembly {
 	t := text.Write(o)
 	page := &Page{
-		Path: o.Path, Workspace: s.rules.Name, Scope: s.scope(o.Path), NoTerms: s.rules.NoTerms, Scanned: true,
+		Path: o.Path, Workspace: s.rules.Name, Scope: s.scope(o.Path), NoTerms: s.rules.NoTerms,
 		Text: t.Markdown, Volatile: t.Volatile, SetOff: t.SetOff, Breaks: t.Breaks,
 	}
 	a := &assembly{Scanner: s, outline: o, text: t, page: page, positions: make([]int, len(o.Blocks))}

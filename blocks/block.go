@@ -117,7 +117,6 @@ type Page struct {
 	Heading   string // its first of the highest rank
 	Hash      string
 	StatedRev string // from <meta name="cg-rev">
-	Scanned   bool   // it is from a scan, and not from its published index
 
 	Text     string      // all that it says, as Markdown with TeX
 	Volatile []Span      // what no hash covers: numbering, markers and lists of links

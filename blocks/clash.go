@@ -11,7 +11,7 @@ import (
 type Clash struct{ First, Second *Block }
 
 // Clashes returns each block whose key an earlier one has.
-func (x *Index) Clashes() []Clash { return x.clashes }
+func (k *keyTable) Clashes() []Clash { return k.clashes }
 
 // Diagnostic explains a clash. The file function turns a page's path into what to show.
 func (c Clash) Diagnostic(file func(page string) string) diag.Diagnostic {
@@ -40,17 +40,17 @@ func (s *Scanner) With(e Exceptions) *Scanner {
 
 // IsSlip reports whether the author gave two blocks one name. Any other clash comes from
 // how cg makes keys, and is nothing for the author to mend.
-func (x *Index) IsSlip(c Clash) bool {
-	return !c.First.YieldsKey && !c.Second.YieldsKey && x.crowded(c) == nil
+func (k *keyTable) IsSlip(c Clash) bool {
+	return !c.First.YieldsKey && !c.Second.YieldsKey && k.crowded(c) == nil
 }
 
 // crowded returns the page that has to give way if a clash comes from a.html beside a/index.html, or nil.
-func (x *Index) crowded(c Clash) *Page {
-	a, b := x.byPath[c.First.Page], x.byPath[c.Second.Page]
+func (k *keyTable) crowded(c Clash) *Page {
+	a, b := k.byPath[c.First.Page], k.byPath[c.Second.Page]
 	switch {
 	case a == b, a.Scope != b.Scope, !strings.HasPrefix(c.First.Key, a.Scope+"/"):
 		return nil
-	case x.sharesScope(a):
+	case k.sharesScope(a):
 		return a
 	}
 	return b
@@ -58,17 +58,17 @@ func (x *Index) crowded(c Clash) *Page {
 
 // Exceptions returns, by the path of a page, what to scan it again with so that no keys
 // clash. Slips are left as they are unless twins is set, and then both blocks lose their id.
-func (x *Index) Exceptions(twins bool) map[string]Exceptions {
+func (k *keyTable) Exceptions(twins bool) map[string]Exceptions {
 	all := map[string]Exceptions{}
-	for _, c := range x.clashes {
-		crowded := x.crowded(c)
+	for _, c := range k.clashes {
+		crowded := k.crowded(c)
 		for _, b := range [...]*Block{c.First, c.Second} {
-			yields := b.YieldsKey || (twins && x.IsSlip(c))
+			yields := b.YieldsKey || (twins && k.IsSlip(c))
 			if crowded != nil {
 				yields = b.Page == crowded.Path
 			}
 			if yields {
-				all[b.Page] = Exceptions{Keys: append(all[b.Page].Keys, b.Key), KeepExtension: crowded != nil || x.sharesScope(x.byPath[b.Page])}
+				all[b.Page] = Exceptions{Keys: append(all[b.Page].Keys, b.Key), KeepExtension: crowded != nil || k.sharesScope(k.byPath[b.Page])}
 			}
 		}
 	}
@@ -76,10 +76,10 @@ func (x *Index) Exceptions(twins bool) map[string]Exceptions {
 }
 
 // sharesScope reports whether another page has the better claim to p's scope, as a/index.html has to that of a.html.
-func (x *Index) sharesScope(p *Page) bool {
+func (k *keyTable) sharesScope(p *Page) bool {
 	stem := strings.TrimSuffix(p.Path, path.Ext(p.Path))
 	for _, rival := range [...]string{stem + "/index.html", stem + "/index.htm", stem + ".html"} {
-		if other := x.byPath[rival]; other != nil && other != p && other.Scope == p.Scope {
+		if other := k.byPath[rival]; other != nil && other != p && other.Scope == p.Scope {
 			return true
 		}
 	}

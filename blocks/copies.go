@@ -2,25 +2,11 @@ package blocks
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
-
-// Home returns the block of which b is a copy, or else b.
-func (x *Index) Home(b *Block) *Block {
-	if b.SameAs == "" {
-		return b
-	}
-	return cmp.Or(x.Block(b.SameAs), b)
-}
-
-// Copies returns the copies of b's home, in the order of the site.
-func (x *Index) Copies(b *Block) []*Block { return x.copies[x.Home(b)] }
 
 // The lengths of a text, in letters and signs, from which it is taken for one statement wherever it stands.
 const (
@@ -36,26 +22,20 @@ type grouping struct {
 	restated map[*Block]bool            // those that say of themselves that they are copies
 	stated   map[*Block]bool            // those that a data-cg-same-as names
 	pairs    map[string]map[string]bool // the pairs of words in a text, by its hash
-	links    map[*Page][][]Hyperlink    // those in each statement of a page
 }
 
 // findCopies gives each copy the key of its home. Proofs and steps go by their statements, and so come last.
-func (x *Index) findCopies() {
-	x.copies = map[*Block][]*Block{}
-	for _, p := range x.pages {
-		for _, b := range p.Blocks {
-			if p.Scanned {
-				b.SameAs, b.Differs = "", false
-			}
-		}
+func findCopies(x *Index) {
+	for b := range x.All() {
+		b.SameAs, b.Differs = "", false
 	}
 	g := grouping{
 		Index: x, joined: map[*Block]*Block{}, restated: map[*Block]bool{}, stated: map[*Block]bool{},
-		pairs: map[string]map[string]bool{}, links: map[*Page][][]Hyperlink{},
+		pairs: map[string]map[string]bool{},
 	}
 	g.joinAsStated()
 	var arguments [][]*Block
-	for _, twins := range x.twins() {
+	for _, twins := range g.twins() {
 		if first := twins[0]; first.IsStatement() || first.IsSection() {
 			g.joinByText(twins)
 		} else {
@@ -68,32 +48,24 @@ func (x *Index) findCopies() {
 		g.joinArguments(twins)
 	}
 	g.chooseHomes()
-	for _, b := range x.blocks {
-		if home := x.Home(b); home != b {
-			x.copies[home] = append(x.copies[home], b)
-		}
-	}
 }
 
-// mayBeCopy reports whether b takes part in the search for copies.
-func (x *Index) mayBeCopy(b *Block) bool { return b.StatedSameAs == "" && x.byPath[b.Page].Scanned }
-
 // twins returns the lists of blocks that have the same text below their titles.
-func (x *Index) twins() [][]*Block {
+func (g grouping) twins() [][]*Block {
 	type text struct {
 		hash               string
 		statement, section bool
 	}
-	candidates := slices.DeleteFunc(slices.Clone(x.blocks), func(b *Block) bool { return !x.mayBeCopy(b) })
+	candidates := slices.DeleteFunc(slices.Clone(g.blocks), func(b *Block) bool { return b.StatedSameAs != "" })
 	return sharing(candidates, func(b *Block) text { return text{b.BodyHash, b.IsStatement(), b.IsSection()} })
 }
 
 // length counts the letters and signs of b's text after its title. A Chinese character says as much as three.
-func (x *Index) length(b *Block) (n int) {
-	if x.byPath[b.Page].Unread {
+func (g grouping) length(b *Block) (n int) {
+	if g.byPath[b.Page].Unread {
 		return b.Span.End - b.Span.Start - len(b.Title) // Its text is blank, and should not lose it its copies.
 	}
-	for _, r := range x.byPath[b.Page].Body(b) {
+	for _, r := range g.byPath[b.Page].Body(b) {
 		switch {
 		case unicode.Is(unicode.Han, r):
 			n += 3
@@ -195,9 +167,9 @@ func (b *Block) spokenID() string {
 }
 
 // neighbour returns the statement just before or after b on its page, or nil.
-func (x *Index) neighbour(b *Block, step int) *Block {
+func (g grouping) neighbour(b *Block, step int) *Block {
 	const reach = 8 // This many proofs, steps and headings may lie between them.
-	list := x.byPath[b.Page].Blocks
+	list := g.byPath[b.Page].Blocks
 	for n := 1; n <= reach; n++ {
 		if i := b.Position + n*step; 0 <= i && i < len(list) && list[i].IsStatement() {
 			return list[i]
@@ -220,17 +192,17 @@ func differInTitles(twins []*Block) bool {
 }
 
 // fullTitle returns b's title, with that of the statement or proof that it is part of.
-func (x *Index) fullTitle(b *Block) string {
+func (g grouping) fullTitle(b *Block) string {
 	if b.Parent < 0 {
 		return b.Title
 	}
-	return b.Title + " in " + x.byPath[b.Page].Blocks[b.Parent].Title
+	return b.Title + " in " + g.byPath[b.Page].Blocks[b.Parent].Title
 }
 
 // twiceOnOnePage reports whether one page has a text under two titles.
-func (x *Index) twiceOnOnePage(twins []*Block) bool {
+func (g grouping) twiceOnOnePage(twins []*Block) bool {
 	for i := 1; i < len(twins); i++ {
-		if twins[i].Page == twins[i-1].Page && x.fullTitle(twins[i]) != x.fullTitle(twins[i-1]) {
+		if twins[i].Page == twins[i-1].Page && g.fullTitle(twins[i]) != g.fullTitle(twins[i-1]) {
 			return true
 		}
 	}
@@ -262,145 +234,16 @@ func (g grouping) partByCitations(twins []*Block) [][]*Block {
 
 // linkedTexts returns the hashes of the other statements that the links in a statement's own prose lead to, in order.
 func (g grouping) linkedTexts(b *Block) (hashes []string) {
-	p := g.byPath[b.Page]
-	if g.links[p] == nil {
-		g.links[p] = make([][]Hyperlink, len(p.Blocks))
-		for _, l := range p.Links {
-			if l.Block >= 0 && l.List == NoList && p.Blocks[l.Block].IsStatement() {
-				g.links[p][l.Block] = append(g.links[p][l.Block], l)
-			}
-		}
+	if !b.IsStatement() {
+		return nil
 	}
-	for _, l := range g.links[p][b.Position] {
-		if _, target := g.Target(l.Path, l.ID); target != nil && target.IsStatement() && target.BodyHash != b.BodyHash {
+	for _, l := range g.ownLinks(b) {
+		target := g.printedAt(l)
+		if l.List == NoList && target != nil && target.IsStatement() && target.BodyHash != b.BodyHash {
 			hashes = append(hashes, target.BodyHash)
 		}
 	}
 	return hashes
-}
-
-// joinByLabel joins the main statements of pages that lie in one folder and have one label, even if one has drifted.
-func (g grouping) joinByLabel() {
-	type place struct{ folder, label string }
-	groups := map[place][]*Block{}
-	var places []place
-	for _, p := range g.pages {
-		b := g.main[p]
-		if b == nil || !g.mayBeCopy(b) {
-			continue
-		}
-		for _, label := range slices.Concat(b.SiteLabels, []string{g.titles[p.Path].label, b.spokenID(), b.lead()}) {
-			at := place{path.Dir(p.Path), label}
-			if label == "" || slices.Contains(groups[at], b) {
-				continue
-			}
-			if groups[at] == nil {
-				places = append(places, at)
-			}
-			groups[at] = append(groups[at], b)
-		}
-	}
-	for _, at := range places {
-		g.joinLabelled(groups[at], at.label)
-	}
-}
-
-// How alike the texts must be for a label or a link to make one block a copy of another. See likeness.
-const (
-	alike         = 0.5
-	alikeInFolder = 0.15 // This is enough in a folder that is named after the label.
-)
-
-func (g grouping) joinLabelled(list []*Block, label string) {
-	const most = 8 // More pages than this share the name of a course, and not that of a statement.
-	if len(list) < 2 || len(list) > most {
-		return
-	}
-	// Each of a course's sheets has its "Lemma 1". One number is one statement only where just one page proves it.
-	if label == list[0].lead() && len(slices.DeleteFunc(slices.Clone(list), func(b *Block) bool { return !g.hasProof(b) })) != 1 {
-		return
-	}
-	for i, a := range list {
-		for _, b := range list[:i] {
-			needed := alike
-			if strings.EqualFold(label, path.Base(path.Dir(a.Page))) && a.lead() == b.lead() {
-				needed = alikeInFolder
-			}
-			if g.root(a) != g.root(b) && g.likeness(a, b) >= needed {
-				g.join(a, b)
-			}
-		}
-	}
-}
-
-// hasProof reports whether b's page proves it.
-func (x *Index) hasProof(b *Block) bool {
-	const reach = 8
-	after := x.byPath[b.Page].Blocks[b.Position+1:]
-	return slices.ContainsFunc(after[:min(len(after), reach)], func(proof *Block) bool { return proof.Statement == b.Key })
-}
-
-// joinByLink joins a statement to the one that its title, or the heading above it, is a link to.
-func (g grouping) joinByLink() {
-	for _, p := range g.pages {
-		for _, l := range p.Links {
-			for _, b := range p.headedBy(l) {
-				if home := g.restatedBy(b, l); home != nil && g.mayBeCopy(b) {
-					g.join(home, b)
-					g.restated[b] = true
-				}
-			}
-		}
-	}
-}
-
-// headedBy returns the statement whose kind or number a link is, or the first few in the section whose heading starts with it.
-func (p *Page) headedBy(l Hyperlink) (list []*Block) {
-	const few, marks = 4, len("###### **")
-	if l.Block < 0 || l.List != NoList || l.Span.IsEmpty() || l.Span.Start < p.Blocks[l.Block].Span.Start {
-		return nil
-	}
-	b := p.Blocks[l.Block]
-	offset := l.Span.Start - b.Span.Start
-	if offset > len(b.Title)+marks {
-		return nil
-	}
-	before := strings.Trim(p.Text[b.Span.Start:l.Span.Start], "#* \n")
-	switch {
-	case b.IsStatement() && b.statedInTitle() == "" && (before == "" || KindNamed(before) != "") && strings.Contains(cmp.Or(b.lead(), b.kindWord()), p.wordsOf(l)):
-		return []*Block{b}
-	case b.IsSection() && before == "":
-		for _, inner := range p.Blocks[b.Position+1 : min(b.Position+1+few, len(p.Blocks))] {
-			if inner.Around == b.Position && inner.IsStatement() {
-				list = append(list, inner)
-			}
-		}
-	}
-	return list
-}
-
-// restatedBy returns the statement at the end of a link that b repeats, or nil.
-func (g grouping) restatedBy(b *Block, l Hyperlink) (best *Block) {
-	const few = 8
-	p, target := g.Target(l.Path, l.ID)
-	var candidates []*Block
-	switch {
-	case l.ID != "" && target != nil:
-		candidates = []*Block{target}
-	case l.ID == "" && p != nil && p.Path != b.Page:
-		candidates = p.statements()
-	}
-	highest := alike
-	for _, c := range candidates[:min(len(candidates), few)] {
-		sameTitle := b.hasBareTitle() || b.Kind == c.Kind && b.lead() == c.lead()
-		if c == b || !c.IsStatement() || !sameTitle || b.Kind != c.Kind && b.BodyHash != c.BodyHash {
-			continue
-		}
-		if likeness := g.likeness(b, c); likeness >= highest {
-			best, highest = c, likeness
-		}
-	}
-	return best
 }
 
 // joinArguments joins proofs or steps with the same text that belong to one statement. Where they
@@ -420,31 +263,4 @@ func (g grouping) joinArguments(twins []*Block) {
 		// Short steps may repeat within a proof. The same one stands equally far from its statement.
 		return b.Kind + " " + g.root(statement).Key + " " + strconv.Itoa(b.Position-statement.Position)
 	})
-}
-
-// likeness returns the share of the shorter text's pairs of words that the other has too, from 0 to 1.
-func (g grouping) likeness(a, b *Block) float64 {
-	const few = 8 // A text with fewer pairs is counted as if it had this many, or any would be like it.
-	if a.BodyHash == b.BodyHash {
-		return 1
-	}
-	first, second := g.pairsOf(a), g.pairsOf(b)
-	shared := 0
-	for pair := range first {
-		if second[pair] {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(min(len(first), len(second)), few))
-}
-
-func (g grouping) pairsOf(b *Block) map[string]bool {
-	if g.pairs[b.BodyHash] == nil {
-		pairs, list := map[string]bool{}, words.Split(g.byPath[b.Page].Body(b))
-		for i := 1; i < len(list); i++ {
-			pairs[list[i-1]+" "+list[i]] = true
-		}
-		g.pairs[b.BodyHash] = pairs
-	}
-	return g.pairs[b.BodyHash]
 }

@@ -7,69 +7,87 @@ import (
 )
 
 // saysTheSame reports whether a copy says what its home says. It may have other words for a link
-// where one of the two has just a label, and it may leave out entries of a closing list of fields,
-// such as "status: proved".
-func (x *Index) saysTheSame(b, home *Block) bool {
+// where one of the two has just a label. Of a closing list of fields, such as "status: proved", it
+// may have any that its home's page has.
+func (g grouping) saysTheSame(b, home *Block) bool {
 	if b.BodyHash == home.BodyHash {
 		return true
 	}
 	labelled := map[*Block]bool{}
 	for _, either := range [...]*Block{b, home} {
-		p := x.byPath[either.Page]
-		for _, l := range p.linksIn(either.Span) {
-			if text := p.Text[l.Span.Start:l.Span.End]; strings.HasPrefix(text, "`") || siteLabel.MatchString(text) {
-				labelled[x.printedAt(l)] = true
+		for _, l := range g.linksIn(either) {
+			text := g.byPath[either.Page].Text[l.Span.Start:l.Span.End]
+			if strings.HasPrefix(text, "`") || siteLabel.MatchString(text) {
+				labelled[g.printedAt(l)] = true
 			}
 		}
 	}
-	delete(labelled, nil)
-	claim, fields := x.sayings(b, labelled)
-	homeClaim, homeFields := x.sayings(home, labelled)
-	return claim != "" && claim == homeClaim && !slices.ContainsFunc(fields, func(f string) bool { return !slices.Contains(homeFields, f) })
+	claim, fields := g.sayings(b, labelled)
+	homeClaim, _ := g.sayings(home, labelled)
+	if claim == "" || claim != homeClaim {
+		return false
+	}
+	known := g.fieldsOf(home)
+	return !slices.ContainsFunc(fields, func(f string) bool { return !known[f] })
 }
 
-var field = regexp.MustCompile(`^- \*\*[^*:]{1,30}(?::\*\*|\*\*:)`)
+var field = regexp.MustCompile(`^- \*\*[^*:]{1,30}(?::\*\*|\*\*:|: )`)
 
-// sayings returns b's text after its title, without spaces: what comes before its first field, and each passage from there on.
-// A link to one of the labelled blocks counts as that block's key.
-func (x *Index) sayings(b *Block, labelled map[*Block]bool) (claim string, fields []string) {
-	p := x.byPath[b.Page]
-	links := p.linksIn(b.Span)
+// sayings returns b's text after its title: what comes before its first field, and each passage from there on.
+func (g grouping) sayings(b *Block, labelled map[*Block]bool) (claim string, fields []string) {
+	p, links := g.byPath[b.Page], g.linksIn(b)
+	isLabelled := func(target *Block) bool { return labelled[target] }
 	for _, passage := range p.Passages(b) {
-		var said strings.Builder
-		done := max(passage.Span.Start, min(b.TitleSpan.End, passage.Span.End))
-		for _, l := range links {
-			if l.Span.Start < done || l.Span.End > passage.Span.End {
-				continue
-			}
-			if target := x.printedAt(l); labelled[target] {
-				said.WriteString(p.Text[done:l.Span.Start] + target.Key)
-				done = l.Span.End
-			}
-		}
-		said.WriteString(p.Text[done:passage.Span.End])
-		text := strings.Join(strings.Fields(said.String()), "")
+		span := Span{Start: max(passage.Span.Start, min(b.TitleSpan.End, passage.Span.End)), End: passage.Span.End}
 		if fields != nil || field.MatchString(passage.Text) {
-			fields = append(fields, text)
+			fields = append(fields, g.saying(p, span, links, anyBlock))
 		} else {
-			claim += text
+			claim += g.saying(p, span, links, isLabelled)
 		}
 	}
 	return claim, fields
 }
 
-// printedAt returns the block that a link leads to, be it a copy, or nil.
-func (x *Index) printedAt(l Hyperlink) *Block {
-	_, b := x.Target(l.Path, l.ID)
-	return b
-}
-
-// linksIn returns the links whose words lie in a stretch of the page's text.
-func (p *Page) linksIn(s Span) (list []Hyperlink) {
-	for _, l := range p.Links {
-		if !l.Span.IsEmpty() && s.Start <= l.Span.Start && l.Span.End <= s.End {
-			list = append(list, l)
+// fieldsOf returns the passages that may be a statement's fields: all from its start to the next statement.
+func (g grouping) fieldsOf(b *Block) map[string]bool {
+	p := g.byPath[b.Page]
+	span := Span{Start: b.Span.Start, End: len(p.Text)}
+	links := g.linksIn(b)
+	for _, next := range p.Blocks[b.Position+1:] {
+		if next.IsStatement() && next.Span.Start >= b.Span.End {
+			span.End = next.Span.Start
+			break
 		}
 	}
-	return list
+	if b.Around >= 0 {
+		links = append(links, g.ownLinks(p.Blocks[b.Around])...)
+	}
+	fields := map[string]bool{}
+	for _, passage := range p.cutAtBreaks(span) {
+		fields[g.saying(p, passage, links, anyBlock)] = true
+	}
+	return fields
+}
+
+// saying returns a stretch of a page's text without spaces. The words of a link to a block that byKey accepts count as that block's key.
+func (g grouping) saying(p *Page, span Span, links []Hyperlink, byKey func(*Block) bool) string {
+	var said strings.Builder
+	done := span.Start
+	for _, l := range links {
+		if l.Span.IsEmpty() || l.Span.Start < done || l.Span.End > span.End {
+			continue
+		}
+		if target := g.printedAt(l); target != nil && byKey(target) {
+			said.WriteString(p.Text[done:l.Span.Start] + target.Key)
+			done = l.Span.End
+		}
+	}
+	said.WriteString(p.Text[done:span.End])
+	return strings.Join(strings.Fields(said.String()), "")
+}
+
+// printedAt returns the block that a link leads to, be it a copy, or nil.
+func (g grouping) printedAt(l Hyperlink) *Block {
+	_, b := g.Target(l.Path, l.ID)
+	return b
 }

@@ -30,8 +30,8 @@ const (
 func TitleName(title string) string { return facts.TitleName(title) }
 
 // Checks returns the names of the checks that a block asks for, sorted.
-func (x *Index) Checks(b *Block) (names []string) {
-	for _, m := range x.Page(b.Page).Mentions {
+func (t *pageTable) Checks(b *Block) (names []string) {
+	for _, m := range t.Page(b.Page).Mentions {
 		if m.Kind == facts.Check && m.Block == b.Position {
 			names = append(names, m.Name)
 		}
@@ -46,9 +46,9 @@ func (p *Page) HasChecks() bool {
 }
 
 // Scripts returns the scripts of the site that the pages load, from the site's root and sorted.
-func (x *Index) Scripts() []string {
+func (t *pageTable) Scripts() []string {
 	scripts := map[string]bool{}
-	for _, p := range x.pages {
+	for _, p := range t.pages {
 		for _, preamble := range p.Facts.Preambles {
 			scripts[preamble.Script] = true
 		}

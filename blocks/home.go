@@ -88,6 +88,7 @@ func (c chooser) claim(b *Block) []int {
 		count(!derived.MatchString(b.Page)),
 		count(ownPage),
 		count(ownPage && !c.hasProof(b)),
+		count(ownPage && b.ID != ""), // A panel that shows each statement in turn has no id for any.
 		count(ownPage && c.size[p.Path] == 1),
 		count(c.linked[b]),
 		count(c.original[p.Path]),

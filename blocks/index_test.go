@@ -107,7 +107,7 @@ func TestAPageSurvivesItsPublicIndex(t *testing.T) {
 	cgtest.Must(t, err)
 	page, err := blocks.UnmarshalIndex(data)
 	cgtest.Must(t, err)
-	y := blocks.NewIndex([]*blocks.Page{page}, nil)
+	y := blocks.PublishedIndex([]*blocks.Page{page}, nil)
 	for b := range x.All() {
 		if got := y.Block(b.Key); got.Label != b.Label || got.Href() != b.Href() || got.Hash != b.Hash || got.Statement != b.Statement || !slices.Equal(got.Cites, b.Cites) {
 			t.Errorf("%s came back as %+v", b.Key, got)

@@ -1,11 +1,8 @@
 package blocks
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A Link is a link from one place in the site to another.
@@ -20,43 +17,14 @@ type Link struct {
 // Target returns the page that a link leads to, and the innermost block that holds its id. For a
 // link with no id that is the page's own main statement. Either may be nil.
 func (x *Index) Target(toPath, toID string) (*Page, *Block) {
-	toPath, toID = x.throughRoute(toPath, toID)
-	switch p := x.pageAt(toPath); {
+	p, toID := x.resolve(toPath, toID)
+	switch {
 	case p == nil:
 		return nil, nil
 	case toID == "":
 		return p, x.main[p]
 	default:
 		return p, p.holder(toID)
-	}
-}
-
-// pageAt returns the page that a link leads to, or nil.
-func (x *Index) pageAt(path string) *Page {
-	if p := lookUpPage(x.byPath, path); p != nil {
-		return p
-	}
-	// macOS and its tools may write the accents of a name as characters of their own.
-	path = norm.NFC.String(path)
-	return cmp.Or(lookUpPage(x.byPath, path), lookUpPage(x.byComposedPath, path))
-}
-
-// lookUpPage finds a page as a web server does.
-func lookUpPage(pages map[string]*Page, path string) *Page {
-	if p := pages[path]; p != nil {
-		return p
-	}
-	for _, ending := range [...]string{".html", "/index.html", ".htm", "/index.htm"} {
-		if p := pages[strings.TrimPrefix(strings.TrimSuffix(path, "/")+ending, "/")]; p != nil {
-			return p
-		}
-	}
-	return nil
-}
-
-func (x *Index) noteSpelling(p *Page) {
-	if composed := norm.NFC.String(p.Path); composed != p.Path {
-		x.byComposedPath[composed] = p
 	}
 }
 
@@ -83,14 +51,36 @@ func (p *Page) export(l Hyperlink) Link {
 }
 
 // Links returns the links in a block, also those to sections and whole pages, in order.
-func (x *Index) Links(b *Block) (links []Link) {
-	p := x.byPath[b.Page]
-	for _, l := range p.Links {
-		if l.Block >= 0 && p.Holds(b, p.Blocks[l.Block]) {
-			links = append(links, p.export(l))
-		}
+// Those of a section are the ones outside the blocks in it.
+func (t *pageTable) Links(b *Block) (links []Link) {
+	for _, l := range t.linksIn(b) {
+		links = append(links, t.byPath[b.Page].export(l))
 	}
 	return links
+}
+
+func (t *pageTable) linksIn(b *Block) []Hyperlink {
+	p, links := t.byPath[b.Page], slices.Clone(t.ownLinks(b))
+	for _, inner := range p.within(b) {
+		if p.Holds(b, inner) {
+			links = append(links, t.ownLinks(inner)...)
+		}
+	}
+	slices.SortStableFunc(links, func(a, b Hyperlink) int { return a.Span.Start - b.Span.Start })
+	return links
+}
+
+// ownLinks returns the links for which b is the innermost block.
+func (t *pageTable) ownLinks(b *Block) []Hyperlink { return t.links[t.byPath[b.Page]]()[b.Position] }
+
+func (p *Page) linksByBlock() [][]Hyperlink {
+	byBlock := make([][]Hyperlink, len(p.Blocks))
+	for _, l := range p.Links {
+		if l.Block >= 0 {
+			byBlock[l.Block] = append(byBlock[l.Block], l)
+		}
+	}
+	return byBlock
 }
 
 // Dangling returns the links to an id that its page lacks, and those to an id on a page

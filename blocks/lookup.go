@@ -3,6 +3,7 @@ package blocks
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,13 +13,32 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
+// A directory has all that people may call the blocks of a site.
+type directory struct {
+	*Index
+	entries []entry
+}
+
+func newDirectory(x *Index) *directory {
+	d := &directory{Index: x}
+	d.entries = slices.Concat(parallel.Map(x.blocks, d.entriesOf)...)
+	return d
+}
+
 // Lookup returns the block that a person means, at its home. It takes a key, a name, the site's own
 // label or an address. If that fits no block or several, the error offers the nearest.
 func (x *Index) Lookup(text string) (*Block, error) {
 	text = strings.TrimSpace(text)
-	switch fitting := x.fitting(text); len(fitting) {
+	if text == "" {
+		return nil, diag.Errorf("the name of the block is empty").Fixf("give its key, its name or its address; `cg site blocks` lists them")
+	}
+	if b := x.Labelled(text); b != nil {
+		return x.Home(b), nil
+	}
+	d := x.directory()
+	switch fitting := d.fitting(text); len(fitting) {
 	case 0:
-		return nil, diag.Errorf("there is no block %s", text).Fixf("%s", x.suggestion(text))
+		return nil, diag.Errorf("there is no block %s", text).Fixf("%s", d.suggestion(text))
 	case 1:
 		return fitting[0], nil
 	default:
@@ -26,15 +46,17 @@ func (x *Index) Lookup(text string) (*Block, error) {
 	}
 }
 
+const listsTheKeys = "`cg site blocks` lists the keys"
+
 // mostOffered is how many blocks a message lists.
 const mostOffered = 5
 
 // suggestion says what to do about a text that names no block.
-func (x *Index) suggestion(text string) string {
-	if nearest := x.Nearest(text, mostOffered); len(nearest) > 0 {
-		return "`cg site blocks` lists the keys. The nearest are:" + offer(nearest)
+func (d *directory) suggestion(text string) string {
+	if nearest := d.nearest(text, mostOffered); len(nearest) > 0 {
+		return listsTheKeys + ". The nearest are:" + offer(nearest)
 	}
-	return "`cg site blocks` lists the keys"
+	return listsTheKeys
 }
 
 func offer(list []*Block) string {
@@ -46,31 +68,31 @@ func offer(list []*Block) string {
 }
 
 // fitting returns the homes of the blocks that a text names in full.
-func (x *Index) fitting(text string) []*Block {
-	if b := x.Labelled(text); b != nil {
-		return []*Block{x.Home(b)}
+func (d *directory) fitting(text string) []*Block {
+	if b := d.Labelled(text); b != nil {
+		return []*Block{d.Home(b)}
 	}
-	if list := x.atAddress(text); list != nil {
+	if list := d.atAddress(text); list != nil {
 		return list
 	}
-	if list := x.called(text); list != nil {
+	if list := d.called(text); list != nil {
 		return list
 	}
 	// "Fact L3" is the statement that is labelled L3, whatever its kind.
 	if kind, label, _ := strings.Cut(text, " "); KindNamed(kind) != "" && siteLabel.MatchString(label) {
-		return x.called(label)
+		return d.called(label)
 	}
 	return nil
 }
 
 // atAddress returns the block at an address, which is whole or starts from the site's root. That of
 // a page stands for the statement that the page is about, or else for all of them.
-func (x *Index) atAddress(text string) []*Block {
+func (d *directory) atAddress(text string) []*Block {
 	u, err := url.Parse(text)
 	if err != nil || !strings.Contains(text, "/") && !strings.Contains(text, ".htm") {
 		return nil
 	}
-	p := x.PageNamed(text)
+	p := d.PageNamed(text)
 	if p == nil {
 		return nil
 	}
@@ -78,20 +100,20 @@ func (x *Index) atAddress(text string) []*Block {
 		_, hasID := p.findAnchor(u.Fragment)
 		b := cmp.Or(p.withHash(u.Query().Get("cg")), p.holder(u.Fragment), p.withAnchor(u.Fragment))
 		if b == nil && !hasID {
-			b = x.labelledOn(p, u.Fragment)
+			b = d.onGraph(p, u.Fragment)
 		}
 		if b == nil {
 			return nil
 		}
-		return []*Block{x.Home(b)}
+		return []*Block{d.Home(b)}
 	}
-	if about := x.About(p); about != nil {
+	if about := d.About(p); about != nil {
 		return []*Block{about}
 	}
 	if list := p.statements(); list != nil {
-		return x.homes(list)
+		return d.homes(list)
 	}
-	return x.homes(p.Blocks[:min(len(p.Blocks), 1)])
+	return d.homes(p.Blocks[:min(len(p.Blocks), 1)])
 }
 
 // withHash returns the one block of the page whose hash starts as the query of a Link says, or nil.
@@ -111,25 +133,21 @@ func (p *Page) withAnchor(fragment string) *Block {
 }
 
 // homes returns those of some blocks, each once.
-func (x *Index) homes(list []*Block) (homes []*Block) {
-	seen := map[*Block]bool{}
+func (d *directory) homes(list []*Block) (homes []*Block) {
 	for _, b := range list {
-		if home := x.Home(b); !seen[home] {
-			seen[home] = true
-			homes = append(homes, home)
-		}
+		homes = append(homes, d.Home(b))
 	}
-	return homes
+	return distinct(homes)
 }
 
-// A calling is one of the names by which people may ask for a block.
-type calling struct {
+// An entry is one of the names by which people may ask for a block.
+type entry struct {
 	spelling string
 	block    *Block
 	rank     int // Of the blocks that one spelling fits, only those of the lowest rank count.
 }
 
-// The ranks of a calling.
+// The ranks of an entry.
 const (
 	asName = iota
 	asLabel
@@ -137,14 +155,14 @@ const (
 	asSection // This is added for a section, so that a statement comes before the heading above it.
 )
 
-func (x *Index) callingsOf(b *Block) (list []calling) {
+func (d *directory) entriesOf(b *Block) (list []entry) {
 	add := func(rank int, names ...string) {
 		if b.IsSection() {
 			rank += asSection
 		}
 		for _, name := range names {
 			if name != "" {
-				list = append(list, calling{spelling(name), b, rank})
+				list = append(list, entry{spelling(name), b, rank})
 			}
 		}
 	}
@@ -152,9 +170,10 @@ func (x *Index) callingsOf(b *Block) (list []calling) {
 	add(asName, b.Name, unless(plainName(b.Name), b.Name))
 	add(asLabel, b.ownLabels()...)
 	add(asLabel, inWorkspace)
-	if p := x.byPath[b.Page]; x.About(p) == b {
-		label := x.titles[b.Page].label
+	if p := d.byPath[b.Page]; d.About(p) == b {
+		label := d.titles[b.Page].label
 		add(asLabel, label, strings.TrimPrefix(b.Name, label+": "))
+		add(asTitle, path.Base(p.Scope))
 	}
 	if !b.hasBareTitle() {
 		add(asTitle, unless(b.Title, b.Name), b.lead())
@@ -163,50 +182,48 @@ func (x *Index) callingsOf(b *Block) (list []calling) {
 	return list
 }
 
-func (x *Index) collectCallings() []calling {
-	return slices.Concat(parallel.Map(x.blocks, x.callingsOf)...)
-}
-
 // called returns the homes of the blocks that have a name, a label or a title.
-func (x *Index) called(text string) []*Block {
+func (d *directory) called(text string) []*Block {
 	wanted := spelling(text)
 	var list []*Block
 	lowest := 0
-	for _, c := range x.callings() {
+	for _, c := range d.entries {
 		switch {
 		case c.spelling != wanted || wanted == "":
 		case c.block.Name == text && !c.block.IsSection():
-			return []*Block{x.Home(c.block)} // The spellings of x⁺ and x⁻ are the same, and their names are not.
+			return []*Block{d.Home(c.block)} // The spellings of x⁺ and x⁻ are the same, and their names are not.
 		case list == nil || c.rank < lowest:
 			list, lowest = []*Block{c.block}, c.rank
 		case c.rank == lowest:
 			list = append(list, c.block)
 		}
 	}
-	return x.homes(list)
+	return d.homes(list)
 }
 
 // Nearest returns up to limit blocks that a text may mean, at their homes and the likeliest first:
 // those that it names, then those whose names have its words, then those that it misspells.
-func (x *Index) Nearest(text string, limit int) []*Block {
+func (x *Index) Nearest(text string, limit int) []*Block { return x.directory().nearest(text, limit) }
+
+func (d *directory) nearest(text string, limit int) []*Block {
 	type scored struct {
-		calling
+		entry
 		score float64
 	}
 	wanted := spelling(text)
 	wantedKey := spelling(text[strings.IndexByte(text, '/')+1:])
 	var found []scored
-	for _, c := range x.callings() {
+	for _, c := range d.entries {
 		if score := max(nearness(wanted, c.spelling), nearness(wantedKey, c.spelling)); score > 0 {
 			found = append(found, scored{c, score})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), a.rank-b.rank) })
-	list := x.fitting(strings.TrimSpace(text))
+	list := d.fitting(strings.TrimSpace(text))
 	for _, s := range found {
 		list = append(list, s.block)
 	}
-	list = x.homes(list)
+	list = d.homes(list)
 	return list[:min(len(list), limit)]
 }
 

@@ -6,54 +6,87 @@ import (
 )
 
 // CitationWarnings returns a warning for each link that reads like a citation and is none, for each
-// attribute that names no block, and for each copy that has drifted. Their files are pages.
-func (x *Index) CitationWarnings() (list diag.List) {
+// attribute that names no block, and for each statement with copies that have drifted. Their files are pages.
+func (x *Index) CitationWarnings() diag.List {
+	c := &citationCheck{Index: x}
 	for _, p := range x.pages {
 		for _, l := range p.Links {
-			if x.shouldCite(p, l) {
-				list = append(list, diag.Warnf("the link %q leads to %s, and not to one statement, so an edit there marks no note here", p.wordsOf(l), address(l)).
-					At(p.Path, p.export(l).Line).Fixf(`link to the statement's id, or add data-cg-uses="KEY" to the block`))
-			}
+			c.checkLink(p, l)
 		}
 		for _, b := range p.Blocks {
-			for _, d := range x.blockWarnings(b) {
-				list = append(list, d.At(p.Path, b.Line))
-			}
+			c.checkAttributes(b)
+			c.checkCopies(b)
 		}
 	}
-	return list
+	return c.warnings
 }
 
-func (x *Index) blockWarnings(b *Block) (list diag.List) {
-	unknown := func(attribute, name string) {
-		if name != "" && x.statedBlock(b, name) == nil {
-			list = append(list, diag.Warnf("%s names %s, which is no block", attribute, name).Fixf("%s", x.suggestion(name)))
+type citationCheck struct {
+	*Index
+	warnings diag.List
+	unknown  int // how many attributes so far have named no block
+}
+
+func (c *citationCheck) checkLink(p *Page, l Hyperlink) {
+	if c.shouldCite(p, l) {
+		d := diag.Warnf("the link %q leads to %s, and not to one statement, so an edit there marks no note here", p.wordsOf(l), address(l))
+		c.warnings = append(c.warnings, d.At(p.Path, p.export(l).Line).Fixf(`link to the statement's id, or add data-cg-uses="KEY" to the block`))
+	}
+}
+
+func (c *citationCheck) checkAttributes(b *Block) {
+	for _, name := range b.StatedUses {
+		if c.statedUse(b, name) == nil {
+			c.warnOfUnknown(b, "data-cg-uses", name)
 		}
 	}
-	for _, name := range b.StatedUses {
-		unknown("data-cg-uses", name)
+	if b.StatedSameAs != "" && c.statedBlock(b, b.StatedSameAs) == nil {
+		c.warnOfUnknown(b, "data-cg-same-as", b.StatedSameAs)
 	}
-	unknown("data-cg-same-as", b.StatedSameAs)
-	if b.Differs {
-		list = append(list, diag.Warnf("this copy of %s does not say what %s says, so it shows none of its notes", plainName(b.Name), x.Home(b).Href()).
-			Fixf("bring it up to date, or if it is another statement, add data-cg-same-as=%q", b.Key))
+}
+
+func (c *citationCheck) warnOfUnknown(b *Block, attribute, name string) {
+	const mostSuggestions = 10 // Each takes a pass over the site, and a generator that errs does so on every page.
+	c.unknown++
+	fix := listsTheKeys
+	if c.unknown <= mostSuggestions {
+		fix = c.directory().suggestion(name)
 	}
-	return list
+	c.warnings = append(c.warnings, diag.Warnf("%s names %s, which is no block", attribute, name).At(b.Page, b.Line).Fixf("%s", fix))
+}
+
+// checkCopies warns once of all the copies of a home that have drifted, at the first of them.
+func (c *citationCheck) checkCopies(home *Block) {
+	var drifted []*Block
+	for _, b := range c.copies[home] {
+		if b.Differs {
+			drifted = append(drifted, b)
+		}
+	}
+	if len(drifted) == 0 {
+		return
+	}
+	first := drifted[0]
+	d := diag.Warnf("this copy of %s does not say what %s says, so it shows none of its notes", plainName(home.Name), home.Href())
+	if len(drifted) > 1 {
+		d = diag.Warnf("%d copies of %s, of which this is the first, do not say what %s says, so they show none of its notes", len(drifted), plainName(home.Name), home.Href())
+	}
+	c.warnings = append(c.warnings, d.At(first.Page, first.Line).Fixf("bring it up to date, or if it is another statement, add data-cg-same-as=%q", first.Key))
 }
 
 // shouldCite reports whether a link that leads to a page or a section stands in a list of "uses",
 // or in a statement or proof with a text such as "Lemma 3". A link that leads nowhere is Dangling.
-func (x *Index) shouldCite(p *Page, l Hyperlink) bool {
+func (c *citationCheck) shouldCite(p *Page, l Hyperlink) bool {
 	inMathematics := l.Block >= 0 && !p.Blocks[l.Block].IsSection()
 	if l.List == Backlinks || l.List == NoList && !inMathematics {
 		return false
 	}
-	to, _ := x.Target(l.Path, l.ID)
-	if to == nil || to == p && l.ID == "" || to.Unread || l.ID != "" && !to.HasAnchor(l.ID) || to.Facts.Equation(l.ID) != nil || x.linked(p, l) != nil {
+	to, _ := c.Target(l.Path, l.ID)
+	if to == nil || to == p && l.ID == "" || to.Unread || l.ID != "" && !to.HasAnchor(l.ID) || to.Facts.Equation(l.ID) != nil || c.linked(p, l) != nil {
 		return false
 	}
 	text := p.wordsOf(l)
-	return l.List == UsesList || markup.NameIn(text) != "" || siteLabel.MatchString(text) && text == x.titles[to.Path].label && len(to.statements()) > 0
+	return l.List == UsesList || markup.NameIn(text) != "" || siteLabel.MatchString(text) && text == c.titles[to.Path].label && len(to.statements()) > 0
 }
 
 func address(l Hyperlink) string {

@@ -10,13 +10,17 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
+// A nameGiver makes the names of a site's blocks.
+type nameGiver struct{ *Index }
+
 // giveNames gives each block a name that no other of its sort has, but for its copies.
-func (x *Index) giveNames() {
+func giveNames(x *Index) {
+	n := nameGiver{x}
 	var statements, sections, arguments []*Block
-	for _, p := range x.pages {
+	for _, p := range n.pages {
 		for _, b := range p.Blocks {
 			switch {
-			case !p.Scanned || b.SameAs != "":
+			case b.SameAs != "":
 			case b.IsStatement():
 				statements = append(statements, b)
 			case b.IsSection():
@@ -26,17 +30,17 @@ func (x *Index) giveNames() {
 			}
 		}
 	}
-	parallel.All(statements, func(b *Block) { b.Name = x.statementName(b) })
-	x.tellApart(statements)
+	parallel.All(statements, func(b *Block) { b.Name = n.statementName(b) })
+	n.tellApart(statements)
 	for _, b := range sections {
-		b.Name = x.sectionName(b)
+		b.Name = n.sectionName(b)
 	}
-	x.tellApart(sections)
+	n.tellApart(sections)
 	for _, b := range arguments {
-		b.Name = x.argumentName(b)
+		b.Name = n.argumentName(b)
 	}
-	x.tellApart(arguments)
-	for home, copies := range x.copies {
+	n.tellApart(arguments)
+	for home, copies := range n.copies {
 		for _, b := range copies {
 			b.Name = home.Name
 		}
@@ -44,20 +48,20 @@ func (x *Index) giveNames() {
 }
 
 // sectionName returns the name of a section or of a page's own block.
-func (x *Index) sectionName(b *Block) string {
+func (n nameGiver) sectionName(b *Block) string {
 	if b.Kind == Section && b.Title != "" {
 		return b.Title
 	}
-	if x.main[x.byPath[b.Page]] != nil {
-		return "The page " + x.titles[b.Page].name // Its statement may be named after it.
+	if n.main[n.byPath[b.Page]] != nil {
+		return "The page " + n.titles[b.Page].name // Its statement may be named after it.
 	}
-	return x.titles[b.Page].name
+	return n.titles[b.Page].name
 }
 
 // statementName returns a statement's title, or where that is bare, the name that it is lent.
-func (x *Index) statementName(b *Block) string {
-	p, title := x.byPath[b.Page], x.titles[b.Page]
-	isMain := x.main[p] == b
+func (n nameGiver) statementName(b *Block) string {
+	p, title := n.byPath[b.Page], n.titles[b.Page]
+	isMain := n.main[p] == b
 	if isMain && title.label != "" && (b.hasBareTitle() || b.Title == title.name) {
 		return labelledName(title)
 	}
@@ -65,8 +69,8 @@ func (x *Index) statementName(b *Block) string {
 		return cmp.Or(b.declaration(), b.Title)
 	}
 	kind := b.kindWord()
-	heading := title.name
-	if b.Around >= 0 && p.Blocks[b.Around].Kind == Section {
+	heading := cmp.Or(n.labelOfOwnPage(b), title.name)
+	if b.Around >= 0 && p.Blocks[b.Around].Kind == Section && p.Blocks[b.Around].Title != p.Heading {
 		heading = p.Blocks[b.Around].Title
 	}
 	switch term, labels := p.firstTerm(b), b.ownLabels(); {
@@ -112,9 +116,9 @@ func (p *Page) firstTerm(b *Block) string {
 }
 
 // shortName returns as much of a statement's name as another name needs: "Theorem 3.2", or "L3".
-func (x *Index) shortName(b *Block) string {
-	b = x.Home(b)
-	if label := x.titles[b.Page].label; label != "" && strings.HasPrefix(b.Name, label+": ") {
+func (n nameGiver) shortName(b *Block) string {
+	b = n.Home(b)
+	if label := n.titles[b.Page].label; label != "" && strings.HasPrefix(b.Name, label+": ") {
 		return label
 	}
 	if lead := b.lead(); lead != "" && b.Name == b.Title {
@@ -124,8 +128,8 @@ func (x *Index) shortName(b *Block) string {
 }
 
 // argumentName returns the name of a proof or a step: "Proof of Theorem 3.2", "Case 1 of Step 2 of L3".
-func (x *Index) argumentName(b *Block) string {
-	p := x.byPath[b.Page]
+func (n nameGiver) argumentName(b *Block) string {
+	p := n.byPath[b.Page]
 	own := b.Title
 	if b.hasBareTitle() {
 		own = b.kindWord()
@@ -133,15 +137,15 @@ func (x *Index) argumentName(b *Block) string {
 		own = cmp.Or(b.lead(), b.Title)
 	}
 	var whole string
-	switch statement := x.Block(b.Statement); {
+	switch statement := n.Block(b.Statement); {
 	case b.Kind == Proof && b.Title != "" && markup.NameIn(b.Title) != "":
 		return b.Title // It names its statement already.
 	case b.Parent >= 0 && markup.IsStep(p.Blocks[b.Parent].Kind) && p.Blocks[b.Parent].SameAs == "":
 		whole = p.Blocks[b.Parent].Name
 	case statement != nil:
-		whole = x.shortName(statement)
+		whole = n.shortName(statement)
 	default:
-		return own + " in " + x.titles[b.Page].name
+		return own + " in " + n.titles[b.Page].name
 	}
 	if isEnglish := strings.Contains(strings.ToLower(own), b.Kind); !isEnglish {
 		return own + " (" + whole + ")"
@@ -151,10 +155,10 @@ func (x *Index) argumentName(b *Block) string {
 
 // tellApart adds to each name that several blocks have where the block stands: the title of its
 // page, and where that is not enough, the path. Those that one page has several of are counted.
-func (x *Index) tellApart(list []*Block) {
+func (n nameGiver) tellApart(list []*Block) {
 	name := func(b *Block) string { return b.Name }
 	places := [...]func(*Block) string{
-		func(b *Block) string { return cmp.Or(x.labelOfOwnPage(b), x.titles[b.Page].name) },
+		func(b *Block) string { return cmp.Or(n.labelOfOwnPage(b), n.titles[b.Page].name) },
 		func(b *Block) string { return b.Page },
 	}
 	for _, place := range places {
@@ -178,11 +182,11 @@ func (x *Index) tellApart(list []*Block) {
 }
 
 // labelOfOwnPage returns the label of b's page if that page is about one statement, or "".
-func (x *Index) labelOfOwnPage(b *Block) string {
-	if x.main[x.byPath[b.Page]] == nil {
+func (n nameGiver) labelOfOwnPage(b *Block) string {
+	if n.main[n.byPath[b.Page]] == nil {
 		return ""
 	}
-	return x.titles[b.Page].label
+	return n.titles[b.Page].label
 }
 
 // sharing returns the lists of several blocks that have one key, each in the order of the list.

@@ -19,14 +19,15 @@ type pageTitle struct {
 
 // PageTitle returns a page's title without the site's name that most of its workspace repeats.
 // A page whose title says nothing else goes by its first heading. An unknown page has its path.
-func (x *Index) PageTitle(path string) string { return cmp.Or(x.titles[path].short, path) }
+func (t *pageTable) PageTitle(path string) string { return cmp.Or(t.titles[path].short, path) }
 
-func (x *Index) titlePages() {
+// titlePages returns what each page is called, by its path.
+func titlePages(site []*Page) map[string]pageTitle {
 	workspaces := map[string][]*Page{}
-	for _, p := range x.pages {
+	for _, p := range site {
 		workspaces[p.Workspace] = append(workspaces[p.Workspace], p)
 	}
-	x.titles = make(map[string]pageTitle, len(x.pages))
+	all := make(map[string]pageTitle, len(site))
 	for _, pages := range workspaces {
 		titles, headings := make([]string, len(pages)), map[string]int{}
 		for i, p := range pages {
@@ -47,9 +48,10 @@ func (x *Index) titlePages() {
 				t.name = p.Heading
 			}
 			t.label = cmp.Or(leadingLabel(t.name), leadingLabel(t.short))
-			x.titles[p.Path] = t
+			all[p.Path] = t
 		}
 	}
+	return all
 }
 
 // siteLabel matches a word that an author made up to name one thing: L3, Q1-L2, def:leaf, tree_has_leaf.

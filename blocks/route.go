@@ -78,17 +78,6 @@ func (s *Scanner) ScanDrawing(file string, html []byte) (*Page, error) {
 	return p, nil
 }
 
-// throughRoute returns the page and the id that a link leads to, if its fragment is a route of the site.
-func (x *Index) throughRoute(path, fragment string) (toPath, toID string) {
-	if p := x.pageAt(path); p != nil && len(p.Routes) > 0 {
-		route, id := Route("", fragment)
-		if shown, ok := p.Routes[route]; ok {
-			return shown, id
-		}
-	}
-	return path, fragment
-}
-
 // href returns the address of a page, or of an anchor on it. A route in the fragment leaves no room for the anchor.
 func href(page, anchor string) string {
 	file, route := SplitRoute(page)

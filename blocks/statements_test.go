@@ -121,7 +121,7 @@ func TestLookupTakesWhatPeopleKnowABlockBy(t *testing.T) {
 		{book, strings.Replace(book.Block("w/a/lemma-2").Link(), "lemma-2", "lemma-7", 1), "w/a/lemma-2"},
 		{book, "Lemma 1", "Lemma 1 fits 2 blocks; give one of their keys: w/a Lemma 1 in a.html w/c Lemma 1 in b.html"},
 		{book, "Theorm 25.1", "there is no block Theorm 25.1; `cg site blocks` lists the keys. The nearest are: w/b Theorem 25.1 w/thm:odd Theorem 5.1 (Lévy’s sums)"},
-		{book, "", "there is no block ; `cg site blocks` lists the keys"},
+		{book, "", "the name of the block is empty; give its key, its name or its address; `cg site blocks` lists them"},
 	} {
 		var got string
 		if b, err := c.x.Lookup(c.text); err != nil {

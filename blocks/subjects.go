@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -67,38 +68,40 @@ var (
 	settingKinds = words.Set("definition notation convention assumption hypothesis axiom postulate situation construction")
 )
 
-func (x *Index) findMainStatements() {
-	x.main = map[*Page]*Block{}
-	for i, main := range parallel.Map(x.pages, x.mainStatement) {
+// mainStatements returns the statement that each page is about, of those that it prints.
+func mainStatements(t *pageTable) map[*Page]*Block {
+	all := map[*Page]*Block{}
+	for i, main := range parallel.Map(t.pages, func(p *Page) *Block { return p.mainStatement(t.titles[p.Path]) }) {
 		if main != nil {
-			x.main[x.pages[i]] = main
+			all[t.pages[i]] = main
 		}
 	}
+	return all
 }
 
 // mainStatement returns the statement that a page is about, or nil if it is a chapter or has none.
-func (x *Index) mainStatement(p *Page) *Block {
+func (p *Page) mainStatement(title pageTitle) *Block {
 	const few = 4 // A page with more statements is about one of them only if it is named after it.
 	list := p.statements()
 	if len(list) <= 1 {
 		return sole(list)
 	}
-	if named := sole(x.namesakes(p, list)); named != nil {
+	if named := sole(p.namesakes(title, list)); named != nil {
 		return named
 	}
 	if len(list) > few {
 		return nil
 	}
 	list = slices.DeleteFunc(list, func(b *Block) bool { return sideKinds[b.Kind] })
-	if len(list) > 1 && x.titles[p.Path].label != "" {
+	if len(list) > 1 && title.label != "" {
 		list = slices.DeleteFunc(list, func(b *Block) bool { return settingKinds[b.Kind] })
 	}
 	return sole(list)
 }
 
 // namesakes returns those of a page's statements that it is named after, in its address or its title.
-func (x *Index) namesakes(p *Page, statements []*Block) (list []*Block) {
-	title, file := x.titles[p.Path], path.Base(p.Scope)
+func (p *Page) namesakes(title pageTitle, statements []*Block) (list []*Block) {
+	file := path.Base(p.Scope)
 	first, rest := cutFirst(title.name)
 	for _, b := range statements {
 		name := TitleName(b.Title)
@@ -125,11 +128,10 @@ func sole(list []*Block) *Block {
 	return nil
 }
 
-// findSubjects finds the folders that are about one statement. Such a folder is named after the
-// label of a page in it, or has no other statement in it or below it.
-func (x *Index) findSubjects() {
-	x.subjects = map[string]*Block{}
-	labelled, mixed := map[string]*Block{}, map[string]bool{".": true}
+// folderSubjects returns the statement of each folder that is about one. Such a folder is named
+// after the label of a page in it, or has no other statement in it or below it.
+func folderSubjects(x *Index) map[string]*Block {
+	subjects, labelled, mixed := map[string]*Block{}, map[string]*Block{}, map[string]bool{".": true}
 	for _, p := range x.pages {
 		folder := path.Dir(p.Path)
 		var home *Block
@@ -139,25 +141,19 @@ func (x *Index) findSubjects() {
 		case len(p.statements()) == 0:
 			continue
 		}
-		if home != nil && x.isNamedLikeFolder(p) && path.Dir(home.Page) == folder && (labelled[folder] == nil || len(x.copies[home]) > len(x.copies[labelled[folder]])) {
+		namesFolder := home != nil && path.Dir(home.Page) == folder && strings.EqualFold(x.titles[p.Path].label, path.Base(folder))
+		if namesFolder && (labelled[folder] == nil || len(x.copies[home]) > len(x.copies[labelled[folder]])) {
 			labelled[folder] = home
 		}
-		if home == nil || cmp.Or(x.subjects[folder], home) != home {
+		if home == nil || cmp.Or(subjects[folder], home) != home {
 			mixed[folder] = true
 		}
-		x.subjects[folder] = home
+		subjects[folder] = home
 		for above := path.Dir(folder); above != "." && above != "/"; above = path.Dir(above) {
 			mixed[above] = true
 		}
 	}
-	for folder := range mixed {
-		delete(x.subjects, folder)
-	}
-	for folder, home := range labelled {
-		x.subjects[folder] = home
-	}
-}
-
-func (x *Index) isNamedLikeFolder(p *Page) bool {
-	return strings.EqualFold(x.titles[p.Path].label, path.Base(path.Dir(p.Path)))
+	maps.DeleteFunc(subjects, func(folder string, _ *Block) bool { return mixed[folder] })
+	maps.Copy(subjects, labelled)
+	return subjects
 }

@@ -16,9 +16,6 @@ func Digest(s string) string { return text.Hash([]byte(s)) }
 // A Span is a stretch of a page's Text, in bytes.
 type Span = text.Span
 
-// HasText reports whether the page is from a scan. One that was read back from its published index has no text.
-func (p *Page) HasText() bool { return p.Scanned }
-
 // TextOf returns the text that a block's hash covers. That of a statement leaves out its proofs.
 func (p *Page) TextOf(b *Block) string { return p.TextWithout(b, noBlock) }
 

@@ -12,12 +12,3 @@ func (p *Page) AsUnread() *Page {
 	unread.Text = strings.Repeat(" ", len(p.Text)) // Every span still lies within it.
 	return unread
 }
-
-// IsRead reports whether the site has a page, and it was read whole.
-func (x *Index) IsRead(page string) bool {
-	p := x.Page(page)
-	return p != nil && !p.Unread
-}
-
-// Unread returns the paths of the pages that could not be read whole, in order.
-func (x *Index) Unread() []string { return x.unread }

@@ -65,7 +65,7 @@ func FindNote(ctx context.Context, cfg *config.Config, id string) (url string, e
 		return "", nil
 	}
 	pages, err := b.Pages()
-	return noteURL(cfg, blocks.NewIndex(pages, cfg.Aliases), b.Book.Notes[i]), err
+	return noteURL(cfg, blocks.PublishedIndex(pages, cfg.Aliases), b.Book.Notes[i]), err
 }
 
 // noteURL returns the address of a placed note's block, or of its page if the block is gone.

@@ -139,9 +139,6 @@ func (g *gatherer) figures(ctx context.Context) (list []picture) {
 // figuresIn returns the files that a block shows outside its solutions, the nearest to the reader's selection first.
 func (g *gatherer) figuresIn(b *blocks.Block) []string {
 	page := g.pages.Page(b.Page)
-	if !g.pages.HasText(b) {
-		return nil
-	}
 	shown := g.textOf(b)
 	files := slices.DeleteFunc(g.pages.Figures(b), func(file string) bool { return indexOfFigure(shown, file) < 0 })
 	if b == g.block {

@@ -70,7 +70,7 @@ func (b *Branch) WithBook(ctx context.Context, book notebook.Book) (*Edit, error
 		return nil, err
 	}
 	notes.Render(book.Notes)
-	g := output.Generator{Config: b.cfg, Site: depend.New(blocks.NewIndex(pages, nil), nil), Book: book}
+	g := output.Generator{Config: b.cfg, Site: depend.New(blocks.PublishedIndex(pages, nil), nil), Book: book}
 	_ = json.Unmarshal(b.files[output.PagesFile], &g.Order) // without it the pages go by their paths
 	want, err := g.OfNotes(ctx)
 	if err != nil {
