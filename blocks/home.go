@@ -81,6 +81,7 @@ func (c chooser) claim(b *Block) []int {
 	statement := c.Block(b.Statement)
 	// A statement with a label of its own may have several pages. That with nothing else is its home.
 	ownPage := c.main[p] == b && c.titles[p.Path].label != ""
+	besideCopy := c.main[p] != nil && c.main[p].SameAs != ""
 	return []int{
 		count(!c.restated[b]),
 		count(c.stated[b]),
@@ -90,6 +91,7 @@ func (c chooser) claim(b *Block) []int {
 		count(ownPage && !c.hasProof(b)),
 		count(ownPage && b.ID != ""), // A panel that shows each statement in turn has no id for any.
 		count(ownPage && c.size[p.Path] == 1),
+		count(!besideCopy),
 		count(c.linked[b]),
 		count(c.original[p.Path]),
 		count(c.hasProof(b)),

@@ -37,7 +37,8 @@ func (x *Index) linked(from *Page, l Hyperlink) *Block {
 	if p == from {
 		return nil
 	}
-	return cmp.Or(x.namedBy(from.wordsOf(l), p, Span{End: len(p.Text)}), x.About(p))
+	text := from.wordsOf(l)
+	return cmp.Or(x.namedBy(text, p, Span{End: len(p.Text)}), x.About(p), x.onGraph(p, text))
 }
 
 // wordsOf returns the text of a link on the page.
@@ -59,8 +60,8 @@ func (x *Index) namedBy(text string, p *Page, within Span) *Block {
 	return sole(slices.DeleteFunc(found, func(b *Block) bool { return b.Span.Start < within.Start || b.Span.Start >= within.End }))
 }
 
-// onGraph returns the one statement of a page's workspace that has a label, or nil. The script of
-// a graph takes a fragment for the label of a node, and a page without one can show no other statement.
+// onGraph returns the one statement of a page's workspace that has a label, or nil. A link to a graph
+// has the label of a node as its fragment or its text. A page without a script is no graph.
 func (x *Index) onGraph(p *Page, label string) *Block {
 	if !p.Signs.Scripts {
 		return nil

@@ -187,6 +187,22 @@ func TestCopies(t *testing.T) {
 			},
 			"a/lemma-1=b/lemma-1",
 		},
+		"a panel beside the statement's own page, each with a claim": {
+			[]string{
+				"L1/index.html", `<h1>L1: Leaves</h1>` + lemma("Lemma", leaves) + box("example", "", "Example", edges),
+				"L1/node.html", `<h1>L1: Leaves</h1>` + box("lemma", "s", "Lemma", leaves) + box("example", "", "Example", edges),
+				"other.html", `<p>See ` + link("L1/index.html", "L1") + `.</p>`,
+			},
+			"L1/lemma-1=s L1/example-1=L1/node/example-1",
+		},
+		"fields that stand below the box at home": {
+			[]string{
+				"a.html", `<h2 id="s">` + link("c.html", "Leaves") + `</h2><div class="lemma"><p><b>Lemma.</b> ` + leaves + `</p><ul><li><b>needs:</b> an edge</li></ul></div>`,
+				"b.html", `<h2 id="t">` + link("c.html", "Leaves") + `</h2><div class="lemma"><p><b>Lemma.</b> ` + leaves + `</p><ul><li><b>needs:</b> an</li></ul></div>`,
+				"c.html", lemma("Lemma", leaves) + `<ul><li><b>status:</b> proved</li><li><b>needs:</b> an edge</li></ul>`,
+			},
+			"a/lemma-1=c/lemma-1 b/lemma-1~c/lemma-1",
+		},
 		"said by hand": {
 			[]string{
 				"a.html", `<div class="lemma" id="a" data-cg-same-as="z">` + short + `</div><div class="lemma" id="b" data-cg-same-as="w/z">Other words.</div>`,
@@ -224,6 +240,7 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 	targets := []string{
 		"def.html", box("definition", "def", "Definition", "A leaf is an end."),
 		"one.html", `<h1>L1: Leaves</h1>` + box("question", "q", "", "Is there one?") + box("lemma", "one", "", leaves),
+		"graph.html", `<h1>The graph</h1><script src="graph.js"></script>`,
 		"chapter.html", `<h1>Trees</h1><h2 id="more">More</h2>` + box("lemma", "two", "Lemma 2", edges) + box("lemma", "three", "Lemma 3", "Three."),
 	}
 	uses := func(href string) string { return `<ul><li><b>Uses:</b> ` + link(href, "this") + `</li></ul>` }
@@ -234,6 +251,9 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 		{proofWith("By " + link("chapter.html", "Lemma 3")), "t.proof>three", ""},
 		{proofWith("By " + link("chapter.html#more", "Lemma 2")), "t.proof>two", ""},
 		{proofWith("See " + link("chapter.html", "the chapter")), "", ""},
+		{proofWith("By " + link("graph.html#L1", "that")), "t.proof>one", ""},
+		{proofWith("By " + link("graph.html", "L1")), "t.proof>one", ""},
+		{theorem + `<div class="proof" data-cg-uses="L1">Clear.</div>`, "t.proof>one", ""},
 		{proofWith("By " + link("chapter.html", "Lemma 9")), "", `the link "Lemma 9" leads to chapter.html`},
 		{uses("one.html") + theorem + proof, "t.proof>one", ""},
 		{theorem + uses("one.html"), "t>one", ""},
@@ -274,5 +294,26 @@ func TestABareTitleIsLentAName(t *testing.T) {
 	want := []string{"Definition (leaf)", "Lemma (lem-path)", "Theorem in Ends", "Theorem in Ends (2)", "Beweis (Theorem in Ends (2))"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestDriftedCopiesGetOneWarningForEachStatement(t *testing.T) {
+	drifted := `<div class="lemma" data-cg-same-as="l">Trees have no leaves.</div>`
+	x := site(t, nil, "a.html", drifted, "b.html", drifted, "trees.html", box("lemma", "l", "Lemma 1", leaves))
+	warnings := x.CitationWarnings()
+	if len(warnings) != 1 || warnings[0].File != "a.html" || !strings.HasPrefix(warnings[0].Message, "2 copies of Lemma 1") {
+		t.Errorf("got %v", warnings)
+	}
+}
+
+func TestEachOfThousandsOfUnknownUsesIsReported(t *testing.T) {
+	const count = 3000
+	var body strings.Builder
+	for i := range count {
+		fmt.Fprintf(&body, `<div class="lemma" id="lem-%d" data-cg-uses="lemm-%[1]d">It is %[1]d.</div>`, i)
+	}
+	warnings := site(t, nil, "p.html", body.String()).CitationWarnings()
+	if len(warnings) != count || !strings.Contains(warnings[0].Fix, "w/lem-0") {
+		t.Errorf("there are %d warnings, and the first is %v", len(warnings), warnings[0])
 	}
 }

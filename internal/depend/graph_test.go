@@ -84,7 +84,7 @@ func TestADigestCoversWhatIsBehindAThingAndNoKey(t *testing.T) {
 func TestPagesMayDefineAMacroDifferently(t *testing.T) {
 	pages := map[string]string{}
 	for i, field := range []string{"k", "k", "l"} {
-		pages[fmt.Sprint(i, ".html")] = fmt.Sprintf(`$\def\K{\F}\def\F{%s}$<div class="lemma" id="l%d">$\K$</div>`, field, i)
+		pages[fmt.Sprint(i, ".html")] = fmt.Sprintf(`<p hidden>$\def\K{\F}\def\F{%s}$</p><div class="lemma" id="l%d">$\K$</div>`, field, i)
 	}
 	g := graphOf(t, pages)
 	macro := func(key string) *depend.Thing { return g.Direct(g.Block(key))[0] }
