@@ -11,10 +11,9 @@ import (
 	"net/url"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -133,21 +132,16 @@ func (s *Server) chatRequest(req Request) openai.ChatCompletionRequest {
 
 // decodeBySchema checks the text itself, since a server does not always hold its model to the schema.
 func decodeBySchema(text, schema string, answer any) error {
-	rules, err := jsonschema.UnmarshalJSON(strings.NewReader(schema))
+	var rules jsonschema.Schema
+	if err := json.Unmarshal([]byte(schema), &rules); err != nil {
+		return err
+	}
+	validator, err := rules.Resolve(nil)
 	if err != nil {
 		return err
 	}
-	const name = "urn:cg:answer"
-	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource(name, rules); err != nil {
-		return err
-	}
-	validator, err := compiler.Compile(name)
-	if err != nil {
-		return err
-	}
-	value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-	if err != nil {
+	var value any
+	if json.Unmarshal([]byte(text), &value) != nil {
 		return errors.New("the model's answer is not JSON")
 	}
 	// The validator's own message is left out, since it quotes the answer.

@@ -158,3 +158,21 @@ func TestDestination(t *testing.T) {
 		cgtest.Contains(t, Destination(config.Bot{Server: server}), want)
 	}
 }
+
+func TestAnAnswerIsHeldToEachPartOfItsSchema(t *testing.T) {
+	const schema = `{"type":"object","properties":{"note":{"type":["string","null"]},` +
+		`"labels":{"type":"array","items":{"enum":["a"]}},"confidence":{"type":"number","maximum":1}}}`
+	for text, valid := range map[string]bool{
+		`{"note":null,"labels":["a"],"confidence":1}`: true,
+		`{"note":"x","labels":[],"confidence":0.5}`:   true,
+		`{"note":1}`:        false,
+		`{"labels":["b"]}`:  false,
+		`{"labels":null}`:   false,
+		`{"confidence":90}`: false,
+		`null`:              false,
+	} {
+		if err := decodeBySchema(text, schema, new(any)); (err == nil) != valid {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
