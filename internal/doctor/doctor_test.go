@@ -146,7 +146,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		{"a page for the script", serve(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Log in</html>") }), 1, "url", "no script"},
 		{"another script, closed to other origins", serve(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "alert(1)") }), 0, "url", "(?s)Allow-Origin.*not the script"},
 		{"the public URL is down", func(l *laptop) { l.Public.Close() }, 75, "url", "cannot reach"},
-		{"a page without the line", func(l *laptop) { l.CG("site", "eject") }, 0, "site", "lacks the script line.*3 more"},
+		{"a page without the line", func(l *laptop) { l.CG("site", "eject") }, 0, "site", "lacks the script line.*4 more"},
 		{"no site", func(l *laptop) { l.Home.Remove("site") }, 1, "site", "^error"},
 		{"no published site", func(l *laptop) { l.Edit("cg.toml", "[site]", "[site]\ngit = \"../gone.git\"") }, 1, "site", "no git repository"},
 		{"threads in git", func(l *laptop) {
