@@ -1,8 +1,10 @@
 package githubmath
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
@@ -153,12 +155,34 @@ func (p *emphasisParser) Trigger() []byte { return []byte("*_") }
 
 func (p *emphasisParser) IsDelimiter(b byte) bool { return b == '*' || b == '_' }
 
-func (p *emphasisParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	n := parser.NewEmphasisParser().Parse(parent, block, pc)
-	if delimiter, ok := n.(*parser.Delimiter); ok {
-		delimiter.Processor = p
+// Parse judges a run of signs by its neighbours as GitHub does. Unlike goldmark, that looks past tildes.
+func (p *emphasisParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, at := block.PeekLine()
+	rest := bytes.TrimLeft(line, string(line[:1]))
+	run := line[:len(line)-len(rest)]
+	before := neighbour(block.PrecendingCharacter(), 1)
+	if block.PrecendingCharacter() == '~' {
+		before = neighbour(utf8.DecodeLastRune(bytes.TrimRight(block.Source()[:at.Start], "~")))
 	}
-	return n
+	after := neighbour(utf8.DecodeRune(bytes.TrimLeft(rest, "~")))
+
+	delimiter := parser.ScanDelimiter(utf8.AppendRune(slices.Clone(run), after), before, 1, p)
+	delimiter.Segment = at.WithStop(at.Start + len(run))
+	block.Advance(len(run))
+	pc.PushDelimiter(delimiter)
+	return delimiter
+}
+
+// neighbour returns a space, a full stop or a letter, whichever GitHub takes a character for beside
+// a run of signs. To it a symbol such as ∎ is no punctuation. size is 0 where the text ends.
+func neighbour(r rune, size int) rune {
+	switch {
+	case size == 0, unicode.IsSpace(r):
+		return ' '
+	case unicode.IsPunct(r), r < utf8.RuneSelf && unicode.IsSymbol(r):
+		return '.'
+	}
+	return 'a'
 }
 
 func (p *emphasisParser) CanOpenCloser(opener, closer *parser.Delimiter) bool {

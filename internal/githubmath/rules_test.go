@@ -60,6 +60,8 @@ func TestMendSurroundings(t *testing.T) {
 		`see [the $'f'$ and $'g'$](u "t"), [this](v)`: `see the $'f'$ and $'g'$ [↗](u "t"), [this](v)`,
 		"[a [b] $'f'$][r]\n\n[r]: u":                  "a [b] $'f'$ [↗][r]\n\n[r]: u",
 		"*not* _if $'f'$ is_, ***$'g'$***":            "*not* if $'f'$ is, **$'g'$**",
+		"*a $'f'$ ~~b~~*是, c*~~d~~ $'g'$*":            "a $'f'$ ~~b~~是, c~~d~~ $'g'$",
+		"*so $'f'$ ∎*b":                               "so $'f'$ ∎b",
 		"*a _b $'f'$_ c*":                             "a b $'f'$ c",
 		"[$'a'$,$'b'$]x$'c'$$'d'$2":                   "[ $'a'$, $'b'$]x $'c'$ $'d'$ 2",
 	} {

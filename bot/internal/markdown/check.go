@@ -32,7 +32,16 @@ func CheckReply(text string, macros tex.Macros) (string, error) {
 	if n := utf8.RuneCountInString(text); n > longestReply {
 		return "", fmt.Errorf("it is too long: %d characters, and the limit is %d", n, longestReply)
 	}
-	return passed(text, checkForm(text), checkRendered(text))
+	return passed(text, checkForm(text), checkRendered(text), checkHTMLStays(text))
+}
+
+// checkHTMLStays refuses a reply that ForGitHub would take apart further when it is posted. What
+// was plain text in HTML would then be Markdown that nothing has checked.
+func checkHTMLStays(text string) error {
+	if withFormulasOutsideHTML(text) != text {
+		return errors.New("it has a formula inside HTML, where GitHub does not show it")
+	}
+	return nil
 }
 
 var summaryHeading = regexp.MustCompile(`^# .*\n+`)

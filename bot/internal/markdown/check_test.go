@@ -61,7 +61,10 @@ var unsafe = map[string]string{
 	"<IMG\nsrc=https://example.org/x>":        "image",
 	"<picture><source srcset=x></picture>":    "image",
 	"<xmp>\n<img src=x>":                      "image",
-	"<p>$x <img src=x> y$</p>":                "image",
+	"<pre>$x <img src=x> y$</pre>":            "image",
+	"<table>$x <img src=x> y$</table>":        "image",
+	"<p>$x$ ![a](https://h/i)</p>":            "image",
+	"$$a$$ <div> ![a](https://h/i) $x$":       "inside HTML",
 	"a <?hidden?>":                            "hidden",
 	"@&#97;da":                                "mention",
 	"<div>\n`@ada`\n</div>":                   "mention",
@@ -170,7 +173,7 @@ func FuzzCheck(f *testing.F) {
 			return
 		}
 		// What is posted stands under a heading and a marker.
-		if err := checkRendered("AI · unverified\n\n<hr>\n\n" + got); err != nil || strings.Contains(got, "<!--") {
+		if err := checkRendered("AI · unverified\n\n<hr>\n\n" + ForGitHub(got, nil, 0)); err != nil || strings.Contains(got, "<!--") {
 			t.Errorf("%q passed as %q: %v", text, got, err)
 		}
 	})

@@ -44,7 +44,7 @@ func portable(formula string, macros tex.Macros) string {
 }
 
 func respell(markdown string, spent int, texOf func(notes.Segment) string) string {
-	segments := notes.Segments(markdown)
+	segments := notes.Segments(withFormulasOutsideHTML(markdown))
 	at := places(segments)
 	formulas := make([]githubmath.Formula, len(segments))
 	mixed := map[ast.Node]bool{}
@@ -92,11 +92,10 @@ type place struct {
 	strayTicks []int // the offsets in prose of backticks that begin no code, and would pair with a formula's
 }
 
-// places returns a place for each segment; only formulas are inText. The parser gets a
-// letter for each formula, since it would take a line such as "- x" in one for a list.
-func places(segments []notes.Segment) []place {
-	var source []byte
-	starts := make([]int, len(segments))
+// withLettersForFormulas returns the text for a Markdown parser, which would take a line such as
+// "- x" in a formula for a list. It also returns the offset of each segment there.
+func withLettersForFormulas(segments []notes.Segment) (source []byte, starts []int) {
+	starts = make([]int, len(segments))
 	for i, s := range segments {
 		starts[i] = len(source)
 		if s.IsFormula() {
@@ -105,6 +104,12 @@ func places(segments []notes.Segment) []place {
 			source = append(source, s.Source...)
 		}
 	}
+	return source, starts
+}
+
+// places returns a place for each segment. Only formulas are inText.
+func places(segments []notes.Segment) []place {
+	source, starts := withLettersForFormulas(segments)
 	list := make([]place, len(segments))
 	_ = ast.Walk(gitHubMarkdown.Parser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		word, ok := n.(*ast.Text)

@@ -28,6 +28,8 @@ func TestFormulasGetGitHubsForm(t *testing.T) {
 		"1. If $a$:\n   $$\\begin{align}b\\tag{1}\\end{align}$$":  "1. If $`a`$:\n   $`\\displaystyle \\begin{aligned}b\\qquad\\text{(1)}\\end{aligned}`$",
 		"*if $a$* and [$b$](u)":                                   "if $`a`$ and $`b`$ [↗](u)",
 		"$$a$$ - b $$c$$\n      $d$":                              "```math\na\n```\n\\- b\n```math\nc\n```\n$`d`$",
+		"<details><summary>Why $\\norm a<b$?</summary>":           "<details><summary>\n\nWhy $`\\|a\\|<b`$?</summary>",
+		"<pre>$a$</pre>\n\n<div>$5</div>":                         "<pre>$a$</pre>\n\n<div>$5</div>",
 		"a ` and $b$":                                             "a \\` and $`b`$",
 		`$\Newextarrow{a}$`:                                       "` \\Newextarrow{a} `",
 		`$\rk A$`:                                                 "$`\\mathop{\\mathrm{rk}}\\nolimits A`$",

@@ -70,7 +70,7 @@ func (w *writer) line(depth int, inLink bool) string {
 		if frame == "" || depth == 0 || inLink && frame[0] == '[' {
 			line += w.formula()
 		} else {
-			line += " " + fmt.Sprintf(frame, w.line(depth-1, inLink || frame[0] == '[')+w.oneOf("", " on"))
+			line += " " + fmt.Sprintf(frame, w.line(depth-1, inLink || frame[0] == '[')+w.oneOf("", " on", " ∎"))
 		}
 	}
 	return line
@@ -79,6 +79,7 @@ func (w *writer) line(depth int, inLink bool) string {
 // In a shape, % stands for a line of text, and § for a display on lines of its own.
 var shapes = []string{
 	"%", "%\n%", "- %\n- %", "> %", "> 1. %\n>    %", "1. %\n   - %\n2. %", "## %", "| a |\n|---|\n| % |", "- [ ] %", "10. %\n\n    %",
+	"<details><summary>%</summary>\n%\n</details>", "> <div>\n>     %\n> </div>",
 	"§", "%\n§\n%", "1. so\n   §\n2. so", "1. %\n\n   §\n\n   %", "> so\n> §\n> %", "- so\n  - so\n    §\n- %",
 }
 
@@ -121,7 +122,7 @@ func TestRandomTextsKeepEveryFormulaOnGitHub(t *testing.T) {
 }
 
 func FuzzForGitHub(f *testing.F) {
-	for _, text := range []string{"1. *If $a$*:\n   $$i<j$$", "[$\\operatorname{rk}$](u)是$x$th", "| $|x|$ |\n|--|", "> \\[\n> a\n> \\] ` $b$"} {
+	for _, text := range []string{"1. *If $a$*:\n   $$i<j$$", "[$\\operatorname{rk}$](u)是$x$th", "| $|x|$ |\n|--|", "> \\[\n> a\n> \\] ` $b$", "- <p>$a$<td>\n  $b$"} {
 		f.Add(text, 0)
 		f.Add(text, githubmath.Budget-1)
 	}
