@@ -160,7 +160,11 @@ func (a *assembly) hash() {
 			b.BodyHash = text.Hash(canon.Of(withoutTitle(spans, b)...))
 		}
 		if b.IsSection() {
-			b.OwnHash = text.Hash(canon.Of(p.spans(b, anyBlock)...))
+			own := canon.Of(p.spans(b, anyBlock)...)
+			b.OwnHash = text.Hash(own)
+			if len(own) == 0 { // It would have the hash of the one block in it.
+				b.Hash = Digest(b.Kind + b.Hash)
+			}
 		}
 	}
 	whole := canon.Of(Span{End: len(p.Text)})

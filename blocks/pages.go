@@ -136,6 +136,10 @@ func (t *pageTable) PageNamed(name string) *Page {
 	}
 	name = strings.TrimLeft(name, "./")
 	for tail, more := name, true; more && tail != ""; _, tail, more = strings.Cut(tail, "/") {
+		// The index of a folder that is gone is not the home page.
+		if strings.HasPrefix(tail, "index.") && strings.Count(name, "/") > 1 {
+			break
+		}
 		if p, _ := t.resolve(tail, ""); p != nil {
 			return p
 		}

@@ -99,7 +99,8 @@ func (e *Edit) accept(book notebook.Book, site *pin.Site) notebook.Book {
 	}
 	book.Notes = parallel.Map(book.Notes, func(n notes.Note) notes.Note {
 		if marked[n.ID] {
-			n.Pin = site.Accept(n.Pin, e.Keys...)
+			isCorrection := func(key string) bool { return n.OpenErratum() && key == n.Key }
+			n.Pin = site.Accept(n.Pin, slices.DeleteFunc(slices.Clone(e.Keys), isCorrection)...)
 		}
 		return n
 	})

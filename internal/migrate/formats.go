@@ -3,12 +3,12 @@ package migrate
 import (
 	"cmp"
 	"crypto/sha256"
-
 	"fmt"
-	json "github.com/go-json-experiment/json/v1"
 	"maps"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"

@@ -26,7 +26,7 @@ func (m *migration) withEarlier(p pin.Pin, old located, doubted []pin.Version) m
 		t := today[position]
 		covered[t.Key] = true
 		if _, taken := replaced[position]; !taken {
-			replaced[position] = m.standingFor(v, t.Thing)
+			replaced[position] = m.underKeyOf(v, t.Thing)
 		}
 	}
 	for _, v := range doubted {
@@ -97,8 +97,8 @@ func (m *migration) differing(v pin.Version, today []depend.Dependency, position
 	return v
 }
 
-// standingFor returns a version under today's key of the thing that it has become, so that the two are paired.
-func (m *migration) standingFor(v pin.Version, t *depend.Thing) pin.Version {
+// underKeyOf returns a version under today's key of the thing that it has become, so that the two are paired.
+func (m *migration) underKeyOf(v pin.Version, t *depend.Thing) pin.Version {
 	if v.Key != t.Key && v.Text == "" {
 		v.Key = t.Key
 		return m.withoutText(v)

@@ -7,10 +7,11 @@
 package migrate
 
 import (
-	json "github.com/go-json-experiment/json/v1"
 	"slices"
 	"strings"
 	"sync"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // Files are those of gh-pages/ or of the public branch, by their paths with slashes.

@@ -193,15 +193,15 @@ func (c *comparison) pairRest(left []entry, gained []*depend.Thing) (pairs []*pa
 
 // pairOfLeft is pairRest for one entry. instead is the thing that has taken its place, or nil.
 func (c *comparison) pairOfLeft(e entry, instead *depend.Thing) *pair {
-	var standing *depend.Thing
+	var unchanged *depend.Thing
 	if e.Kind == depend.Statement || e.Kind == depend.Equation {
-		standing = firstOf(ofKind(c.WithHash(e.Hash), e.Kind))
+		unchanged = firstOf(ofKind(c.WithHash(e.Hash), e.Kind))
 	}
 	switch {
-	case standing != nil && instead != nil:
+	case unchanged != nil && instead != nil:
 		return &pair{was: e.Version, now: instead, edited: true, relinked: true}
-	case standing != nil: // It has moved, and the link has not followed. That is for a check of the links to report.
-		return c.pair(e, standing)
+	case unchanged != nil: // It has moved, and the link has not followed. That is for a check of the links to report.
+		return c.pair(e, unchanged)
 	case instead != nil && (e.Kind != depend.Statement || e.node == nil):
 		return c.pair(e, instead)
 	case e.Kind == depend.Statement && e.Text != "":

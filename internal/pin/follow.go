@@ -131,8 +131,8 @@ func (s *Site) pageOf(p Pin) string {
 		}
 	}
 	// Only what was written by hand may name its page otherwise than by its path.
-	if page := s.PageNamed(p.Page); page != nil && p.Hash == "" {
-		return page.Path
+	if p.Hash == "" && s.PageNamed(p.Page) != nil {
+		return s.PageNamed(p.Page).Path
 	}
 	return p.Page
 }

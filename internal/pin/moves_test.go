@@ -102,3 +102,62 @@ func TestCopiesAreNoRivals(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOnlyStatementOfAPageIsKnownThoughMostOfItGoes(t *testing.T) {
+	t.Parallel()
+	page := func(intro, text string) map[string]string {
+		return map[string]string{"units.html": "<h1>" + intro + "</h1><p>" + intro + " at a glance.</p>" + bare("Lemma", text)}
+	}
+	before := page("Units", units+primes+fields+left)
+	for text, want := range map[string]string{units: "units/lemma-1 changed", "Compact operators form an ideal.": "orphaned"} {
+		if got := placeOf(after(t, before, page("Invertibility", text), "w/units/lemma-1")); got != want {
+			t.Errorf("with %q the note is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAPageWithNoTextLeftAsItWasIsKnownByTheEndOfItsPath(t *testing.T) {
+	t.Parallel()
+	const rewritten = "In a finite ring, whatever is no zero divisor is a unit, as counting shows."
+	lemma, other := bare("Lemma", units), bare("Lemma", rewritten)
+	for name, c := range map[string]struct {
+		before, now map[string]string
+		want        string
+	}{
+		"it moved": {map[string]string{"a/units/index.html": lemma}, map[string]string{"a/rings/units/index.html": other}, "a/rings/units/index.html changed"},
+		"a namesake stays": {
+			map[string]string{"a/units/index.html": lemma, "b/units/index.html": bare("Lemma", primes)}, map[string]string{"b/units/index.html": other},
+			"a/units/index.html orphaned",
+		},
+		"only the home page stays": {map[string]string{"a/units/index.html": lemma}, map[string]string{"index.html": other}, "a/units/index.html orphaned"},
+	} {
+		n := after(t, c.before, c.now, "w/a/units/lemma-1")
+		if got := fmt.Sprint(n.Page, " ", n.Stale); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+	byHand := pin.Pin{Key: "w/gone", Page: "a/units/index.html"}
+	if page := siteAt(t, map[string]string{"index.html": other}).Place(byHand).Page; page != byHand.Page {
+		t.Errorf("an orphan that was written by hand is on %s", page)
+	}
+}
+
+func TestAPageThatWasMissingAtAConfirmationMayComeBackEdited(t *testing.T) {
+	t.Parallel()
+	const citing = `<div class="theorem" id="thm">By <a href="units.html#a">that lemma</a>, finite domains are fields.</div>`
+	with := func(text string) map[string]string {
+		return map[string]string{"main.html": citing, "units.html": labelled("a", text)}
+	}
+	without := map[string]string{"main.html": citing}
+	n, site := after(t, with(units), without, "w/thm"), siteAt(t, without)
+	n.Pin = site.Confirm(n.Pin, site.Judge(n.Pin))
+	list := stored(t, notes.Place(site, stored(t, []notes.Note{n})))
+	if list[0].Stale != pin.Current {
+		t.Errorf("the confirmed note is %s", list[0].Stale)
+	}
+	for text, want := range map[string]pin.State{units: pin.Current, unitsToo: pin.Upstream} {
+		if got := notes.Place(siteAt(t, with(text)), list)[0].Stale; got != want {
+			t.Errorf("with %q the note is %s, want %s", text, got, want)
+		}
+	}
+}

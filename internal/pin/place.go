@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 )
 
@@ -72,7 +73,16 @@ func (s *Site) placed(p Pin, j Judgement) Pin {
 // Confirm returns a pin made anew for the block that it stands under. The pin goes on holding for
 // the versions that it was right for, since readers see those until the edits are published.
 func (s *Site) Confirm(p Pin, j Judgement) Pin {
-	return s.renewed(p, j).accepting(p.Accepts, j.Edits, j.accepted)
+	next := s.renewed(p, j).accepting(p.Accepts, j.Edits, j.accepted)
+	// A page may be missing only for now. If it comes back with an edit, that has to mark the pin.
+	for _, e := range slices.Concat(j.Edits, j.accepted) {
+		if e.Gone && e.was.Page != "" && s.Page(e.was.Page) == nil {
+			digest := blocks.Digest("missing " + e.was.Hash)
+			s.offered.add(nodeID+digest, func() record { return record{Node: &Node{Hash: e.was.Hash}} })
+			next.RestsOn[digest], next.records = digest, next.records.With(p.records)
+		}
+	}
+	return next
 }
 
 // renewed returns the pin of today's block in place of p, at the same passage if that is still there.

@@ -71,7 +71,7 @@ func (s *Site) memoryName(b *blocks.Block) string {
 	if s.Block(b.Key) != b {
 		return ""
 	}
-	about := fmt.Sprintln(b.Key, b.Name, b.Hash, b.Page, s.Page(b.Page).Hash, len(s.Copies(b)) > 0)
+	about := fmt.Sprintln(b.Key, b.Name, b.Hash, b.Page, s.Page(b.Page).Hash, s.matcher().PathEnd(b.Page), len(s.Copies(b)) > 0)
 	if s.matcher().isShared(b) {
 		about += fmt.Sprintln("shared", s.citedDigests(b))
 	}

@@ -106,10 +106,11 @@ func (q *search) convinces(i int, frame bag) bool {
 	}
 }
 
-// inPlace reports whether block i has a nearest neighbour that the remembered block had, or has its page to itself as that one did.
+// inPlace reports whether block i has a nearest neighbour that the remembered block had, or is as that one was the only one of its role on that page.
 func (q *search) inPlace(i int) bool {
 	sameNearest := func(was, is []string) bool { return len(was) > 0 && len(is) > 0 && was[0] == is[0] }
-	alone := len(q.m.Before)+len(q.m.After) == 0 && !q.m.Shared && slices.Equal(q.byPage(q.m.Page), []int{i})
+	wasAlone := q.m.Alone || len(q.m.Before)+len(q.m.After) == 0 && !q.m.Shared
+	alone := wasAlone && q.Block(i).Page == q.m.Page && q.isAlone(i)
 	return alone || sameNearest(q.m.Before, q.landmarks(i, -1)) || sameNearest(q.m.After, q.landmarks(i, +1))
 }
 

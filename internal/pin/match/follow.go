@@ -80,7 +80,7 @@ func (q *search) readAnew() int {
 
 // Successor is Follow for block i of an earlier version that is at hand.
 func (s *Site) Successor(then *Site, i int, alias func(key string) string) int {
-	return s.Follow(then.glimpse(i), alias)
+	return s.Follow(then.recallLazily(i), alias)
 }
 
 // Among returns which of the blocks that a link or a term now leads to is an earlier one, edited,

@@ -117,7 +117,8 @@ func wordLength(text string) int {
 	case first == '\\', isSpelling(first):
 		rest = strings.TrimLeftFunc(rest, isSpelling)
 	case unicode.IsDigit(first):
-		for rest = strings.TrimLeftFunc(rest, unicode.IsDigit); strings.HasPrefix(rest, ".") && isNumber(rest[1:]); {
+		rest = strings.TrimLeftFunc(rest, unicode.IsDigit)
+		for strings.HasPrefix(rest, ".") && isNumber(rest[1:]) {
 			rest = strings.TrimLeftFunc(rest[1:], unicode.IsDigit)
 		}
 	}

@@ -28,6 +28,7 @@ type Memory struct {
 	Shared    bool `json:"shared,omitzero"`    // another block had the same text
 	Namesakes bool `json:"namesakes,omitzero"` // another had the same name or label
 	Copied    bool `json:"copied,omitzero"`    // it was printed elsewhere too
+	Alone     bool `json:"alone,omitzero"`     // no other block of its page had its role
 
 	// It was number Rank, from 0, of so many Peers: its statement's proofs or steps, or else its twins on its page.
 	Rank  int `json:"rank"`
@@ -37,8 +38,9 @@ type Memory struct {
 	Others    []string `json:"others,omitempty"` // the hashes of those, and of the lesser ones
 	Statement *Memory  `json:"statement,omitempty"`
 
-	// Witnesses has the hashes of a few blocks on its page and on those around it, by page. They show where the page has gone.
-	Witnesses map[string][]string `json:"witnesses,omitempty"`
+	// Samples has the hashes of a few blocks on its page and on those around it, by page. They show where the page has gone.
+	Samples map[string][]string `json:"samples,omitempty"`
+	PathEnd string              `json:"path_end,omitempty"` // as much of its page's path as no other had
 
 	// OtherReading says that its hash is not of today's reading, and so matches none even if the text is the same.
 	OtherReading bool `json:"-"`
@@ -66,24 +68,24 @@ const (
 
 // Recall makes the memory of block i.
 func (s *Site) Recall(i int) *Memory {
-	m := s.glimpse(i)
+	m := s.recallLazily(i)
 	for part := m; part != nil; part = part.Statement {
 		part.complete()
 	}
 	return m
 }
 
-// glimpse is Recall with the reading of texts put off, since most blocks are found without them.
-func (s *Site) glimpse(i int) *Memory {
+// recallLazily is Recall with the reading of texts put off, since most blocks are found without them.
+func (s *Site) recallLazily(i int) *Memory {
 	b, peers := s.Block(i), s.peers(i)
 	rank, _ := slices.BinarySearch(peers, i)
 	m := &Memory{Trace: s.place(i), Role: b.Role, Shared: s.Shared(i), Copied: b.Copied, Rank: rank, Peers: len(peers)}
-	m.Witnesses = s.witnessesOf(b.Page)
+	m.Samples, m.PathEnd, m.Alone = s.samplesOf(b.Page), s.PathEnd(b.Page), s.isAlone(i)
 	for _, twin := range s.nearestTwins(i) {
 		m.Rivals = append(m.Rivals, s.place(twin))
 	}
 	if statement := s.statementOf(i); statement != None {
-		m.Statement = s.glimpse(statement)
+		m.Statement = s.recallLazily(statement)
 	}
 	m.read = func() {
 		m.Text = s.Text(i)

@@ -1,17 +1,18 @@
 package match
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 )
 
-// So many blocks bear witness for a page: some of its own, and some of each page around it.
+// So many blocks are sampled to tell where a page has gone: some of its own, and some of each page around it.
 const (
-	ownWitnesses   = 6
-	otherWitnesses = 2
-	witnessPages   = 4 // on each side, in the order of the paths
+	ownSamples   = 6
+	otherSamples = 2
+	sampledPages = 4 // on each side, in the order of the paths
 )
 
 // listPages returns the paths of the pages that have blocks, in order.
@@ -24,64 +25,110 @@ func (s *Site) listPages() (pages []string) {
 	return pages
 }
 
-// witnessesOf returns the Witnesses for the blocks of a page. The result is not to be changed.
-func (s *Site) witnessesOf(page string) map[string][]string {
-	if known, ok := s.witnesses.Load(page); ok {
+// samplesOf returns the Samples for the blocks of a page. The result is not to be changed.
+func (s *Site) samplesOf(page string) map[string][]string {
+	if known, ok := s.samples.Load(page); ok {
 		return known.(map[string][]string)
 	}
 	pages := s.pages()
 	at, _ := slices.BinarySearch(pages, page)
-	witnesses := map[string][]string{}
-	for _, other := range pages[max(at-witnessPages, 0):min(at+witnessPages+1, len(pages))] {
-		most := otherWitnesses
+	samples := map[string][]string{}
+	for _, other := range pages[max(at-sampledPages, 0):min(at+sampledPages+1, len(pages))] {
+		most := otherSamples
 		if other == page {
-			most = ownWitnesses
+			most = ownSamples
 		}
-		// A section changes with each block in it, so it bears witness only for lack of others.
+		// A section changes with each block in it, so it is taken only for lack of others.
 		telling := filter(s.byPage(other), func(i int) bool { return !s.Block(i).Stock && len(s.byHash(s.Block(i).Hash)) == 1 })
 		if stated := filter(telling, func(i int) bool { return s.Block(i).Role != Section }); len(stated) >= most {
 			telling = stated
 		}
 		count := min(most, len(telling))
 		for n := range count {
-			witnesses[other] = append(witnesses[other], s.Block(telling[n*len(telling)/count]).Hash)
+			samples[other] = append(samples[other], s.Block(telling[n*len(telling)/count]).Hash)
 		}
 	}
-	s.witnesses.Store(page, witnesses)
-	return witnesses
+	s.samples.Store(page, samples)
+	return samples
 }
 
-// PageOf returns today's path of the page that a remembered block was on. Its own witnesses
-// decide. If all of those were rewritten and the page is no more, it went as the pages around it did.
+// PageOf returns today's path of the page that a remembered block was on. Its own samples decide.
+// If all of those were rewritten and the page is no more, it went as the pages around it did, or else kept the end of its path.
 func (s *Site) PageOf(m *Memory) string {
-	own := s.sightings(m.Witnesses[m.Page])
+	own := s.pagesWith(m.Samples[m.Page])
 	if own[m.Page] > 0 {
 		return m.Page
 	}
-	// One block that went to another page does not show that the page did.
-	remains := len(s.byPage(m.Page)) > 0
-	if page := mostVoted(own); page != "" && (!remains || 2*own[page] > len(m.Witnesses[m.Page])) && m.Witnesses[page] == nil {
-		return page
+	voted := mostVoted(own)
+	if m.Samples[voted] != nil {
+		voted = "" // That page was there before.
 	}
-	if remains {
+	switch remains := len(s.byPage(m.Page)) > 0; {
+	case voted != "" && 2*own[voted] > len(m.Samples[m.Page]):
+		return voted
+	case remains: // One block that went to another page does not show that the page did.
 		return m.Page
 	}
+	return cmp.Or(s.movedWithOthers(m), s.endingIn(m.PathEnd), voted, m.Page)
+}
+
+// movedWithOthers returns where a page is if it went as those around it did, or "".
+func (s *Site) movedWithOthers(m *Memory) string {
 	votes := map[string]int{}
-	for was, hashes := range m.Witnesses {
-		for is, count := range s.sightings(hashes) {
-			if page := movedLike(m.Page, was, is); m.Witnesses[page] == nil && len(s.byPage(page)) > 0 {
+	for was, hashes := range m.Samples {
+		if was == m.Page {
+			continue
+		}
+		for is, count := range s.pagesWith(hashes) {
+			if page := movedLike(m.Page, was, is); m.Samples[page] == nil && len(s.byPage(page)) > 0 {
 				votes[page] += count
 			}
 		}
 	}
-	if page := mostVoted(votes); page != "" {
-		return page
-	}
-	return m.Page
+	return mostVoted(votes)
 }
 
-// sightings counts, for each page, the witnesses that are found there and nowhere else.
-func (s *Site) sightings(hashes []string) map[string]int {
+// PathEnd returns the shortest end of a page's path that no other page's has, or "".
+func (s *Site) PathEnd(page string) string {
+	for _, end := range pathEnds(page) {
+		if s.endingIn(end) != "" {
+			return end
+		}
+	}
+	return ""
+}
+
+// pathEnds returns those of a path, the shortest first. The name index.html alone tells nothing.
+func pathEnds(page string) (ends []string) {
+	parts := strings.Split(page, "/")
+	for i := range slices.Backward(parts) {
+		ends = append(ends, strings.Join(parts[i:], "/"))
+	}
+	if strings.HasPrefix(ends[0], "index.") {
+		return ends[1:]
+	}
+	return ends
+}
+
+// endingIn returns the only page whose path has an end, or "".
+func (s *Site) endingIn(end string) string { return s.byPathEnd()[end] }
+
+func (s *Site) indexPathEnds() map[string]string {
+	pages := map[string]string{}
+	for _, page := range s.pages() {
+		for _, end := range pathEnds(page) {
+			if _, taken := pages[end]; taken {
+				pages[end] = ""
+			} else {
+				pages[end] = page
+			}
+		}
+	}
+	return pages
+}
+
+// pagesWith counts, for each page, the samples that are found there and nowhere else.
+func (s *Site) pagesWith(hashes []string) map[string]int {
 	counts := map[string]int{}
 	for _, hash := range hashes {
 		if found := s.byHash(hash); len(found) == 1 {

@@ -59,9 +59,10 @@ type Site struct {
 	byHash, byLandmark, byPage, byName, byLabel table
 	partsOf                                     table // by the statement's key
 	pages                                       func() []string
+	byPathEnd                                   func() map[string]string
 	sketches                                    func() *sketchIndex
 	bags                                        sync.Map // by position
-	witnesses                                   sync.Map // by page
+	samples                                     sync.Map // by page
 }
 
 // NewSite returns the site of so many blocks. Its tables are made when they are first needed.
@@ -77,6 +78,7 @@ func NewSite(count int, source Source) *Site {
 	s.byLabel = s.newTable(func(b Block) string { return labelIn(b.Key) })
 	s.partsOf = s.newTable(func(b Block) string { return b.Statement })
 	s.pages = sync.OnceValue(s.listPages)
+	s.byPathEnd = sync.OnceValue(s.indexPathEnds)
 	s.sketches = sync.OnceValue(s.indexSketches)
 	return s
 }
@@ -131,6 +133,12 @@ func (s *Site) onPage(list []int, page string) []int {
 func (s *Site) around(i, reach int) []int {
 	page := s.byPage(s.Block(i).Page)
 	return window(page, i-page[0], reach)
+}
+
+// isAlone reports whether block i is the only one of its role on its page.
+func (s *Site) isAlone(i int) bool {
+	b, page := s.Block(i), s.byPage(s.Block(i).Page)
+	return len(page) <= 2*nearby && !slices.ContainsFunc(page, func(other int) bool { return other != i && s.Block(other).Role == b.Role })
 }
 
 func window(list []int, at, reach int) []int {

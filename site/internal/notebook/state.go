@@ -53,7 +53,8 @@ func LoadState(cfg *config.Config) (*State, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if data, err = textfile.Decode(name, data); err == nil {
+	data, err = textfile.Decode(name, data)
+	if err == nil {
 		err = json.Unmarshal(data, s)
 	}
 	switch {
