@@ -194,3 +194,23 @@ func FuzzFormat2(f *testing.F) {
 		pin.Marshal(notes.Pins(list))
 	})
 }
+
+func TestTheBytesOfADrawnPageShowOnlyWhatTheyHold(t *testing.T) {
+	t.Parallel()
+	before := siteAfter(t)
+	before.Page("a.html").Drawing = "drawn"
+	stored := filesOf(t, before, noted(t, before)).readOtherwise()
+	stored[pin.FileName] = []byte(strings.ReplaceAll(string(stored[pin.FileName]), ", and skip one number", " skip one number, and"))
+	for file, want := range map[string][]string{
+		`<script type="text/markdown">` + bodies["a.html"] + `</script>`: nil,
+		`<script src="lemmas.js"></script>`:                              {"lem changed", "thm upstream"},
+	} {
+		site := siteAfter(t)
+		site.PageBytes = func(string) ([]byte, error) { return []byte(file), nil }
+		moved, err := stored.placed(site)
+		cgtest.Must(t, err)
+		if diff := cmp.Diff(want, marks(moved)); diff != "" {
+			t.Errorf("with %.30s: %s", file, diff)
+		}
+	}
+}

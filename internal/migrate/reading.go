@@ -43,18 +43,19 @@ type migration struct {
 	*pin.Site
 	stored []*Stored
 
-	records  pin.Records     // those of all the pins
-	doubted  map[string]bool // the nodes whose versions are not known to be today's, by digest
-	leadsOn  map[string]bool // those, and the nodes that have one of them behind
-	labelled func() map[string][]*depend.Thing
-	table    pin.Table
+	records   pin.Records     // those of all the pins
+	doubted   map[string]bool // the nodes whose versions are not known to be today's, by digest
+	leadsOn   map[string]bool // those, and the nodes that have one of them behind
+	labelled  func() map[string][]*depend.Thing
+	fileWords sync.Map // by path
+	table     pin.Table
 }
 
 // A located pin is one of another reading, with its block.
 type located struct {
 	pin.Pin
-	block   *blocks.Block // nil if the pin stays as it is
-	vouched bool          // an index shows that the block is as the pin last saw it
+	block    *blocks.Block // nil if the pin stays as it is
+	unedited bool          // an index shows that the block is as the pin last saw it
 }
 
 func (m *migration) locate(p pin.Pin) located {
@@ -64,9 +65,9 @@ func (m *migration) locate(p pin.Pin) located {
 	l := located{Pin: p}
 	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
 	last.Key, last.Page = p.Key, p.Page
-	if key, ok := m.vouchedKey(last); ok && p.Stale != pin.Orphaned {
+	if key, ok := m.indexedKey(last); ok && p.Stale != pin.Orphaned {
 		l.block = m.Follow(pin.Known(key, ""))
-		l.vouched = l.block != nil && m.isTrusted(last)
+		l.unedited = l.block != nil && m.isInUnchangedFile(last)
 	}
 	if l.block == nil {
 		l.block = m.Follow(p)
@@ -75,38 +76,6 @@ func (m *migration) locate(p pin.Pin) located {
 		return located{}
 	}
 	return l
-}
-
-// vouchedKey returns the key that a stored index has for a version, if its page is still what that index was made from.
-func (m *migration) vouchedKey(v pin.Version) (key string, ok bool) {
-	for _, x := range m.unchanged(v.Page) {
-		switch keys := x.keys[v.Hash]; {
-		case slices.Contains(keys, v.Key), len(keys) == 0 && v.Hash == x.Hash:
-			return v.Key, true
-		case len(keys) > 0:
-			return keys[0], true
-		}
-	}
-	return "", false
-}
-
-// unchanged returns the indexes of another reading that were made from a page's bytes as they are today.
-func (m *migration) unchanged(path string) (list []*index) {
-	if !m.IsRead(path) {
-		return nil
-	}
-	for _, s := range m.stored {
-		if x := s.index(path); x.Sum == m.Page(path).Sum && x.Sum != "" && !pin.Comparable(x.Hash) {
-			list = append(list, x)
-		}
-	}
-	return list
-}
-
-// isTrusted reports whether the bytes of a version's page speak for it. A script may draw another
-// text from the same bytes, so there they do only for lack of a text to compare.
-func (m *migration) isTrusted(v pin.Version) bool {
-	return slices.ContainsFunc(m.unchanged(v.Page), func(x *index) bool { return x.Drawing == "" || v.Text == "" })
 }
 
 // findDoubts looks once at each node that the pins reach, so that the whole costs no more than their number.
@@ -153,23 +122,23 @@ func (m *migration) findDoubts(list []located) {
 func (m *migration) isDoubted(digest string) bool {
 	node := m.records.Node(digest)
 	if node == nil || node.Hash == "" {
-		return false // Whether something behind a lost node was edited shows in the pin's stored causes alone.
+		return false // See onEditedPages.
 	}
 	v, _ := m.records.Version(node.Hash)
 	switch v.Kind {
 	case depend.Statement:
-		if _, ok := m.vouchedKey(v); ok && m.isTrusted(v) {
+		if _, ok := m.indexedKey(v); ok && m.isInUnchangedFile(v) {
 			return false
 		}
 	case depend.Macro: // It may be defined in a script, of which no index has the sum.
 		if macro, ok := m.Macros(v.Page)[strings.TrimPrefix(v.Label, `\`)]; ok && v.Text != "" {
 			return !pin.SameText(v, pin.Version{Text: macro.String()})
 		}
-		if v.Text == "" && m.isTrusted(v) {
+		if v.Text == "" && m.isInUnchangedFile(v) {
 			return false
 		}
 	default:
-		if m.isTrusted(v) {
+		if m.isInUnchangedFile(v) {
 			return false
 		}
 	}
@@ -195,7 +164,7 @@ func (m *migration) notationByLabel() map[string][]*depend.Thing {
 
 // blockOf returns the block that has become of the one that was or defined a version, or nil.
 func (m *migration) blockOf(v pin.Version) *blocks.Block {
-	if key, ok := m.vouchedKey(v); ok {
+	if key, ok := m.indexedKey(v); ok {
 		if b := m.Follow(pin.Known(key, "")); b != nil {
 			return b
 		}
@@ -214,6 +183,9 @@ func (m *migration) move(old located) pin.Pin {
 	p = p.WithRecords(p.Records().With(m.table.Records()).With(old.Records()))
 	if hash, differs := m.ownVersion(old, p); differs {
 		p.Hash, p.Under, p.Part, p.Quoted = hash, b.Hash, "", false
+		if old.Quoted && hash == old.Hash {
+			p.Part, p.Quoted = old.Part, true
+		}
 	}
 	if versions := m.doubtedUnder(old); len(versions) > 0 || len(old.Because) > 0 {
 		p.RestsOn = m.withEarlier(p, old, versions)
@@ -232,7 +204,7 @@ func (m *migration) movePassage(old located) pin.Pin {
 // ownVersion returns the hash of a version of a pin's block that is not today's, if the pin is for one.
 // moved is the pin of today's block or passage.
 func (m *migration) ownVersion(old located, moved pin.Pin) (hash string, differs bool) {
-	if old.vouched && old.Stale != pin.Changed {
+	if old.unedited && old.Stale != pin.Changed {
 		return "", false
 	}
 	if old.Quoted && moved.Quoted {
@@ -245,9 +217,9 @@ func (m *migration) ownVersion(old located, moved pin.Pin) (hash string, differs
 	v, _ := old.Records().Version(old.Hash)
 	same := m.Says(b, v)
 	switch {
-	case same && !old.vouched:
+	case same && !old.unedited:
 		return "", false
-	case same || b.IsSection(): // The texts would not show what has changed, or would show the blocks within.
+	case same || b.IsSection() && old.Part == "": // The texts would not show what has changed, or would show the blocks within.
 		return m.withoutText(v).Hash, true
 	}
 	return old.Hash, true
@@ -266,8 +238,22 @@ func (m *migration) doubtedUnder(old located) (list []pin.Version) {
 		if m.doubted[digest] && !slices.Contains(old.Accepts, m.todaysHashIn(v)) {
 			list = append(list, v)
 		}
-		return m.leadsOn[digest]
+		// What lay behind a block that is gone is no cause of its own.
+		return m.leadsOn[digest] && (!m.doubted[digest] || v.Kind != depend.Statement || m.blockOf(v) != nil)
 	})
+	if slices.ContainsFunc(slices.Collect(maps.Values(old.RestsOn)), func(digest string) bool { return m.records.Node(digest) == nil }) {
+		list = append(list, m.onEditedPages(old.block)...)
+	}
+	return list
+}
+
+// onEditedPages stands in for the records that a pin has lost: all is in doubt that its block rests on, unless its page is unchanged.
+func (m *migration) onEditedPages(b *blocks.Block) (list []pin.Version) {
+	for _, d := range m.RestsOn(b) {
+		if d.Page != "" && m.unchanged(d.Page) == nil {
+			list = append(list, m.withoutText(m.ThingVersion(d.Thing)))
+		}
+	}
 	return list
 }
 

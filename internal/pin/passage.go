@@ -87,7 +87,9 @@ func (s *Site) passageEdit(j *Judgement, p Pin, e Edit) (_ Edit, edited bool) {
 	e.was, _ = p.records.Version(p.Part)
 	// The author judges each passage of a block on its own.
 	e.Key += "@" + strings.TrimPrefix(p.Part, blocks.Reading+":")
-	position := slices.IndexFunc(all, func(other blocks.Passage) bool { return other.Hash == p.Part })
+	position := slices.IndexFunc(all, func(other blocks.Passage) bool {
+		return other.Hash == p.Part || !Comparable(p.Part) && SameText(e.was, Version{Text: other.Text})
+	})
 	edited = position < 0
 	if edited {
 		position = s.editedPassage(p, e.was.Text, all)

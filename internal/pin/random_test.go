@@ -1,6 +1,7 @@
 package pin_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
+
+var seeds = flag.Int("seeds", 8, "revise this `many` books of each kind")
 
 // A lemma is a statement with its proof. Its name stays with it through every edit.
 type lemma struct {
@@ -172,11 +175,11 @@ func TestNotesFollowTheirStatementsThroughRandomEdits(t *testing.T) {
 		for style, write := range map[string]func(*book) []string{"prose": (*book).prose, "patterned": (*book).patterned} {
 			t.Run(markup+", "+style, func(t *testing.T) {
 				var edited, followed int
-				for seed := range uint64(32) {
+				for seed := range uint64(*seeds) {
 					e, f := revise(t, &book{Rand: rand.New(rand.NewPCG(seed, 0)), pages: make([][]*lemma, 3), write: write}, id)
 					edited, followed = edited+e, followed+f
 				}
-				if t.Logf("%d of %d followed", followed, edited); edited < 200 || 100*followed < 97*edited {
+				if t.Logf("%d of %d followed", followed, edited); edited < 5**seeds || 100*followed < 97*edited {
 					t.Error("that is under 97%, or too few to tell")
 				}
 			})

@@ -15,6 +15,7 @@ import (
 // A Site is one version of the pages, in which pins are made, followed and judged. It may be used by several goroutines.
 type Site struct {
 	*depend.Graph
+	PageBytes func(path string) ([]byte, error) // gives a migration the bytes of a page; may be nil
 
 	matcher     func() *matcher
 	offered     offered

@@ -57,7 +57,9 @@ func upgrade(t *testing.T, release, pages string) {
 	if got := p.comments(); got != replies {
 		t.Errorf("the threads had %d comments, and have %d", replies, got)
 	}
-	cgtest.Contains(t, p.run(today, "site", "deploy"), "Nothing to deploy")
+	if !strings.Contains(p.run(today, "site", "deploy"), "Nothing to deploy") {
+		t.Errorf("a second deploy changes the branch:\n%.6000s", p.In("public.git").Git("show", "--unified=1", "gh-pages", "--", "notes.json", "checks.json"))
+	}
 
 	restore()
 	p.Remove("gh-pages")
@@ -66,7 +68,8 @@ func upgrade(t *testing.T, release, pages string) {
 
 	edit := func(binary string) map[string]entry {
 		restore()
-		for _, b := range spread(noted[1:], 4) {
+		current := those(noted, func(b block) bool { return stored[b.Key].ID != "" && stored[b.Key].Stale == "" && b.Kind != "section" })
+		for _, b := range spread(current, 4) {
 			p.reword(b, "lately")
 		}
 		p.run(binary, "site", "build")
@@ -100,7 +103,7 @@ func (p *project) live(release string) []block {
 	cited := those(all, func(b block) bool {
 		return slices.ContainsFunc(noted, func(n block) bool { return slices.Contains(n.Cites, b.Key) })
 	})
-	for _, b := range slices.Concat(spread(noted, 4), spread(cited, 2)) {
+	for _, b := range slices.Concat(spread(noted[len(noted)/4:], 3), cited[max(len(cited)-1, 0):]) {
 		p.reword(b, "formerly")
 	}
 	if last := noted[len(noted)-1]; last.Page != noted[0].Page {

@@ -89,6 +89,7 @@ func (p *Pages) join(files []*file) {
 	}
 	macros := p.macrosInScripts()
 	p.Site = pin.NewSite(depend.New(blocks.NewIndex(pages, p.cfg.Aliases), macros))
+	p.PageBytes = p.read
 }
 
 // tolerate takes in findings that stop no build. Faults gets the first few, as warnings.
