@@ -91,8 +91,11 @@ func (p *project) live(release string) []block {
 	cgtest.Must(p.T, err)
 	p.Write("gh-pages/notes.json", string(data))
 	p.askForChecks(release, noted)
-	for _, key := range slices.Sorted(maps.Keys(notes)) {
-		p.run(release, "note", "confirm", key)
+	keys := slices.Sorted(maps.Keys(notes))
+	if _, err := p.try(release, append([]string{"note", "confirm"}, keys...)...); err != nil { // The first release takes one at a time.
+		for _, key := range keys {
+			p.run(release, "note", "confirm", key)
+		}
 	}
 	p.publish(release)
 	for _, b := range spread(noted, 3) {
