@@ -124,6 +124,7 @@ func TestAFlaggedThreadIsToSettleUntilAnAuthorClosesIt(t *testing.T) {
 		p.poll(20 * day)
 		p.wantClosed(admitted, false)
 		p.wantToSettle(admitted, true)
+		p.wantNotes(thick)
 		p.wantWait(dismissed, "")
 		p.wantToSettle(dismissed, false)
 		p.wantLabels(dismissed, thick)

@@ -71,10 +71,13 @@ func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Th
 		e.Settle(t)
 	}
 	m.Closed = e.Closing.Through
-	if !t.Closed {
-		return "", nil
+	switch {
+	case t.Closed:
+		return " This thread is closed; reply to reopen.", nil
+	case talk.ToSettle != nil:
+		return " This thread stays open until an author closes it.", nil
 	}
-	return " This thread is closed; reply to reopen.", nil
+	return "", nil
 }
 
 // goesOn reports whether a thread has more in it than the note that a notice tells of.

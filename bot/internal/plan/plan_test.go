@@ -120,6 +120,7 @@ var table = []struct {
 	{"and one refusal", config.Publish, "ann, author, ann /publish, ann /publish, cg published 3", "refuse 4"},
 	{"a conversation that went on can give another", config.Publish, "ann, author, ann /publish, cg published 3, ann, bob, ann /publish", "publish 7"},
 	{"on a flagged thread the note is held", config.Publish, "ann, cg flags 1, ann /publish", "hold 3"},
+	{"and also once the error is admitted", config.Publish, "ann, cg flags 1, author, unflag, ann /publish", "hold 4"},
 	{"closing it is no way round that", config.Publish, "ann, cg flags 1, close, summarised, 1m, ann /publish", "hold 3"},
 	{"a held note keeps its thread open, and only send releases it", config.Publish, "ann, author, ann /publish, noted 3, cg held 3, author, 15d", ""},
 	{"one whose text was lost is drafted again", config.Publish, "ann, author, ann /publish, noted 3, cg held 3, journal lost", "redraft 3"},

@@ -76,7 +76,7 @@ func (p *planner) flag() {
 	case p.Flag != nil && p.Flag.ID == p.e.Flagged && p.e.Raised != p.e.Flagged:
 		p.do(Flag, p.Flag, "it waits for the maintainer")
 	case p.Flag == nil && !p.Pending() && p.e.OwnsFlag:
-		p.do(Unflag, nil, "the maintainer has answered")
+		p.do(Unflag, nil, "an author has answered")
 	}
 }
 
@@ -121,7 +121,7 @@ func (p *planner) commands() {
 			publishing = true
 		case refusal != "":
 			p.do(Refuse, c, refusal)
-		case p.e.Failures[c.ID] >= MostFailures, c.Command != publish && p.hopeless(c.Author):
+		case p.e.Failures[c.ID] >= MostFailures, c.Command != publish && p.summaryKeepsFailing(c.Author):
 			p.do(Refuse, c, "it failed several times, so the maintainer has been called")
 			p.actions[len(p.actions)-1].GaveUp = true
 		case c.Command != publish:
@@ -130,7 +130,7 @@ func (p *planner) commands() {
 		case !p.Settings.Mode.AtLeast(config.Publish):
 			p.do(Hold, c, c.Author.Login+" asked to have their answer published, which this mode leaves to the maintainer")
 			publishing = true
-		case p.Flag != nil || p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.Flagged:
+		case p.needsRelease(c):
 			p.do(Hold, c, c.Author.Login+" asked for a note, but the thread waits for the maintainer")
 			publishing = true
 		default:
@@ -140,7 +140,14 @@ func (p *planner) commands() {
 	}
 }
 
-func (p *planner) hopeless(reader threads.Person) bool {
+// needsRelease reports whether the note of a /publish has to wait for the maintainer. A reader's
+// does until a claimed error is settled, since it could make public what an author admitted in private.
+func (p *planner) needsRelease(c *threads.Comment) bool {
+	draftIsFlagged := p.e.Note != nil && p.e.Note.To == c.ID && p.e.Note.Flagged
+	return p.Flag != nil || draftIsFlagged || p.ToSettle != nil && !IsAuthorsCommand(p.t, c)
+}
+
+func (p *planner) summaryKeepsFailing(reader threads.Person) bool {
 	_, exists := p.Summary(reader)
 	return !exists && p.gaveUpOn(reader)
 }
@@ -170,7 +177,7 @@ func (p *planner) refusal(c *threads.Comment) string {
 func (p *planner) noteRefusal(c *threads.Comment, through int64) string {
 	switch {
 	case p.t.Block.Key == "":
-		return "a note needs a block, and this thread names none on the site; write the block's key in a comment, then ask again"
+		return "a note needs a block, and this thread names none on the site; write the block's key or address in a comment, then ask again"
 	case p.Pending() && p.Held.ID < c.ID:
 		return "a note from this thread is already waiting for the maintainer"
 	case p.published != nil && !slices.ContainsFunc(SpokenAfter(p.t, p.published.Marker.To), func(s *threads.Comment) bool { return s.ID <= through }):
