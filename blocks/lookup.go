@@ -46,6 +46,9 @@ func (x *Index) Lookup(text string) (*Block, error) {
 	}
 }
 
+// Called is Lookup for a text that may well name nothing. It then returns nil, and looks for nothing near.
+func (x *Index) Called(text string) *Block { return sole(x.directory().fitting(text)) }
+
 const listsTheKeys = "`cg site blocks` lists the keys"
 
 // mostOffered is how many blocks a message lists.

@@ -100,3 +100,30 @@ func TestAThreadIsFiledAtHomeAndKeepsItsLabelThroughAMove(t *testing.T) {
 	}
 	p.wantNotes("spherical/thm-edges", answer("Answer 0"), answer("Answer 1"))
 }
+
+func TestAThreadThatIsOpenedByHandMayNameItsBlockAsPeopleDo(t *testing.T) {
+	p := newProject(t, config.Mirror)
+	p.lemmas(leaves, paths)
+	want := map[int]string{
+		p.hub.Open("ann", "Lemma 2: why even?", ""):                                    "spherical/n2",
+		p.hub.Open("ann", "[Theorem 5]Why?", ""):                                       "spherical/thm-main",
+		p.hub.Open("ann", "Why?", "See "+siteURL+"spherical/lemmas.html#n1."):          "spherical/n1",
+		p.hub.Open("ann", "Why?", "See https://example.com/spherical/lemmas.html#n1."): "",
+		p.hub.Open("ann", "Definitions are unclear", ""):                               "",
+		p.hub.Open("ann", "Lemma 99", ""):                                              "",
+	}
+	asked := p.hub.Open("ann", "Why?", "")
+	p.hub.Comment(asked, "ann", "Lemma 1, I mean.")
+	p.hub.Comment(asked, "bob", "Lemma 2?")
+	want[asked] = "spherical/n1"
+	p.poll(time.Minute)
+	for n, key := range want {
+		if got := p.state(n).Block.Key; got != key {
+			t.Errorf("#%d is about %q, want %q", n, got, key)
+		}
+	}
+
+	p.hub.Unlabel(1, "spherical/n2")
+	p.lemmas(leaves, stars, paths)
+	p.wantBlock(1, "spherical/n3", "spherical/n3")
+}

@@ -213,16 +213,22 @@ func (p *project) overview() *bot.Overview {
 	return o
 }
 
+func (p *project) state(number int) bot.ThreadState {
+	p.T.Helper()
+	all := p.overview().Threads
+	return all[slices.IndexFunc(all, func(s bot.ThreadState) bool { return s.Number == number })]
+}
+
 func (p *project) wantWait(number int, want bot.Wait) {
 	p.T.Helper()
-	if got := p.overview().Threads[number-1].Waits; got != want {
+	if got := p.state(number).Waits; got != want {
 		p.T.Errorf("#%d waits for %q, want %q", number, got, want)
 	}
 }
 
 func (p *project) wantToSettle(number int, want bool) {
 	p.T.Helper()
-	if got := p.overview().Threads[number-1].ToSettle; got != want {
+	if got := p.state(number).ToSettle; got != want {
 		p.T.Errorf("#%d: to settle is %t", number, got)
 	}
 }

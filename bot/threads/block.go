@@ -33,7 +33,7 @@ func (m *Mirror) place(t *Thread) {
 		return
 	}
 	block, pinned, names := Block{}, t.Pin, t.Names
-	s := &search{Site: m.site, t: t}
+	s := &search{Site: m.site, t: t, siteURL: m.cfg.Site.URL}
 	if b, seen := s.locate(); b != nil {
 		b = m.site.Home(b)
 		block = Block{Key: b.Key, Name: b.Name, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
@@ -76,8 +76,9 @@ func (t *Thread) BlockIn(site *pin.Site) *blocks.Block {
 // A search looks for the block that a thread names: in its title, its footer, its labels or its comments.
 type search struct {
 	*pin.Site
-	t     *Thread
-	claim string // the name that was last looked up
+	t       *Thread
+	siteURL string // "" if no address is to be looked up anew
+	claim   string // the name that was last looked up
 }
 
 func (s *search) locate() (_ *blocks.Block, seen string) {
@@ -103,13 +104,18 @@ func (s *search) locate() (_ *blocks.Block, seen string) {
 	}
 	for _, c := range slices.Backward(t.Comments[1:]) {
 		// Unquoting costs more than looking, so it is done only where there may be a key.
-		if c.Spoken() && (c.Author.SpeaksForSite() || c.Author.ID == t.Author().ID) && s.mentioned(c.Body) != nil {
+		if t.mayNameBlock(&c) && s.mentioned(c.Body) != nil {
 			if b := s.mentioned(markdown.Unquoted(c.Body)); b != nil {
 				return b, ""
 			}
 		}
 	}
-	return nil, ""
+	return s.byName(), ""
+}
+
+// mayNameBlock reports whether a comment is by somebody who can say what the thread is about.
+func (t *Thread) mayNameBlock(c *Comment) bool {
+	return c.Spoken() && (c.Author.SpeaksForSite() || c.Author.ID == t.Author().ID)
 }
 
 // exact returns the block that the thread means by a key or a label.

@@ -90,6 +90,7 @@ func TestLocate(t *testing.T) {
 func FuzzTitle(f *testing.F) {
 	x := index(f)
 	f.Add("[ws/def-a] Why?", link)
+	f.Add("[Step 1]: why?", "def:a, or https://example.org/ws/a.html#def-a?")
 	f.Add("../ws/def-a\nstate: closed", "block: ws/step-1\npage: b.html")
 	f.Add("\u00a0[`\xff/", "é\u00a0ws/def-b")
 	f.Fuzz(func(t *testing.T, title, body string) {
