@@ -3,7 +3,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +68,7 @@ func (w *acting) fix(ctx context.Context, erratum notes.Note) (*Sent, error) {
 				return err
 			}
 		}
+		w.targets = slices.DeleteFunc(w.targets, func(t *target) bool { return w.mirror.Thread(t.Number) == nil })
 		return w.pushFixed(ctx, erratum.ID)
 	}
 	switch {
@@ -107,40 +107,4 @@ func (w *acting) announceFix(ctx context.Context, t *target, id string) error {
 	}
 	t.entry.Closing = journal.Closing{}
 	return nil
-}
-
-// longestChange is how many bytes of the old and the new text a notice gives. The link has the rest.
-const longestChange = 6_000
-
-// tellCorrection says what changed: the author's words, and then the paragraphs that differ.
-func tellCorrection(c *site.Correction, explanation string) string {
-	parts := []string{fmt.Sprintf("The error is corrected in %s ([see the page](%s)). Thank you for reporting it.", c.Name, c.URL)}
-	if c.URL == "" {
-		parts[0] = fmt.Sprintf("The error is gone, since the author has withdrawn or replaced %s. Thank you for reporting it.", c.Name)
-	}
-	if explanation != "" {
-		parts = append(parts, explanation)
-	}
-	room := longestChange
-	for _, e := range c.Edits {
-		before, after := onlyIn(e.Before, e.After), onlyIn(e.After, e.Before)
-		room -= len(e.Name) + len(before) + len(after)
-		if room < 0 {
-			break
-		}
-		if before != "" {
-			parts = append(parts, "**What "+e.Name+" said:**", before)
-		}
-		if after != "" {
-			parts = append(parts, "**What "+e.Name+" says now:**", after)
-		}
-	}
-	return strings.Join(parts, "\n\n")
-}
-
-// onlyIn returns the paragraphs of a text that another lacks.
-func onlyIn(text, other string) string {
-	others := strings.Split(other, "\n\n")
-	own := slices.DeleteFunc(strings.Split(text, "\n\n"), func(p string) bool { return slices.Contains(others, p) })
-	return strings.Join(own, "\n\n")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
@@ -63,13 +64,41 @@ func FindCorrection(ctx context.Context, cfg *config.Config, published *Pages, e
 		return nil, unpublishedFix(cfg, erratum)
 	}
 	if seen.State == pin.Current && !explained {
-		return nil, diag.Errorf("%s is as it was when the erratum was written or last confirmed", seen.Block.Name).
+		return nil, diag.Errorf("%s is as it was when the erratum was written or last confirmed", notes.Plain(seen.Block.Name)).
 			Fixf("correct it and publish that first; if the correction is elsewhere, say where with `cg note fixed %s --text …`", erratum.Name())
+	}
+	if left := pagesWithOldText(published, seen); left != nil && !explained {
+		return nil, diag.Errorf("the text that the erratum is about is still published, on %s", phrase.Few(left)).
+			Fixf("correct it there too and publish that; if it is to stay, say so with `cg note fixed %s --text …`", erratum.Name())
 	}
 	if seen.Block == nil {
 		return &Correction{Name: erratum.BlockTitle}, nil
 	}
 	return &Correction{Name: seen.Block.Name, URL: cfg.Site.URL + seen.Block.Link(), Edits: seen.Edits}, nil
+}
+
+// pagesWithOldText returns the pages that print a statement as it was before it was corrected.
+// Such a copy has ceased to be one, so it is found by its words.
+func pagesWithOldText(published *Pages, seen pin.Judgement) (paths []string) {
+	const substantial = 40 // Fewer bytes may be the whole of an unrelated statement.
+	i := slices.IndexFunc(seen.Edits, func(e pin.Edit) bool { return e.Own })
+	if i < 0 {
+		return nil
+	}
+	edit := seen.Edits[i]
+	for _, page := range published.Pages() {
+		isOld := func(b *blocks.Block) bool {
+			if !b.IsStatement() || b == seen.Block {
+				return false
+			}
+			body := page.Body(b)
+			return len(body) >= substantial && strings.HasSuffix(edit.Before, body) && !strings.Contains(edit.After, body)
+		}
+		if slices.ContainsFunc(page.Blocks, isOld) {
+			paths = append(paths, page.Path)
+		}
+	}
+	return paths
 }
 
 // isAhead reports whether the working pages have an edit that readers lack, and that may be the correction.
