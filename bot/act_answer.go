@@ -150,6 +150,8 @@ func (w *acting) heedEarlierNotes(t *target, answer *journal.Answer, corrects bo
 		switch {
 		case n.ID == answer.ID:
 			exists = true
+		case notice != nil && !corrects && repeats(answer, n):
+			answer.ID, answer.Quote, exists = n.ID, n.Passage, true
 		case isLastWord && n.Key == answer.Key && !corrects && n.OpenErratum() == answer.Erratum:
 			return false, diag.Errorf("#%d has a note already: %q", t.Number, n.Excerpt()).
 				Fixf("`cg note edit %s` changes it, and `cg note add %s` adds another", n.Name(), n.Key)
@@ -159,6 +161,13 @@ func (w *acting) heedEarlierNotes(t *target, answer *journal.Answer, corrects bo
 	}
 	return exists, nil
 }
+
+// repeats reports whether an answer is a note of an author's over again, so that only further threads need to be told.
+func repeats(answer *journal.Answer, n notes.Note) bool {
+	return canBeShared(n) && n.Key == answer.Key && n.Text == answer.Text && n.OpenErratum() == answer.Erratum
+}
+
+func canBeShared(n notes.Note) bool { return n.Kind != notes.Reader && n.Fixed == "" }
 
 // dropAnswerFile removes the copy of the Act's text, which is published or which the caller still has.
 func (w *acting) dropAnswerFile() error {

@@ -9,6 +9,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/notes"
+	"github.com/cwlin4916/collaborative-generation/site"
 )
 
 // An Offer is what an answer that is written in an editor starts from.
@@ -68,7 +70,7 @@ func (w *acting) offer(offer *Offer, fromReply bool) error {
 	default:
 		offer.Text, offer.Already = lastWords(t.Thread, isMaintainers)
 	}
-	if offer.Already {
+	if saved == "" && len(w.targets) > 1 && w.offerSharedNote(offer, fromReply) || offer.Already {
 		return nil
 	}
 	if offer.Final {
@@ -83,6 +85,28 @@ func (w *acting) offer(offer *Offer, fromReply bool) error {
 	_, err = w.heedEarlierNotes(t, answer, earlier != nil)
 	w.report.Warnings = warnings
 	return err
+}
+
+// offerSharedNote offers the first thread's latest note, as it is, for the other threads to be
+// told of. It does not if there is none, or if something has been said since that could be meant.
+func (w *acting) offerSharedNote(offer *Offer, fromReply bool) bool {
+	var id string
+	for _, c := range w.targets[0].Comments {
+		if c.Marker.Note != "" {
+			id = c.Marker.Note
+		} else if fromReply && isReply(&c) || !fromReply && isMaintainers(&c) {
+			id = ""
+		}
+	}
+	all, _ := site.Notes(w.cfg, w.site) // With a broken notes.json there is no note to offer.
+	i := slices.IndexFunc(all, func(n notes.Note) bool { return n.ID == id && canBeShared(n) })
+	if id == "" || i < 0 {
+		return false
+	}
+	offer.Block, offer.Text, offer.Question, offer.Erratum = all[i].Key, all[i].Text, all[i].Question, all[i].OpenErratum()
+	offer.Quote, offer.WholeBlock = "", true
+	offer.Final, offer.Already = true, false
+	return true
 }
 
 // isRetry reports whether a text is that of an attempt which the author surely still means: it

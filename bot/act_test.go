@@ -206,3 +206,17 @@ func TestOneNoteAnswersSeveralThreads(t *testing.T) {
 		cgtest.Contains(t, p.said(n, 1)[0], "#cg-note-answer-1-", "So that $`v`$ has an angle.")
 	}
 }
+
+func TestALaterThreadIsToldOfANoteThatIsThereAlready(t *testing.T) {
+	p := withBea(t, config.Publish)
+	p.hub.Comment(p.ask("ann", "Why?"), "bea", "/publish\n\nWith a tpyo.")
+	p.poll(time.Minute)
+	p.CG("note", "edit", "1", "--text", "Without one.")
+	p.hub.Comment(1, "ann", "Thanks.")
+	late := p.deployed().ask("bob", "Why?")
+	cgtest.Contains(t, p.CG("note", "publish", "1", "2").Stdout, "#2 has been told, and is closed")
+	cgtest.Contains(t, p.CG("note", "publish", "1", "2").Stdout, "already")
+	p.said(1, 1)
+	cgtest.Contains(t, p.said(late, 1)[0], "Without one.")
+	p.wantNotes(thick, note{Kind: "answer", By: "bea", Text: "Without one."})
+}

@@ -115,10 +115,12 @@ func TestAnErrorIsFollowedFromItsClaimToItsFix(t *testing.T) {
 }
 
 func TestAFixIsToldOnceInEachThreadWhateverFails(t *testing.T) {
-	p := withErratum(t, 3)
+	p := withErratum(t, 2)
+	p.hub.Open("bob", "["+leafLemma+"]", "This is false for me too.")
+	cgtest.Contains(t, p.CG("note", "publish", "1", "3").Stdout, "#3 has been told, and stays open, until the error is fixed")
 	p.Edit(treesPage, wrongLemma, rightLemma)
 	p.deployed()
-	p.hub.Delete(3)
+	p.hub.Delete(1)
 	for _, fault := range []githubtest.Fault{
 		{Method: http.MethodPatch, Status: 502},
 		{Method: http.MethodPatch, Status: 502, After: true},
@@ -137,7 +139,7 @@ func TestAFixIsToldOnceInEachThreadWhateverFails(t *testing.T) {
 	}
 	p.CG("note", "fixed", "2")
 	p.wantFixed(true)
-	for n := 1; n <= 2; n++ {
+	for _, n := range []int{2, 3} {
 		cgtest.Contains(t, p.said(n, 2)[1], rightLemma)
 		p.wantClosed(n, true)
 		p.wantToSettle(n, false)
@@ -166,6 +168,17 @@ func TestAnErratumWhoseStatementIsMovedCopiedOrEditedElsewhere(t *testing.T) {
 	p.said(1, 1)
 	p.deployed().CG("note", "fixed", "1", "--text", "See the proof.")
 	cgtest.Contains(t, p.said(1, 2)[1], "See the proof.", "graphs/trees.html")
+}
+
+func TestAnErratumIsNotFixedWhileACopyHasTheError(t *testing.T) {
+	const summary = "site/spherical/summary.html"
+	p := withErratum(t, 1).withPage(summary, strings.Replace(lemma(wrongLemma), "lem-leaf", "again", 1))
+	p.Edit(treesPage, wrongLemma, rightLemma)
+	cgtest.Contains(t, p.deployed().Exits(1, "note", "fixed", "1").Stderr, "spherical/summary.html", "still")
+	p.said(1, 1)
+	p.Edit(summary, wrongLemma, rightLemma)
+	p.deployed().CG("note", "fixed", "1")
+	p.wantFixed(true)
 }
 
 func TestAnErratumWhoseStatementIsWithdrawn(t *testing.T) {

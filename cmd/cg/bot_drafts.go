@@ -124,7 +124,11 @@ func (a *app) printSent(number int, sent *bot.Sent, failure error, dryRun bool) 
 		a.notef("Its place is the paragraph with “%s”.", phrase.Line(notes.Plain(sent.Passage), 60))
 	}
 	if sent.Note && !sent.Already && !dryRun {
-		a.printThreads(sent.Threads[1:])
+		whyOpen := stillWaits
+		if sent.Erratum {
+			whyOpen = "until the error is fixed"
+		}
+		a.printThreads(sent.Threads[1:], whyOpen)
 		a.notef("It shows there once the branch has been built, which GitHub Pages takes a few minutes for.")
 	}
 	return nil

@@ -31,7 +31,7 @@ It does nothing until the correction is published. After a failure, run it again
 				a.printf("Would mark the erratum as fixed, and tell its threads:\n\n%s", sent.Text)
 			default:
 				a.printf("The erratum is off the page, and the list of notes says that it was corrected.")
-				a.printThreads(sent.Threads)
+				a.printThreads(sent.Threads, stillWaits)
 			}
 			return nil
 		}),
@@ -41,13 +41,15 @@ It does nothing until the correction is published. After a failure, run it again
 	return cmd
 }
 
-// printThreads says how each thread that was told of a note was left.
-func (a *app) printThreads(told []bot.Told) {
+const stillWaits = "since something in it still waits"
+
+// printThreads says how each thread that was told of a note was left, and why if it is open.
+func (a *app) printThreads(told []bot.Told, whyOpen string) {
 	for _, t := range told {
 		if t.Closed {
 			a.printf("#%d has been told, and is closed.", t.Thread)
 		} else {
-			a.printf("#%d has been told, and stays open, since something in it still waits.", t.Thread)
+			a.printf("#%d has been told, and stays open, %s.", t.Thread, whyOpen)
 		}
 	}
 }

@@ -29,7 +29,7 @@ as an answer from the author, and close the thread with a link. An empty text pu
 If the editor returns without saving the file, you are shown the text and asked.
 
 With --from-reply it starts from the bot's last reply, which you then vouch for. Further threads are told
-of the same note, and closed too.
+of the same note, and closed too. If the first has its note already, they are told of that one.
 
 Only this note is deployed. After a failure, run the command again: your text is kept, and no second note is made.`,
 		Example: `  cg note publish 12
@@ -61,10 +61,12 @@ Only this note is deployed. After a failure, run the command again: your text is
 		o.act.WholeBlock = cmd.Flags().Changed("quote") && strings.TrimSpace(o.act.Quote) == ""
 		sent, err := a.publishAnswer(cmd.Context(), cfg, o)
 		err = a.printSent(o.act.Thread, sent, err, o.act.DryRun)
-		if err == nil && sent.Already {
+		if err != nil {
+			a.pointToSavedText(bot.AnswerFile(cfg, o.act.Thread))
+		} else if sent.Already {
 			a.printf("`cg note edit %d` changes it.", o.act.Thread)
 		}
-		return withSavedText(err, bot.AnswerFile(cfg, o.act.Thread))
+		return err
 	})
 	return cmd
 }

@@ -172,18 +172,18 @@ func (a *app) write(ctx context.Context, cfg *config.Config, flags *wordingFlags
 		return diag.Errorf("%v, and yours is kept in %s", err, diag.ShortPath(path)).
 			Fixf("`cg note edit %s` opens the other text, and `cg note edit %[1]s --file %s` puts yours in its place", name, diag.ShortPath(path))
 	case err != nil:
-		return withSavedText(err, path)
+		a.pointToSavedText(path)
+		return err
 	}
 	_ = os.Remove(path) // A file that stays is only opened again.
 	return nil
 }
 
-// withSavedText adds to a failure where the author's words are, if the file is there. It passes nil on.
-func withSavedText(failure error, path string) error {
-	if _, err := os.Stat(path); failure == nil || err != nil {
-		return failure
+// pointToSavedText says after a failure where the author's words are, if the file is there.
+func (a *app) pointToSavedText(path string) {
+	if _, err := os.Stat(path); err == nil {
+		a.notef("Your text is kept in %s, and the same command takes it up again.", diag.ShortPath(path))
 	}
-	return fmt.Errorf("%w; your text is kept in %s, and the same command takes it up again", failure, diag.ShortPath(path))
 }
 
 // readText reads a note from a file, or from standard input for "-". Of one that is far too long, it takes in no more than shows that.
