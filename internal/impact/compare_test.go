@@ -263,3 +263,45 @@ func TestPageThatCannotBeRead(t *testing.T) {
 		t.Errorf("findings about a page that is unread: %q", lines)
 	}
 }
+
+// BenchmarkCompare shows that the time for each block does not grow with their number, whether all
+// of them are edited, all rest on one edit, or all say the same.
+func BenchmarkCompare(b *testing.B) {
+	for name, text := range map[string]func(i int, word string) string{
+		"edited": func(i int, word string) string { return fmt.Sprintf("Every %s group has $x_{%d} = %d$.", word, i, i*i) },
+		"chain": func(i int, word string) string {
+			if i == 0 {
+				return "Every " + word + " group is so."
+			}
+			return fmt.Sprintf("We have $x = %d$.", i) + cite(fmt.Sprint("#lem:", i-1))
+		},
+		"twins": func(i int, word string) string {
+			if i == 0 {
+				return "Every " + word + " group is so."
+			}
+			return "It follows." + cite(fmt.Sprint("#lem:", i-1))
+		},
+	} {
+		for _, count := range []int{2_000, 20_000} {
+			site := func(word string) pages {
+				var body strings.Builder
+				for i := range count {
+					body.WriteString(lemma(fmt.Sprint("lem:", i), text(i, word)))
+				}
+				return pages{"a.html": body.String()}
+			}
+			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					c, im := compare(version(b, site("finite"), nil), version(b, site("simple"), nil)), newImpact("")
+					c.addBlocks(im)
+					c.addDangling(im)
+					c.addEdits(im, nil, nil)
+					if got := len(im.Changed) + len(im.Affected); got != count {
+						b.Fatalf("%d blocks are changed or affected", got)
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*count), "µs/block")
+			})
+		}
+	}
+}
