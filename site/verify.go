@@ -30,6 +30,14 @@ type BlockCheck struct {
 	result notes.Result
 }
 
+// BlockName returns the name of the checked block, or its key if that is gone.
+func (c BlockCheck) BlockName() string {
+	if c.block == nil {
+		return c.Key
+	}
+	return c.block.Name
+}
+
 // Checks lists the checks that the pages ask for, in their order. It runs none.
 func Checks(cfg *config.Config, pages *Pages) ([]BlockCheck, error) {
 	list := []BlockCheck{}

@@ -92,5 +92,7 @@ func (a *app) printChecks(list []site.BlockCheck, all bool) error {
 		return nil
 	}
 	a.printf("Checks that are stale or failed: %d. `cg site verify` runs them.", len(list))
-	return screenful(a, list, screenChecks, all, checkRow)
+	return screenful(a, list, screenChecks, all, func(c site.BlockCheck) string {
+		return fmt.Sprintf("%s\t%s\t%s\t%s", c.State, phrase.Line(notes.Plain(c.BlockName()), 50), phrase.Line(c.Check, 30), phrase.Line(notes.Plain(c.Why), 200))
+	})
 }

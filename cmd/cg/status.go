@@ -213,7 +213,7 @@ func (a *app) printPolling(s *status.Status) {
 		a.printf("Another machine, %s, answers your readers. `cg bot poll --take-over` makes this one do it.", s.Polls.LeftTo)
 	}
 	if b := s.PagesBuild; b != nil {
-		a.printf("Readers do not see the latest notes yet: %s\n  %s says why.", b.Problem, b.URL)
+		a.printf("%s\n  %s says why.", b.Problem, b.URL)
 	}
 	if p := s.Pause; p != nil && p.Until.After(time.Now()) {
 		a.printf("The bot is paused until %s: %s", p.Until.Local().Format("2006-01-02 15:04"), p.Reason)

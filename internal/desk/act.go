@@ -125,7 +125,7 @@ func (f form) wording() site.Wording {
 
 func (f form) act() bot.Act {
 	a := bot.Act{Thread: f.thread(), Seen: bot.Seen(f.Get("seen")), Text: f.text(), Block: f.Get("block"), Question: f.wording().Question}
-	a.Erratum = f.Has("erratum")
+	a.Erratum, a.WholeBlock = f.Has("erratum"), f.Has("whole")
 	for _, other := range f.Values["also"] {
 		number, _ := strconv.Atoi(other)
 		a.Also = append(a.Also, bot.Ref{Thread: number, Seen: bot.Seen(f.Get("seen-" + other))})

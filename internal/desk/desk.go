@@ -51,14 +51,15 @@ func Serve(ctx context.Context, cfg *config.Config, opts Options) error {
 	if err != nil {
 		return err
 	}
-	d, door := &desk{settings: cfg.File}, guard{addr: listener.Addr().String(), secret: strings.ToLower(rand.Text())}
+	d := &desk{settings: cfg.File}
+	g := guard{addr: listener.Addr().String(), secret: strings.ToLower(rand.Text())}
 	server := &http.Server{
-		Handler:           door.protect(d.routes(ctx)),
+		Handler:           g.protect(d.routes(ctx)),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 	}
 	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
 	defer stop()
-	opts.Ready(door.address())
+	opts.Ready(g.address())
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

@@ -114,12 +114,12 @@ func (p *page) openEdit(key string) (err error) {
 		v.Threads = append(v.Threads, r)
 	}
 	p.Edit = v
-	v.Reach, err = p.reachView(e.Found.Edit, e.Found.Notes)
+	v.Reach, err = p.reachView(e.Found.Decision, e.Found.Notes)
 	return err
 }
 
 // reachView returns nil if nothing rests on the edit.
-func (p *page) reachView(e pin.Edit, counted []notes.Note) (*reachView, error) {
+func (p *page) reachView(e pin.Decision, counted []notes.Note) (*reachView, error) {
 	reached := status.Reach(p.Working.Graph, e)
 	picture, err := p.DrawReach(e, reached, counted, status.Links{Threads: filterLink})
 	if picture == "" {

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 )
@@ -23,7 +22,7 @@ func TestAnEditIsJudgedOnce(t *testing.T) {
 	p.Edit(spans, "of unit vectors is <em>", "of nonzero vectors is <em>")
 	cgtest.Contains(t, p.CG("status").Stdout, "Edits to judge: 2", "Definition 1 (Span)", "3 notes, 1 open thread (#1)", "{+the+}", "--edit KEY")
 
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("stale")
 	if got := s.Texts(".row .who, .row ins, .count.stale"); !slices.Equal(got, []string{"2", "Definition 1 (Span)", "the", "Definition 2 (Thick set)", "nonzero"}) {
 		t.Errorf("the list is %q", got)
@@ -45,7 +44,8 @@ func TestAnEditIsJudgedOnce(t *testing.T) {
 	cgtest.Contains(t, s.try("#judge .primary"), "edited again")
 	s.awaitText(".diff ins", "infinite")
 	s.await("#advise") // That advice was on another text.
-	s.key("y")
+	s.twice(pressY)
+	s.wantRows(1)
 	s.key("z")
 	s.awaitText("#pane h1", "Definition 1")
 	s.key("y")
@@ -73,7 +73,7 @@ func TestAClaimedErrorIsFollowedUntilItIsFixed(t *testing.T) {
 	p.model.Queue(claudetest.Reply("The author will look.", "needs-maintainer"))
 	p.hub.Open("ann", "["+lemma+"] This is wrong", "> proper subspace\n\nNot for a dense one.")
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("waiting")
 	s.awaitText(".block mark", "proper subspace")
 	s.fill("#reply textarea", "You are right, I will fix it.")

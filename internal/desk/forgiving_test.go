@@ -42,11 +42,11 @@ func TestTheDeskForgives(t *testing.T) {
 		p.hub.Open(login, "[spherical/def-span] Empty sums", "Are they allowed?")
 	}
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 
 	for _, step := range []struct {
 		name string
-		run  func(*project, *seat)
+		run  func(*project, *deskTab)
 	}{
 		{"a second press settles nothing", secondPress},
 		{"undo", undoing},
@@ -67,7 +67,7 @@ func TestTheDeskForgives(t *testing.T) {
 	}
 }
 
-func (s *seat) wantRows(want int) {
+func (s *deskTab) wantRows(want int) {
 	s.t.Helper()
 	s.reload()
 	if got := s.Texts(".row"); len(got) != want {
@@ -75,39 +75,49 @@ func (s *seat) wantRows(want int) {
 	}
 }
 
-func secondPress(p *project, s *seat) {
-	s.visit("stale")
-	// The second press comes as soon as the next note is on the screen, which is the worst moment.
-	const pressAgain = `new MutationObserver((_, observer) => {
-		observer.disconnect();
-		queueMicrotask(() => document.querySelector($0).click());
-	}).observe(document.querySelector("#toast"), {childList: true, subtree: true})`
-	for _, button := range []string{`[formaction="do/keep"]`, `[formaction="do/remove"]`} {
-		s.rest()
-		s.Run(pressAgain, button)
-		s.Click(button)
-		s.outcome()
-		s.rest()
-		s.Run(`document.querySelector("#toast").replaceChildren()`)
-	}
-	s.wantRows(3)
+// twice does what a script does, and does it again as soon as the next thing is on the screen, which is the worst moment.
+func (s *deskTab) twice(script string) {
+	s.t.Helper()
+	s.ready()
+	s.Run(`const toast = document.querySelector("#toast"), act = () => {` + script + `};
+		toast.replaceChildren();
+		new MutationObserver((_, observer) => {
+			observer.disconnect();
+			queueMicrotask(act);
+		}).observe(toast, {childList: true});
+		act();
+		act()`)
+	s.outcome()
+}
+
+const pressY = `document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "y", bubbles: true}))`
+
+func click(selector string) string {
+	return fmt.Sprintf("document.querySelector(%q).click()", selector)
+}
+
+func secondPress(p *project, s *deskTab) {
+	s.visit(notesOfTheEdit)
+	s.twice(pressY)
+	s.twice(click(`[formaction="do/keep"]`))
+	s.twice(click(`[formaction="do/remove"]`))
+	s.wantRows(2)
 
 	s.visit("waiting?thread=4")
-	s.Run(pressAgain, "#close button")
-	s.Click("#close button")
-	s.outcome()
-	s.rest()
+	s.twice(click("#close button"))
 	if !p.hub.Issue(4).Closed || p.hub.Issue(5).Closed {
 		s.t.Errorf("the threads are %+v", p.hub.Issues())
 	}
 }
 
-func undoing(p *project, s *seat) {
+func undoing(p *project, s *deskTab) {
 	s.visit("notes")
 	s.key("z")
 	s.awaitText("#toast", "Undone: The note on Definition 2 (Thick set) is removed")
-	s.key("z")
-	s.awaitText("#toast", "is kept")
+	for range 2 {
+		s.key("z")
+		s.awaitText("#toast", "is kept")
+	}
 	s.await(".diff ins")
 	s.wantRows(5)
 	if len(s.Texts("#undo")) > 0 || strings.Contains(p.CG("status").Stdout, "deploy is due") {
@@ -115,7 +125,7 @@ func undoing(p *project, s *seat) {
 	}
 }
 
-func moveByName(_ *project, s *seat) {
+func moveByName(_ *project, s *deskTab) {
 	s.press("m")
 	s.fill("[name=find]", "Theorem 5.1")
 	s.press("\r") // before the choices have followed
@@ -124,7 +134,7 @@ func moveByName(_ *project, s *seat) {
 	s.awaitText("#toast", "moved to Theorem 5.1")
 }
 
-func keepWhileGitHubHangs(p *project, s *seat) {
+func keepWhileGitHubHangs(p *project, s *deskTab) {
 	asked, over := make(chan struct{}), make(chan struct{})
 	hang := sync.OnceFunc(func() { close(asked) })
 	p.hub.Intercept(func(githubtest.Request) *githubtest.Fault { hang(); <-over; return nil })
@@ -135,7 +145,7 @@ func keepWhileGitHubHangs(p *project, s *seat) {
 	s.awaitText("#toast", "is kept")
 }
 
-func deployNames(p *project, s *seat) {
+func deployNames(p *project, s *deskTab) {
 	s.visit("deploy")
 	cgtest.Contains(s.t, strings.Join(s.Texts(".outgoing"), "\n"), "Moved", "Theorem 5.1", "No longer marked", "Definition 2")
 	p.CG("note", "add", "spherical/late", "--text", "From the *terminal*.")
@@ -147,7 +157,7 @@ func deployNames(p *project, s *seat) {
 	}
 }
 
-func search(_ *project, s *seat) {
+func search(_ *project, s *deskTab) {
 	for words, want := range map[string]string{"etale": "thread-1", "zorn's": "thread-2", "#1": "thread-1 thread-3"} {
 		s.visit("threads?q=" + url.QueryEscape(words))
 		if got := browsertest.Eval[string](s.Tab, `[...document.querySelectorAll(".row")].map(row => row.dataset.of).join(" ")`); got != want {
@@ -156,7 +166,7 @@ func search(_ *project, s *seat) {
 	}
 }
 
-func rowsAndPictures(p *project, s *seat) {
+func rowsAndPictures(p *project, s *deskTab) {
 	s.visit("waiting?thread=1")
 	s.Wait(`document.querySelector(".screenshot img")?.naturalWidth == 40`)
 	cgtest.Contains(s.t, s.Texts("#rows")[0], "By Zorn’s lemma is this", "See [image]")
@@ -171,7 +181,7 @@ func rowsAndPictures(p *project, s *seat) {
 	}
 }
 
-func typedWords(p *project, s *seat) {
+func typedWords(p *project, s *deskTab) {
 	s.visit("waiting?thread=1")
 	s.fill("form.draft textarea", "My own wording.")
 	cgtest.Contains(s.t, s.try(`[formaction="do/discard-draft"]`), "would be lost")
@@ -195,7 +205,7 @@ func typedWords(p *project, s *seat) {
 	}
 }
 
-func replyThenPublish(p *project, s *seat) {
+func replyThenPublish(p *project, s *deskTab) {
 	s.key("oo")
 	if p.hub.Issue(1).Closed {
 		s.t.Fatal("the thread is still closed")
@@ -213,7 +223,7 @@ func replyThenPublish(p *project, s *seat) {
 	}
 }
 
-func oneForSeveral(p *project, s *seat) {
+func oneForSeveral(p *project, s *deskTab) {
 	late := p.hub.Open("dan", "["+thick+"] Me too", "Why indeed?")
 	p.poll()
 	s.visit("waiting?thread=2")

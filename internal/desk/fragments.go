@@ -39,7 +39,7 @@ func previewOf(p *project, f form) any {
 func (d *desk) fragment(name string, data func(*project, form) any) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		p, err := d.read(r.Context(), false)
-		if err = cmp.Or(err, r.ParseForm()); err != nil {
+		if err := cmp.Or(err, r.ParseForm()); err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}

@@ -97,7 +97,7 @@ func TestAnotherPageOfThisMachineGetsNothingEvenWithTheSecret(t *testing.T) {
 	p := newProject(t, "mirror")
 	p.ask("ann", "Private words", "?")
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.Tolerate(regexp.QuoteMeta(s.host()))
 	s.visit("")
 	seen := s.value("[name=seen]")

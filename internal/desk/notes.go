@@ -100,6 +100,7 @@ func (p *page) openNote(id string) (err error) {
 	v := &noteView{Note: *n, Seen: p.Version(*n), Mark: p.staleNote(id), Preview: p.preview(p.Working, *n), Title: p.titleOver(*n)}
 	if n.Stale != pin.Orphaned {
 		v.Block = p.blockView(p.Working, n.Key)
+		v.Block.Quote = n.Passage
 	}
 	for _, e := range n.Edits() {
 		v.Changes = append(v.Changes, status.ChangeOf(e))
@@ -113,7 +114,8 @@ func (p *page) openNote(id string) (err error) {
 	p.Note = v
 	if n.OpenErratum() && v.Block != nil {
 		statement := p.Working.Block(cmp.Or(v.Block.Place.Statement, n.Key))
-		v.Reach, err = p.reachView(pin.Edit{Key: statement.Key, Name: statement.Name, Block: statement}, nil)
+		correction := pin.Edit{Key: statement.Key, Name: statement.Name, Block: statement}
+		v.Reach, err = p.reachView(pin.Decision{Edit: correction, Keys: []string{statement.Key}}, nil)
 	}
 	return err
 }

@@ -5,12 +5,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
 // key presses a key that acts, and waits for it to have done so.
-func (s *seat) key(key string) {
+func (s *deskTab) key(key string) {
 	s.t.Helper()
 	s.Run(`document.querySelector("#toast").replaceChildren()`)
 	s.press(key)
@@ -31,9 +30,12 @@ func TestStaleNotesByKeyboardAndThenADeploy(t *testing.T) {
 	p.Edit(spans, "all finite sums", "all &lt;img src=x&gt; sums")
 	p.Edit(spans, "of unit vectors is <em>", "of nonzero vectors is <em>")
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("stale")
 
+	s.awaitText("#pane h1", "Definition")
+	s.press("j")
+	s.press("j")
 	s.awaitText("#pane h1", "Example 3")
 	s.press("m")
 	s.fill("[name=find]", "lem-normal lemma")
@@ -42,10 +44,16 @@ func TestStaleNotesByKeyboardAndThenADeploy(t *testing.T) {
 	s.await("[type=radio]:focus")
 	s.key("\r")
 
+	s.visit("stale?edit=spherical/def-span")
 	s.awaitText(".diff ins", "<img src=x>")
+	s.wantHarmless()
+	s.Click(".touched a[href*=note]:has(+ bdi)")
+	s.awaitText("#decide", "To remove.")
 	s.wantHarmless()
 	p.duringAPoll(func() { s.key("xx") })
 
+	s.visit(notesOfTheEdit)
+	s.awaitText("#decide", "To keep.")
 	s.awaitText(".diff del", "unit")
 	p.Edit(spans, "of nonzero vectors is <em>", "of any vectors is <em>")
 	cgtest.Contains(t, s.try(`[data-key=y]`), "has changed since")

@@ -30,6 +30,8 @@ const (
 	hostile = `</textarea></bdi>"'><img src=x onerror=alert(1)><script>alert(2)</script> {{.}} [a](javascript:alert(3)) ![b](https://evil.test/b.png) $\href{javascript:alert(4)}{c}$`
 )
 
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
 // A project is the example site with a real git remote, a GitHub and a model.
 type project struct {
 	*cgtest.Folder
@@ -140,43 +142,47 @@ func (p *project) serve(flags ...string) (address string, stop func()) {
 	return strings.TrimSpace(line), stop
 }
 
-// A seat is a tab at a desk. The test fails on any request that leaves the machine but
+// A deskTab is a browser's tab on a running desk. The test fails on any request that leaves the machine but
 // KaTeX's, and on any message to the console but that of a refused action.
-type seat struct {
+type deskTab struct {
 	*browsertest.Tab
 	t       testing.TB
 	address string
 	stop    func()
 }
 
-func (p *project) sit(browser *browsertest.Browser) *seat {
+func (p *project) openDesk() *deskTab {
 	p.T.Helper()
-	s := &seat{t: p.T}
+	s := &deskTab{t: p.T}
 	s.address, s.stop = p.serve()
-	s.Tab = browser.Tab(p.T)
+	s.Tab = browsertest.Start(p.T).Tab(p.T)
 	s.Mount(assets.KaTeX("").Address(), cgtest.NodeModule(p.T, "desk", "katex", "dist"))
 	s.Tolerate(`status of (409|422|503) .*/do/`)
 	s.Resize(1400, 900)
 	return s
 }
 
-func (s *seat) visit(page string) { s.t.Helper(); s.Open(s.address + page) }
+func (s *deskTab) visit(page string) { s.t.Helper(); s.Open(s.address + page) }
 
-func (s *seat) host() string {
+func (s *deskTab) host() string {
 	u, err := url.Parse(s.address)
 	cgtest.Must(s.t, err)
 	return u.Host
 }
 
-func (s *seat) reload() { s.t.Helper(); s.Open(browsertest.Eval[string](s.Tab, "location.href")) }
+func (s *deskTab) reload() { s.t.Helper(); s.Open(browsertest.Eval[string](s.Tab, "location.href")) }
 
-// rest waits until the page that was asked for has come, and takes the next decision.
-func (s *seat) rest() { s.t.Helper(); s.await("html:not(.resting) #pane:not([aria-busy])") }
-
-// press presses keys.
-func (s *seat) press(keys string) {
+// ready waits until the page that was asked for has come, and ends the pause that follows a decision.
+func (s *deskTab) ready() {
 	s.t.Helper()
-	s.rest()
+	s.await("#pane:not([aria-busy])")
+	s.Run(`document.documentElement.classList.remove("resting")`)
+}
+
+// press presses keys, once the desk is ready for them.
+func (s *deskTab) press(keys string) {
+	s.t.Helper()
+	s.ready()
 	for _, key := range keys { // one event with its text, so that a page can keep a key from being typed
 		down := input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)}
 		if key == '\r' {
@@ -186,47 +192,47 @@ func (s *seat) press(keys string) {
 	}
 }
 
-func (s *seat) await(selector string) {
+func (s *deskTab) await(selector string) {
 	s.t.Helper()
 	s.Wait(`document.querySelector($0)`, selector)
 }
 
 // awaitText waits for an element that has a text in it.
-func (s *seat) awaitText(selector, text string) {
+func (s *deskTab) awaitText(selector, text string) {
 	s.t.Helper()
 	s.Wait(`[...document.querySelectorAll($0)].some(e => e.textContent.includes($1))`, selector, text)
 }
 
 // fill types over what a field holds, and waits for the previews to follow.
-func (s *seat) fill(selector, text string) {
+func (s *deskTab) fill(selector, text string) {
 	s.t.Helper()
 	s.await(selector)
 	s.Run(`const field = document.querySelector($0); if (field.hidden) field.form.querySelector(".edit").click(); field.focus(); field.select()`, selector)
 	browsertest.Call(s.Tab, input.InsertText, input.InsertTextParams{Text: text})
 }
 
-func (s *seat) value(selector string) string {
+func (s *deskTab) value(selector string) string {
 	s.t.Helper()
 	return browsertest.Eval[string](s.Tab, `document.querySelector($0).value`, selector)
 }
 
 // start presses a button from the keyboard, which no preview can push out from under it.
-func (s *seat) start(button string) {
+func (s *deskTab) start(button string) {
 	s.t.Helper()
 	s.Run(`for (const box of document.querySelectorAll("#toast > *")) box.className = "hint"; document.querySelector($0).focus()`, button)
 	s.press("\r")
 }
 
 // outcome waits for an action's end, and returns what the page says of a failure, or "".
-func (s *seat) outcome() string {
+func (s *deskTab) outcome() string {
 	s.t.Helper()
 	s.Wait(`document.querySelector(".failure, #toast div:not(.hint)") && !document.querySelector("[aria-busy=true]:not(.pull)")`)
 	return strings.Join(s.Texts(".failure, #toast .bad"), "")
 }
 
-func (s *seat) try(button string) string { s.t.Helper(); s.start(button); return s.outcome() }
+func (s *deskTab) try(button string) string { s.t.Helper(); s.start(button); return s.outcome() }
 
-func (s *seat) do(button string) {
+func (s *deskTab) do(button string) {
 	s.t.Helper()
 	if failure := s.try(button); failure != "" {
 		s.t.Fatalf("%s: %s", button, failure)
@@ -234,7 +240,7 @@ func (s *seat) do(button string) {
 }
 
 // wantHarmless checks that no text has become markup.
-func (s *seat) wantHarmless() {
+func (s *deskTab) wantHarmless() {
 	s.t.Helper()
 	if found := s.Texts(`body :is(img, script, iframe, [onerror], [href^="javascript"])`); len(found) > 0 {
 		s.t.Errorf("%d elements come from somebody's text", len(found))

@@ -40,7 +40,7 @@ func morning(t *testing.T) *project {
 
 func TestWhatWaitsComesFirst(t *testing.T) {
 	p := morning(t)
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("")
 	want := []string{"Flagged for you", "eve", "Held notes", "ann", "Unanswered", "bob", "Drafts to send", "cat"}
 	if diff := cmp.Diff(want, s.Texts("#rows :is(h3, .who)")); diff != "" {
@@ -86,9 +86,31 @@ func TestALostScriptLineIsSaidOnTheFirstScreen(t *testing.T) {
 	p := newProject(t, "mirror")
 	p.poll()
 	p.Edit(spans, "comments.js", "other.js")
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("")
 	cgtest.Contains(t, strings.Join(s.Texts(".alert"), ""), "lost the script line", "spherical/spans.html", "cg site build")
+}
+
+func TestAFailedBuildAndAPauseAreSaidOnTheFirstScreen(t *testing.T) {
+	t.Parallel()
+	const repo = "example/notes"
+	p := newProject(t, "live")
+	p.Git("config", "--global", "url."+p.Path("public.git")+".insteadOf", "https://github.com/"+repo+".git")
+	p.Edit("cg.toml", `"public.git"`, `"https://github.com/`+repo+`.git"`)
+	head := p.Git("-C", "public.git", "rev-parse", "gh-pages")
+	p.hub.Configure(githubtest.Setup{PublicRepo: repo, PagesBranch: "gh-pages", FailsBuilds: 100, Head: func() string { return head }})
+	p.ask("ann", "Why?", "?")
+	p.model.Queue(claudetest.NotLoggedIn)
+	p.hub.Advance(time.Hour)
+	p.Try("bot", "poll")
+	s := p.openDesk()
+	s.visit("")
+	for _, shown := range []string{strings.Join(s.Texts(".alert"), "\n"), p.CG("status").Stdout} {
+		cgtest.Contains(t, shown, "Page build failed", "The bot is paused", "logged in")
+		if strings.Count(shown, "Readers do not see") != 1 {
+			t.Errorf("the failed build is not told once:\n%s", shown)
+		}
+	}
 }
 
 func TestEveryViewIsAccessible(t *testing.T) {
@@ -96,11 +118,11 @@ func TestEveryViewIsAccessible(t *testing.T) {
 	staleNote(p)
 	axe, err := os.ReadFile(cgtest.NodeModule(t, "desk", "axe-core", "axe.min.js"))
 	cgtest.Must(t, err)
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.Prepare(string(axe))
 	for _, theme := range []string{"light", "dark"} {
 		s.Media("screen", theme)
-		for _, page := range []string{"waiting?thread=1", "threads?thread=2&write=note", "stale?write=block", "notes?note=new", "deploy", "stuck"} {
+		for _, page := range []string{"waiting?thread=1", "threads?thread=2&write=note", "stale", notesOfTheEdit + "&write=block", "notes?note=new", "deploy", "stuck"} {
 			s.visit(page)
 			for _, fault := range browsertest.Eval[[]string](s.Tab, `axe.run({preload: false, runOnly: ["wcag2a", "wcag2aa"]}).then(r => r.violations.flatMap(v => v.nodes.map(n => v.id + " " + n.target)))`) {
 				t.Errorf("%s, %s: %s", page, theme, fault)
@@ -114,7 +136,7 @@ func TestOfflineEverythingShows(t *testing.T) {
 	p.Remove("local/polls.json") // so that the desk asks GitHub as it opens
 	p.Remove("public.git")
 	p.hub.Intercept(func(githubtest.Request) *githubtest.Fault { return &githubtest.Fault{} })
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.Handle(assets.KaTeX("").Address(), http.NotFoundHandler())
 	s.Tolerate("katex")
 	s.visit("waiting?thread=3")
@@ -135,7 +157,7 @@ func TestOfflineEverythingShows(t *testing.T) {
 
 func TestEachPictureLeadsToItsThreadsAndItsBlock(t *testing.T) {
 	p := morning(t)
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	for link, want := range map[string]int{
 		"#blocks .tally": 4, "#pages rect.heat2": 4, "#pages .number": 5, "#weeks a[href]": 5, "#answers a": 1, "#graph .centre": 4,
 	} {
@@ -151,13 +173,14 @@ func TestEachPictureLeadsToItsThreadsAndItsBlock(t *testing.T) {
 }
 
 func TestOnAPhoneOneColumnShowsAndFits(t *testing.T) {
-	s := morning(t).sit(browsertest.Start(t))
+	s := morning(t).openDesk()
 	s.Phone()
 	columns := func() []string {
 		return browsertest.Eval[[]string](s.Tab, `[...document.querySelectorAll("#list, #pane")].filter(e => e.offsetWidth).map(e => e.id + " " + e.scrollWidth)`)
 	}
 	for page, want := range map[string]string{"": "list", "waiting?thread=4": "pane", "waiting?thread=1&write=note": "pane", "stale": "list", "stuck": "pane", "deploy": "pane"} {
-		if s.visit(page); !slices.Equal(columns(), []string{want + " 390"}) {
+		s.visit(page)
+		if !slices.Equal(columns(), []string{want + " 390"}) {
 			t.Errorf("%q shows %q", page, columns())
 		}
 	}
@@ -171,7 +194,7 @@ func TestOnAPhoneOneColumnShowsAndFits(t *testing.T) {
 func TestALongListComesInStretches(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "mirror")
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	for i := range 51 {
 		p.hub.Open("ann", fmt.Sprint("Question ", i+1), "?")
 		p.hub.Advance(time.Minute)
@@ -187,7 +210,7 @@ func TestALongListComesInStretches(t *testing.T) {
 // 5,000 threads of which 1,000 wait, and 25,000 comments of 600 bytes. The browser is running.
 // The target is 1,000 ms.
 func BenchmarkFirstScreen(b *testing.B) {
-	p, browser := newProject(b, "mirror"), browsertest.Start(b)
+	p := newProject(b, "mirror")
 	text := strings.Repeat("Why is $x^2/2$ so? ", 32)
 	for i := range 5000 {
 		number, logins := p.ask(fmt.Sprint("reader", i%50), "A question", text), []string{"ann", "bob", "ann", author}
@@ -203,7 +226,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 	p.poll()
 	var times []time.Duration
 	for b.Loop() {
-		s := p.sit(browser)
+		s := p.openDesk()
 		s.stop()
 		start := time.Now()
 		s.address, s.stop = p.serve()

@@ -66,6 +66,7 @@ type noteForm struct {
 	Preview        *preview
 	Picker         *picker // nil if the block is known
 	New            bool    // it can still become an erratum
+	AtParagraph    bool    // the reader selected words in one of several, so it will stand there
 }
 
 func (p *page) openThread(id string) {
@@ -117,6 +118,9 @@ func (p *page) offerNote(v *threadView) {
 	}
 	if v.key() == "" {
 		f.Picker = p.picker(p.Published, "", cmp.Or(v.Thread.Block.Page, v.Footer.Page))
+	} else if v.Quote != "" {
+		b := p.Published.Block(v.key())
+		f.AtParagraph = len(p.Published.Page(b.Page).Passages(b)) > 1
 	}
 	f.Preview = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: v.Number, Text: f.Text})
 	v.NoteForm = f

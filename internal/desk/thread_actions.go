@@ -7,6 +7,8 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/bot"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
 // threadActions is what the desk does in a thread, by the last part of its address.
@@ -75,6 +77,9 @@ func (r request) changeDraft(ctx context.Context, do verb, done string, back ver
 }
 
 func told(sent *bot.Sent, done string) outcome {
+	if sent.Passage != "" {
+		done += fmt.Sprintf(" It stands at the paragraph “%s”.", phrase.Line(notes.Plain(sent.Passage), 60))
+	}
 	if sent.Already {
 		done += " That was done already."
 	}

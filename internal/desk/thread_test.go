@@ -20,12 +20,12 @@ const (
 	typed = mark + " " + hostile
 )
 
-// A deed is one action, on thread 1 or on the one note.
-type deed struct {
+// An action is one thing that the author does, in thread 1 or to the one note.
+type action struct {
 	mode   string
 	setUp  func(*project) // after ann has asked
 	page   string         // without one, the thread
-	ready  func(*seat)    // after typing
+	ready  func(*deskTab) // after typing
 	field  string         // that is typed in, if any
 	button string
 	writes []string            // the methods of its requests to GitHub, and "push"
@@ -36,6 +36,9 @@ func drafted(p *project) { p.model.Queue(claudetest.Reply("A draft.")); p.poll()
 func held(p *project)    { p.holdNote(1, "A held note.") }
 
 func isNote(p *project, want note) bool { return slices.Equal(p.published()[thick], []note{want}) }
+
+// notesOfTheEdit is the page that goes through the notes which an edit of thick marks.
+const notesOfTheEdit = "stale?of=" + thick
 
 func staleNote(p *project) {
 	p.CG("note", "add", thick, "--text", hostile)
@@ -50,7 +53,7 @@ func deploysTo(p *project, key string, want ...note) bool {
 	return slices.Equal(p.published()[key], want)
 }
 
-var deeds = map[string]deed{
+var actions = map[string]action{
 	"reply": {
 		mode: "mirror", field: "#reply textarea", button: "#reply .primary", writes: []string{http.MethodPost},
 		effect: func(p *project) bool { return p.comments(mark) == 1 && p.comments("cg:") == 0 },
@@ -100,23 +103,27 @@ var deeds = map[string]deed{
 		mode: "mirror", page: "notes?note=new&under=" + thick, field: ".writing textarea", button: ".writing .primary",
 		effect: func(p *project) bool { return deploysTo(p, thick, note{Kind: "answer", By: author, Text: typed}) },
 	},
+	"wave an edit through": {
+		mode: "mirror", setUp: staleNote, page: "stale", button: "#judge .primary",
+		effect: func(p *project) bool { return deploysTo(p, thick, note{Kind: "answer", By: author, Text: hostile}) },
+	},
 	"keep a note": {
-		mode: "mirror", setUp: staleNote, page: "stale", button: "[data-key=y]",
+		mode: "mirror", setUp: staleNote, page: notesOfTheEdit, button: "[data-key=y]",
 		effect: func(p *project) bool { return deploysTo(p, thick, note{Kind: "answer", By: author, Text: hostile}) },
 	},
 	"edit a note": {
-		mode: "mirror", setUp: staleNote, page: "stale?write=note", field: "#edit textarea", button: "#edit .primary",
+		mode: "mirror", setUp: staleNote, page: notesOfTheEdit + "&write=note", field: "#edit textarea", button: "#edit .primary",
 		effect: func(p *project) bool { return deploysTo(p, thick, note{Kind: "answer", By: author, Text: typed}) },
 	},
 	"move a note": {
-		mode: "mirror", setUp: staleNote, page: "stale?write=block", button: "#decide .primary",
-		ready: func(s *seat) { s.Click(`[value="spherical/def-span"]`) },
+		mode: "mirror", setUp: staleNote, page: notesOfTheEdit + "&write=block", button: "#decide .primary",
+		ready: func(s *deskTab) { s.Click(`[value="spherical/def-span"]`) },
 		effect: func(p *project) bool {
 			return deploysTo(p, "spherical/def-span", note{Kind: "answer", By: author, Text: hostile})
 		},
 	},
 	"remove a note": {
-		mode: "mirror", setUp: staleNote, page: "stale", button: "[data-key=x]",
+		mode: "mirror", setUp: staleNote, page: notesOfTheEdit, button: "[data-key=x]",
 		effect: func(p *project) bool {
 			return deploysTo(p, thick) && strings.Count(p.Read("local/removed-notes.json"), "onerror") == 1
 		},
@@ -129,61 +136,60 @@ var deeds = map[string]deed{
 	},
 }
 
-// try runs a subtest at the desk with the deed ready to be done. In the end it must have happened
+// try runs a subtest at the desk with the action ready to be done. In the end it must have happened
 // once, and a poll must not undo or repeat it.
-func (d deed) try(t *testing.T, browser *browsertest.Browser, name string, test func(*project, *seat)) {
+func (a action) try(t *testing.T, name string, test func(*project, *deskTab)) {
 	t.Run(name, func(t *testing.T) {
 		t.Parallel()
-		p := newProject(t, d.mode)
+		p := newProject(t, a.mode)
 		p.ask("ann", "Why?", hostile)
-		if d.setUp == nil {
+		if a.setUp == nil {
 			p.poll()
 		} else {
-			d.setUp(p)
+			a.setUp(p)
 		}
-		s := p.sit(browser)
-		s.visit(cmp.Or(d.page, "waiting?thread=1"))
-		if d.field != "" {
-			s.fill(d.field, typed)
+		s := p.openDesk()
+		s.visit(cmp.Or(a.page, "waiting?thread=1"))
+		if a.field != "" {
+			s.fill(a.field, typed)
 		}
-		if d.ready != nil {
-			d.ready(s)
+		if a.ready != nil {
+			a.ready(s)
 		}
 		test(p, s)
 		s.wantHarmless()
 		p.poll()
-		if !d.effect(p) {
+		if !a.effect(p) {
 			t.Errorf("it has not happened just once: %+v, %+v", p.hub.Issue(1), p.published())
 		}
 	})
 }
 
 // again reloads the page after a failure, finds the text there, and tries once more.
-func (d deed) again(p *project, s *seat) {
+func (a action) again(p *project, s *deskTab) {
 	s.t.Helper()
 	s.reload()
-	if d.field != "" && s.value(d.field) != typed {
-		s.t.Errorf("after a reload the field holds %q", s.value(d.field))
+	if a.field != "" && s.value(a.field) != typed {
+		s.t.Errorf("after a reload the field holds %q", s.value(a.field))
 	}
 	p.hub.Advance(6 * time.Minute) // a comment that failed can no longer land
-	s.do(d.button)
+	s.do(a.button)
 }
 
-func TestEachDeedOutlivesEveryFailure(t *testing.T) {
+func TestEachActionOutlivesEveryFailure(t *testing.T) {
 	t.Parallel()
-	browser := browsertest.Start(t)
-	for name, d := range deeds {
-		for _, write := range d.writes {
+	for name, a := range actions {
+		for _, write := range a.writes {
 			for when, after := range map[string]bool{"before": false, "after": true} {
-				d.try(t, browser, name+"/"+when+" "+write, func(p *project, s *seat) {
+				a.try(t, name+"/"+when+" "+write, func(p *project, s *deskTab) {
 					if write == "push" {
 						p.failPush(after)
 					} else {
 						p.hub.Fail(githubtest.Fault{Method: write, Status: http.StatusBadGateway, After: after})
 					}
 					// A push that broke off is looked into at once, and may turn out to have landed.
-					if failure := s.try(d.button); failure != "" {
-						d.again(p, s)
+					if failure := s.try(a.button); failure != "" {
+						a.again(p, s)
 					} else if write != "push" || !after {
 						s.t.Error("the page does not say that it failed")
 					}
@@ -193,11 +199,10 @@ func TestEachDeedOutlivesEveryFailure(t *testing.T) {
 	}
 }
 
-func TestEachDeedWaitsForAPollAndHappensOnce(t *testing.T) {
+func TestEachActionWaitsForAPollAndHappensOnce(t *testing.T) {
 	t.Parallel()
-	browser := browsertest.Start(t)
-	for name, d := range deeds {
-		d.try(t, browser, name, func(p *project, s *seat) {
+	for name, a := range actions {
+		a.try(t, name, func(p *project, s *deskTab) {
 			// Each request is made twice, as by a second tab.
 			s.Run(`const once = fetch; window.statuses = [];
 				window.fetch = async (url, options) => {
@@ -207,7 +212,7 @@ func TestEachDeedWaitsForAPollAndHappensOnce(t *testing.T) {
 					return both[0];
 				}`)
 			p.duringAPoll(func() {
-				s.start(d.button)
+				s.start(a.button)
 				s.await("form[aria-busy=true], #toast div")
 			})
 			if failure, statuses := s.outcome(), browsertest.Eval[[]int](s.Tab, "statuses"); failure != "" || !slices.Equal(statuses, []int{200, 200}) {
@@ -219,36 +224,35 @@ func TestEachDeedWaitsForAPollAndHappensOnce(t *testing.T) {
 
 func TestNothingIsSentToAThreadThatMovedOn(t *testing.T) {
 	t.Parallel()
-	browser := browsertest.Start(t)
 	for _, name := range []string{"reply", "close", "publish", "release a note", "refuse a note"} {
-		d := deeds[name]
-		d.try(t, browser, name, func(p *project, s *seat) {
+		a := actions[name]
+		a.try(t, name, func(p *project, s *deskTab) {
 			p.hub.Comment(1, "bob", "Wait, I have found it.")
 			p.hub.Requests()
-			cgtest.Contains(s.t, s.try(d.button), "moved on")
+			cgtest.Contains(s.t, s.try(a.button), "moved on")
 			cgtest.Contains(s.t, s.Texts(".fresh")[0], "I have found it")
 			if slices.ContainsFunc(p.hub.Requests(), githubtest.Request.Writes) || len(p.published()) > 0 {
 				s.t.Error("something was written")
 			}
 			if name == "release a note" {
 				p.hub.Comment(1, author, "Good.") // or bob's words would keep the thread open
-				s.try(d.button)
+				s.try(a.button)
 			}
-			d.again(p, s)
+			a.again(p, s)
 		})
 	}
 }
 
 func TestACommentThatLandsLateIsNotSentAgain(t *testing.T) {
 	t.Parallel()
-	d := deeds["reply"]
-	d.try(t, browsertest.Start(t), "reply", func(p *project, s *seat) {
+	a := actions["reply"]
+	a.try(t, "reply", func(p *project, s *deskTab) {
 		p.hub.Fail(githubtest.Fault{Method: http.MethodPost, Status: http.StatusBadGateway, Late: time.Minute})
-		s.try(d.button)
-		cgtest.Contains(s.t, s.try(d.button), "may still arrive")
+		s.try(a.button)
+		cgtest.Contains(s.t, s.try(a.button), "may still arrive")
 		p.poll()
 		p.hub.Comment(1, "ann", "Thanks.")
-		d.again(p, s)
+		a.again(p, s)
 	})
 }
 
@@ -257,7 +261,7 @@ func TestTypedTextOutlivesItsDraftAndTheDesk(t *testing.T) {
 	p := newProject(t, "shadow")
 	p.ask("ann", "Why?", "?")
 	drafted(p)
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.Tolerate("ERR_CONNECTION|status of 403")
 	s.visit("")
 	s.fill("form.draft textarea", typed)
@@ -287,7 +291,7 @@ func TestThePreviewIsWhatBecomesPublic(t *testing.T) {
 	p.hub.Open("ann", "Is that all?", "Of no block.")
 	p.model.Queue(claudetest.Reply("Yes, since **every** vector has one."))
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("threads")
 	s.Click(".by-bot .make")
 	s.awaitText(".caution", "a model’s words")
@@ -308,6 +312,60 @@ func TestThePreviewIsWhatBecomesPublic(t *testing.T) {
 	s.awaitText(".published", "Yes, since")
 }
 
+func TestAFailedPublishIsNotSentLaterUnread(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "mirror")
+	p.ask("ann", "Why?", "?")
+	p.poll()
+	s := p.openDesk()
+	s.visit("waiting?thread=1&write=note")
+	s.fill("[name=question]", "A private question?")
+	s.fill(".compose textarea", "Words that the author thought better of.")
+	p.failPush(false)
+	if s.try(".compose .primary") == "" {
+		t.Fatal("the push did not fail")
+	}
+	p.poll()
+	p.Write("editor", "#!/bin/sh\n: > \"$1\"\n") // The author sees the old words, and deletes them.
+	for _, editor := range []string{"", p.Path("editor")} {
+		p.Env = append(p.Env, "EDITOR="+editor)
+		p.Try("note", "publish", "1", "--question", "")
+		p.CG("site", "deploy")
+		if len(p.published()) > 0 || len(p.hub.Issue(1).Comments) > 0 {
+			t.Fatalf("the branch has %+v, and the thread %+v", p.published(), p.hub.Issue(1).Comments)
+		}
+	}
+}
+
+func TestANoteStandsAtTheParagraphThatWasSelected(t *testing.T) {
+	t.Parallel()
+	const section = "spherical/trees/leaves"
+	p := newProject(t, "mirror")
+	p.Write("site/spherical/trees.html", cgtest.Page(`<h2 id="leaves">Leaves</h2><p>Every finite tree has a leaf.</p><p>An infinite one, such as $\mathbb{Z}$, may have none.</p>`))
+	p.CG("site", "deploy")
+	for _, login := range []string{"ann", "bob"} {
+		p.hub.Open(login, "["+section+"] Why?", "> such as $\\mathbb{Z}$, may have\n\nWhy is that a tree?")
+	}
+	p.poll()
+	s := p.openDesk()
+	s.visit("waiting?thread=1&write=note")
+	s.await(".block mark .katex")
+	s.fill(".compose textarea", "At the paragraph.")
+	s.do(".compose .primary")
+	s.awaitText("#toast", "It stands at the paragraph “An infinite one")
+	s.Click(".published a")
+	s.awaitText(".block mark", "An infinite one")
+
+	s.visit("waiting?thread=2&write=note")
+	s.fill(".compose textarea", "Under the section.")
+	s.Click("[name=whole]")
+	s.do(".compose .primary")
+	p.Edit("site/spherical/trees.html", "has a leaf", "has two leaves")
+	if !deploysTo(p, section, note{Kind: "answer", By: author, Text: "At the paragraph."}, note{Kind: "answer", By: author, Text: "Under the section.", Stale: "changed"}) {
+		t.Errorf("the branch has %+v", p.published())
+	}
+}
+
 func TestANoteIsOfferedTheQuestionThatItAnswers(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "mirror")
@@ -316,7 +374,7 @@ func TestANoteIsOfferedTheQuestionThatItAnswers(t *testing.T) {
 	p.hub.Comment(1, "bob", "> small\n\nAnd if $a_1 = 0$?")
 	p.hub.Comment(1, "cat", "Thanks. My phone is 555 0100.")
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	want := func(question, text string) {
 		t.Helper()
 		if unasked := s.value("[name=question]"); unasked != "" {
@@ -342,7 +400,7 @@ func TestAReplyGoesOutInGitHubsFormAndShowsInTheSites(t *testing.T) {
 	p.Edit(spans, "if no nonzero vector", `if \begin{eqnarray} \norm{s} &=& 1 \label{eq:unit} \end{eqnarray} and by \eqref{eq:unit} no nonzero vector`)
 	p.ask("ann", "Why?", "?")
 	p.poll()
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("")
 	s.await(".block .katex-display")
 	cgtest.Contains(t, s.Texts(".block")[0], "by (eq-unit) no")
@@ -362,7 +420,7 @@ func TestStrayKeysDoNothingThatCannotBeUndone(t *testing.T) {
 	p := newProject(t, "shadow")
 	p.ask("ann", "Why?", "?")
 	drafted(p)
-	s := p.sit(browsertest.Start(t))
+	s := p.openDesk()
 	s.visit("")
 	p.hub.Requests()
 	s.press("this is basic, so x is 0 as c")

@@ -36,11 +36,11 @@ func subjectOf(e pin.Edit) subject {
 // subjects has what went or changed first, since that can leave something behind, and what is new seldom does.
 func (c *comparison) subjects(edits []Edit) (list []subject) {
 	var last *blocks.Block
-	for _, f := range c.fates {
-		if f.block != nil {
-			last = f.block
+	for _, p := range c.pairings {
+		if p.block != nil {
+			last = p.block
 		} else {
-			list = append(list, subject{adviceExcerpt{Key: f.old.Key, Role: "removed", Page: f.old.Page, Before: c.then.BlockVersion(f.old).Text}, last})
+			list = append(list, subject{adviceExcerpt{Key: p.old.Key, Role: "removed", Page: p.old.Page, Before: c.then.BlockVersion(p.old).Text}, last})
 		}
 	}
 	for _, e := range edits {

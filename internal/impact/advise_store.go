@@ -34,7 +34,7 @@ func AdviceOn(cfg *config.Config, e pin.Edit) *Advice {
 
 // AskAdvice asks the model about one edit of the given pages, and stores the answer for AdviceOn.
 func AskAdvice(ctx context.Context, cfg *config.Config, pages *site.Pages, e pin.Edit) error {
-	_, err := advise(ctx, cfg, pages.Site, []subject{subjectOf(e)}, status.Reach(pages.Graph, e), UsualConfidence)
+	_, err := advise(ctx, cfg, pages.Site, []subject{subjectOf(e)}, status.Reach(pages.Graph, pin.Decision{Edit: e, Keys: []string{e.Key}}), UsualConfidence)
 	return err
 }
 

@@ -106,7 +106,8 @@ func TestAModelThatFailsLeavesTheFindings(t *testing.T) {
 	fails := func(cause string) {
 		t.Helper()
 		r := a.CG("site", "impact", "--advise", "--strict")
-		if cgtest.Contains(t, r.Stderr, "the model gave no advice", cause); r.Stdout != certain {
+		cgtest.Contains(t, r.Stderr, "the model gave no advice", cause)
+		if r.Stdout != certain {
 			t.Errorf("the findings became:\n%s", r.Stdout)
 		}
 	}

@@ -62,15 +62,15 @@ type Use struct {
 const longestChain = 12
 
 func (c *comparison) addBlocks(im *Impact) {
-	for _, f := range c.fates {
-		if f.block == nil {
-			im.Removed = append(im.Removed, refTo(f.old))
+	for _, p := range c.pairings {
+		if p.block == nil {
+			im.Removed = append(im.Removed, refTo(p.old))
 		}
-		if f.moved() {
-			im.Moved = append(im.Moved, MovedBlock{refTo(f.block), f.old.Key, f.old.Page})
+		if p.moved() {
+			im.Moved = append(im.Moved, MovedBlock{refTo(p.block), p.old.Key, p.old.Page})
 		}
 	}
-	changed := slices.DeleteFunc(slices.Clone(c.fates), func(f *fate) bool { return !f.changed() })
+	changed := slices.DeleteFunc(slices.Clone(c.pairings), func(p *pairing) bool { return !p.changed() })
 	im.Changed = append(im.Changed, parallel.Map(changed, c.changedBlock)...)
 	for _, b := range c.added {
 		im.Added = append(im.Added, refTo(b))
@@ -80,9 +80,9 @@ func (c *comparison) addBlocks(im *Impact) {
 	}
 }
 
-func (c *comparison) changedBlock(f *fate) ChangedBlock {
-	b := ChangedBlock{BlockRef: refTo(f.block), Diff: status.ChangeOf(f.placed.Edits()[0]).Diff()}
-	own := notes.Change{Title: b.Name, Before: c.then.Page(f.old.Page).OwnText(f.old), After: c.now.Page(b.Page).OwnText(f.block)}
+func (c *comparison) changedBlock(p *pairing) ChangedBlock {
+	b := ChangedBlock{BlockRef: refTo(p.block), Diff: status.ChangeOf(p.placed.Edits()[0]).Diff()}
+	own := notes.Change{Title: b.Name, Before: c.then.Page(p.old.Page).OwnText(p.old), After: c.now.Page(b.Page).OwnText(p.block)}
 	b.Inner = b.Diff != "" && own.Diff() == ""
 	return b
 }

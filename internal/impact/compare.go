@@ -15,56 +15,56 @@ import (
 // Copies are left out, since their homes speak for them.
 type comparison struct {
 	then, now    *pin.Site
-	fates        []*fate // in the order of the earlier version
-	ofOld, ofNew map[*blocks.Block]*fate
+	pairings     []*pairing // in the order of the earlier version
+	ofOld, ofNew map[*blocks.Block]*pairing
 	added        []*blocks.Block
 }
 
-// A fate is what became of one block.
-type fate struct {
+// A pairing is a block of the earlier version, and what became of it.
+type pairing struct {
 	old, block *blocks.Block // block is nil if it was removed
 	placed     pin.Pin
 }
 
-func (f *fate) changed() bool  { return f.block != nil && f.placed.Stale == pin.Changed }
-func (f *fate) affected() bool { return f.block != nil && f.placed.Stale == pin.Upstream }
+func (p *pairing) changed() bool  { return p.block != nil && p.placed.Stale == pin.Changed }
+func (p *pairing) affected() bool { return p.block != nil && p.placed.Stale == pin.Upstream }
 
 // counter matches the numbers in an id, such as those of S2.Thmtheorem3 or sec-rings-4-2.
 var counter = regexp.MustCompile(`(?:[-._:]?[0-9]+)+`)
 
 // moved tells a renamed id or another page from a counter that shifted.
-func (f *fate) moved() bool {
+func (p *pairing) moved() bool {
 	renamed := func(was, is string) bool {
 		return was != is && counter.ReplaceAllString(was, "") != counter.ReplaceAllString(is, "")
 	}
-	old, b := f.old, f.block
+	old, b := p.old, p.block
 	return b != nil && (old.Page != b.Page || renamed(old.Key, b.Key) || b.Kind != blocks.Proof && renamed(old.ID, b.ID))
 }
 
 // compare passes over the pages that are unread in either version, whose blocks are not known to have come or gone.
 func compare(then, now *pin.Site) *comparison {
-	c := &comparison{then: then, now: now, ofOld: map[*blocks.Block]*fate{}, ofNew: map[*blocks.Block]*fate{}}
-	fates := parallel.Map(c.homesIn(then), func(old *blocks.Block) *fate {
-		f := &fate{old: old, placed: now.Place(then.Pin(old))}
-		if f.placed.Stale != pin.Orphaned {
-			f.block = now.Block(f.placed.Key)
+	c := &comparison{then: then, now: now, ofOld: map[*blocks.Block]*pairing{}, ofNew: map[*blocks.Block]*pairing{}}
+	pairings := parallel.Map(c.homesIn(then), func(old *blocks.Block) *pairing {
+		p := &pairing{old: old, placed: now.Place(then.Pin(old))}
+		if p.placed.Stale != pin.Orphaned {
+			p.block = now.Block(p.placed.Key)
 		}
-		return f
+		return p
 	})
 	// Where two blocks would become one, that whose text has stayed comes first.
-	for _, f := range fates {
-		if rival := c.ofNew[f.block]; f.block != nil && (rival == nil || rival.changed() && !f.changed()) {
-			c.ofNew[f.block] = f
+	for _, p := range pairings {
+		if rival := c.ofNew[p.block]; p.block != nil && (rival == nil || rival.changed() && !p.changed()) {
+			c.ofNew[p.block] = p
 		}
 	}
-	for _, f := range fates {
-		if f.block != nil && c.ofNew[f.block] != f {
-			if copied := now.Block(f.old.Key); copied != nil && now.Home(copied) == f.block {
+	for _, p := range pairings {
+		if p.block != nil && c.ofNew[p.block] != p {
+			if copied := now.Block(p.old.Key); copied != nil && now.Home(copied) == p.block {
 				continue
 			}
-			f.block = nil
+			p.block = nil
 		}
-		c.fates, c.ofOld[f.old] = append(c.fates, f), f
+		c.pairings, c.ofOld[p.old] = append(c.pairings, p), p
 	}
 	c.added = slices.DeleteFunc(c.homesIn(now), func(b *blocks.Block) bool { return c.ofNew[b] != nil })
 	return c
@@ -91,8 +91,8 @@ func (c *comparison) isUnread(page string) bool {
 
 // successor returns what became of a block of the earlier version, or nil.
 func (c *comparison) successor(old *blocks.Block) *blocks.Block {
-	if f := c.ofOld[c.then.Home(old)]; f != nil {
-		return f.block
+	if p := c.ofOld[c.then.Home(old)]; p != nil {
+		return p.block
 	}
 	return nil
 }
@@ -112,7 +112,7 @@ func (c *comparison) dependants() (list []*dependant) {
 	causes := c.causes()
 	listed := map[*blocks.Block]bool{}
 	add := func(d *dependant) {
-		if f := c.ofNew[d.Block]; f != nil && f.affected() && !listed[d.Block] {
+		if p := c.ofNew[d.Block]; p != nil && p.affected() && !listed[d.Block] {
 			list, listed[d.Block] = append(list, d), true
 		}
 	}
@@ -143,17 +143,17 @@ func (c *comparison) dependants() (list []*dependant) {
 
 // causes returns each affected block once for each edit that marks it.
 func (c *comparison) causes() (list []*dependant) {
-	for _, f := range c.fates {
-		if !f.affected() {
+	for _, p := range c.pairings {
+		if !p.affected() {
 			continue
 		}
-		for i, e := range f.placed.Edits() {
-			cause := f.placed.Because[i]
+		for i, e := range p.placed.Edits() {
+			cause := p.placed.Because[i]
 			cites := func(cited *blocks.Block) bool { return cited.Key == cause.Key }
-			if cause.Kind == depend.Term && (slices.ContainsFunc(c.now.Cited(f.block), cites) || slices.ContainsFunc(c.then.Cited(f.old), cites)) {
+			if cause.Kind == depend.Term && (slices.ContainsFunc(c.now.Cited(p.block), cites) || slices.ContainsFunc(c.then.Cited(p.old), cites)) {
 				cause.Kind = "" // A citation of a definition says more than the use of its term.
 			}
-			list = append(list, &dependant{Block: f.block, edit: e, cause: cause, depth: 1})
+			list = append(list, &dependant{Block: p.block, edit: e, cause: cause, depth: 1})
 		}
 	}
 	return list

@@ -250,7 +250,7 @@ func TestAgreesWithStaleMarks(t *testing.T) {
 				t.Fatalf("%s is %q, want %q: %q", old.Key, got, want[old.Key], d.lines())
 			}
 		}
-		if slices.ContainsFunc(d.fates, func(f *fate) bool { return f.moved() || f.block == nil }) || len(d.added) != 2*(len(after)-len(before)) {
+		if slices.ContainsFunc(d.pairings, func(p *pairing) bool { return p.moved() || p.block == nil }) || len(d.added) != 2*(len(after)-len(before)) {
 			t.Fatalf("renumbered blocks appear: %q", d.lines())
 		}
 	})

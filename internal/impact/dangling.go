@@ -46,10 +46,10 @@ func (c *comparison) addDangling(im *Impact) {
 		}
 		im.Dangling = append(im.Dangling, link)
 	}
-	for _, f := range c.fates {
-		for _, cause := range f.placed.Because {
+	for _, p := range c.pairings {
+		for _, cause := range p.placed.Because {
 			undefined := cause.Href == "" && (cause.Kind == depend.Term || cause.Kind == depend.Macro && cause.Via == "")
-			if b := f.block; b != nil && undefined {
+			if b := p.block; b != nil && undefined {
 				im.Dangling = append(im.Dangling, DanglingLink{
 					Key: b.Key, Page: b.Page, Line: b.Line, Target: useOf(cause).Key, Kind: cause.Kind, Name: cause.Name, holder: b.Name, target: cause.Title,
 				})

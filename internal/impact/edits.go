@@ -16,32 +16,8 @@ type Edit struct {
 	Affects int `json:"affects"` // the affected blocks whose nearest cause it is
 }
 
-// addEdits lists each edit once, with the notes and checks that it has marked and that are still
-// to be judged. A block that went is an edit only if something that stays rests on it.
+// addEdits lists each edit once, with the notes and checks that it has marked and that are still to be judged.
 func (c *comparison) addEdits(im *Impact, unjudged []site.Edit, threads map[string][]int) {
-	var found []pin.Edit
-	seen := map[string]bool{}
-	add := func(e pin.Edit) {
-		if !seen[e.Key] {
-			found, seen[e.Key] = append(found, e), true
-		}
-	}
-	for _, f := range c.fates {
-		if f.changed() {
-			add(f.placed.Edits()[0])
-		}
-	}
-	for _, f := range c.fates {
-		for _, e := range f.placed.Edits() {
-			if f.block != nil || len(threads[e.Key]) > 0 {
-				add(e)
-			}
-		}
-	}
-	marks := map[string]site.Edit{}
-	for _, e := range unjudged {
-		marks[e.Key] = e
-	}
 	affects := map[string]int{}
 	for _, a := range im.Affected {
 		affects[a.dependant.edit.Key]++
@@ -50,15 +26,63 @@ func (c *comparison) addEdits(im *Impact, unjudged []site.Edit, threads map[stri
 	for _, b := range im.Changed {
 		inner[b.Key] = b.Inner
 	}
-	for _, e := range parallel.Map(found, func(e pin.Edit) Edit {
-		marked := marks[e.Key]
-		marked.Edit = e
-		return Edit{status.NewEdit(marked, threads[e.Key]), affects[e.Key]}
-	}) {
+	described := parallel.Map(withMarks(c.edits(threads), unjudged), func(found site.Edit) Edit {
+		e := Edit{Edit: status.NewEdit(found, threads)}
+		for _, key := range found.Keys {
+			e.Affects += affects[key]
+		}
+		return e
+	})
+	for _, e := range described {
 		// The edit of a step stands for that of its proof, unless that has notes of its own.
 		if !inner[e.Key] || e.Touches() != "" {
 			im.Edits = append(im.Edits, e)
 		}
 	}
 	slices.SortStableFunc(im.Edits, func(a, b Edit) int { return cmp.Or(len(b.Notes)-len(a.Notes), b.Affects-a.Affects) })
+}
+
+// edits returns one for each key. A block that went is an edit only if something that stays rests on it, or a thread is about it.
+func (c *comparison) edits(threads map[string][]int) (list []pin.Edit) {
+	seen := map[string]bool{}
+	add := func(e pin.Edit) {
+		if !seen[e.Key] {
+			seen[e.Key] = true
+			list = append(list, e)
+		}
+	}
+	for _, p := range c.pairings {
+		if p.changed() {
+			add(p.placed.Edits()[0])
+		}
+	}
+	for _, p := range c.pairings {
+		for _, e := range p.placed.Edits() {
+			if p.block != nil || len(threads[e.Key]) > 0 {
+				add(e)
+			}
+		}
+	}
+	return list
+}
+
+// withMarks gives edits the notes and checks of the decisions that they ask for. It leaves out one that is judged with another.
+func withMarks(edits []pin.Edit, unjudged []site.Edit) (list []site.Edit) {
+	decisions := map[string]site.Edit{}
+	for _, d := range unjudged {
+		decisions[d.Key] = d
+	}
+	judgedWithAnother := map[string]bool{}
+	for _, e := range edits {
+		marked, isUnjudged := decisions[e.Key]
+		if !isUnjudged {
+			marked.Keys = []string{e.Key}
+		}
+		marked.Edit = e
+		list = append(list, marked)
+		for _, key := range marked.Keys {
+			judgedWithAnother[key] = judgedWithAnother[key] || key != e.Key
+		}
+	}
+	return slices.DeleteFunc(list, func(e site.Edit) bool { return judgedWithAnother[e.Key] })
 }

@@ -61,7 +61,8 @@ func InstallHook(ctx context.Context, cfg *config.Config) (*HookChange, error) {
 			filepath.Base(file)+asideSuffix).At(file, 0))
 	}
 	hook := []byte(withStanza(script, program, cfg.File))
-	if change.Changed = !bytes.Equal(hook, was); change.Changed {
+	change.Changed = !bytes.Equal(hook, was)
+	if change.Changed {
 		if err := atomicfile.Replace(file, was, hook, 0o755); err != nil {
 			if aside && !errors.Is(err, atomicfile.ErrChanged) {
 				err = errors.Join(err, os.Rename(file+asideSuffix, file))

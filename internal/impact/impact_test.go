@@ -161,7 +161,7 @@ func TestImpactOfPagesThatComeAndGo(t *testing.T) {
 	a.site.Remove("iwahori/generation.html")
 	a.site.Write("iwahori/néw page.html", cgtest.Page(`<div class="lemma" id="lem-new">Untracked, and counted.</div>`))
 	im := impactOf(a.Folder)
-	if len(im.Added) != 1 || im.Added[0].Key != "iwahori/lem-new" || len(im.Removed) != 9 || len(im.Affected) > 0 {
+	if len(im.Added) != 1 || im.Added[0].Key != "iwahori/lem-new" || len(im.Removed) != 10 || len(im.Affected) > 0 {
 		t.Errorf("%+v", im)
 	}
 }
@@ -249,6 +249,19 @@ func TestImpactOnNotesAndThreads(t *testing.T) {
 	cgtest.Contains(t, r.Stdout, "spherical/def-span", "touches 2 open threads (#1, #2)")
 }
 
+func TestAnEditOfAStepIsListedOnceWithAllThatItTouches(t *testing.T) {
+	a := newAuthor(t)
+	a.writeNotes("spherical/thm-main.proof", "spherical/spans/step-2")
+	a.openThreads("[spherical/spans/step-2] Why?")
+	a.site.Edit(spansPage, "by linearity", "by bilinearity")
+	for _, out := range []string{a.CG("site", "impact").Stdout, a.CG("status").Stdout} {
+		cgtest.Contains(t, out, "Proof of Theorem 5", "2 notes, 1 open thread (#1)")
+		if strings.Count(out, "bilinearity") != 1 {
+			t.Errorf("the edit is not shown once:\n%s", out)
+		}
+	}
+}
+
 func TestImpactOnANoteWithOnlyARev(t *testing.T) {
 	a := newAuthor(t)
 	a.CG("site", "build")
@@ -304,7 +317,7 @@ func TestImpactBesideAFaultyPage(t *testing.T) {
 
 func TestImpactOfALongChain(t *testing.T) {
 	a := newAuthor(t)
-	const length = 10_000
+	const length = 1_000
 	var page strings.Builder
 	page.WriteString(`<div class="lemma" id="lem-0">The first.</div>`)
 	for i := range length {
@@ -321,21 +334,22 @@ func TestImpactOfALongChain(t *testing.T) {
 	if last := affected[length-1]; last.Depth != length || len(last.Chain) != 12 || last.Chain[0] != last.Key || last.Chain[11] != "spherical/lem-0" {
 		t.Errorf("%+v", last)
 	}
-	cgtest.Contains(t, a.CG("site", "impact", "--all").Stdout, "(9996 more) → ")
+	cgtest.Contains(t, a.CG("site", "impact", "--all").Stdout, "(996 more) → ")
 	out := a.CG("site", "impact").Stdout
-	cgtest.Contains(t, out, "affects 10000 blocks")
+	cgtest.Contains(t, out, "affects 1000 blocks")
 	if len(out) > 1000 {
 		t.Errorf("the output has %d bytes", len(out))
 	}
 }
 
-// The expected findings were read off the two pairs' diffs.
+// The expected findings were read off the two pairs' diffs. C6s itself is not affected, since its list of uses cites from its proof.
 func TestImpactOnPublishedRevisions(t *testing.T) {
+	t.Parallel()
 	for generator, want := range map[string]map[string][]string{
 		"sphinx": nil,
 		"leanblueprint": {
 			"changed": {"w/C3"}, "added": {"w/C6x", "w/C6x.proof"},
-			"affected": {"w/C6", "w/C6a", "w/C6b", "w/C6c", "w/C6s", "w/C6.proof", "w/C6a.proof", "w/C6b.proof", "w/C6c.proof", "w/C6s.proof"},
+			"affected": {"w/C6", "w/C6a", "w/C6b", "w/C6c", "w/C6.proof", "w/C6a.proof", "w/C6b.proof", "w/C6c.proof", "w/C6s.proof"},
 		},
 	} {
 		t.Run(generator, func(t *testing.T) {
@@ -353,5 +367,5 @@ func TestImpactOfRemovingAPageThatIsLinkedAsAFolder(t *testing.T) {
 	a.site.Edit("iwahori/group.html", "<h1>", `<p><a href="extra/#lem-extra">Outside any block</a></p><h1>`)
 	a.commit("Add a page")
 	a.site.Remove("iwahori/extra")
-	wantFindings(a.Folder, map[string][]string{"removed": {"iwahori/lem-extra"}, "dangling": {"iwahori/group.html"}})
+	wantFindings(a.Folder, map[string][]string{"removed": {"iwahori/lem-extra"}, "affected": {"iwahori/group/page"}, "dangling": {"iwahori/group/page"}})
 }

@@ -198,5 +198,5 @@ func (t TouchedThread) finding() Finding {
 }
 
 func (c TouchedCheck) finding() Finding {
-	return Finding{Name: c.Check + " on " + c.Key, Page: c.Page, Line: c.Line, Details: []string{string(c.State) + ": " + notes.Plain(c.Why)}}
+	return Finding{Name: c.Check + " on " + c.BlockName(), Key: c.Key, Page: c.Page, Line: c.Line, Details: []string{string(c.State) + ": " + notes.Plain(c.Why)}}
 }

@@ -48,17 +48,17 @@ const (
 )
 
 // effect returns the worst that happened to a block, or "". Edits count only if they are still to be judged.
-func (f *fate) effect(unjudged bool) Effect {
+func (p *pairing) effect(unjudged bool) Effect {
 	switch {
-	case f == nil:
+	case p == nil:
 		return ""
-	case f.block == nil:
+	case p.block == nil:
 		return Removed
-	case unjudged && f.changed():
+	case unjudged && p.changed():
 		return Changed
-	case unjudged && f.affected():
+	case unjudged && p.affected():
 		return Affected
-	case f.moved():
+	case p.moved():
 		return Moved
 	}
 	return ""
@@ -71,11 +71,11 @@ func touchedNote(n notes.Note, effect Effect) TouchedNote {
 // addNotes takes notes that are placed in the later version.
 func (c *comparison) addNotes(im *Impact, list []notes.Note) {
 	for _, n := range list {
-		f := c.ofNew[c.now.Block(n.Key)]
+		p := c.ofNew[c.now.Block(n.Key)]
 		if n.Stale == pin.Orphaned {
-			f = c.ofOld[c.then.Follow(n.Pin)]
+			p = c.ofOld[c.then.Follow(n.Pin)]
 		}
-		effect := f.effect(n.Stale != pin.Current)
+		effect := p.effect(n.Stale != pin.Current)
 		if effect != "" || c.outdatesRev(n) {
 			im.Notes = append(im.Notes, touchedNote(n, effect))
 		}
@@ -100,18 +100,18 @@ func (c *comparison) addThreads(im *Impact, cfg *config.Config) map[string][]int
 		if t.Closed {
 			continue
 		}
-		f := cmp.Or(c.ofOld[t.BlockIn(c.then)], c.ofNew[t.BlockIn(c.now)])
-		askedSince := f != nil && f.changed() && f.block.Hash == t.Block.Seen
-		effect := f.effect(!askedSince)
+		p := cmp.Or(c.ofOld[t.BlockIn(c.then)], c.ofNew[t.BlockIn(c.now)])
+		askedSince := p != nil && p.changed() && p.block.Hash == t.Block.Seen
+		effect := p.effect(!askedSince)
 		if effect == "" {
 			continue
 		}
-		b := cmp.Or(f.block, f.old)
+		b := cmp.Or(p.block, p.old)
 		im.Threads = append(im.Threads, TouchedThread{b.Key, t.Number, t.Title, cfg.Comments.IssueURL(t.Number), effect, b.Name})
 		if effect == Moved {
 			continue
 		}
-		for _, e := range f.placed.Edits() {
+		for _, e := range p.placed.Edits() {
 			byEdit[e.Key] = append(byEdit[e.Key], t.Number)
 		}
 	}

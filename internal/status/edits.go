@@ -38,11 +38,11 @@ const HowToJudge = "`cg note confirm --edit KEY` says that an edit changes no ma
 // HowToKeep is the advice that ends a list of stale notes.
 const HowToKeep = "`cg note confirm N` keeps a note for today's text, or moves it with --block. `cg note rm N` removes it."
 
-// NewEdit describes an edit.
-func NewEdit(found site.Edit, threads []int) Edit {
+// NewEdit describes an edit. threads has the numbers of the open ones by the keys of the edits that touch them.
+func NewEdit(found site.Edit, threads map[string][]int) Edit {
 	e := Edit{
 		Key: found.Key, Name: found.Name, Kind: found.Kind, Gone: found.Gone, Diff: ChangeOf(found.Edit).Diff(),
-		Notes: []string{}, Checks: []string{}, Threads: append([]int{}, threads...), Found: found,
+		Notes: []string{}, Checks: []string{}, Threads: []int{}, Found: found,
 	}
 	if b := found.Block; b != nil {
 		e.Page, e.Line = b.Page, b.Line
@@ -53,6 +53,11 @@ func NewEdit(found site.Edit, threads []int) Edit {
 	for _, r := range found.Checks {
 		e.Checks = append(e.Checks, r.Key)
 	}
+	for _, key := range found.Keys {
+		e.Threads = append(e.Threads, threads[key]...)
+	}
+	slices.Sort(e.Threads)
+	e.Threads = slices.Compact(e.Threads)
 	return e
 }
 
@@ -101,7 +106,7 @@ func (s *Snapshot) readEdits() error {
 		return err
 	}
 	threads := s.threadsByEdit()
-	s.Edits = parallel.Map(found, func(e site.Edit) Edit { return NewEdit(e, threads[e.Key]) })
+	s.Edits = parallel.Map(found, func(e site.Edit) Edit { return NewEdit(e, threads) })
 	return nil
 }
 

@@ -20,23 +20,25 @@ import (
 func EditsThatTouch(g *depend.Graph, b *blocks.Block) []string {
 	keys := []string{g.Home(b).Key}
 	for _, d := range g.RestsOn(b) {
-		keys = append(keys, pin.EditKey(g, d.Thing))
+		keys = append(keys, pin.EditKey(d.Thing), d.Key) // An equation may be judged with the block that holds it.
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
 // thingsOf returns what an edit is an edit of, as it is today.
-func thingsOf(g *depend.Graph, e pin.Edit) []*depend.Thing {
-	things := slices.DeleteFunc(g.Notation(), func(t *depend.Thing) bool { return pin.EditKey(g, t) != e.Key })
-	if e.Block != nil && e.Block.Key == e.Key {
-		things = slices.Concat(things, []*depend.Thing{g.Of(e.Block)}, g.Defined(e.Block))
+func thingsOf(g *depend.Graph, e pin.Decision) []*depend.Thing {
+	things := slices.DeleteFunc(g.Notation(), func(t *depend.Thing) bool { return !slices.Contains(e.Keys, pin.EditKey(t)) })
+	for _, key := range e.Keys {
+		if b := g.Block(key); b != nil {
+			things = slices.Concat(things, []*depend.Thing{g.Of(b)}, g.Defined(b))
+		}
 	}
 	return things
 }
 
 // Reach returns the blocks that rest on an edit, however far down, in the order of the site. Copies are left out.
-func Reach(g *depend.Graph, e pin.Edit) (list []*blocks.Block) {
+func Reach(g *depend.Graph, e pin.Decision) (list []*blocks.Block) {
 	reached := g.Reach(thingsOf(g, e)...)
 	for b := range g.All() {
 		if reached[b] != nil && b.SameAs == "" {
@@ -57,7 +59,7 @@ type reachPicture struct {
 
 // DrawReach returns a small picture of how far an edit reaches, or "" if nothing rests on it. It needs Style.
 // reached is the result of Reach. The numbers in it count the given notes.
-func (s *Snapshot) DrawReach(e pin.Edit, reached []*blocks.Block, marked []notes.Note, links Links) (template.HTML, error) {
+func (s *Snapshot) DrawReach(e pin.Decision, reached []*blocks.Block, marked []notes.Note, links Links) (template.HTML, error) {
 	g := s.Working.Graph
 	r := &reachPicture{Graph: g, links: links, notes: map[*blocks.Block]int{}, unseen: map[*blocks.Block]bool{}}
 	for _, b := range reached {
@@ -121,9 +123,9 @@ func (r *reachPicture) draw(root graphNode, users []*blocks.Block) {
 	first := r.take(users)
 	var otherUsers, onward []*blocks.Block
 	for _, b := range users {
-		if b = r.whole(b); r.unseen[b] {
-			otherUsers = append(otherUsers, b)
-			delete(r.unseen, b)
+		if user := r.whole(b); r.unseen[user] {
+			otherUsers = append(otherUsers, user)
+			delete(r.unseen, user)
 		}
 	}
 	for _, b := range first {

@@ -180,6 +180,7 @@ func TestTheReportNamesEveryThreadAndPageInFull(t *testing.T) {
 	l.Hub.Comment(old, githubtest.Owner, "An old answer.")
 	l.Hub.Comment(old, "dan", "> answer\n\nA new question.")
 	l.Hub.Close(l.Hub.Open("carol", "Where is the index?", ""))
+	l.Deploy()
 	l.CG("bot", "pull")
 	part := func(id string) string {
 		l.CG("report")

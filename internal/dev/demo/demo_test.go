@@ -20,6 +20,8 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
 )
 
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
 // A newcomer has one tab on a running demo.
 type newcomer struct {
 	*browsertest.Tab
@@ -165,7 +167,7 @@ func TestTheToursEditChangesWhicheverBlockIsAskedAbout(t *testing.T) {
 	cgtest.Must(t, json.Unmarshal([]byte(f.CG("site", "blocks", "--json").Stdout), &before))
 	for _, b := range before {
 		page := f.Read("site/" + b.Page)
-		f.Write("site/"+b.Page, withSentence(page, b.Line))
+		f.Write("site/"+b.Page, withSentence(page, b.Line, ""))
 		cgtest.Must(t, json.Unmarshal([]byte(f.CG("site", "blocks", "--json").Stdout), &after))
 		if !slices.ContainsFunc(after, func(edited blocks.Block) bool { return edited.Key == b.Key && edited.Hash != b.Hash }) {
 			t.Errorf("%s is as it was, or is gone", b.Key)
@@ -174,5 +176,12 @@ func TestTheToursEditChangesWhicheverBlockIsAskedAbout(t *testing.T) {
 	}
 	if len(before) < 30 {
 		t.Errorf("only %d blocks were tried", len(before))
+	}
+}
+
+func TestTheToursEditChangesTheParagraphThatWasSelected(t *testing.T) {
+	const page = "<p>Every tree</p>\n<h2>Trees</h2>\n<p>A tree is connected.</p><p>Every <em>tree</em> has a leaf.</p>"
+	if got := withSentence(page, 2, "Every *tree* has a leaf."); !strings.HasSuffix(got, "a leaf."+addition+"</p>") {
+		t.Errorf("the page is now %s", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -58,14 +59,29 @@ func (d *demo) tour(r *http.Request) tour {
 	return t
 }
 
+// graphPage is the example's proof graph, which shows the statement that its fragment names.
+const graphPage = "spherical/graph.html"
+
+// addressOf returns where to see a note: on the graph, if that has a node for its block.
+func (d *demo) addressOf(n *notes.Note) string {
+	graph, _ := os.ReadFile(filepath.Join(d.dir, "site", graphPage)) // Without it, the note is on its own page.
+	fragment := "#" + path.Base(n.Key)
+	if path.Dir(n.Page) == path.Dir(graphPage) && bytes.Contains(graph, []byte(path.Base(n.Page)+fragment+`"`)) {
+		return graphPage + fragment
+	}
+	return n.Page + "#cg-note-" + n.ID
+}
+
 // see leads to the erratum or to the visitor's note, and counts the step as done if there is something to see.
 func (d *demo) see(w http.ResponseWriter, r *http.Request) {
-	target := "spherical/spans.html#def-thick"
-	if n, step := d.tour(r).Note, r.PathValue("step"); step == "erratum" {
+	target := graphPage + "#def-thick"
+	n, step := d.tour(r).Note, r.PathValue("step")
+	switch {
+	case step == "erratum":
 		target = "spherical/reflections.html#prop-fixed"
 		d.visited.Store(step, true)
-	} else if n != nil {
-		target = n.Page + "#cg-note-" + n.ID
+	case n != nil:
+		target = d.addressOf(n)
 		if step == "note" || n.Stale != pin.Current {
 			d.visited.Store(step, true)
 		}

@@ -57,6 +57,7 @@ type Site struct {
 
 	byKey                                       map[string]int
 	byHash, byLandmark, byPage, byName, byLabel table
+	byText                                      table // by the workspace and the hash
 	partsOf                                     table // by the statement's key
 	pages                                       func() []string
 	byPathEnd                                   func() map[string]string
@@ -72,6 +73,7 @@ func NewSite(count int, source Source) *Site {
 		s.byKey[s.Block(i).Key] = i
 	}
 	s.byHash = s.newTable(func(b Block) string { return b.Hash })
+	s.byText = s.newTable(func(b Block) string { return b.workspace() + "/" + b.Hash })
 	s.byLandmark = s.newTable(func(b Block) string { return b.Landmark })
 	s.byPage = s.newTable(func(b Block) string { return b.Page })
 	s.byName = s.newTable(func(b Block) string { return nameIn(b.Title, b.Role) })
@@ -111,9 +113,7 @@ func (s *Site) Position(key string) int {
 func (s *Site) WithHash(hash string) []int { return s.byHash(hash) }
 
 // twins returns the blocks of a workspace that have a hash, in order. The result is not to be changed.
-func (s *Site) twins(workspace, hash string) []int {
-	return filter(s.byHash(hash), func(i int) bool { return s.Block(i).workspace() == workspace })
-}
+func (s *Site) twins(workspace, hash string) []int { return s.byText(workspace + "/" + hash) }
 
 // Shared reports whether another block of its workspace has the text of block i.
 func (s *Site) Shared(i int) bool { return len(s.twins(s.Block(i).workspace(), s.Block(i).Hash)) > 1 }
