@@ -32,7 +32,9 @@ func FuzzEnvelope(f *testing.F) {
 
 func FuzzImage(f *testing.F) {
 	for _, format := range []imaging.Format{imaging.PNG, imaging.JPEG, imaging.GIF} {
-		f.Add(encoded(f, imaging.New(3, 2, color.Black), format))
+		whole := encoded(f, imaging.New(3, 2, color.Black), format)
+		f.Add(whole)
+		f.Add(whole[:len(whole)*2/3])
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if _, err := NewImage("Image 1", data); err == nil {

@@ -44,8 +44,6 @@ func NewImage(caption string, data []byte) (Image, error) {
 		return Image{}, errNoImage
 	case size.Width*size.Height > mostPixelsRead:
 		return Image{}, fmt.Errorf("it has more than %d million pixels", mostPixelsRead/1_000_000)
-	case format == "png" && len(data) <= mostBytesSent && scaleFor(size.Width, size.Height) == 1:
-		return Image{caption, "image/png", data}, nil
 	}
 
 	// A phone stores a photo as its sensor lay, and says in the EXIF data how to turn it. Models ignore
@@ -53,6 +51,9 @@ func NewImage(caption string, data []byte) (Image, error) {
 	picture, err := imaging.Decode(bytes.NewReader(data), imaging.AutoOrientation(true))
 	if err != nil {
 		return Image{}, errNoImage
+	}
+	if format == "png" && len(data) <= mostBytesSent && scaleFor(size.Width, size.Height) == 1 {
+		return Image{caption, "image/png", data}, nil
 	}
 	width, height := picture.Bounds().Dx(), picture.Bounds().Dy()
 	if scale := scaleFor(width, height); scale < 1 {
