@@ -39,6 +39,9 @@ func authorsRefusal(t *threads.Thread, command *threads.Comment) string {
 		return "you are no longer listed among the site's authors"
 	case words == nil:
 		return "it makes a note of your own answer, and you have given none here; " + writeAgain
+	case !command.Remark && command.Author.ID == t.Author().ID:
+		// Their last comment may well be a question, or thanks for the answer.
+		return "in a thread of your own it is not clear which words you mean; " + writeAgain
 	case command.Edited() || words.Edited():
 		return "your comment was edited, and any collaborator can edit one; " + writeAgain
 	}

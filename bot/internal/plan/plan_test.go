@@ -145,6 +145,7 @@ var table = []struct {
 	{"below the mode publish it is held", config.Live, "ann, bea, bea /publish", "hold 3"},
 	{"and no model drafts it again", config.Publish, "ann, bea, bea /publish, cg held 3, journal lost", ""},
 	{"it needs words of their own", config.Publish, "ann, author, bea /publish", "refuse 3"},
+	{"which in their own thread stand under it", config.Publish, "bea, author, bea, bea /publish", "refuse 4"},
 	{"that nobody has edited", config.Publish, "ann, bea, edit 2, bea /publish", "refuse 3"},
 	{"and a place on the list", config.Publish, "ann, gone, gone /publish", "refuse 3"},
 	{"it waits its turn behind a reader's", config.Publish, "ann, bea, ann /publish, bea /publish", "publish 3"},
