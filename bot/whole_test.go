@@ -156,6 +156,33 @@ func TestACommandIsNotRefusedWhileItsPageIsMissing(t *testing.T) {
 	p.wantNotes(lemmaKey, note{Kind: "reader", By: "ann", Text: "Count them."})
 }
 
+func TestNothingIsDecidedWhileTheBrowserCannotStart(t *testing.T) {
+	const drawn = `<div id="app"></div><script>app.innerHTML = '<p id="lem-pouch">Every wallaby is finite.</p>'</script>`
+	p := newProject(t, config.Publish)
+	p.Write(lemmaPage, cgtest.Page(drawn))
+	p.Write("browser", "#!/bin/sh\nexit 1\n")
+	p.Edit("cg.toml", "[site]\n", "[site]\ngit = \"site\"\nbrowser = \""+p.Path("browser")+"\"\n")
+	p.Edit("cg.toml", "[[workspace]]\n", "[[workspace]]\nrender = true\n")
+	pages := p.In("site")
+	for _, command := range []string{"init", "add --all", "commit --message=Pages"} {
+		pages.Git(strings.Fields(command)...)
+	}
+	n := p.askOnLemma()
+	p.hub.Comment(n, "ann", "/publish")
+	for range 3 {
+		cgtest.Contains(t, p.poll(time.Hour).Stdout, "waits")
+	}
+	p.wantCalls(0)
+	p.said(n, 0)
+	p.wantWait(n, bot.Unanswered)
+
+	p.withLemma().Edit("cg.toml", "render = true", "")
+	pages.Git("commit", "--all", "--message=No script")
+	p.poll(time.Hour)
+	cgtest.Contains(t, p.model.Calls()[0].Prompt, "wallaby")
+	p.wantNotes(lemmaKey, note{Kind: "reader", By: "ann", Text: claudetest.UsualNote})
+}
+
 func TestAQuestionOnAWithdrawnBlockIsFlagged(t *testing.T) {
 	p := newUndeployed(t, config.Live).withLemma().deployed()
 	p.Write(lemmaPage, cgtest.Page(`<p id="def-other">Something else entirely.</p>`))

@@ -9,6 +9,7 @@ import (
 )
 
 func TestCommands(t *testing.T) {
+	t.Parallel()
 	f, s := project(t, settings)
 	if got := f.CG("reader", "show", "--json").Stdout; got != "[]\n" {
 		t.Errorf("with no summary: %q", got)

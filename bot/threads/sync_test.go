@@ -31,16 +31,23 @@ func newLaptop(t *testing.T, hub *githubtest.Server) *laptop {
 
 // try is one run, which like a real one starts from the disk.
 func (l *laptop) try(full bool) error {
+	m, err := l.sync(full)
+	if err == nil {
+		_, err = m.Save()
+	}
+	return err
+}
+
+func (l *laptop) sync(full bool) (*Mirror, error) {
 	m, err := Open(l.cfg)
 	cgtest.Must(l.T, err)
 	client, err := github.New(l.cfg, l.token, l.hub)
 	cgtest.Must(l.T, err)
 	if _, err := m.Sync(l.T.Context(), client, full); err != nil {
-		return err
+		return nil, err
 	}
 	m.Place(index(l.T))
-	_, err = m.Save()
-	return err
+	return m, nil
 }
 
 func (l *laptop) pull() map[string]string {
@@ -52,12 +59,19 @@ func (l *laptop) pull() map[string]string {
 // agrees checks the mirror against one that is pulled from nothing.
 func (l *laptop) agrees(t *testing.T) {
 	t.Helper()
-	if diff := cmp.Diff(newLaptop(t, l.hub).pull(), l.pull()); diff != "" {
-		t.Errorf("(-fresh +kept)\n%s", diff)
+	fresh, err := newLaptop(t, l.hub).sync(false)
+	cgtest.Must(t, err)
+	want := map[string]string{}
+	for _, thread := range fresh.All() {
+		want[fileName(thread.Number)] = string(fresh.render(thread))
+	}
+	if diff := cmp.Diff(want, l.pull()); diff != "" {
+		t.Errorf("(-fresh +updated)\n%s", diff)
 	}
 }
 
 func TestThreadFile(t *testing.T) {
+	t.Parallel()
 	hub := githubtest.InProcess(t)
 	n := hub.Open("ann", "[ws/def-a] Why\x1b[2J?", "Line one\r\nline two\r\n\r\n---\r\n"+link)
 	hub.Label(n, "ws/def-a")
@@ -123,6 +137,7 @@ func crowded(t *testing.T) (hub *githubtest.Server, firstComment int64) {
 }
 
 func TestChangesArriveAtTheNextSync(t *testing.T) {
+	t.Parallel()
 	hub, first := crowded(t)
 	l := newLaptop(t, hub)
 	l.pull()
@@ -143,6 +158,7 @@ func TestChangesArriveAtTheNextSync(t *testing.T) {
 }
 
 func TestNothingNewCostsThreeConditionalRequests(t *testing.T) {
+	t.Parallel()
 	hub, _ := crowded(t)
 	l := newLaptop(t, hub)
 	for range 2 {
@@ -166,6 +182,7 @@ func TestNothingNewCostsThreeConditionalRequests(t *testing.T) {
 }
 
 func TestOneChangeInABusyRepositoryCostsFewRequests(t *testing.T) {
+	t.Parallel()
 	hub := githubtest.InProcess(t)
 	for range 450 {
 		hub.Comment(hub.Open("ann", "Why?", ""), "bob", "Because.")
@@ -182,6 +199,7 @@ func TestOneChangeInABusyRepositoryCostsFewRequests(t *testing.T) {
 }
 
 func TestAChangeDuringTheScanIsNotMissed(t *testing.T) {
+	t.Parallel()
 	for at := range 9 {
 		hub, first := crowded(t)
 		l, requests := newLaptop(t, hub), 0
@@ -201,6 +219,7 @@ func TestAChangeDuringTheScanIsNotMissed(t *testing.T) {
 }
 
 func TestDeletionsArriveWithTheDailyResync(t *testing.T) {
+	t.Parallel()
 	hub, first := crowded(t)
 	l := newLaptop(t, hub)
 	l.pull()
@@ -216,6 +235,7 @@ func TestDeletionsArriveWithTheDailyResync(t *testing.T) {
 }
 
 func TestNoFailureEmptiesTheMirror(t *testing.T) {
+	t.Parallel()
 	hub := githubtest.InProcess(t)
 	hub.Open("ann", "Why?", "")
 	l := newLaptop(t, hub)
@@ -243,6 +263,7 @@ func TestNoFailureEmptiesTheMirror(t *testing.T) {
 }
 
 func TestWhatIsLostLocallyComesBack(t *testing.T) {
+	t.Parallel()
 	hub, _ := crowded(t)
 	l := newLaptop(t, hub)
 	l.pull()
@@ -259,6 +280,7 @@ func TestWhatIsLostLocallyComesBack(t *testing.T) {
 }
 
 func TestCommentsPastTheEndOfGitHubsListAreReadByThread(t *testing.T) {
+	t.Parallel()
 	hub, _ := crowded(t)
 	l, lists := newLaptop(t, hub), 0
 	hub.Intercept(func(r githubtest.Request) *githubtest.Fault {
