@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
@@ -34,6 +36,7 @@ func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() 
 	for _, b := range g.core() {
 		ownWords += g.textOf(b) + "\n"
 	}
+	question = g.withoutOwnKind(question)
 	queries := []query{
 		{question, nil},
 		{question, func(p passage) bool { return slices.Contains(g.companions, p.page) }},
@@ -50,6 +53,16 @@ func (g *gatherer) searchFor(ctx context.Context, question string) (wait func() 
 		}
 		return findings{found[0], found[1], found[2]}
 	}
+}
+
+// withoutOwnKind takes "lemma" out of a question on a lemma. It means that one, and would find every other.
+func (g *gatherer) withoutOwnKind(question string) string {
+	core := g.core()
+	isOwnKind := func(word string) bool {
+		kind := blocks.KindNamed(strings.TrimFunc(word, unicode.IsPunct))
+		return slices.ContainsFunc(core, func(b *blocks.Block) bool { return b.Kind == kind })
+	}
+	return strings.Join(slices.DeleteFunc(strings.Fields(question), isOwnKind), " ")
 }
 
 // search returns the hits for each query, the best first. Beside an error some have none.

@@ -29,6 +29,7 @@ func newGraph(t *testing.T) *project {
 	node("T1-b3-a2", "Forests have two colours", "Every forest can be coloured with two COLOURS, so that no edge has one twice.",
 		`By <a href="../T1-a2-b3/index.html">T1-a2-b3</a> some vertex is LONELY.`,
 		"An objection, not settled: FOREIGN.", "The objection in r1 has been settled: FOREIGN.")
+	p.Write("site/apart.html", cgtest.Page(`<div class="lemma" id="lem-apart"><b>Lemma.</b> UNRELATED</div>`))
 	return p
 }
 
@@ -42,7 +43,7 @@ func TestAPromptFollowsTheGraph(t *testing.T) {
 	}
 	for _, c := range []struct{ at, question, has, lacks string }{
 		{"T1-a2-b3", "Has the objection in r1 been settled?", "EMPTY MENDED INDUCTION", "FOREIGN"},
-		{"T1-a2-b3", "What is this lemma used for?", "LONELY", "FOREIGN"},
+		{"T1-a2-b3", "What is this lemma used for?", "LONELY", "FOREIGN UNRELATED"},
 		{"Step 1 of T1-b3-a2", "Why?", "COLOURS", "INDUCTION EMPTY"},
 		{"w/thm-main", "Is this T1-a2-b3?", "INDUCTION", "COLOURS"},
 	} {

@@ -21,7 +21,7 @@ var pages = map[string][]string{
 	"old/a.html":    {"Old", "old lemma Lemma 8"},
 	"new/a.html":    {"New", "new lemma Lemma 8"},
 	"zh.html":       {"数论", "ch3 section 第3章 同余", "z32 theorem 定理 3.2", "fermat theorem 费马小定理", `tex theorem 定理 \(x\)`, `let theorem Theorem. Let \(x\) be odd`},
-	"graph.html":    {"Graph", "n23 lemma Q1-L2-L3: Small families", "n322 lemma Q1-L3-L2-L2: Large families", "n2 lemma Q1-L2: All families"},
+	"graph.html":    {"Graph", "n23 lemma Q1-L2-L3: Small families", "n322 lemma Q1-L3-L2-L2: Large families", "n2 lemma Q1-L2: All families", "odd proposition `prop:odd_sums`"},
 	"ru.html":       {"Кольца", "r51 theorem Теорема 5.1"},
 }
 
@@ -58,6 +58,8 @@ func TestWhatWordsName(t *testing.T) {
 		"по теореме 5.1":                    "r51",
 		"Why Q1-L2-L3?":                     "n23",
 		"q1-l2, and Q1-L3-L2":               "n2",
+		"by `prop:odd_sums`":                "odd",
+		"by Prop. `prop:even_sums`":         "",
 		"Let it be.":                        "",
 		"Question 3":                        "",
 		"An overview: it walks at 9.3 km/h": "",

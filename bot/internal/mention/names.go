@@ -26,7 +26,7 @@ type named struct {
 
 var (
 	formula   = regexp.MustCompile(`\\\(.*?\\\)`)
-	nameBreak = regexp.MustCompile(`[()\[\]（）;:：,，/|]| [—–-] |\. `)
+	nameBreak = regexp.MustCompile(`[()\[\]（）;：,，/|]| [—–-] |[.:] `)
 	// eponyms are Chapman–Kolmogorov, in whatever title.
 	eponyms = regexp.MustCompile(`\p{Lu}\p{Ll}+(?:(?:--|[-–—])\p{Lu}\p{Ll}+)+`)
 
@@ -54,7 +54,8 @@ func nameStems(text string) (stems []string, result bool) {
 func namesIn(title string) (list []name) {
 	title = formula.ReplaceAllLiteralString(title, "$")
 	for _, printed := range append(nameBreak.Split(title, -1), eponyms.FindAllString(title, -1)...) {
-		if printed = strings.Trim(printed, " ."); printed == "" || strings.Contains(printed, "$") || blocks.KindNamed(printed) != "" {
+		printed = strings.Trim(printed, " .:`")
+		if printed == "" || strings.Contains(printed, "$") || blocks.KindNamed(printed) != "" {
 			continue
 		}
 		if stems, result := nameStems(printed); len(strings.Join(stems, "")) > 2 {
