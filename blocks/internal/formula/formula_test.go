@@ -61,6 +61,8 @@ func TestMathML(t *testing.T) {
 		`<mrow href="#lem">` + a + "</mrow>":                                                                             `\href{#lem}{a}`,
 		"<mo>(</mo><mtable><mtr><mtd>" + a + "</mtd><mtd></mtd></mtr><mtr><mtd>" + b + "</mtd></mtr></mtable><mo>)</mo>": `\begin{pmatrix}a &  \\ b\end{pmatrix}`,
 
+		`<mo>(</mo><mtable columnlines="none solid" rowlines="solid"><mtr><mtd/><mtd/><mtd>` + a + "</mtd></mtr><mtr/></mtable><mo>)</mo>": `(\begin{array}{cc|c} &  & a \\ \hline \end{array})`,
+
 		"<mfrac>" + a + "</mfrac>":           "",
 		a + "<mlongdiv>" + b + "</mlongdiv>": "",
 	})

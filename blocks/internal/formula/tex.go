@@ -105,7 +105,7 @@ func (w *writer) row(list []*element) {
 	if len(list) == 3 && list[1].name == "mrow" && len(list[1].children) == 1 {
 		list = []*element{list[0], list[1].children[0], list[2]}
 	}
-	if len(list) == 3 && list[1].name == "mtable" && list[2].name == "mo" {
+	if len(list) == 3 && list[1].name == "mtable" && list[2].name == "mo" && !isRuled(list[1]) {
 		if environment := matrices[onlyText(list[0])+onlyText(list[2])]; environment != "" {
 			w.table(list[1], environment)
 			return
@@ -212,11 +212,18 @@ func (w *writer) table(e *element, environment string) {
 	if environment == "" && strings.HasPrefix(e.attribute("columnalign"), "right left") {
 		environment = "aligned"
 	}
-	environment = cmp.Or(environment, "matrix")
-	w.write(`\begin{` + environment + "}")
+	environment, columns := cmp.Or(environment, "matrix"), ""
+	if isRuled(e) {
+		environment, columns = "array", columnsOf(e)
+	}
+	w.write(`\begin{` + environment + "}" + columns)
+	rowLines := strings.Fields(e.attribute("rowlines"))
 	for i, line := range e.children {
 		if i > 0 {
 			w.write(` \\ `)
+		}
+		if hasLineBefore(rowLines, i) {
+			w.write(`\hline `)
 		}
 		cells, number := line.children, ""
 		if line.name == "mlabeledtr" && len(cells) > 0 && line.node.Namespace == "math" {
@@ -233,6 +240,34 @@ func (w *writer) table(e *element, environment string) {
 		}
 	}
 	w.write(`\end{` + environment + "}")
+}
+
+// isRuled reports whether a table has lines between its rows or columns, as an augmented matrix does.
+func isRuled(table *element) bool {
+	lines := table.attribute("columnlines") + table.attribute("rowlines")
+	return strings.Contains(lines, "solid") || strings.Contains(lines, "dashed")
+}
+
+// hasLineBefore reads MathML's list of the lines between rows or columns, whose last entry holds for all further ones.
+func hasLineBefore(lines []string, i int) bool {
+	return i > 0 && len(lines) > 0 && lines[min(i, len(lines))-1] != "none"
+}
+
+// columnsOf returns the argument of TeX's array for a table, such as {cc|c}.
+func columnsOf(table *element) string {
+	count := 0
+	for _, line := range table.children {
+		count = max(count, len(line.children))
+	}
+	var columns strings.Builder
+	lines := strings.Fields(table.attribute("columnlines"))
+	for i := range count {
+		if hasLineBefore(lines, i) {
+			columns.WriteByte('|')
+		}
+		columns.WriteByte('c')
+	}
+	return "{" + columns.String() + "}"
 }
 
 // multiscripts writes a base with pairs of scripts after it, and those after an mprescripts before it.

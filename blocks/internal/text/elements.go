@@ -36,6 +36,9 @@ func (w *writer) node(n *dom.Node) {
 		}
 		w.withEmphasis(n)
 		w.inTitle = inTitle
+		if w.oneLine && n.IsInline() {
+			w.ends[n.Pos] = len(w.out)
+		}
 	}
 }
 

@@ -21,6 +21,8 @@ type Text struct {
 
 	// By the position of a node: where the text from it on starts, and where that before it ends.
 	from, to []int32
+	// By the position of an element within a cell or between two signs: where it ends, since to may count what closes those.
+	ends map[int]int
 }
 
 // Write returns the text of a page.
@@ -45,6 +47,9 @@ func (t *Text) Of(n *dom.Node) Span { return t.Between(n.Pos, n.End) }
 // Words is Of without the marks of emphasis at either end.
 func (t *Text) Words(n *dom.Node) Span {
 	s := t.Of(n)
+	if end, known := t.ends[n.Pos]; known {
+		s.End = max(s.Start, min(s.End, end))
+	}
 	s.Start = s.End - len(strings.TrimLeft(t.Markdown[s.Start:s.End], "*"))
 	s.End = s.Start + len(strings.TrimRight(t.Markdown[s.Start:s.End], "*"))
 	return s

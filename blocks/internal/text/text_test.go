@@ -68,6 +68,7 @@ func TestWhatCanChangeWhileTheMathematicsStays(t *testing.T) {
 		"a fold's bare label":       {`<details><summary>why</summary>a</details>`, `<details><summary>Show the argument</summary>a</details>`},
 		"a list of backlinks":       {`<p>a</p><p>Used by: —</p>`, `<p>a</p><p><b>Used by:</b> <a href="b.html">the wheel lemma</a></p>`},
 		"a link's kind and name":    {`by <a href="#a">Lemma 2 (Spokes)</a>`, `by <a href="#a">Proposition 3.1 (Rims)</a>`},
+		"a link that ends a cell":   {`<table><tr><td><a href="#a">T1-L2</a></td></tr></table>`, `<table><tr><td><a href="#a">T1-L3</a> </td></tr></table>`},
 		"a link's label":            {`by <a href="a.html">T1-L2</a>`, `by <a href="b/a.html"><code>lem:rim</code></a>`},
 		"a link in a formula":       {`$a \href{#a}{\text{Lemma 2}} \href{a.html}{b}$`, `$a \href{#c}{\text{Lemma 3}} \href{c.html}{b}$`},
 		"spacing in a formula":      {`$a\,b \quad c \text{ if so }$`, `\(a b~c\text{if  so}\)`},

@@ -47,7 +47,7 @@ const (
 
 func newWriter(page *outline.Page) *writer {
 	size := len(page.Nodes) + 1
-	w := &writer{Text: &Text{from: make([]int32, size), to: make([]int32, size)}, page: page, edges: make([]bool, size)}
+	w := &writer{Text: &Text{from: make([]int32, size), to: make([]int32, size), ends: map[int]int{}}, page: page, edges: make([]bool, size)}
 	length := 0
 	for pos := range page.Nodes {
 		if n := &page.Nodes[pos]; n.IsText() && page.IsText(n) {
