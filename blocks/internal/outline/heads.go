@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -124,17 +125,29 @@ func (p *Page) isStyled(n *dom.Node) bool {
 
 // isReference reports whether a title is a link to another place, as in a list of theorems.
 func (p *Page) isReference(head, block *dom.Node) bool {
-	first := head
-	for first.DataAtom != atom.A && first.FirstShown() != nil {
-		first = first.FirstShown()
-	}
-	link := first.Closest(func(n *dom.Node) bool { return n.DataAtom == atom.A })
-	if link == nil || link.Get("href") == "" || !p.saysIn(link) {
+	link := leadingLink(head)
+	if link == nil || link.Get("href") == "" || !p.saysIn(link) || p.startsWithTag(head) {
 		return false
 	}
 	_, id, _ := strings.Cut(link.Get("href"), "#")
 	target, _ := p.WithID(id)
 	return target == nil || !overlap(block, target)
+}
+
+// leadingLink returns the link in which the first thing that n shows lies, or nil.
+func leadingLink(n *dom.Node) *dom.Node {
+	for n.DataAtom != atom.A && n.FirstShown() != nil {
+		n = n.FirstShown()
+	}
+	return n.Closest(func(n *dom.Node) bool { return n.DataAtom == atom.A })
+}
+
+var permanentTag = regexp.MustCompile(`^\[[0-9A-Z]{3,6}\]$`)
+
+// startsWithTag reports whether a title starts with a link to its block's own page, as in "[00A3] Lemma".
+func (p *Page) startsWithTag(head *dom.Node) bool {
+	link := leadingLink(head)
+	return link != nil && permanentTag.MatchString(p.opening(link))
 }
 
 func overlap(a, b *dom.Node) bool { return a.Holds(b) || b.Holds(a) }

@@ -84,11 +84,7 @@ func (p *Page) listsLinks(n *dom.Node) bool {
 		return false
 	}
 	for item := n.FirstShown(); item != nil; item = item.NextShown() {
-		first := item
-		for first != nil && first.DataAtom != atom.A {
-			first = first.FirstShown()
-		}
-		if first == nil {
+		if leadingLink(item) == nil {
 			return false
 		}
 	}

@@ -65,18 +65,18 @@ type Block struct {
 	OuterKind string
 	FigureID  string // of the first figure in a block that is named ByCounter
 
-	sign        sign
-	certain     bool   // the sign is a sure one
-	proofByBox  bool   // its class says that it is a proof, and its title something else
-	runIn       bool   // it starts with a paragraph or a title, so it may go on after its element
-	framed      bool   // that element sets it off from the running text
-	retitled    bool   // Head is the title that its text starts with, under a box's bare one
-	titleOnly   bool   // that element holds nothing but the title
-	titleSays   bool   // Head holds some of its text too: a step's claim, or all after a plain title
-	allTitle    bool   // Head reads as a whole statement, so it needs no more text
-	lastBefore  *Block // the prover's last statement when this one opened
-	standsApart bool   // no statement stands before this proof in its section, so none lends it a key
-	proved      bool   // a proof of it has ended
+	sign       sign
+	certain    bool   // the sign is a sure one
+	proofByBox bool   // its class says that it is a proof, and its title something else
+	runIn      bool   // it starts with a paragraph or a title, so it may go on after its element
+	framed     bool   // that element sets it off from the running text
+	retitled   bool   // Head is the title that its text starts with, under a box's bare one
+	titleOnly  bool   // that element holds nothing but the title
+	titleSays  bool   // Head holds some of its text too: a step's claim, or all after a plain title
+	allTitle   bool   // Head reads as a whole statement, so it needs no more text
+	lastBefore *Block // the prover's last statement when this one opened
+	keyedAlone bool   // stored keys of such a proof do not name its statement, which stands apart or has a tag for its title
+	proved     bool   // a proof of it has ended
 }
 
 // A sign is what made an element the start of a block.

@@ -74,6 +74,8 @@ func TestOutlines(t *testing.T) {
 		{"a list of facts about a page", `<dl><dt>key example</dt><dd>It is v1.</dd><dt>Example</dt><dd>Take v2.</dd></dl>`, `v1 example "Example" {v2}`},
 		{"a chapter that is none", `<h1>Wheels</h1><h2>History</h2><p>If v1.</p><h2>Proof</h2><p>As v2.</p>`, `section "Wheels" {section "History" {v1} proof "Proof" {v2}}`},
 		{"an entry, and the record about it", `<h1>Wheels</h1><p><b>Definition.</b> If v1.</p><p>Also v2.</p><ul><li><b>status:</b> v3</li></ul>`, `section "Wheels" {definition "Definition" {v1 v2} v3}`},
+		{"the same in a wrapper", `<div id="doc"><p><b>Definition.</b> If v1.</p><ul><li><b>role:</b> v2</li></ul></div>`, `definition "Definition" {v1} v2`},
+		{"a permanent tag before the kind", `<div><header><a href="00A3.html">[00A3]</a> <span>Lemma</span></header><div><p>If v1.</p></div></div>`, `lemma "[00A3] Lemma" {v1}`},
 		{"an entry that another page reprints", `<h2><a href="a.html">Wheels</a></h2><p><b>Definition.</b> If v1.</p><p>Also v2.</p><h2>More</h2><p><b>Lemma.</b> If v3.</p><p>Next v4.</p>`,
 			`section "Wheels" {definition "Definition" {v1 v2}} section "More" {lemma "Lemma" {v3} v4}`},
 	} {

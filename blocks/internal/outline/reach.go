@@ -21,6 +21,12 @@ func (p *Page) reach(b *Block, later []*Block) int {
 		}
 	case b.Generated && b.ID != "" && next != nil && p.Is(next, markup.Continuation) && strings.HasSuffix(next.ID, "-"+b.ID):
 		return next.End
+	case b.sign == byTitle && b.IsStatement() && b.Head != nil && b.Head.IsInline():
+		for child := range n.Children() {
+			if p.isRecord(child) { // The element holds a whole entry, of which the statement is the first part.
+				return child.Pos
+			}
+		}
 	}
 	return end
 }

@@ -139,9 +139,10 @@ func (p *Page) provedBy(proof *Block, named map[string]*Block) *Block {
 		return named[name]
 	}
 	if proof.Statement == nil {
-		proof.standsApart = true
+		proof.keyedAlone = true
 		return p.subjectOf(proof)
 	}
+	proof.keyedAlone = proof.Statement.Head != nil && proof.Statement.ID == "" && p.startsWithTag(proof.Statement.Head)
 	return proof.Statement
 }
 
@@ -195,7 +196,7 @@ func (p *Page) proofNaming(b *Block) Naming {
 	_, repeated := p.WithID(b.ID)
 	hasID := b.ID != "" && !repeated
 	switch {
-	case b.Statement != nil && !b.standsApart && b.Statement.Naming != ByTitle && (b.Statement.Sure || !b.Sure || !hasID):
+	case b.Statement != nil && !b.keyedAlone && b.Statement.Naming != ByTitle && (b.Statement.Sure || !b.Sure || !hasID):
 		b.Sure = b.Statement.Sure && b.certain
 		return ByStatement
 	case hasID:
