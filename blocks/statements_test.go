@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 )
 
@@ -30,7 +31,7 @@ func box(kind, id, title, text string) string {
 func link(href, text string) string { return fmt.Sprintf(`<a href=%q>%s</a>`, href, text) }
 
 // proofGraph has a folder for each node, with its statement, its proof and a graph with a panel.
-func proofGraph(t *testing.T) *blocks.Index {
+func proofGraph(t testing.TB) *blocks.Index {
 	t.Helper()
 	const goal = "Which graphs are trees, and how can one tell that from the number of their edges?"
 	return site(t, nil,
@@ -109,6 +110,7 @@ func TestLookupTakesWhatPeopleKnowABlockBy(t *testing.T) {
 		{graph, "trees have leaves", "w/L1/node/lemma-1"},
 		{graph, "w/L1/lemma-1", "w/L1/node/lemma-1"},
 		{graph, "def:leaf", "w/words/leaf/definition-1"},
+		{graph, "leaf", "w/words/leaf/definition-1"},
 		{graph, "Step 2 of L2", "w/L1/L2/proof/step-2"},
 		{graph, "https://example.org/site/L1/L2/", "w/L1/L2/node/lemma-1"},
 		{graph, "L1/L2/index.html#L1", "w/L1/node/lemma-1"},
@@ -251,6 +253,7 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 		{proofWith("By " + link("chapter.html", "Lemma 3")), "t.proof>three", ""},
 		{proofWith("By " + link("chapter.html#more", "Lemma 2")), "t.proof>two", ""},
 		{proofWith("See " + link("chapter.html", "the chapter")), "", ""},
+		{proofWith(`\[a \overset{\href{chapter.html\#two}{L}}{=} b\]`), "t.proof>two", ""},
 		{proofWith("By " + link("graph.html#L1", "that")), "t.proof>one", ""},
 		{proofWith("By " + link("graph.html", "L1")), "t.proof>one", ""},
 		{theorem + `<div class="proof" data-cg-uses="L1">Clear.</div>`, "t.proof>one", ""},
@@ -315,5 +318,43 @@ func TestEachOfThousandsOfUnknownUsesIsReported(t *testing.T) {
 	warnings := site(t, nil, "p.html", body.String()).CitationWarnings()
 	if len(warnings) != count || !strings.Contains(warnings[0].Fix, "w/lem-0") {
 		t.Errorf("there are %d warnings, and the first is %v", len(warnings), warnings[0])
+	}
+}
+
+func TestAPageThatIsAStatementCitesWhatItLists(t *testing.T) {
+	x := site(t, nil, "paths.html", box("lemma", "paths", "Lemma", "A finite graph has a longest path."),
+		"leaf.html", `<h1>Trees have leaves</h1><h2>Depends on</h2><ul><li>`+link("paths.html", "Longest paths")+`</li></ul><p>`+leaves+`</p><h2>Proof</h2><p>Take an end.</p>`)
+	statement, err := x.Lookup("leaf.html")
+	cgtest.Must(t, err)
+	proof, err := x.Lookup("Proof of Trees have leaves")
+	cgtest.Must(t, err)
+	if statement.Name != "Trees have leaves" || len(statement.Cites) > 0 || fmt.Sprint(proof.Cites) != "[w/paths]" {
+		t.Errorf("%s cites %v, and its proof %v", statement.Name, statement.Cites, proof.Cites)
+	}
+}
+
+func TestAPublishedIndexKeepsNamesAndCopies(t *testing.T) {
+	x := proofGraph(t)
+	var pages []*blocks.Page
+	for _, p := range x.Pages() {
+		data, err := x.MarshalIndex(p, blocks.ScriptSettings{})
+		cgtest.Must(t, err)
+		read, err := blocks.UnmarshalIndex(data)
+		cgtest.Must(t, err)
+		pages = append(pages, read)
+	}
+	published := blocks.PublishedIndex(pages, nil)
+	if diff := cmp.Diff(described(x), described(published)); diff != "" {
+		t.Error(diff)
+	}
+	if copies := published.Copies(published.Block("w/L1/node/lemma-1")); len(copies) != 2 {
+		t.Errorf("L1 has %d copies", len(copies))
+	}
+}
+
+func TestAProofIsNamedAfterANumberInBrackets(t *testing.T) {
+	x := site(t, nil, "p.html", box("lemma", "l", "[12] Lemma", leaves)+box("proof", "", "Proof", "Clear."))
+	if got := x.Block("w/l.proof").Name; got != "Proof of 12 Lemma" {
+		t.Errorf("it is named %q", got)
 	}
 }

@@ -20,11 +20,11 @@ func (b *Block) lead() string {
 	switch {
 	case number == "" || !found:
 		return ""
-	case strings.Trim(before, "( ") == "": // The kind follows, as in "3.2 Theorem".
-		kind, _, _ := strings.Cut(strings.TrimLeft(after, ".) "), " ")
+	case strings.Trim(before, "([ ") == "": // The kind follows, as in "3.2 Theorem".
+		kind, _, _ := strings.Cut(strings.TrimLeft(after, ".)] "), " ")
 		return strings.TrimSpace(number + " " + strings.TrimRight(kind, ".:"))
 	}
-	return strings.TrimLeft(before, "( ") + number
+	return strings.TrimLeft(before, "([ ") + number
 }
 
 // statedInTitle returns what b's title says beside its kind, its number and a name in parentheses.

@@ -81,6 +81,17 @@ func TestADigestCoversWhatIsBehindAThingAndNoKey(t *testing.T) {
 	}
 }
 
+func TestAnEditOfAnEnvironmentReachesItsUsers(t *testing.T) {
+	digest := func(open, shut string) string {
+		preamble := fmt.Sprintf(`<p hidden>$\newenvironment{mat}{\left%s}{\right%s}$</p>`, open, shut)
+		g := graphOf(t, map[string]string{"p.html": preamble + theorem(`So $\begin{mat}a\end{mat} = 1$.`)})
+		return g.Digest(g.Of(g.Block("w/thm")))
+	}
+	if digest("(", ")") == digest("|", "|") || digest("(", ")") != digest("( ", " )") {
+		t.Error("bars for brackets are an edit, and spaces are none")
+	}
+}
+
 func TestPagesMayDefineAMacroDifferently(t *testing.T) {
 	pages := map[string]string{}
 	for i, field := range []string{"k", "k", "l"} {

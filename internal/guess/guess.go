@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // How alike two names are, from 0 to 1.
@@ -31,7 +32,7 @@ const (
 // are the pages that were written down with the old key, in any spelling.
 func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 	cut := strings.LastIndexAny(old, "/#")
-	scope, id := old[:max(cut, 0)], words(old[cut+1:])
+	scope, id := old[:max(cut, 0)], parts(old[cut+1:])
 	workspace, under, _ := strings.Cut(strings.ToLower(scope), "/")
 	if len(id) == 0 {
 		return nil
@@ -81,7 +82,7 @@ func isCommon(id []string) bool {
 }
 
 func likeness(id []string, b *blocks.Block) float64 {
-	name := words(b.Key[strings.LastIndexByte(b.Key, '/')+1:])
+	name := parts(b.Key[strings.LastIndexByte(b.Key, '/')+1:])
 	old, today := strings.Join(id, ""), strings.Join(name, "")
 	switch {
 	case old == today:
@@ -96,7 +97,7 @@ func likeness(id []string, b *blocks.Block) float64 {
 	// The first word is mostly the kind, which says little about which one is meant.
 	kind := 0.0
 	if len(id) > 1 && len(name) > 1 && id[0] == name[0] {
-		if within(id[1:], words(b.Title)) {
+		if within(id[1:], parts(b.Title)) {
 			return retitled
 		}
 		kind, old, today = sameKind, strings.Join(id[1:], ""), strings.Join(name[1:], "")
@@ -104,9 +105,11 @@ func likeness(id []string, b *blocks.Block) float64 {
 	return max(kind, 1-float64(levenshtein.ComputeDistance(old, today))/float64(max(len([]rune(old)), len([]rune(today)))))
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+// separators part the words of an id, and would not part those of a sentence.
+var separators = strings.NewReplacer(":", " ", ".", " ")
+
+// parts returns the words of an id or a title.
+func parts(text string) []string { return words.Split(separators.Replace(text)) }
 
 func within(some, all []string) bool {
 	return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })

@@ -67,3 +67,19 @@ func TestStems(t *testing.T) {
 		t.Errorf("got %q and %q", typed, printed)
 	}
 }
+
+func FuzzScan(f *testing.F) {
+	for _, text := range []string{"A ﬁnite, non-empty Tree.", `Zorn’s $\alpha_i \le 2.5$`, "正规子群 Q1-L2", "группе\xff", "İǅ\u00ad"} {
+		f.Add("pt", text)
+	}
+	f.Fuzz(func(t *testing.T, tag, text string) {
+		list, _ := words.Scan(text)
+		for _, w := range list {
+			if w.Text == "" || strings.Contains(w.Text, " ") {
+				t.Errorf("%q has the word %q", text, w.Text)
+			}
+			words.LanguageOf(tag).Base(w.Text)
+		}
+		words.Stems(text)
+	})
+}

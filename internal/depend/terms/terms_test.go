@@ -57,3 +57,41 @@ func TestAgreement(t *testing.T) {
 		}
 	}
 }
+
+func TestEverydayWordsOfEachLanguage(t *testing.T) {
+	//nolint:misspell // other languages
+	for tag, list := range map[string]string{
+		"en": "sets tree", "de": "Mengen Baum", "fr": "ensembles arbre", "es": "funciones árbol", "it": "insiemi albero", "pt": "funções árvore",
+		"nl": "verzamelingen boom", "sv": "mängder träd", "da": "mængder træer", "nb": "mengder skog", "fi": "joukko metsä", "hu": "halmazok erdő",
+		"pl": "zbiór drzewo", "cs": "množina strom", "tr": "küme ağaç", "el": "σύνολο δέντρο", "ru": "множества дерево", "zh": "集合 子群", "ja": "写像 部分群",
+	} {
+		everyday, special, _ := strings.Cut(list, " ")
+		l := terms.NewLexicon[int](words.LanguageOf(tag))
+		l.Add(everyday, 0)
+		l.Add(special, 0)
+		if e := l.Lookup(everyday); e != nil && !e.Everyday {
+			t.Errorf("%s is taken for a term", everyday)
+		}
+		if e := l.Lookup(special); e == nil || e.Everyday {
+			t.Errorf("%s is not taken for a term", special)
+		}
+	}
+}
+
+// A text has no term but those that were added.
+func FuzzTerm(f *testing.F) {
+	for _, term := range []string{"spanning tree", `\(p\)-group`, "converges", "正规子群", "![a](b.png)", "s", `\`} {
+		f.Add("en", term)
+		f.Add("es", term)
+	}
+	f.Fuzz(func(t *testing.T, tag, term string) {
+		l := terms.NewLexicon[int](words.LanguageOf(tag))
+		l.Add(term, 0)
+		terms.Wording(term)
+		for _, e := range l.In(l.Read(term + ". " + term)) {
+			if e != l.Lookup(term) {
+				t.Errorf("%q has the term %q", term, e.Name)
+			}
+		}
+	})
+}
