@@ -109,8 +109,9 @@ func (p *project) live(release string) []block {
 	for _, b := range slices.Concat(spread(noted[len(noted)/4:], 3), cited[max(len(cited)-1, 0):]) {
 		p.reword(b, "formerly")
 	}
-	if last := noted[len(noted)-1]; last.Page != noted[0].Page {
-		p.Remove("site/" + last.Page)
+	citedOnPage := func(b block) int { return len(those(cited, func(c block) bool { return c.Page == b.Page })) }
+	if others := those(noted, func(b block) bool { return b.Page != noted[0].Page }); len(others) > 0 {
+		p.Remove("site/" + slices.MinFunc(others, func(a, b block) int { return citedOnPage(a) - citedOnPage(b) }).Page)
 	}
 	p.publish(release)
 	p.poll(release)
