@@ -111,3 +111,11 @@ func firstHeading(p *Page) string {
 	}
 	return p.Heading
 }
+
+// LentLabel returns the label, such as Q1-L2 or def:leaf, with which a page starts the name of a statement, or "".
+func (b *Block) LentLabel() string {
+	if !b.IsStatement() || b.Name == b.Title {
+		return ""
+	}
+	return leadingLabel(b.Name)
+}

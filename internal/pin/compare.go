@@ -74,7 +74,9 @@ func (s *Site) compare(p Pin, b *blocks.Block, things []*depend.Thing, edited bo
 	defer s.comparisons.mu.Unlock()
 	root.behind = c.pairUp(entries, c.newAmong(things, p.digests()), edited)
 	// The public branch lacks some names in RestsOn, and the order of the causes must not depend on those.
-	slices.SortStableFunc(root.behind, func(a, b *pair) int { return cmp.Or(cmp.Compare(a.name(), b.name()), cmp.Compare(a.was.Hash, b.was.Hash)) })
+	slices.SortStableFunc(root.behind, func(a, b *pair) int {
+		return cmp.Or(cmp.Compare(a.name(), b.name()), cmp.Compare(a.was.Hash, b.was.Hash))
+	})
 	c.made = append(c.made, root)
 	for grown := true; grown; {
 		grown = false

@@ -30,7 +30,7 @@ func (s *Site) newMatcher() *matcher {
 		}
 		seen := match.Block{
 			Key: b.Key, Page: b.Page, Title: b.Title, Role: roleOf(b), Hash: b.Hash, Landmark: cmp.Or(b.OwnHash, b.Hash),
-			Stock: b.Stock, Copied: len(s.Copies(b)) > 0,
+			Label: b.LentLabel(), Stock: b.Stock, Copied: len(s.Copies(b)) > 0,
 		}
 		if statement := s.statementOf(b); statement != nil {
 			seen.Statement = statement.Key

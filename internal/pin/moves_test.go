@@ -161,3 +161,16 @@ func TestAPageThatWasMissingAtAConfirmationMayComeBackEdited(t *testing.T) {
 		}
 	}
 }
+
+func TestAStatementIsKnownByTheLabelThatItsPageLendsIt(t *testing.T) {
+	t.Parallel()
+	const rewritten = "In a finite ring, whatever is no zero divisor is a unit, as counting shows."
+	node := func(label, text string) string { return "<h1>" + label + ": A claim</h1>" + bare("Lemma", text) }
+	before := map[string]string{"graph.html": node("L1", units), "other.html": node("L2", primes)}
+	for label, want := range map[string]string{"L1": "nodes/first/lemma-1 changed", "L3": "orphaned"} {
+		now := map[string]string{"graph.html": "<p>Choose a node.</p>", "nodes/first.html": node(label, rewritten), "other.html": before["other.html"]}
+		if got := placeOf(after(t, before, now, "w/graph/lemma-1")); got != want {
+			t.Errorf("as %s the note is %s, want %s", label, got, want)
+		}
+	}
+}

@@ -89,7 +89,7 @@ func (q *search) convinces(i int, frame bag) bool {
 	was, is := q.words().without(frame), q.bag(i).without(frame)
 	switch likeness, inPlace, onPage := was.likeness(is), q.inPlace(i), b.Page == q.m.Page; {
 	case hasName && (inPlace || onPage):
-		return b.Role == Section || whole >= worthNoting
+		return true
 	case hasName && !q.m.Namesakes && len(q.namesakes(q.workspace, own)) == 1:
 		return whole >= worthNoting
 	case b.Role != Section && named.differ(own): // its place may as well have gone to a new statement

@@ -10,6 +10,7 @@ type Trace struct {
 	Key    string   `json:"key,omitempty"`
 	Page   string   `json:"page,omitempty"`
 	Title  string   `json:"title,omitempty"`
+	Label  string   `json:"label,omitempty"`
 	Hash   string   `json:"hash"`
 	Text   string   `json:"text,omitempty"`
 	Cites  []string `json:"cites,omitempty"`
@@ -138,7 +139,7 @@ func (s *Site) peers(i int) []int {
 func (s *Site) place(i int) Trace {
 	b := s.Block(i)
 	return Trace{
-		Key: b.Key, Page: b.Page, Title: b.Title, Hash: b.Hash, Labelled: !s.Counted(i),
+		Key: b.Key, Page: b.Page, Title: b.Title, Label: b.Label, Hash: b.Hash, Labelled: !s.Counted(i),
 		Cites: s.Cites(i), Before: s.landmarks(i, -1), After: s.landmarks(i, +1),
 	}
 }
@@ -220,7 +221,7 @@ func (m *Memory) Anonymous() *Memory {
 	for part := m; part != nil; part = part.Statement {
 		for i := range part.Rivals {
 			rival := &part.Rivals[i]
-			rival.Key, rival.Title, rival.Text = "", "", ""
+			rival.Key, rival.Title, rival.Label, rival.Text = "", "", "", ""
 			if rival.Page != part.Page {
 				rival.Page = ""
 			}

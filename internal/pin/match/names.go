@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,15 +16,15 @@ type names struct{ title, label string }
 
 func namesOf(t Trace, role Role) names {
 	n := names{title: nameIn(t.Title, role)}
-	if t.Labelled {
-		n.label = labelIn(t.Key)
+	if t.Label != "" || t.Labelled {
+		n.label = labelIn(cmp.Or(t.Label, t.Key))
 	}
 	return n
 }
 
 func (s *Site) names(i int) names {
 	b := s.Block(i)
-	return namesOf(Trace{Key: b.Key, Title: b.Title, Labelled: !s.Counted(i)}, b.Role)
+	return namesOf(Trace{Key: b.Key, Title: b.Title, Label: b.Label, Labelled: !s.Counted(i)}, b.Role)
 }
 
 func (n names) agree(other names) bool {

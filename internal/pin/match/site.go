@@ -8,6 +8,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,7 @@ const (
 // A Block is what the matcher has to know of every block.
 type Block struct {
 	Key, Page, Title string
+	Label            string // what its page calls it, such as Q1-L2, if that is more telling than its key
 	Role             Role
 	Hash             string
 	Landmark         string // what its neighbours know it by: a hash that leaves out the blocks of a section
@@ -77,7 +79,7 @@ func NewSite(count int, source Source) *Site {
 	s.byLandmark = s.newTable(func(b Block) string { return b.Landmark })
 	s.byPage = s.newTable(func(b Block) string { return b.Page })
 	s.byName = s.newTable(func(b Block) string { return nameIn(b.Title, b.Role) })
-	s.byLabel = s.newTable(func(b Block) string { return labelIn(b.Key) })
+	s.byLabel = s.newTable(func(b Block) string { return labelIn(cmp.Or(b.Label, b.Key)) })
 	s.partsOf = s.newTable(func(b Block) string { return b.Statement })
 	s.pages = sync.OnceValue(s.listPages)
 	s.byPathEnd = sync.OnceValue(s.indexPathEnds)
