@@ -98,6 +98,7 @@ func (b *build) read(ctx context.Context) (err error) {
 		}
 		return err
 	})
+	loading.Go(func() error { return b.rememberDrafts(ctx) })
 	b.pages, err = sound(b.listing.Read(ctx))
 	err = cmp.Or(err, loading.Wait())
 	if err == nil {
@@ -105,6 +106,17 @@ func (b *build) read(ctx context.Context) (err error) {
 		b.listing.SaveCache()
 	}
 	return err
+}
+
+// rememberDrafts lets the next deploy know a draft though another branch has been checked out meanwhile.
+func (b *build) rememberDrafts(ctx context.Context) error {
+	if b.cfg.Site.Git != "" {
+		return nil
+	}
+	if _, err := b.listing.Drafts(ctx); err != nil {
+		return nil //nolint:nilerr // A build needs no git. If git cannot tell, the deploy stops and says so.
+	}
+	return b.listing.RememberDrafts()
 }
 
 func (b *build) addLines(ctx context.Context) error {

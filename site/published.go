@@ -126,10 +126,13 @@ func updatePublished(ctx context.Context, cfg *config.Config) error {
 // withdrawn: most of them are gone, or some file is no whole page any more.
 func suspectLoss(deployed source.Deployed, pages *Pages) error {
 	shown := map[source.Indexed]bool{}
+	var added, gone, emptied []string
 	for _, page := range pages.Pages() {
 		shown[source.Indexed{Sum: page.Sum, Drawing: page.Drawing}] = true
+		if _, known := deployed.Pages[page.Path]; !known {
+			added = append(added, page.Path)
+		}
 	}
-	var gone, emptied []string
 	for _, path := range slices.Sorted(maps.Keys(deployed.Pages)) {
 		switch hasMoved := shown[deployed.Pages[path]]; {
 		case pages.IsFragment(path):
@@ -142,8 +145,12 @@ func suspectLoss(deployed source.Deployed, pages *Pages) error {
 	if emptied != nil {
 		return diag.Errorf("these deployed pages are now empty or no whole pages, as if they were half written: %s", phrase.Few(emptied)).Fixf(fix)
 	}
-	if 2*len(gone) > len(deployed.Pages) {
-		return diag.Errorf("%d of the %s on the branch are gone from the site: %s", len(gone), diag.Count(len(deployed.Pages), "page"), phrase.Few(gone)).Fixf(fix)
+	if 2*len(gone) <= len(deployed.Pages) {
+		return nil
 	}
-	return nil
+	loss := diag.Errorf("%d of the %s on the branch are gone from the site: %s", len(gone), diag.Count(len(deployed.Pages), "page"), phrase.Few(gone))
+	if added != nil {
+		loss.Message += "; and these would go out for the first time: " + phrase.Few(added)
+	}
+	return loss.Fixf(fix)
 }

@@ -109,7 +109,20 @@ func TestADraftStaysOneOnABranchThatTracksNoPage(t *testing.T) {
 	p.site.Git("switch", "--orphan", "sources")
 	cgtest.Contains(t, p.Exits(1, "site", "deploy", "--yes").Stderr, "found no blocks")
 	p.Remove("local")
-	cgtest.Contains(t, p.Exits(1, "site", "deploy").Stderr, "2 of the 2 pages on the branch are gone", "--yes")
+	cgtest.Contains(t, p.Exits(1, "site", "deploy").Stderr, "2 of the 2 pages on the branch are gone", "for the first time: "+draftPage, "--yes")
+	cgtest.Lacks(t, p.history(), "quokka", "wombat")
+}
+
+func TestADraftThatOnlyABuildHasSeenStaysOneOnAnotherBranch(t *testing.T) {
+	p := newProject(t)
+	p.build()
+	p.site.Git("init")
+	p.site.Git("add", "--all")
+	p.site.Git("commit", "--message=Pages")
+	p.site.Git("branch", "before-the-drafts")
+	p.withDraft()
+	p.site.Git("switch", "before-the-drafts")
+	cgtest.Contains(t, p.deploy().Stderr, "left out 1 page")
 	cgtest.Lacks(t, p.history(), "quokka", "wombat")
 }
 
