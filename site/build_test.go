@@ -32,7 +32,7 @@ func TestBuildAddsOneLineAndEjectTakesItOut(t *testing.T) {
 	cgtest.Must(t, os.Chmod(p.site.Path("a.html"), 0o660))
 	before := p.site.Files()
 
-	if r := p.build(); r.Pages != 4 || r.Blocks != 5 || r.Injected != 4 {
+	if r := p.build(); r.Pages != 4 || r.Blocks != 6 || r.Injected != 4 {
 		t.Errorf("the first build: %+v", r)
 	}
 	want := maps.Clone(before)
@@ -49,7 +49,7 @@ func TestBuildAddsOneLineAndEjectTakesItOut(t *testing.T) {
 	cgtest.Contains(t, p.CG("site", "blocks").Stdout, "w/def-a", "a.html:9")
 
 	built := p.Files()
-	if r := p.build(); r.Parsed+r.Injected+r.Written != 0 || r.Blocks != 5 {
+	if r := p.build(); r.Parsed+r.Injected+r.Written != 0 || r.Blocks != 6 {
 		t.Errorf("the second build: %+v", r)
 	}
 	wantFiles(t, built, p.Files())
@@ -96,7 +96,9 @@ func TestNoBlocksIsAnError(t *testing.T) {
 	p := newProject(t)
 	p.site.Remove("b")
 	p.site.Write("a.html", cgtest.Page(`<p>x</p>`))
-	cgtest.Contains(t, p.Exits(1, "site", "build").Stderr, "found no blocks", "--skipped")
+	cgtest.Contains(t, p.CG("site", "build").Stderr, "warning: no statement was recognised", "--skipped")
+	p.site.Write("a.html", cgtest.Page(""))
+	cgtest.Contains(t, p.Exits(1, "site", "build").Stderr, "found no blocks", "no text")
 }
 
 func TestTheProjectFolderMayLieInTheSite(t *testing.T) {

@@ -112,7 +112,7 @@ func TestInitTurnsDrawingOn(t *testing.T) {
 	cgtest.Contains(t, p.Read("cg.toml"), "render = true")
 	p.top.Write("starts", "")
 	p.build()
-	p.wantKeys("string.html", "my-site/string/theorem-1", "my-site/string/theorem-1.proof")
+	p.wantKeys("string.html", "my-site/string/page", "my-site/string/theorem-1", "my-site/string/theorem-1.proof")
 	p.wantStarts(0)
 }
 
@@ -198,7 +198,7 @@ func TestThePublishedPagesAreDrawnFromWhatIsPublished(t *testing.T) {
 	p.build()
 	cgtest.Contains(t, p.deploy().Stderr, "not pushed to site.git yet, so deployed as published: hull.html")
 	cgtest.Contains(t, p.onBranch("blocks/hull.html.json"), hullKey)
-	cgtest.Contains(t, p.CG("site", "check", "--published", "--strict").Stdout, "7 blocks")
+	cgtest.Contains(t, p.CG("site", "check", "--published", "--strict").Stdout, "10 blocks on 5 pages")
 	prompt := p.CG("bot", "try", "w/string/theorem-1.proof", "Which hull?", "--show-prompt").Stdout
 	cgtest.Contains(t, prompt, "Take the hull of the corners", "the smallest convex set")
 	cgtest.Lacks(t, p.onBranch("blocks/hull.html.json"), "secret")
@@ -239,10 +239,10 @@ func TestAnEmptyMountIsNoBlock(t *testing.T) {
 	p := newDrawnProject(t)
 	p.setInWorkspace(`blocks = "#doc"` + "\n" + `page_scoped = ["doc"]`)
 	cgtest.Contains(t, p.CG("site", "build").Stderr, "seem to be drawn by script", "install Google Chrome")
-	p.wantKeys("prose.html")
+	p.wantKeys("prose.html", "w/prose/page")
 	p.pinNotes("w/prose/doc")
 	p.site.Edit("prose.html", "4 corners", "6 corners")
-	p.wantNote("w/prose/doc", pin.Changed)
+	p.wantNote("w/prose/page", pin.Changed)
 }
 
 func TestWithoutItsBrowserASiteKeepsItsNotes(t *testing.T) {
@@ -276,7 +276,7 @@ func TestAnotherHostIsAskedOnlyIfTheSettingsNameIt(t *testing.T) {
 	p.render()
 	line := fmt.Sprintf(`render_hosts = [%q]`, server.Listener.Addr())
 	cgtest.Contains(t, p.CG("site", "build").Stderr, "hull.html: warning: the page could not be drawn: it may not load from 127.0.0.1", line)
-	p.wantKeys("prose.html", "w/prose/lemma-1")
+	p.wantKeys("prose.html", "w/prose/page", "w/prose/lemma-1")
 	if asked.Load() > 0 {
 		t.Error("the host was asked")
 	}
@@ -289,15 +289,4 @@ func TestAnotherHostIsAskedOnlyIfTheSettingsNameIt(t *testing.T) {
 	server.Close()
 	p.wantNote(hullKey, pin.Changed)
 	p.wantStarts(3)
-}
-
-func TestAPageWithSeveralTextsSaysSoAndTrustsNoID(t *testing.T) {
-	p := newDrawnProject(t)
-	p.site.Write("book/index.html", cgtest.Page(`<div id="app"></div><script>
-		app.innerHTML = '<nav><a href="#/">One</a><a href="#/two">Two</a></nav><p id="thm-1">The first chapter has this theorem.</p>'</script>`))
-	p.render()
-	cgtest.Contains(t, p.CG("site", "build").Stderr, "other texts at addresses such as #/two")
-	index := p.Read("gh-pages/blocks/book/index.html.json")
-	cgtest.Contains(t, index, `"key":"w/thm-1"`, `"words":`)
-	cgtest.Lacks(t, index, `"id":`)
 }

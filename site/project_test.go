@@ -7,11 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
 
 const line = `<script src="https://example.github.io/comments/comments.js" defer></script>`
 

@@ -66,7 +66,29 @@ func TestRoutesAreDrawnAsPages(t *testing.T) {
 	p.Remove("local")
 	p.build()
 	p.wantStates(pin.Current, pin.Current)
-	cgtest.Lacks(t, p.deploy().Stdout, "blocks/")
+	before := p.remote.Git("rev-parse", "gh-pages")
+	p.deploy()
+	if changed := p.remote.Git("diff", "--word-diff", "--word-diff-regex=[^,]+", before, "gh-pages"); changed != "" {
+		t.Errorf("the branch has changed:\n%s", changed)
+	}
+}
+
+func TestEachRouteHasItsOwnIDsAndOneThatShowsTheSameIsNoPage(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("book/index.html", cgtest.Page(`<div id="app"></div><script>
+		app.innerHTML = '<nav><a href="#/one">One</a><a href="#/two">Two</a></nav><p id="thm-1">' +
+			(location.hash == "#/two" ? "Every cycle has as many edges as vertices." : "Every tree has a leaf.") + "</p>"</script>`))
+	p.render()
+	cgtest.Lacks(t, p.CG("site", "build").Stderr, "warning")
+	var theorems []string
+	for _, b := range p.blocks() {
+		if b.ID == "thm-1" {
+			theorems = append(theorems, b.Key+" on "+b.Page)
+		}
+	}
+	if !slices.Equal(theorems, []string{"w/thm-1 on book/index.html", "w/book/two/thm-1 on book/index.html#/two"}) {
+		t.Errorf("the theorems are %q", theorems)
+	}
 }
 
 func TestADrawingShowsToday(t *testing.T) {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -16,17 +17,28 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
+// shared is the browser of all the tests, which starts when the first needs it.
+var shared *Browser
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if shared != nil {
+		shared.Close()
+	}
+}
+
 func start(t *testing.T) *Browser {
 	t.Helper()
 	program, err := Find("")
 	if err != nil {
 		cgtest.Missing(t, "browser", "chromium on PATH")
 	}
-	b, err := Start(t.Context(), program)
-	cgtest.Must(t, err)
-	t.Cleanup(b.Close)
-	b.Patience = 2 * time.Minute
-	return b
+	if shared == nil {
+		shared, err = Start(context.Background(), program) //nolint:usetesting // It outlasts the test.
+		cgtest.Must(t, err)
+	}
+	shared.Patience = 2 * time.Minute
+	return shared
 }
 
 // pageWith returns a page in which show(text) draws, on a site with these files.
@@ -117,6 +129,15 @@ func TestEveryPageIsSeenToLoadItsScriptsAndData(t *testing.T) {
 		if !slices.Equal(asked, []string{"lib.js", "a/gone.json"}) || !slices.Equal(d.Missing, []string{"a/gone.json"}) || d.Refused != nil {
 			t.Errorf("asked for %q: %+v", asked, d)
 		}
+	}
+}
+
+func TestASearchThatReadsEveryChapterIsLeftOut(t *testing.T) {
+	d, shown := draw(t, start(t), pageWith(`<script src="plugins/search.min.js"></script><script src="search.js"></script>`, map[string]string{
+		"a/plugins/search.min.js": `window.$docsify = {expires: Date.now()}; fetch("chapter.md")`, "a/search.js": `show("drawn")`,
+	}))
+	if shown != "drawn" || d.Dated || d.Missing != nil {
+		t.Errorf("%+v", d)
 	}
 }
 

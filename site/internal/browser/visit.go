@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -87,6 +88,14 @@ func (v *visit) respond(request *network.Request, kind network.ResourceType, inT
 	if script, ok := standIn(u, inSite); ok && kind == network.ResourceTypeScript {
 		return content(".js", []byte(script))
 	}
+	r := v.load(u, kind, name, inSite)
+	if r != nil && isSearchPlugin(u, r.body) {
+		return content(".js", nil)
+	}
+	return r
+}
+
+func (v *visit) load(u *url.URL, kind network.ResourceType, name string, inSite bool) *response {
 	if inSite {
 		return v.fromSite(name)
 	}
@@ -94,6 +103,12 @@ func (v *visit) respond(request *network.Request, kind network.ResourceType, inT
 		return own
 	}
 	return v.fromOutside(u)
+}
+
+// isSearchPlugin reports whether a script is docsify's search. It draws no text, but reads the date and
+// every chapter, so that each route would be drawn again every day and after any edit.
+func isSearchPlugin(u *url.URL, script []byte) bool {
+	return slices.Contains([]string{"search.js", "search.min.js"}, path.Base(u.Path)) && bytes.Contains(script, []byte("$docsify"))
 }
 
 // forWorker returns a worker's script, which is always the site's own, with ours before it.

@@ -165,8 +165,7 @@ func (p *Pages) Sound() error {
 	if err := p.Faults.Err(); err != nil {
 		return err
 	}
-	mayHaveBlocks := p.Len() > 0 || slices.ContainsFunc(p.Pages(), func(page *blocks.Page) bool { return page.SeemsDrawn() })
-	if mayHaveBlocks {
+	if p.Len() > 0 || slices.ContainsFunc(p.Pages(), (*blocks.Page).SeemsDrawn) {
 		return nil
 	}
 	if causes := p.unread(); causes != nil {
@@ -176,7 +175,8 @@ func (p *Pages) Sound() error {
 		return diag.Errorf("found no blocks, since there is no whole HTML page in the workspaces under %s", p.File("")).
 			Fixf("generate the site first, or correct site.root and each workspace's dir and exclude in cg.toml")
 	}
-	return diag.Errorf("found no blocks in %s: no statement was recognised, and no heading has an id", diag.Count(len(p.Pages()), "page")).Fixf("%s", markStatements)
+	return diag.Errorf("found no blocks, since there is no text in %s", diag.Count(len(p.Pages()), "page")).
+		Fixf("generate the site again; if a script draws the text, add render = true to the workspace in cg.toml")
 }
 
 // Root returns the folder that the pages' paths start from.
