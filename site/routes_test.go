@@ -66,11 +66,8 @@ func TestRoutesAreDrawnAsPages(t *testing.T) {
 	p.Remove("local")
 	p.build()
 	p.wantStates(pin.Current, pin.Current)
-	before := p.remote.Git("rev-parse", "gh-pages")
-	p.deploy()
-	if changed := p.remote.Git("diff", "--word-diff", "--word-diff-regex=[^,]+", before, "gh-pages"); changed != "" {
-		t.Errorf("the branch has changed:\n%s", changed)
-	}
+	cgtest.Lacks(t, p.deploy().Stdout, "blocks/book", "blocks/graph", "notes.json", "statements.json")
+	cgtest.Lacks(t, p.onBranch("pages.json"), "typo", "theme")
 }
 
 func TestEachRouteHasItsOwnIDsAndOneThatShowsTheSameIsNoPage(t *testing.T) {

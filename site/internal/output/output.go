@@ -109,7 +109,9 @@ func (g Generator) order() []string {
 	}
 	paths := make([]string, 0, len(g.Site.Pages()))
 	for _, p := range g.Site.ReadingOrder() {
-		paths = append(append(paths, p.Path), p.AlsoAt...)
+		if !g.mayBeNoPage(p) {
+			paths = append(append(paths, p.Path), p.AlsoAt...)
+		}
 	}
 	return paths
 }

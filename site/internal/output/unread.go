@@ -17,15 +17,23 @@ func (g Generator) keepUnread(files []file) []file {
 	for _, f := range files {
 		path, _ := IndexedPage(f.name)
 		p, stored := g.Site.Page(path), g.Stored(f.name)
-		_, route := blocks.SplitRoute(path)
 		isUnread := p != nil && p.Unread
 		restsOnUnread := p != nil && p.RevIn(stored) != "" && slices.ContainsFunc(p.Blocks, waits)
 		switch {
 		case stored != nil && (isUnread || restsOnUnread || f.name == statementsFile):
 			kept = append(kept, file{name: f.name, content: func() ([]byte, error) { return stored, nil }})
-		case !isUnread || route == "": // A route that has never been drawn may be no page at all.
+		case p == nil || !g.mayBeNoPage(p):
 			kept = append(kept, f)
 		}
 	}
 	return kept
+}
+
+// mayBeNoPage reports whether p is a route that has never been drawn.
+func (g Generator) mayBeNoPage(p *blocks.Page) bool {
+	if !p.Unread || g.Stored == nil {
+		return false
+	}
+	_, route := blocks.SplitRoute(p.Path)
+	return route != "" && g.Stored(IndexFile(p.Path)) == nil
 }
