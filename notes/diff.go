@@ -27,12 +27,13 @@ func (c Change) Diff() string {
 	return worddiff.Diff(worddiff.WithoutMarkup(c.renumbered()), worddiff.WithoutMarkup(c.After))
 }
 
-// PlainDiff is Diff for a terminal, with formulas spelt in Unicode. Where that would hide the edit, they stay TeX.
-func (c Change) PlainDiff() string {
-	if diff := worddiff.Diff(Plain(worddiff.WithoutMarkup(c.renumbered())), Plain(worddiff.WithoutMarkup(c.After))); diff != "" {
-		return diff
+// PlainDiff is Diff for a terminal or a row, with formulas spelt in Unicode. Where that would hide the edit, they stay TeX.
+func (c Change) PlainDiff() worddiff.Line {
+	before, after := worddiff.WithoutMarkup(c.renumbered()), worddiff.WithoutMarkup(c.After)
+	if line := worddiff.LineOf(Plain(before), Plain(after)); line != nil {
+		return line
 	}
-	return c.Diff()
+	return worddiff.LineOf(before, after)
 }
 
 // MarshalJSON adds the HTML, which is what the page's script shows.

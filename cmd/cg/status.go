@@ -120,15 +120,39 @@ func threadBlock(t status.WaitingThread) string {
 	return phrase.Line(cmp.Or(notes.Plain(t.Name), "no block"), 50)
 }
 
+// printToSettle gives a row to the threads that do not wait, since the others have one above.
 func (a *app) printToSettle(s *status.Status, all bool) error {
 	if len(s.ToSettle) == 0 {
 		return nil
 	}
-	a.printf("To settle: %d", len(s.ToSettle))
-	err := screenful(a, s.ToSettle, screenNotes, all, func(t status.WaitingThread) string {
-		return fmt.Sprintf("#%d\t%s\t%s\t%s\t%s", t.Issue, phrase.Span(time.Since(t.Since)), phrase.Line(t.Author, 30), threadBlock(t), phrase.Line(t.Subject, 60))
+	var waiting []string
+	var answered []status.WaitingThread
+	for _, t := range s.ToSettle {
+		if t.Waits == "" {
+			answered = append(answered, t)
+		} else {
+			waiting = append(waiting, fmt.Sprint("#", t.Issue))
+		}
+	}
+	if waiting == nil {
+		a.printf("To settle: %d", len(s.ToSettle))
+	} else {
+		a.printf("To settle: %d, with %s above", len(s.ToSettle), phrase.Few(waiting))
+	}
+	err := screenful(a, answered, screenNotes, all, func(t status.WaitingThread) string {
+		state := "answered"
+		if t.Erratum {
+			state = "erratum"
+		}
+		return fmt.Sprintf("#%d\t%s\t%s\t%s\t%s\t%s", t.Issue, state, phrase.Span(time.Since(t.Since)), phrase.Line(t.Author, 30), threadBlock(t), phrase.Line(t.Subject, 60))
 	})
-	a.printf("  Each stays here until an author closes it. `cg note publish N --erratum` admits an error.\n")
+	if slices.ContainsFunc(s.ToSettle, func(t status.WaitingThread) bool { return !t.Erratum }) {
+		a.printf("  A claimed error stays here until an author closes it. `cg note publish N --erratum` admits it.")
+	}
+	if slices.ContainsFunc(s.ToSettle, func(t status.WaitingThread) bool { return t.Erratum }) {
+		a.printf("  Once you have published the correction of an erratum, run `cg note fixed N`.")
+	}
+	a.printf("")
 	return err
 }
 
@@ -201,9 +225,9 @@ func (a *app) printPolling(s *status.Status) {
 	case p.Last.IsZero():
 		a.printf("No poll has run here yet. `cg bot poll` runs one, and `cg bot install` one every few minutes.")
 	case p.Failure != "" && p.LastSuccess.IsZero():
-		a.printf("The last poll failed %s, as has every one so far: %s", when(p.Last), p.Failure)
+		a.printf("The last poll failed %s, as has every one so far: %s", when(p.Last), s.PollFailure())
 	case p.Failure != "":
-		a.printf("The last poll failed %s: %s\nThe last success was %s.", when(p.Last), p.Failure, when(p.LastSuccess))
+		a.printf("The last poll failed %s: %s\nThe last success was %s.", when(p.Last), s.PollFailure(), when(p.LastSuccess))
 	case time.Since(p.Last) > overdue:
 		a.printf("The last poll succeeded %s. If this machine was awake since, run `cg doctor`.", when(p.Last))
 	default:

@@ -85,7 +85,12 @@ func (p *page) decisions() int { return len(p.Edits) + len(p.Unexplained()) }
 func editLink(key string) string { return address("stale", url.Values{"edit": {key}}) }
 
 func (p *page) editRow(e *status.Edit) row {
-	return row{Who: e.Name, Edit: e.InWords(), Place: e.Touches(), Page: e.Page, Scope: "edit-" + e.Key, State: string(pin.Changed)}
+	r := row{Who: e.Name, Place: e.Touches(), Page: e.Page, Scope: "edit-" + e.Key, State: string(pin.Changed)}
+	r.Edit = status.ChangeOf(e.Found.Edit).PlainDiff()
+	if e.Gone || r.Edit == nil {
+		r.Edit, r.Words = nil, e.InWords()
+	}
+	return r
 }
 
 func (p *page) openEdit(key string) (err error) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/cwlin4916/collaborative-generation/internal/worddiff"
 )
 
 // listLength is how many rows show at once.
@@ -37,7 +39,7 @@ type row struct {
 	Who              string
 	Time             time.Time
 	Subject, Words   string
-	Edit             string // as [-gone-]{+new+}
+	Edit             worddiff.Line
 	Place, Page      string
 	State, StateName string
 }

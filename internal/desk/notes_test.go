@@ -47,7 +47,7 @@ func TestStaleNotesByKeyboardAndThenADeploy(t *testing.T) {
 	s.visit("stale?edit=spherical/def-span")
 	s.awaitText(".diff ins", "<img src=x>")
 	s.wantHarmless()
-	s.Click(".touched a[href*=note]:has(+ bdi)")
+	s.follow(".touched a[href*=note]")
 	s.awaitText("#decide", "To remove.")
 	s.wantHarmless()
 	p.duringAPoll(func() { s.key("xx") })
@@ -66,6 +66,8 @@ func TestStaleNotesByKeyboardAndThenADeploy(t *testing.T) {
 	s.reload()
 	s.do("#edit .primary")
 
+	s.awaitText("#pane h1", "No edit waits")
+	s.Click("#pane .blank .button")
 	s.awaitText("#pane h1", "A deploy is due")
 	cgtest.Contains(t, s.try("#pane .primary"), "takes 1 note off the page", "To remove.")
 	p.failPush(false)

@@ -159,6 +159,11 @@ func (p *project) openDesk() *deskTab {
 	s.Mount(assets.KaTeX("").Address(), cgtest.NodeModule(p.T, "desk", "katex", "dist"))
 	s.Tolerate(`status of (409|422|503) .*/do/`)
 	s.Resize(1400, 900)
+	p.T.Cleanup(func() {
+		if p.T.Failed() {
+			p.T.Log("The desk shows:", browsertest.Eval[string](s.Tab, `location.search + "\n" + document.querySelector("#pane")?.innerText`))
+		}
+	})
 	return s
 }
 
@@ -221,6 +226,13 @@ func (s *deskTab) start(button string) {
 	s.t.Helper()
 	s.Run(`for (const box of document.querySelectorAll("#toast > *")) box.className = "hint"; document.querySelector($0).focus()`, button)
 	s.press("\r")
+}
+
+// follow presses a link from the keyboard, since formulas that are being typeset move it.
+func (s *deskTab) follow(link string) {
+	s.t.Helper()
+	s.await(link)
+	s.start(link)
 }
 
 // outcome waits for an action's end, and returns what the page says of a failure, or "".

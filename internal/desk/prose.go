@@ -45,24 +45,6 @@ func asNote(text string) string {
 // diff is for a passage that has changed.
 func diff(c notes.Change) template.HTML { return template.HTML(c.HTML()) }
 
-var editMarks = strings.NewReplacer("[-", "<del>", "-]", "</del>", "{+", "<ins>", "+}", "</ins>")
-
-// diffMarks matches a deletion or an insertion in a diff of one line.
-var diffMarks = regexp.MustCompile(`\[-.*?-\]|\{\+.*?\+\}`)
-
-// diffLine is for a diff of one line. It starts a few words before the first mark, so that a row has room for that.
-func diffLine(line string) template.HTML {
-	const lead = 4
-	if first := diffMarks.FindStringIndex(line); first != nil {
-		if words := strings.SplitAfter(line[:first[0]], " "); len(words) > lead+1 {
-			line = "… " + strings.Join(words[len(words)-lead:], "") + line[first[0]:]
-		}
-	}
-	return template.HTML(diffMarks.ReplaceAllStringFunc(template.HTMLEscapeString(line), func(mark string) string {
-		return editMarks.Replace(mark[:2]) + mark[2:len(mark)-2] + editMarks.Replace(mark[len(mark)-2:])
-	}))
-}
-
 // delimited writes a page's formula as a note would have it, where an environment alone is prose.
 func delimited(formula tex.Piece) string {
 	if formula.Display {

@@ -24,3 +24,15 @@ func TestAQuoteIsMarkedInItsBlock(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMarkingAQuoteChangesNoText(f *testing.F) {
+	f.Add("A set is *très épais* if $v \\ne 0$.\n\n1. One <b>less</b>.", "épais if $v\\ne 0$")
+	f.Add("| a | b |\n|---|---|\n| c | d |", "b c")
+	f.Fuzz(func(t *testing.T, block, quote string) {
+		plain, _, _ := textRuns(passage(block))
+		marked, _, _ := textRuns(withQuote(passage(block), markdown(quote), ""))
+		if plain != nil && strings.Join(strings.Fields(plain.Text()), "") != strings.Join(strings.Fields(marked.Text()), "") {
+			t.Errorf("%q became %q", plain.Text(), marked.Text())
+		}
+	})
+}

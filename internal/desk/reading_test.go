@@ -97,18 +97,21 @@ func TestAFailedBuildAndAPauseAreSaidOnTheFirstScreen(t *testing.T) {
 	p := newProject(t, "live")
 	p.Git("config", "--global", "url."+p.Path("public.git")+".insteadOf", "https://github.com/"+repo+".git")
 	p.Edit("cg.toml", `"public.git"`, `"https://github.com/`+repo+`.git"`)
+	p.CG("site", "deploy")
 	head := p.Git("-C", "public.git", "rev-parse", "gh-pages")
 	p.hub.Configure(githubtest.Setup{PublicRepo: repo, PagesBranch: "gh-pages", FailsBuilds: 100, Head: func() string { return head }})
 	p.ask("ann", "Why?", "?")
-	p.model.Queue(claudetest.NotLoggedIn)
-	p.hub.Advance(time.Hour)
-	p.Try("bot", "poll")
+	p.model.Handle(func(claudetest.Call) claudetest.Answer { return claudetest.NotLoggedIn })
+	for range 2 {
+		p.hub.Advance(time.Hour)
+		p.Try("bot", "poll")
+	}
 	s := p.openDesk()
 	s.visit("")
 	for _, shown := range []string{strings.Join(s.Texts(".alert"), "\n"), p.CG("status").Stdout} {
 		cgtest.Contains(t, shown, "Page build failed", "The bot is paused", "logged in")
-		if strings.Count(shown, "Readers do not see") != 1 {
-			t.Errorf("the failed build is not told once:\n%s", shown)
+		if strings.Count(shown, "Readers do not see") != 1 || strings.Count(shown, "claude auth login") != 1 {
+			t.Errorf("they are not told once each:\n%s", shown)
 		}
 	}
 }

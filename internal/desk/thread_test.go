@@ -353,7 +353,7 @@ func TestANoteStandsAtTheParagraphThatWasSelected(t *testing.T) {
 	s.fill(".compose textarea", "At the paragraph.")
 	s.do(".compose .primary")
 	s.awaitText("#toast", "It stands at the paragraph “An infinite one")
-	s.Click(".published a")
+	s.follow(".published a")
 	s.awaitText(".block mark", "An infinite one")
 
 	s.visit("waiting?thread=2&write=note")
@@ -398,6 +398,7 @@ func TestAReplyGoesOutInGitHubsFormAndShowsInTheSites(t *testing.T) {
 	p := newProject(t, "mirror")
 	p.Edit(spans, "<main>", `<main><div hidden>\(\newcommand{\norm}[1]{\|#1\|}\)</div>`)
 	p.Edit(spans, "if no nonzero vector", `if \begin{eqnarray} \norm{s} &=& 1 \label{eq:unit} \end{eqnarray} and by \eqref{eq:unit} no nonzero vector`)
+	p.CG("site", "deploy")
 	p.ask("ann", "Why?", "?")
 	p.poll()
 	s := p.openDesk()

@@ -36,12 +36,15 @@ func (p *page) waiting() error {
 
 // toSettle lists the claimed errors that no author has closed, and then the open errata that came of no such thread.
 func (p *page) toSettle() error {
-	headings := []string{"Waiting for your answer", "Answered, and not settled"}
+	headings := []string{"Waiting for your answer", "Answered, and not settled", "Errata to fix"}
 	rank := func(w status.WaitingThread) int {
-		if w.Waits == "" {
-			return 1
+		switch {
+		case w.Waits != "":
+			return 0
+		case w.Erratum:
+			return 2
 		}
-		return 0
+		return 1
 	}
 	list := slices.SortedStableFunc(slices.Values(p.ToSettle), func(a, b status.WaitingThread) int { return rank(a) - rank(b) })
 	entries, threadAt := p.together(list, func(w status.WaitingThread) string { return headings[rank(w)] })
@@ -50,7 +53,7 @@ func (p *page) toSettle() error {
 		if i < len(entries) {
 			return threadAt(i)
 		}
-		return p.noteRow(errata[i-len(entries)]).under("Other open errata")
+		return p.noteRow(errata[i-len(entries)]).under(headings[2])
 	}))
 }
 

@@ -69,7 +69,7 @@ func ChangeOf(e pin.Edit) notes.Change {
 
 // InWords says on one line what the edit is.
 func (e Edit) InWords() string {
-	switch diff := ChangeOf(e.Found.Edit).PlainDiff(); {
+	switch diff := ChangeOf(e.Found.Edit).PlainDiff().String(); {
 	case e.Gone:
 		return "it is gone"
 	case diff != "":

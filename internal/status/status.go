@@ -42,6 +42,14 @@ type Status struct {
 	Warnings   diag.List  `json:"warnings"`    // of what could not be read, and of a lost script line
 }
 
+// PollFailure says why the last poll failed, or is "". It does not repeat the reason of a pause.
+func (s *Status) PollFailure() string {
+	if s.Pause == nil {
+		return s.Polls.Failure
+	}
+	return strings.TrimSuffix(s.Polls.Failure, ": "+s.Pause.Reason)
+}
+
 // A WaitingThread is a thread that needs somebody.
 type WaitingThread struct {
 	Issue   int       `json:"issue"`
@@ -52,6 +60,7 @@ type WaitingThread struct {
 	Author  string    `json:"author"`  // who opened it
 	Subject string    `json:"subject"` // a reader's words, on one line
 	Drafted bool      `json:"drafted"` // `cg bot send` has something to send
+	Erratum bool      `json:"erratum"` // it has been told of one that is not fixed yet
 	URL     string    `json:"url"`
 
 	Last     bot.Said   `json:"last"`     // who spoke last, and their words
@@ -155,8 +164,17 @@ func (s *Snapshot) waitingSince(t bot.ThreadState, since time.Time) WaitingThrea
 	key := s.KeyOf(t.Thread)
 	return WaitingThread{
 		Issue: t.Number, Waits: t.Waits, Since: since, Key: key, Name: s.Place(key).Name, Author: cmp.Or(t.Author().Login, "ghost"),
-		Drafted: t.Drafted, URL: s.cfg.Comments.IssueURL(t.Number),
+		Drafted: t.Drafted, Erratum: awaitsFix(t.Thread), URL: s.cfg.Comments.IssueURL(t.Number),
 	}
+}
+
+func awaitsFix(t *threads.Thread) bool {
+	for _, c := range slices.Backward(t.Comments) {
+		if event := c.Marker.Event; event == threads.Erratum || event == threads.Fixed {
+			return event == threads.Erratum
+		}
+	}
+	return false
 }
 
 func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {

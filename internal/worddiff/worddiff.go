@@ -26,36 +26,47 @@ func Words(text string) []string { return word.FindAllString(text, -1) }
 
 // Diff returns, on one line, the edits that turn before into after, as [-gone-]{+new+} with
 // a few words around each. It returns "" if the texts differ only in white space.
-func Diff(before, after string) string {
+func Diff(before, after string) string { return LineOf(before, after).String() }
+
+// A Line is a diff that is short enough for one.
+type Line []Stretch
+
+// A Stretch is some words that have stayed, and the edit that follows them.
+type Stretch struct{ Same, Gone, Added string }
+
+// LineOf returns the parts of Diff, or nil. Mathematics has brackets of its own, so they cannot be read back from that.
+func LineOf(before, after string) (line Line) {
 	a, b := split(before), split(after)
 	edits := joinClose(lcs.DiffLines(a.words, b.words))
 	if len(edits) == 0 {
-		return ""
+		return nil
 	}
-	var out strings.Builder
-	at := 0 // in after
-	for i, e := range edits[:min(len(edits), mostEdits)] {
-		head := contextWords
-		if i == 0 {
-			head = 0
-		}
-		out.WriteString(b.abridged(at, e.ReplStart, head, contextWords))
+	at, head := 0, 0 // at is a place in after.
+	for _, e := range edits[:min(len(edits), mostEdits)] {
+		same := b.abridged(at, e.ReplStart, head, contextWords)
 		gone, added := a.abridged(e.Start, e.End, longestRun/2, longestRun/2), b.abridged(e.ReplStart, e.ReplEnd, longestRun/2, longestRun/2)
 		if strings.HasPrefix(gone, " ") || strings.HasPrefix(added, " ") {
-			out.WriteByte(' ')
+			same += " "
 		}
-		if gone != "" {
-			out.WriteString("[-" + strings.TrimSpace(gone) + "-]")
-		}
-		if added != "" {
-			out.WriteString("{+" + strings.TrimSpace(added) + "+}")
-		}
-		at = e.ReplEnd
+		line = append(line, Stretch{same, strings.TrimSpace(gone), strings.TrimSpace(added)})
+		at, head = e.ReplEnd, contextWords
 	}
 	if len(edits) > mostEdits {
-		out.WriteString(" … and more edits")
-	} else {
-		out.WriteString(b.abridged(at, len(b.words), contextWords, 0))
+		return append(line, Stretch{Same: " … and more edits"})
+	}
+	return append(line, Stretch{Same: b.abridged(at, len(b.words), contextWords, 0)})
+}
+
+func (l Line) String() string {
+	var out strings.Builder
+	for _, s := range l {
+		out.WriteString(s.Same)
+		if s.Gone != "" {
+			out.WriteString("[-" + s.Gone + "-]")
+		}
+		if s.Added != "" {
+			out.WriteString("{+" + s.Added + "+}")
+		}
 	}
 	return strings.TrimSpace(out.String())
 }
