@@ -50,7 +50,7 @@ func (c citer) citeOn(p *Page) (lists []listed) {
 		}
 		if statement := c.ownerOfList(p, l); statement != nil {
 			lists = append(lists, listed{statement, target, statement.Position == l.Block})
-		} else {
+		} else if l.Block >= 0 {
 			cite(l.Block, target)
 		}
 	}

@@ -17,8 +17,47 @@ func (x *Index) CitedByLink(from *Page, l Hyperlink) *Block {
 	return nil
 }
 
-// linked returns the statement, proof or step that a link names, or nil.
+// linked returns the block that a link names, or nil.
 func (x *Index) linked(from *Page, l Hyperlink) *Block {
+	if b := x.linkedMathematics(from, l); b != nil || l.List != UsesList {
+		return b
+	}
+	return x.listedSection(from, l)
+}
+
+// listedSection returns the section that a link names by its id or its heading, if that is all prose.
+// An author who lists it under "uses" has stated something there. One with blocks in it is a chapter.
+func (x *Index) listedSection(from *Page, l Hyperlink) *Block {
+	p, id := x.resolve(l.Path, l.ID)
+	if p == nil || p == from && id == "" {
+		return nil
+	}
+	section := p.holder(id)
+	if id == "" {
+		section = p.sectionHeaded(from.wordsOf(l))
+	}
+	if section == nil || section.ID != id && id != "" || slices.ContainsFunc(p.within(section), func(b *Block) bool { return !b.IsSection() }) {
+		return nil
+	}
+	return section
+}
+
+// sectionHeaded returns the one section whose heading is a text, or the page's own block if that has it for its title, or nil.
+func (p *Page) sectionHeaded(text string) *Block {
+	var found []*Block
+	for _, b := range p.Blocks {
+		if b.IsSection() && text != "" && strings.EqualFold(b.Title, text) {
+			found = append(found, b)
+		}
+	}
+	if len(found) > 1 && found[0].Kind == WholePage {
+		found = found[1:]
+	}
+	return sole(found)
+}
+
+// linkedMathematics returns the statement, proof or step that a link names, or nil.
+func (x *Index) linkedMathematics(from *Page, l Hyperlink) *Block {
 	p, id := x.resolve(l.Path, l.ID)
 	if p == nil {
 		return nil

@@ -242,6 +242,7 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 	targets := []string{
 		"def.html", box("definition", "def", "Definition", "A leaf is an end."),
 		"one.html", `<h1>L1: Leaves</h1>` + box("question", "q", "", "Is there one?") + box("lemma", "one", "", leaves),
+		"prose.html", `<h1>Paths</h1><p>They are short.</p><h2 id="ends">Ends</h2><p>A path has two.</p><h2>Loops</h2><p>It has none.</p>`,
 		"graph.html", `<h1>The graph</h1><script src="graph.js"></script>`,
 		"chapter.html", `<h1>Trees</h1><h2 id="more">More</h2>` + box("lemma", "two", "Lemma 2", edges) + box("lemma", "three", "Lemma 3", "Three."),
 	}
@@ -260,6 +261,11 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 		{proofWith("By " + link("chapter.html", "Lemma 9")), "", `the link "Lemma 9" leads to chapter.html`},
 		{uses("one.html") + theorem + proof, "t.proof>one", ""},
 		{theorem + uses("one.html"), "t>one", ""},
+		{theorem + uses("prose.html#ends"), "t>prose/ends", ""},
+		{theorem + `<p><b>Uses:</b> ` + link("prose.html", "loops") + `</p>`, "t>prose/loops", ""},
+		{theorem + uses("prose.html"), "", `the link "this" leads to prose.html`},
+		{theorem + uses("chapter.html#more"), "", `the link "this" leads to chapter.html#more`},
+		{proofWith("See " + link("prose.html#ends", "Ends")), "", ""},
 		{theorem + uses("chapter.html"), "", `the link "this" leads to chapter.html`},
 		{`<div class="theorem" id="t">So.` + uses("def.html") + uses("one.html") + `</div>` + proof, "t>def t.proof>one", ""},
 		{`<div class="theorem" id="t">So.<ul><li><b>Used by:</b> ` + link("one.html", "L1") + `</li></ul></div>`, "", ""},
