@@ -3,6 +3,7 @@
 package guess
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,8 +56,7 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 			if !home && !named[p] && score < identical {
 				continue
 			}
-			// Most pages have a step-1 or a lemma, so under a page's name such an id stands for that page's alone.
-			if under != "" && !named[p] && isCommon(id) {
+			if under != "" && !named[p] && !mayHaveMoved(under, id, b) {
 				continue
 			}
 			if named[p] {
@@ -74,6 +74,16 @@ func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 		}
 	}
 	return keys
+}
+
+// mayHaveMoved reports whether a block on another page may be the one with an id under a page's name.
+// Most pages have a step-1, and each folder of a proof graph has the same pages with the same headings.
+func mayHaveMoved(page string, id []string, b *blocks.Block) bool {
+	folder, name := path.Split(page)
+	if folder == "" {
+		return !isCommon(id)
+	}
+	return strings.HasSuffix(strings.ToLower(path.Dir(b.Key)), "/"+path.Base(folder)+"/"+name) || b.HasWorkspaceKey() && !isCommon(id)
 }
 
 // isCommon reports whether an id says no more than a kind and a number.

@@ -15,9 +15,11 @@ func TestKeys(t *testing.T) {
 	const proof = `<div class="proof"><ol><li id="step-1">First.</li><li id="step-2">Second.</li></ol></div>`
 	var pages []*blocks.Page
 	for path, body := range map[string]string{
-		"trees-2026/a.html": statement("def-thick", "Definition") + statement("thm-main-estimate", "Theorem") + proof,
-		"trees-2026/b.html": statement("def-borel", "Definition") + statement("lem-b", "Lemma (Bruhat cells)") + statement("lem-normal", "Lemma") + proof,
-		"rings/a.html":      statement("def-thick", "Definition") + statement("def-ideal", "Definition"),
+		"trees-2026/a.html":            statement("def-thick", "Definition") + statement("thm-main-estimate", "Theorem") + proof,
+		"trees-2026/b.html":            statement("def-borel", "Definition") + statement("lem-b", "Lemma (Bruhat cells)") + statement("lem-normal", "Lemma") + proof,
+		"rings/nodes/Q1/L1/proof.html": `<h2>Caveats</h2><p>None.</p>`,
+		"rings/nodes/Q1/L2/proof.html": `<h2>Caveats</h2><p>Some.</p>`,
+		"rings/a.html":                 statement("def-thick", "Definition") + statement("def-ideal", "Definition"),
 	} {
 		dir, _, _ := strings.Cut(path, "/")
 		s, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: strings.TrimSuffix(dir, "-2026"), Dir: dir})
@@ -47,6 +49,8 @@ func TestKeys(t *testing.T) {
 		{"the kind alone", "trees/def-span", "", ""},
 		{"another number", "trees/step-7", "b.html", ""},
 		{"a step of a page that is gone", "trees/old/c/step-1", "old/c.html", ""},
+		{"a folder that moved", "rings/nodes/L2/proof/caveats", "", "rings/nodes/Q1/L2/proof/caveats"},
+		{"a folder that went, among its like", "rings/nodes/L3/proof/caveats", "", ""},
 		{"no key", "area/docs", "", ""},
 		{"no id", "trees/", "", ""},
 	} {
