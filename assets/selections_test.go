@@ -103,8 +103,13 @@ func (r reader) askAtRandom(all []block) {
 			q.address = footerLink.FindStringSubmatch(form["body"])[1]
 			questions = append(questions, *q)
 		}
-		for _, q := range questions {
-			r.load(q.address)
+		for i, q := range questions {
+			// A load is slow, so it is made for one address of each page. The others are followed as from within it.
+			if i == 0 {
+				r.load(q.address)
+			} else {
+				r.Run(`getSelection().removeAllRanges(); scrollTo(0, 0); history.pushState(history.state, "", $0); dispatchEvent(new Event("hashchange"))`, q.address)
+			}
 			const isBack = `getSelection().type == "Range" && (b => b.bottom > 0 && b.top < innerHeight)(getSelection().getRangeAt(0).getBoundingClientRect())`
 			switch {
 			case !slices.ContainsFunc(all, func(b block) bool { return b.Key == q.key }):
