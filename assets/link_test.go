@@ -64,6 +64,23 @@ func linksThatLast(t *testing.T, browser *browsertest.Browser) {
 	is(r, []any{0.0, ""}, `[$$(".cg-notice").length, location.search]`)
 }
 
+func TestAFewWordsOfAStepThatIsGoneDoNotPassForAnothers(t *testing.T) {
+	t.Parallel()
+	steps := func(second, third string) string {
+		return page(column, theorem+`<div class="proof"><ol><li id="step-1">Draw it.</li><li id="step-2">`+second+`</li><li id="step-3">`+third+`</li></ol></div>`)
+	}
+	s := newSite(t, "")
+	s.Write("site/a.html", steps("Count the sides <i>by hand</i>.", "Measure an angle."))
+	s.CG("site", "build")
+	r := s.read()
+	r.selects(`r.selectNodeContents($("i"))`)
+	address := r.addressIn("w/a/step-2")
+	s.Write("site/a.html", steps("Measure an angle.", "Fold it by hand."))
+	s.CG("site", "build")
+	r.follow(address)
+	r.Wait(`$(".cg-notice")`)
+}
+
 func TestALinkLandsOnAPageThatClearsItsFragment(t *testing.T) {
 	t.Parallel()
 	s := built(t, column, `<script>history.replaceState(null, "", location.pathname)</script>`+longProse+`<p title="it"><b>Lemma 2.</b> Squares are convex.</p>`+longProse)

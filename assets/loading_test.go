@@ -127,6 +127,20 @@ func TestBlocksThatAreRedrawn(t *testing.T) {
 	r.Wait(`document.querySelectorAll(".cg-note").length == 1`)
 }
 
+func TestSiteThatChangesItsAddressBeforeItsText(t *testing.T) {
+	t.Parallel()
+	const second = `<div class="lemma" id="first"><p>Cubes have eight corners.</p></div>`
+	s := newSite(t, `page_scoped = ["*"]`)
+	s.Write("site/a.html", page("", `<main><div class="lemma" id="first"><p>Every square is convex.</p></div></main>`))
+	s.Write("site/b.html", page("", second))
+	s.CG("site", "build")
+	r := s.read()
+	r.Run(`history.pushState(null, "", "b.html"); $("main").append("Loading")`)
+	r.Wait(`chipOf("w/b/first")`)
+	r.Run(`$("main").innerHTML = $0`, second)
+	r.Wait(`blockOf("w/b/first") == $("#first")`)
+}
+
 func TestSiteThatSwapsPagesWithoutAReload(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")

@@ -77,6 +77,33 @@ func TestPointingOffersAParagraphOrADisplay(t *testing.T) {
 	}
 }
 
+func TestASectionCoversWhatFollowsTheWrapperOfItsHeading(t *testing.T) {
+	t.Parallel()
+	s := built(t, column, `<article><header><h2 id="areas">Areas</h2><p>A first look</p></header><div><p id="flat">A square is flat.</p></div>
+		<div class="heading"><h2 id="volumes">Volumes</h2><span><a href="#">edit</a></span></div><p id="solid">A cube is solid.</p></article>`)
+	r := s.read()
+	for id, key := range map[string]string{"flat": "w/a/areas", "solid": "w/a/volumes"} {
+		r.selects(`r.selectNodeContents($("#` + id + `"))`)
+		r.Wait(`shown()[0] == chipOf($0)`, key)
+		equal(t, "quote", r.quote(key), "> "+r.Texts("#" + id)[0])
+	}
+}
+
+func TestWordsInAPanelThatNoPageHasLeadBack(t *testing.T) {
+	t.Parallel()
+	s := built(t, column, `<main><h1>A graph</h1><button onclick="show('leaf')">Leaves</button><aside id="panel"></aside></main><script>
+		const show = id => { panel.innerHTML = id ? "<p><b>Lemma.</b> Each tree has <i>a " + id + "</i>.</p>" : ""; if (id) history.replaceState(null, "", "?id=" + id) };
+		show(new URLSearchParams(location.search).get("id"))</script>`)
+	r := s.read()
+	r.Click("button")
+	r.selects(`r.selectNodeContents($("#panel i"))`)
+	r.Wait(`shown().length`)
+	key := browsertest.Eval[string](r.Tab, `shown()[0].dataset.key`)
+	equal(t, "quote", r.quote(s.block(key).Key), "> a leaf")
+	r.follow(r.addressIn(key))
+	r.Wait(`getSelection().toString() == "a leaf" && !$(".cg-notice")`)
+}
+
 func TestANoteStandsAtItsParagraph(t *testing.T) {
 	t.Parallel()
 	s := built(t, column+katex, essay)

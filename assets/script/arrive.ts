@@ -10,7 +10,7 @@ import { foldedPart, unfold } from "./fold";
 import { boxOf, isVisible, overlaps, panesOf, view } from "./geometry";
 import { layer } from "./layer";
 import { occurrences, rangeOf, readLetters } from "./letters";
-import { anchorOf, decode, here, homeAddress, identityOf, ownQuery } from "./links";
+import { anchorOf, decode, digitsOf, here, homeAddress, identityOf, LETTERS, OWN_DIGITS, ownQuery } from "./links";
 import { subjects } from "./notes";
 import { isSearching } from "./panels";
 import { paragraphOf } from "./paragraph";
@@ -21,9 +21,6 @@ const BELOW_BAR = 12;
 
 /** Milliseconds after a scroll event in which the browser may still be gliding to the link's target. */
 const GLIDE = 150;
-
-/** How many digits of an identity are the block's own. */
-const OWN_DIGITS = 8;
 
 /** The link that the reader has followed, until they move on. */
 interface Arrival {
@@ -160,12 +157,13 @@ function resolve(page: Page, { fragment, parameter }: Arrival, named: Element | 
   if (!letters) return { target: same && same !== anchored ? same.element : (named ?? anchored?.element), isSure: !!same };
 
   // In a block that has been edited, the words count only if nothing else on the page starts like them.
+  // A few words may still be another block's, so the reader is then told.
   const all = readLetters(extent(same?.element ?? document.body));
   const starts = occurrences(all, letters);
   const start = same ? starts[Number(occurrence)] : starts.find(() => starts.length === 1);
   const words = start === undefined ? undefined : rangeOf(all, start, start + Number(length));
   if (!words) return { target: same?.element ?? named ?? anchored?.element, isSure: false };
-  return { target: paragraphOf(words.startContainer.childNodes[words.startOffset] ?? words.startContainer), words, isSure: true };
+  return { target: paragraphOf(words.startContainer.childNodes[words.startOffset] ?? words.startContainer), words, isSure: !!same || letters.length >= LETTERS };
 }
 
 /** What has to be unfolded for a link's target to be read. Folds that hold no block are left alone. */
@@ -188,8 +186,7 @@ function leaveForHome(page: Page, target: Element, parameter: string): void {
   const home = chipsAround(target)[0]?.block.home;
   if (!home || home.differs) return;
   arrival = undefined;
-  const identity = home.hash.slice(home.hash.indexOf(":") + 1).slice(0, OWN_DIGITS);
-  location.replace(page.root + homeAddress(home.href, parameter.replace(/^[^.]*/, identity)));
+  location.replace(page.root + homeAddress(home.href, parameter.replace(/^[^.]*/, digitsOf(home.hash, OWN_DIGITS))));
 }
 
 function hold(target: Element, held: Arrival): void {

@@ -44,8 +44,11 @@ function isInPlace(chip: Chip, taken: DOMRect[]): boolean {
 
 function draw(chip: Chip, y: number, taken: DOMRect[]): void {
   conceal(chip); // Nothing may be left of an earlier shape.
-  chip.box.append(part("cg-name", ...prose(shortName(chip))));
+  const passage = quotedPassage(chip);
+  const name = passage ? nameOfPassage(passage) : nameOf(chip.block).replace(/ \(.*\)/, ""); // There is little room.
+  chip.box.append(part("cg-name", ...prose(name)));
   chip.box.classList.add("cg-shown");
+  chip.box.classList.toggle("cg-quoting", !!passage);
   paint(chip);
   const { shape, box } = findSpot(chip, y, taken);
   const origin = originOf(chip, shape);
@@ -55,11 +58,9 @@ function draw(chip: Chip, y: number, taken: DOMRect[]): void {
   follow(chip, spot);
 }
 
-/** A chip names the passage that it quotes. For a block's name it has little room. */
-function shortName(chip: Chip): string {
-  const { block, passage } = chip;
-  const quotesPassage = passage && !passage.matches(".cg-note") && chip !== selected?.chip;
-  return quotesPassage ? nameOfPassage(passage) : nameOf(block).replace(/ \(.*\)/, "");
+/** The paragraph or display that a chip quotes as a whole, and is named after. */
+function quotedPassage(chip: Chip): Element | undefined {
+  return chip === selected?.chip || chip.passage?.matches(".cg-note") ? undefined : chip.passage;
 }
 
 function originOf(chip: Chip, shape: string): DOMRect {

@@ -43,17 +43,40 @@ export function setExtents(found: Map<Element, Block>): void {
   });
 }
 
+/** The heading that an element is, or is a wrapper for: the text of its section then comes after the wrapper. */
+function headingOf(element: Element): Element | undefined {
+  if (rank(element)) return element;
+  if (element.matches("header,hgroup")) return element.querySelector(HEADINGS) ?? undefined;
+  if (!element.matches("div,section")) return undefined;
+  for (let last = element.lastChild; last; last = last.previousSibling) {
+    if (last instanceof Text && last.data.trim()) return undefined;
+    // A theme may put a link beside a heading.
+    if (last instanceof Element && last.firstChild && !last.matches(ADDED + ",a,span")) return headingOf(last);
+  }
+  return undefined;
+}
+
+/** The rank of the heading that an element is or wraps, and 7 if there is none. */
+function levelOf(element: Element): number {
+  const heading = headingOf(element);
+  return heading ? rank(heading) : 7;
+}
+
 export function extent(element: Element): Range {
   const range = rangeAround(element);
-  const own = rank(element);
   range.setEndAfter(lasts.get(element) ?? element);
-  if (own && !lasts.has(element)) {
-    let next = element.nextElementSibling;
-    while (next && (rank(next) || 7) > own) next = next.nextElementSibling;
-    if (next) range.setEndBefore(next);
-    else range.setEndAfter(element.parentNode?.lastChild ?? element);
-  }
+  const wrapper = rank(element) ? lineage(element).filter((around) => headingOf(around) === element).pop() : undefined;
+  if (!wrapper || lasts.has(wrapper)) return range;
+  let next = wrapper.nextElementSibling;
+  while (next && levelOf(next) > rank(element)) next = next.nextElementSibling;
+  if (next) range.setEndBefore(next);
+  else range.setEndAfter(wrapper.parentNode?.lastChild ?? wrapper);
   return range;
+}
+
+/** The elements that are or hold a node, and the first of each block that has one of them as a later part. */
+export function holding(node: Node): Element[] {
+  return lineage(node).flatMap((element) => [element, ...(firsts.get(element) ?? [])]);
 }
 
 /** The elements whose extent covers a node, innermost first. */
@@ -61,13 +84,12 @@ export function* covering(node: Node): Generator<Element> {
   for (const element of lineage(node)) {
     yield element;
     yield* firsts.get(element) ?? [];
-    let below = rank(element) || 7;
-    for (let before: Element | null = element; before && below > 1; before = before.previousElementSibling) {
-      const other = rank(before);
-      if (other && other < below) {
-        below = other;
-        if (!lasts.has(before)) yield before;
-      }
+    let below = levelOf(element);
+    for (let before = element.previousElementSibling; before && below > 1; before = before.previousElementSibling) {
+      const heading = headingOf(before);
+      if (!heading || rank(heading) >= below) continue;
+      below = rank(heading);
+      if (!lasts.has(before)) yield heading;
     }
   }
 }

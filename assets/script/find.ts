@@ -5,6 +5,7 @@ import { select } from "./dom";
 import { partsOf, setExtents } from "./extent";
 import { reader, surplus } from "./find-words";
 import { addPanels } from "./panels";
+import { firstThat } from "./search";
 import { segments } from "./segments";
 
 /** The characters of a block's text by which it is told whether it has been replaced. */
@@ -35,8 +36,8 @@ export function findBlocks(page: Page, retry: () => void): Map<Element, Block> {
     surpluses.set(match.element, match.surplus);
   }
   if (found.size < blocks.length) dropStrays(found, blocks);
-  addPanels(page, found, retry);
   setExtents(found);
+  if (addPanels(page, found, retry)) setExtents(found);
   return found;
 }
 
@@ -58,6 +59,9 @@ function byID(block: Block): Match | undefined {
 /** What a block's element held when it was first found: a node, and the start of its text. */
 const firstSeen = new WeakMap<Block, { node: Node | null; text: string }>();
 
+/** The same nodes by their elements, whichever page's blocks those were. */
+const firstNodes = new WeakMap<Element, Node | null>();
+
 /**
  * Whether the page has put something else into a block's element. Typesetting and translating keep
  * the paragraphs, and drawing the same again keeps the words.
@@ -66,7 +70,10 @@ function wasReplaced(block: Block, element: Element): boolean {
   const seen = firstSeen.get(block);
   if (!seen) {
     const node = element.querySelector("p") ?? element.firstElementChild ?? element.firstChild;
-    firstSeen.set(block, { node, text: element.textContent.slice(0, REMEMBERED) });
+    // A site that changes its route may have yet to take the last page's text away.
+    const isLeftOver = firstNodes.get(element) === node;
+    if (!isLeftOver) firstSeen.set(block, { node, text: element.textContent.slice(0, REMEMBERED) });
+    firstNodes.set(element, node);
     return false;
   }
   if (element.contains(seen.node)) return false;
@@ -97,12 +104,5 @@ function searcher(): (block: Block, find: NonNullable<Block["find"]>, previous: 
 
 /** The position of the first of some elements, which are in order, that starts after another. */
 function firstAfter(elements: Element[], other: Element): number {
-  let low = 0;
-  let high = elements.length;
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (other.compareDocumentPosition(elements[middle] ?? other) & Node.DOCUMENT_POSITION_FOLLOWING) high = middle;
-    else low = middle + 1;
-  }
-  return low;
+  return firstThat(elements, (element) => !!(other.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING));
 }

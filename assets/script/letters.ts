@@ -5,6 +5,7 @@
 import { SILENT } from "./find-words";
 import { FORMULA, isDisplayed, sourceOf } from "./formulas";
 import { INLINE, MENUS } from "./paragraph";
+import { firstThat } from "./search";
 
 /** Signs that Markdown uses for itself are left out, so that it has the letters of its HTML. */
 const NO_LETTER = /[^\p{L}\p{N}\p{Sm}]|[|>~\u{10000}-\u{10ffff}]/gu;
@@ -94,7 +95,7 @@ export function occurrences({ letters }: Letters, wanted: string): number[] {
 }
 
 export function pieceAt({ pieces }: Letters, position: number): Piece | undefined {
-  return pieces.find(({ end }) => position < end);
+  return pieces[firstThat(pieces, ({ end }) => position < end)];
 }
 
 /** From where to where among the letters a selection reaches. It takes a formula whole. */

@@ -5,6 +5,13 @@
 
 import { homeKey, type Block, type Page } from "./data";
 
+/** How many digits of an identity are the block's own, and how many its statement's. */
+export const OWN_DIGITS = 8;
+const STATEMENT_DIGITS = 4;
+
+/** How many of a quote's first letters a link has. */
+export const LETTERS = 24;
+
 /** The browser would lengthen an apostrophe after we have measured. */
 export function encode(text: string): string {
   return encodeURIComponent(text).replaceAll("'", "%27");
@@ -49,8 +56,12 @@ function placeOf(anchor: string | undefined, target: string): string {
 
 /** A block's hash, and that of its statement, which tells one "Clear." from another. */
 export function identityOf(page: Page, block: Block): string {
-  const digits = (hash = "") => hash.slice(hash.indexOf(":") + 1);
-  return digits(block.hash).slice(0, 8) + digits(page.byKey.get(block.statement)?.hash).slice(0, 4);
+  return digitsOf(block.hash, OWN_DIGITS) + digitsOf(page.byKey.get(block.statement)?.hash ?? "", STATEMENT_DIGITS);
+}
+
+/** The first digits of a hash, without the prefix that names the reading. */
+export function digitsOf(hash: string, count: number): string {
+  return hash.slice(hash.indexOf(":") + 1).slice(0, count);
 }
 
 /** Whether an anchor may have been made by counting. */

@@ -103,7 +103,8 @@ function causes(note: Fields, page: Page): Content[] {
 
 /** The line that tells a reader of errata that stand elsewhere. */
 export function renderWarning(lead: string, errata: Fields[], page: Page): HTMLElement {
-  const links = errata.flatMap((note, i) => {
+  const firstOfEach = errata.filter((note, i) => errata.findIndex(({ key }) => key === note.key) === i);
+  const links = firstOfEach.flatMap((note, i) => {
     const link = make("a", "", ...withFormulas(text(note.block_title) || "a statement"));
     return [i ? ", " : "", withAttributes(link, { href: noteURL(page, text(note.page), idOf(note)) })];
   });

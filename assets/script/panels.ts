@@ -3,7 +3,7 @@
 
 import { fetchJSON, homeKey, isSetOff, type Block, type Index, type Page } from "./data";
 import { lineage, OURS, rangeAround } from "./dom";
-import { ADDED, partsOf, rank } from "./extent";
+import { ADDED, holding, partsOf, rank } from "./extent";
 import { fnv } from "./fnv";
 import { lettersOf, pieceAt, readLetters, type Letters, type Piece } from "./letters";
 import { hasStateFragment, ownQuery } from "./links";
@@ -45,25 +45,27 @@ export function watchForPanels(changes: MutationRecord[]): void {
   });
 }
 
-/** Calls `arrived` when a file has come, or has failed to. */
-function request<T>(file: Promise<T>, arrived: (content: T) => void): void {
+/** Keeps a file when it has come, or has failed to. Looking costs time, so `retry` waits for the last of them. */
+function request<T>(file: Promise<T>, keep: (content: T) => void, retry: () => void): void {
   pending++;
   void file.then((content) => {
+    keep(content);
     pending--;
-    arrived(content);
+    if (!pending) retry();
   });
 }
 
-/** Adds the statements in panels to the blocks that the index has led to. `retry` is called when more is known. */
-export function addPanels(page: Page, found: Map<Element, Block>, retry: () => void): void {
+/**
+ * Adds the statements in panels to the blocks that the index has led to, and says whether it has looked
+ * for any. `retry` is called when more is known.
+ */
+export function addPanels(page: Page, found: Map<Element, Block>, retry: () => void): boolean {
   if (!statements && (wasWrittenTo || page.index.drawn || ownQuery() || hasStateFragment())) {
     statements = {};
-    request(fetchJSON<typeof statements>("statements.json"), (file) => {
-      statements = file ?? {};
-      retry();
-    });
+    request(fetchJSON<typeof statements>("statements.json"), (file) => (statements = file ?? {}), retry);
+    return false;
   }
-  if (!statements || pending) return;
+  if (!statements) return false;
   const all = readLetters(rangeAround(document.body));
   const lineEnds = new Set([all.letters.length, ...all.pieces.map((piece) => piece.lineStart)]);
   let done = 0;
@@ -73,6 +75,7 @@ export function addPanels(page: Page, found: Map<Element, Block>, retry: () => v
     done = start + entry.length;
     add(page, found, entry, elementsOf(all, start, done), retry);
   }
+  return true;
 }
 
 /** Where in a piece a statement may start: at the start of a line, or after its title. */
@@ -106,20 +109,20 @@ function add(page: Page, found: Map<Element, Block>, { length, page: path, key, 
   const [first] = elements;
   const last = elements.at(-1);
   if (!first || !last || first === document.body) return;
-  const around = [...found].filter(([element, block]) => isSetOff(block) && partsOf(element, block).some((part) => part.contains(last)));
-  if (around.some(([, block]) => homeKey(block) === key)) return;
+  const around = holding(last).flatMap((element) => {
+    const block = found.get(element);
+    return block && isSetOff(block) ? { element, block } : [];
+  });
+  if (around.some(({ block }) => homeKey(block) === key)) return;
 
   // The text shows that an element which holds little else is no longer the block that the index took it for.
-  for (const [element, block] of around) {
+  for (const { element, block } of around) {
     const size = partsOf(element, block).reduce((sum, part) => sum + readLetters(rangeAround(part)).letters.length, 0);
     if (size <= length + TITLE) found.delete(element);
   }
   if (!indexes.has(path)) {
     indexes.set(path, undefined);
-    request(fetchIndex(path), (index) => {
-      indexes.set(path, index);
-      retry();
-    });
+    request(fetchIndex(path), (index) => indexes.set(path, index), retry);
   }
   const index = indexes.get(path);
   const home = index?.blocks?.find((block) => block.key === key);

@@ -7,7 +7,7 @@ import { shown } from "./draw";
 import { extent } from "./extent";
 import { FORMULA } from "./formulas";
 import { occurrences, readLetters, spanOf } from "./letters";
-import { blockAddress, blockPlace, commentURL, encodePath, here, notePlace } from "./links";
+import { blockAddress, blockPlace, commentURL, encodePath, here, LETTERS, notePlace } from "./links";
 import { paragraphOf } from "./paragraph";
 import { quote, withQuote } from "./quote";
 
@@ -16,9 +16,6 @@ const GRACE = 700;
 
 /** Pixels that tell a drag from a click. */
 const DRAG = 9;
-
-/** How many of a quote's first letters a link has. */
-const LETTERS = 24;
 
 /** The selection, the chip of the innermost block that it has words of, and in prose or a note where that chip stands. */
 export let selected: { range: Range; chip?: Chip; passage?: Element | undefined } | undefined;
