@@ -82,6 +82,22 @@ func TestTwoLemmasWithOneTextGiveAPanelNeither(t *testing.T) {
 	is(r, 2, `$$("[data-key^='w/lem-']").length`)
 }
 
+func TestAStatementThatEndsInADisplayCoversNoMore(t *testing.T) {
+	t.Parallel()
+	const claim = `<p><b>Lemma 1.</b> The weight of every tree is</p><span class="katex-display"><span class="katex">
+		<math display="block"><semantics><mi>w</mi><annotation encoding="application/x-tex">w</annotation></semantics></math></span></span>`
+	s := newSite(t, "")
+	s.Write("site/home.html", page("", `<div class="lemma" id="lem-weight">`+claim+`</div>`))
+	s.Write("site/a.html", page(column, `<h1>The graph</h1><p>Pick a node to read it.</p><aside></aside>`))
+	s.CG("site", "build")
+	s.addNotes(map[string][]note{"w/lem-weight": {answer("Yes.").with("page", "home.html")}})
+	r := s.read()
+	r.Run(`$("aside").innerHTML = $0`, `<p>Added in May.</p>`+claim+`<p id="after">Two proofs use it.</p>`)
+	r.Wait(`$(".katex-display + .cg-note + #after")`)
+	r.Hover("#after")
+	r.Wait(`shown()[0] == chipOf("w/a/page")`)
+}
+
 func TestACopyShowsTheNotesOfItsHome(t *testing.T) {
 	t.Parallel()
 	const claim = `<p>Every connected graph on at least two vertices has a vertex whose removal leaves it connected.</p>`

@@ -23,7 +23,8 @@ const selectAtRandom = `
 	const textsOf = e => [...e.childNodes].filter(n => n.data?.trim().match(/\p{L}.{12,}\p{L}/u) && !/[\\$]/.test(n.data));
 	const all = [...main.querySelectorAll("p, li, div.para, .katex-display, mjx-container[display], .MJXc-display, .MathJax_Display")]
 		.filter(e => e.checkVisibility({visibilityProperty: true}) && box(e).height && !e.closest("nav, footer, [role=navigation], .cg-note"))
-		.filter(e => !e.matches("p, li, div.para") || textsOf(e).length);
+		.filter(e => !e.matches("p, li, div.para") || textsOf(e).length)
+		.filter(function isUnclipped(e) { return e == document.body || (e.clientHeight || getComputedStyle(e).overflowY == "visible") && isUnclipped(e.parentElement) });
 	const passage = all[Math.floor($0 * all.length)];
 	if (passage) {
 		const range = new Range(), isDisplay = !passage.matches("p, li, div.para");

@@ -2,7 +2,7 @@
 
 import { isSetOff, nameOf, type Block, type Page } from "./data";
 import { closest, lineage, make, part, select, withAttributes } from "./dom";
-import { covering, rank } from "./extent";
+import { covering } from "./extent";
 import { layer } from "./layer";
 import { blockAddress, blockPlace, commentURL, here, threadsURL } from "./links";
 import { subjects } from "./notes";
@@ -92,8 +92,6 @@ export function placeOf(chip: Chip): Element {
 
 /** The element whose edges are the margins for a chip: a step shares those of its proof. */
 export function frameOf(place: Element): Element {
-  const outermost = lineage(place).filter((element) => isSetOff(chips.get(element)?.block)).pop() ?? place;
-  // Of a statement in a panel only the lines are known, and not the box that is drawn around them.
-  const frame = (chips.get(outermost)?.block.inPanel && rank(outermost) ? outermost.parentElement : null) ?? outermost;
+  const frame = lineage(place).filter((element) => isSetOff(chips.get(element)?.block)).pop() ?? place;
   return lineage(frame).find((element) => !/^(inline|contents|table-)/.test(getComputedStyle(element).display)) ?? frame;
 }

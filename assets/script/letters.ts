@@ -27,8 +27,7 @@ export interface Piece {
   /** Where its letters start and end among all. */
   start: number;
   end: number;
-  /** The innermost element around it that is not inline, and where the line that it is in starts. */
-  container: Element;
+  /** Where the line that it is in starts. */
   lineStart: number;
 }
 
@@ -50,39 +49,42 @@ export function lettersOfMarkdown(markdown: string): string {
   return lettersOf(blanked(markdown.replace(MARKDOWN, "")));
 }
 
-/** Reads the nodes in a range, which starts and ends in one element. */
+/** Reads the nodes in a block's range, or in one around an element. */
 export function readLetters(range: Range): Letters {
   const pieces: Piece[] = [];
   let letters = "";
-  let line: Pick<Piece, "node" | "text" | "container">[] = [];
+  let line: Pick<Piece, "node" | "text">[] = [];
   // A number or a list's mark may lie in several nodes, so a line is blanked as a whole.
   const endLine = (): void => {
     const lineStart = letters.length;
     let rest = blanked(line.map(({ text }) => text).join(""));
-    for (const { node, text, container } of line) {
+    for (const { node, text } of line) {
       const own = rest.slice(0, text.length);
       const start = letters.length;
       rest = rest.slice(text.length);
       letters += lettersOf(own);
-      if (letters.length > start) pieces.push({ node, text: own, start, end: letters.length, container, lineStart });
+      if (letters.length > start) pieces.push({ node, text: own, start, end: letters.length, lineStart });
     }
     line = [];
   };
-  const visit = (node: Node, container: Element): void => {
-    if (node instanceof Text) line.push({ node, text: node.data.replaceAll("\n", " "), container });
+  const visit = (node: Node): void => {
+    if (node instanceof Text) line.push({ node, text: node.data.replaceAll("\n", " ") });
     if (!(node instanceof Element) || node.matches(`${SILENT},${MENUS}`)) return;
     if (node.matches(FORMULA + ",script")) {
-      line.push({ node, text: `$${sourceOf(node) ?? node.textContent}$`, container });
+      line.push({ node, text: `$${sourceOf(node) ?? node.textContent}$` });
       if (isDisplayed(node)) endLine();
       return;
     }
     const isInline = node.matches(INLINE);
     if (!isInline) endLine();
-    for (const child of node.childNodes) visit(child, isInline ? container : node);
+    for (const child of node.childNodes) visit(child);
     if (!isInline) endLine();
   };
-  const parent = range.commonAncestorContainer as Element;
-  for (const child of [...parent.childNodes].slice(range.startOffset, range.endOffset)) visit(child, parent);
+  // A heading's range starts within its wrapper, and ends outside that.
+  const { commonAncestorContainer: parent, startContainer, startOffset, endOffset } = range;
+  const children = [...parent.childNodes];
+  const first = startContainer === parent ? startOffset : children.findIndex((child) => child.contains(startContainer));
+  children.slice(first, endOffset).forEach(visit);
   endLine();
   return { letters, pieces };
 }

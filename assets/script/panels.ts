@@ -5,10 +5,10 @@ import { fetchJSON, homeKey, isSetOff, type Block, type Index, type Page } from 
 import { lineage, OURS, rangeAround } from "./dom";
 import { ADDED, holding, partsOf, rank } from "./extent";
 import { fnv } from "./fnv";
-import { lettersOf, pieceAt, readLetters, type Letters, type Piece } from "./letters";
+import { lettersOf, pieceAt, readLetters, shownFor, type Piece } from "./letters";
 import { hasStateFragment, ownQuery } from "./links";
 import { fetchIndex } from "./load";
-import { proseIn } from "./paragraph";
+import { paragraphOf, proseIn } from "./paragraph";
 
 /** A statement is looked up by the hash of so many of its first letters. One that has fewer is not listed. */
 const HEAD = 20;
@@ -73,7 +73,9 @@ export function addPanels(page: Page, found: Map<Element, Block>, retry: () => v
     const entry = start < done ? undefined : entryAt(all.letters, start, lineEnds);
     if (!entry) continue;
     done = start + entry.length;
-    add(page, found, entry, elementsOf(all, start, done), retry);
+    const first = pieceAt(all, start);
+    const last = pieceAt(all, done - 1);
+    if (first && last) add(page, found, entry, [shownFor(first.node), shownFor(last.node)], retry);
   }
   return true;
 }
@@ -91,29 +93,42 @@ function entryAt(letters: string, start: number, lineEnds: Set<number>): Entry |
   return entries.find(({ length, hash }) => lineEnds.has(start + length) && fnv(letters.slice(start, start + length)) === hash);
 }
 
-/** The siblings that hold a span of letters, with the heading above them. */
-function elementsOf(all: Letters, start: number, end: number): Element[] {
-  const first = lineage(pieceAt(all, start)?.container);
-  const last = lineage(pieceAt(all, end - 1)?.container);
+/** The siblings that hold all from one node to another, with the heading above them, or the box that holds just those. */
+function elementsOf(firstNode: Node, lastNode: Node): Element[] {
+  const first = lineage(paragraphOf(firstNode));
+  const last = lineage(paragraphOf(lastNode));
   const common = first.find((element) => last.includes(element));
   if (!common) return [];
-  const siblings = [...common.children].filter((element) => !element.matches(ADDED));
+  const siblings = childrenOf(common);
   const from = siblings.findIndex((element) => first.includes(element));
   const to = siblings.findIndex((element) => last.includes(element));
   const elements = from >= 0 && to >= 0 ? siblings.slice(from, to + 1) : [common];
   const above = elements[0]?.previousElementSibling;
-  return above && rank(above) ? [above, ...elements] : elements;
+  if (above && rank(above)) elements.unshift(above);
+  const box = elements[0]?.parentElement;
+  return box && childrenOf(box).length === elements.length && hasRoomBelow(box) ? [box] : elements;
 }
 
-function add(page: Page, found: Map<Element, Block>, { length, page: path, key, href }: Entry, elements: Element[], retry: () => void): void {
-  const [first] = elements;
-  const last = elements.at(-1);
-  if (!first || !last || first === document.body) return;
-  const around = holding(last).flatMap((element) => {
+function childrenOf(element: Element): Element[] {
+  return [...element.children].filter((child) => !child.matches(ADDED));
+}
+
+/** Whether a note after an element would stand below it. That is not so for the panel itself, which floats or is a column. */
+function hasRoomBelow(element: Element): boolean {
+  const { position, float } = getComputedStyle(element);
+  const parent = element.parentElement;
+  return !!parent && element !== document.body && position === "static" && float === "none" && getComputedStyle(parent).display === "block";
+}
+
+function add(page: Page, found: Map<Element, Block>, { length, page: path, key, href }: Entry, [firstNode, lastNode]: [Node, Node], retry: () => void): void {
+  const around = holding(lastNode).flatMap((element) => {
     const block = found.get(element);
     return block && isSetOff(block) ? { element, block } : [];
   });
   if (around.some(({ block }) => homeKey(block) === key)) return;
+  const elements = elementsOf(firstNode, lastNode);
+  const [first] = elements;
+  if (!first || first === document.body) return;
 
   // The text shows that an element which holds little else is no longer the block that the index took it for.
   for (const { element, block } of around) {

@@ -112,7 +112,10 @@ export function updateLinks(chip: Chip): boolean {
 /** Names some words of a block for a link: their first letters, how many they have, and which occurrence they are. */
 function wordsIn(bounds: Range, range: Range): string {
   const all = readLetters(bounds);
-  const [start, end] = spanOf(all, range);
+  const own = spanOf(all, range);
+  // The mark of a list or a dash has no letters, and is reached by its paragraph.
+  const paragraph = own[0] === own[1] && paragraphOf(range.startContainer);
+  const [start, end] = paragraph ? spanOf(all, rangeAround(paragraph)) : own;
   const first = all.letters.slice(start, Math.min(end, start + LETTERS));
   return first && `.${first}.${end - start}.${occurrences(all, first).indexOf(start)}`;
 }
