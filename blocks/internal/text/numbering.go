@@ -28,13 +28,7 @@ func (w *writer) leaveOutNumbering() {
 		w.leaveOut(l, s)
 	}
 	for _, n := range w.links {
-		if s := w.Words(n); isReference(w.Markdown[s.Start:s.End]) {
-			w.Volatile = append(w.Volatile, s)
-		} else if number := sectionNumber.FindStringSubmatch(w.Markdown[s.Start:s.End]); number != nil {
-			w.Volatile = append(w.Volatile, Span{s.Start, s.Start + len(number[1])})
-		} else {
-			w.leaveOut(lead{anyWord: true, bare: true}, s)
-		}
+		w.leaveOutOfLink(w.Words(n))
 	}
 	for _, n := range w.layout {
 		w.Volatile = append(w.Volatile, w.Of(n))
@@ -49,6 +43,19 @@ func (w *writer) leaveOutNumbering() {
 		if s := w.Words(n); !s.IsEmpty() {
 			w.SetOff = append(w.SetOff, s)
 		}
+	}
+}
+
+// leaveOutOfLink makes volatile as much of a link's text as only names its target.
+func (w *writer) leaveOutOfLink(s Span) {
+	said := w.Markdown[s.Start:s.End]
+	switch number := sectionNumber.FindStringSubmatch(said); {
+	case isReference(said):
+		w.Volatile = append(w.Volatile, s)
+	case number != nil:
+		w.Volatile = append(w.Volatile, Span{s.Start, s.Start + len(number[1])})
+	default:
+		w.leaveOut(lead{anyWord: true, bare: true}, s)
 	}
 }
 
