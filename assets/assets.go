@@ -26,7 +26,7 @@ type Settings struct {
 	RepoURL string // the comments repository, as in https://github.com/example/comments
 }
 
-// oldestBrowsers are those that docs/page.md names. Newer syntax, such as nested CSS, is rewritten for them.
+// oldestBrowsers are those that docs/reference/page.md names. Newer syntax, such as nested CSS, is rewritten for them.
 var oldestBrowsers = []api.Engine{
 	{Name: api.EngineSafari, Version: "16"}, {Name: api.EngineFirefox, Version: "115"}, {Name: api.EngineChrome, Version: "110"},
 }

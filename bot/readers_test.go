@@ -48,7 +48,7 @@ func TestASummaryIsRebuiltKeptOutOfNotesAndForgotten(t *testing.T) {
 
 func TestTheDocumentedWorkflowPollsFromAnEmptyRunner(t *testing.T) {
 	docs := cgtest.Folder{T: t, Dir: cgtest.Root()}
-	step := regexp.MustCompile(`(?s)chmod \+x cg\n(.*?)\n\n`).FindStringSubmatch(docs.Read("docs/scheduling.md"))[1]
+	step := regexp.MustCompile(`(?s)chmod \+x cg\n(.*?)\n\n`).FindStringSubmatch(docs.Read("docs/reference/scheduling.md"))[1]
 
 	p := newProject(t, config.Publish)
 	pages := p.In("site")

@@ -98,7 +98,7 @@ func (p *parser) syntaxError() error {
 
 func (p *parser) expect(delim jsontext.Kind, message string) error {
 	if token, _ := p.ReadToken(); token.Kind() != delim {
-		return p.fail(p.lineAt(p.InputOffset()), message, "docs/notes.md shows the format")
+		return p.fail(p.lineAt(p.InputOffset()), message, "docs/reference/files.md shows the format")
 	}
 	return nil
 }
@@ -123,7 +123,7 @@ func (p *parser) note(key string) (Note, error) {
 		}
 		seen = append(seen, name)
 		if want := n.set(name, value); want != "" {
-			return n, p.fail(line, fmt.Sprintf("%q must be %s", name, want), "docs/notes.md shows the format")
+			return n, p.fail(line, fmt.Sprintf("%q must be %s", name, want), "docs/reference/files.md shows the format")
 		}
 	}
 	_, _ = p.ReadToken()

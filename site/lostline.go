@@ -48,7 +48,7 @@ func LostLine(cfg *config.Config, published *Pages) *diag.Diagnostic {
 	}
 	warning := diag.Warnf("the published pages have lost the script line, so readers see no chips and no notes on %d of %d: %s",
 		len(lost), len(published.Pages()), phrase.Few(lost)).
-		Fixf("run `cg site build` and publish the pages; docs/script-line.md says how to have your generator write the line")
+		Fixf("run `cg site build` and publish the pages; docs/reference/generators.md says how to have your generator write the line")
 	return &warning
 }
 

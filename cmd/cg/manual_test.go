@@ -37,7 +37,7 @@ func commands(cmd *cobra.Command) []*cobra.Command {
 }
 
 func TestEveryCommandHasAnExampleAndOneRowInTheManual(t *testing.T) {
-	page := manual(t)["docs/commands.md"]
+	page := manual(t)["docs/reference/commands.md"]
 	for _, cmd := range commands(rootCommand(new(app))) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example", cmd.CommandPath())
@@ -47,7 +47,7 @@ func TestEveryCommandHasAnExampleAndOneRowInTheManual(t *testing.T) {
 		}
 		rows := regexp.MustCompile("(?m)^\\| `"+cmd.CommandPath()+"[ `].*").FindAllString(page, -1)
 		if len(rows) != 1 {
-			t.Errorf("%s has %d rows in docs/commands.md", cmd.CommandPath(), len(rows))
+			t.Errorf("%s has %d rows in docs/reference/commands.md", cmd.CommandPath(), len(rows))
 			continue
 		}
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { cgtest.Contains(t, rows[0], "--"+f.Name) })
@@ -72,10 +72,10 @@ func TestEveryCommandThatTheManualNamesExists(t *testing.T) {
 }
 
 func TestEverySettingHasOneRowInTheManual(t *testing.T) {
-	page := manual(t)["docs/settings.md"]
+	page := manual(t)["docs/reference/settings.md"]
 	for _, name := range config.Settings() {
 		if rows := strings.Count(page, "\n| `"+name+"` |"); strings.Contains(name, ".") && rows != 1 {
-			t.Errorf("%s has %d rows in docs/settings.md", name, rows)
+			t.Errorf("%s has %d rows in docs/reference/settings.md", name, rows)
 		}
 	}
 }

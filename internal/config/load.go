@@ -100,7 +100,7 @@ func explain(file string, data []byte, err error) error {
 		for _, e := range unknown.Errors {
 			line, _ := e.Position()
 			name := strings.Join(e.Key(), ".")
-			d := diag.Errorf("unknown setting %s", name).At(file, line).Fixf("remove it; docs/settings.md lists the settings")
+			d := diag.Errorf("unknown setting %s", name).At(file, line).Fixf("remove it; docs/reference/settings.md lists the settings")
 			if near := nearestSetting(name); near != "" {
 				d = d.Fixf("did you mean %s?", near)
 			}

@@ -221,7 +221,7 @@ func (d *doctor) checkPush(ctx context.Context, c *Check) {
 		c.skip(needsRepository)
 		return
 	case d.hosting == "":
-		c.skip("cg cannot see who may push to %s; if readers can, use two repositories (docs/setup.md)", git.Redact(d.cfg.Public.Git))
+		c.skip("cg cannot see who may push to %s; if readers can, use two repositories (docs/reference/setup.md)", git.Redact(d.cfg.Public.Git))
 		return
 	case d.sharesRepository() && !d.repo.InOrganization():
 		c.add(diag.Warnf("every reader %s: %s is a personal repository, where all collaborators may write", danger, d.hosting).Fixf(twoRepositories))

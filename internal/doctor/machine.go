@@ -94,7 +94,7 @@ func (d *doctor) checkJob(ctx context.Context, c *Check) {
 	if o, err := bot.Inspect(d.cfg); err != nil {
 		c.fail(err, "delete local/, which the next poll makes again; keep local/readers/ for its history")
 	} else if o.Polls.Failure != "" {
-		c.add(diag.Warnf("the last poll failed: %s", o.Polls.Failure).Fixf("run `cg bot poll`; if that works here and the job's polls go on failing, see docs/scheduling.md"))
+		c.add(diag.Warnf("the last poll failed: %s", o.Polls.Failure).Fixf("run `cg bot poll`; if that works here and the job's polls go on failing, see docs/reference/scheduling.md"))
 	}
 	c.pass("%s is installed and started", label)
 }

@@ -71,7 +71,7 @@ func (d *doctor) checkServer(ctx context.Context, c *Check) {
 	settings := d.cfg.Bot
 	traits, err := model.NewServer(settings).Inspect(ctx)
 	if err != nil {
-		c.add(diag.Errorf("%v", err).Fixf("see docs/local-model.md; until then, the bot waits"))
+		c.add(diag.Errorf("%v", err).Fixf("see docs/reference/model.md; until then, the bot waits"))
 		return
 	}
 	if traits.Relay != "" {

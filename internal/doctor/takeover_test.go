@@ -203,7 +203,7 @@ func TestMovingToTwoRepositoriesAndToAnotherLaptop(t *testing.T) {
 	second := l.Home.In("second.git")
 	second.Git("init", "--quiet", "--bare")
 	l.Edit("cg.toml", fmt.Sprintf("url = %q", l.Public.URL), fmt.Sprintf("url = %q\ngit = %q", l.Public.URL+"/second/", second.Dir))
-	for _, command := range documented(t, "setup.md", "Moving to two repositories") {
+	for _, command := range documented(t, "reference/setup.md", "Moving to two repositories") {
 		l.shell(command)
 	}
 	checkNotes(t, second)
@@ -217,7 +217,7 @@ func TestMovingToTwoRepositoriesAndToAnotherLaptop(t *testing.T) {
 	l.CG("bot", "uninstall", "--format", "launchd")
 	l.Remove("local")
 	l.Remove("gh-pages")
-	for _, command := range documented(t, "setup.md", "Moving to another laptop") {
+	for _, command := range documented(t, "reference/setup.md", "Moving to another laptop") {
 		if command != "cg doctor" { // nothing serves the second address
 			l.shell(command)
 		}

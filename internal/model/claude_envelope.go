@@ -111,7 +111,7 @@ func (e envelope) failure(now time.Time) error {
 		return passing(resetTime(said, now), "Claude's usage limit is reached (%s)", said)
 	case e.APIError == "no_credential", e.Status == 0 && strings.HasPrefix(said, "Not logged in"):
 		return needsUser("claude is not logged in; run `claude auth login`. If it is logged in at a terminal, then either " +
-			"the scheduled job cannot open the keychain, or this version of `claude -p` defaults to --bare, which ignores logins: see docs/scheduling.md")
+			"the scheduled job cannot open the keychain, or this version of `claude -p` defaults to --bare, which ignores logins: see docs/reference/scheduling.md")
 	case e.Status == http.StatusUnauthorized, e.Status == http.StatusForbidden, saysLogin.MatchString(said):
 		return needsUser("claude's login was refused (%s); run `claude auth login`, or renew the token or key", said)
 	case e.Status == http.StatusPaymentRequired, saysBilling.MatchString(said):

@@ -85,7 +85,7 @@ func (s *Scheduler) unseenVariables() diag.List {
 	warn([]string{"GH_TOKEN", "GITHUB_TOKEN"}, "run `gh auth login` without it, so that gh keeps a login")
 	warn(slices.DeleteFunc(slices.Clone(proxies), func(name string) bool { return !hasPassword(name) }), "give the job a proxy that needs no password")
 	if s.runsClaude() {
-		warn(append([]string{"CLAUDE_CODE_OAUTH_TOKEN"}, s.cfg.Bot.PassEnv...), "set it in a script that bot.claude names; see docs/scheduling.md")
+		warn(append([]string{"CLAUDE_CODE_OAUTH_TOKEN"}, s.cfg.Bot.PassEnv...), "set it in a script that bot.claude names; see docs/reference/scheduling.md")
 	}
 	return list
 }

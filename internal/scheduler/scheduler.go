@@ -90,7 +90,7 @@ func (s *Scheduler) Files(every time.Duration) ([]File, diag.List, error) {
 func (s *Scheduler) Install(ctx context.Context, files []File) (copies []string, err error) {
 	if _, err := exec.LookPath(s.system.program()); err != nil {
 		return nil, diag.Errorf("%s is not on the PATH, so no job can be started", s.system.program()).
-			Fixf("have another scheduler run `cg --config %s bot poll`; see docs/scheduling.md", s.cfg.File)
+			Fixf("have another scheduler run `cg --config %s bot poll`; see docs/reference/scheduling.md", s.cfg.File)
 	}
 	_ = s.system.stop(ctx) // There may be no job yet. If one stays in the way, start says so.
 	copies, err = s.setAside()

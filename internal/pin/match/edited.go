@@ -6,7 +6,7 @@ import (
 )
 
 // The likeness that an edited block needs. The more there is to say that it stands where the
-// remembered one stood, the less its text has to. docs/tried.md has what they come to on real histories.
+// remembered one stood, the less its text has to. docs/dev/trials.md has what they come to on real histories.
 const (
 	alikeElsewhere = 0.65
 	alikeOnPage    = 0.5
