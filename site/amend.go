@@ -11,7 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -71,7 +71,7 @@ func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, erro
 		return nil, err
 	}
 	defer release()
-	state, err := notebook.LoadState(cfg)
+	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (m *amend) readPublished(ctx context.Context) (err error) {
 	return err
 }
 
-func (m *amend) isRefreshDue(state *notebook.State) bool {
+func (m *amend) isRefreshDue(state *notestore.State) bool {
 	if m.Refresh == nil || m.cfg.Site.Git == "" || len(m.Refresh.Pages()) == 0 {
 		return false
 	}
@@ -155,14 +155,14 @@ func (m *amend) addOnly(ctx context.Context, b *public.Branch) (*public.Edit, er
 		return nil, diag.Errorf("the branch %s has no index of the pages yet, so a note has no place there", m.cfg.Public.Branch).
 			Fixf("run `cg site build && cg site deploy` first")
 	}
-	book := m.withNotes(b)
-	added, edited, _ := notes.Difference(b.Book.Notes, book.Notes)
+	set := m.withNotes(b)
+	added, edited, _ := notes.Difference(b.Set.Notes, set.Notes)
 	if len(added)+len(edited) == 0 {
 		return b.Unchanged(), nil
 	}
-	fresh := b.Publishable(notebook.Book{Notes: slices.Concat(added, edited)}, m.published.Site).Notes
-	book.Notes = append(book.Without(fresh).Notes, fresh...)
-	return b.WithBook(ctx, book)
+	fresh := b.Publishable(notestore.Set{Notes: slices.Concat(added, edited)}, m.published.Site).Notes
+	set.Notes = append(set.Without(fresh).Notes, fresh...)
+	return b.WithSet(ctx, set)
 }
 
 // waiting returns why a note cannot be pinned to its block now, or nil. block is nil if the published pages lack it.
@@ -183,10 +183,10 @@ func (m *amend) waiting(b *public.Branch, block *blocks.Block) error {
 	return nil
 }
 
-// withNotes returns the branch's book with those new notes that it lacks, and with the errata fixed.
-func (m *amend) withNotes(b *public.Branch) notebook.Book {
-	book, site := b.Book, m.published.Site
-	list := slices.Clone(book.Notes)
+// withNotes returns the branch's set with those new notes that it lacks, and with the errata fixed.
+func (m *amend) withNotes(b *public.Branch) notestore.Set {
+	set, site := b.Set, m.published.Site
+	list := slices.Clone(set.Notes)
 	markFixed(list, m.Fixed...)
 	for _, a := range m.Add {
 		block := site.Named(a.Key, a.Hash)
@@ -214,13 +214,13 @@ func (m *amend) withNotes(b *public.Branch) notebook.Book {
 		}
 		list, m.out.Added[a.ID] = append(list, n), m.cfg.Site.URL+block.Href()
 	}
-	book.Notes = list
-	return book
+	set.Notes = list
+	return set
 }
 
 // follow leaves alone working notes that were made for another public.url.
 func (m *amend) follow(e *public.Edit) error {
-	w, err := notebook.Load(m.cfg)
+	w, err := notestore.Load(m.cfg)
 	if err != nil || w.NotesFor != m.cfg.Public.URL {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
 	"github.com/cwlin4916/collaborative-generation/site/internal/checks"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -63,7 +63,7 @@ type build struct {
 
 	listing *source.Listing
 	pages   *Pages
-	book    *notebook.Working
+	store   *notestore.Working
 	cache   *output.Cache
 	edits   scriptline.Edits
 	report  Report
@@ -93,8 +93,8 @@ func (b *build) read(ctx context.Context) (err error) {
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
 		b.cache = output.LoadCache(b.cfg)
-		if b.book, err = notebook.Load(b.cfg); err == nil {
-			b.cache.Render(b.book.Notes)
+		if b.store, err = notestore.Load(b.cfg); err == nil {
+			b.cache.Render(b.store.Notes)
 		}
 		return err
 	})
@@ -121,7 +121,7 @@ func (b *build) rememberDrafts(ctx context.Context) error {
 
 func (b *build) addLines(ctx context.Context) error {
 	// The state goes first, since it has to know an address before any page does.
-	changed, err := b.book.Save()
+	changed, err := b.store.Save()
 	if changed {
 		b.report.Written++
 	}
@@ -151,23 +151,23 @@ func (b *build) addLines(ctx context.Context) error {
 	return err
 }
 
-func (b *build) addresses() scriptline.Addresses { return scriptline.NewAddresses(b.cfg, b.book.URLs) }
+func (b *build) addresses() scriptline.Addresses { return scriptline.NewAddresses(b.cfg, b.store.URLs) }
 
 func (b *build) write(ctx context.Context) error {
-	before := b.book.Notes
+	before := b.store.Notes
 	output.Date(b.pages.Index, b.cache.Revs(b.cfg, b.pages.Index))
-	written, err := writeOutput(ctx, b.cfg, b.pages, b.book, b.cache)
+	written, err := writeOutput(ctx, b.cfg, b.pages, b.store, b.cache)
 	if err != nil {
 		return err
 	}
 	if b.cfg.Site.Git == "" { // A deploy then takes these pages in.
-		if err := recordLined(b.cfg, b.book.State, b.pages); err != nil {
+		if err := recordLined(b.cfg, b.store.State, b.pages); err != nil {
 			return err
 		}
 	}
 	b.report.Written += written
-	b.report.Counts, b.report.Moves = count(b.pages, b.book.Notes), moves(before, b.book.Notes)
-	b.report.Warnings = append(b.pages.Summary(), unpinned(b.cfg, b.book.Notes)...)
+	b.report.Counts, b.report.Moves = count(b.pages, b.store.Notes), moves(before, b.store.Notes)
+	b.report.Warnings = append(b.pages.Summary(), unpinned(b.cfg, b.store.Notes)...)
 	return nil
 }
 
@@ -179,7 +179,7 @@ func (b *build) remember() {
 		busy = b.pages.Bare(b.addresses())
 	}
 	loaded, final := b.pages.Loaded()
-	if written := output.Stamp(b.cfg); final && busy == nil && b.book.IsAsSaved() {
+	if written := output.Stamp(b.cfg); final && busy == nil && b.store.IsAsSaved() {
 		cache.Save(b.cfg, "build", lastBuild{b.inputStamp(), written, loaded, Report{Counts: b.report.Counts, Warnings: b.report.Warnings}})
 	}
 	b.report.Warnings = append(b.report.Warnings, b.edits.Warnings()...)
@@ -191,11 +191,11 @@ func (b *build) remember() {
 
 // writeOutput places the working notes under the dated pages, and brings gh-pages/ up to
 // date with both. It counts the files that it wrote or deleted.
-func writeOutput(ctx context.Context, cfg *config.Config, pages *Pages, w *notebook.Working, c *output.Cache) (int, error) {
+func writeOutput(ctx context.Context, cfg *config.Config, pages *Pages, w *notestore.Working, c *output.Cache) (int, error) {
 	w.Render = c.Render
-	if err := w.Change(func(book notebook.Book) (notebook.Book, error) { return book.Placed(pages.Site), nil }); err != nil {
+	if err := w.Change(func(set notestore.Set) (notestore.Set, error) { return set.Placed(pages.Site), nil }); err != nil {
 		return 0, err
 	}
-	written, err := output.Generator{Config: cfg, Site: pages.Graph, Book: w.Book, Stored: output.OnDisk(cfg)}.Write(ctx, c)
+	written, err := output.Generator{Config: cfg, Site: pages.Graph, Set: w.Set, Stored: output.OnDisk(cfg)}.Write(ctx, c)
 	return w.Written + written, err
 }

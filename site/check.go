@@ -6,7 +6,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -29,13 +29,13 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	if err := pages.Sound(); err != nil {
 		found = diag.From(err)
 	}
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
-		found, w = append(found, diag.From(err)...), &notebook.Working{State: new(notebook.State)}
+		found, w = append(found, diag.From(err)...), &notestore.Working{State: new(notestore.State)}
 	}
 	output.Date(pages.Index, output.RevsOnDisk(cfg, pages.Index))
 	if opts.Generated && found == nil {
-		if found, err = (output.Generator{Config: cfg, Site: pages.Graph, Book: w.Ready(pages.Site), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
+		if found, err = (output.Generator{Config: cfg, Site: pages.Graph, Set: w.Ready(pages.Site), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
 			return Counts{}, nil, err
 		}
 	}

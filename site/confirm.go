@@ -8,7 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // ConfirmNote pins a note to the text that its block has today in the working pages, or
@@ -27,19 +27,19 @@ func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key s
 	if err != nil {
 		return nil, err
 	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		book, confirmed = book.Migrated(pages.Site), nil
+	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		set, confirmed = set.Migrated(pages.Site), nil
 		for _, name := range which {
-			i, err := findNote(book.Notes, name)
+			i, err := findNote(set.Notes, name)
 			if err == nil {
-				err = confirm(&book.Notes[i], pages, key)
+				err = confirm(&set.Notes[i], pages, key)
 			}
 			if err != nil {
-				return book, err
+				return set, err
 			}
-			confirmed = append(confirmed, book.Notes[i])
+			confirmed = append(confirmed, set.Notes[i])
 		}
-		return book, nil
+		return set, nil
 	})
 	return confirmed, err
 }
@@ -51,9 +51,9 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.No
 	if err != nil {
 		return nil, nil, err
 	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		book, confirmed, warnings = book.Migrated(pages.Site), nil, nil
-		for i, n := range notes.Place(pages.Site, book.Notes) {
+	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		set, confirmed, warnings = set.Migrated(pages.Site), nil, nil
+		for i, n := range notes.Place(pages.Site, set.Notes) {
 			if n.Stale == pin.Current {
 				continue
 			}
@@ -67,9 +67,9 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.No
 				warnings = append(warnings, diag.Warnf("%s, so %s is not confirmed", why.Message, n).Fixf("%s", why.Fix))
 				continue
 			}
-			book.Notes[i], confirmed = n, append(confirmed, n)
+			set.Notes[i], confirmed = n, append(confirmed, n)
 		}
-		return book, nil
+		return set, nil
 	})
 	return confirmed, warnings, err
 }

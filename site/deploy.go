@@ -9,7 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
@@ -53,7 +53,7 @@ type deploy struct {
 	cfg  *config.Config
 	opts DeployOptions
 
-	book    *notebook.Working
+	store   *notestore.Working
 	pages   *Pages          // those that are deployed
 	working *Pages          // nil if they cannot be read
 	listing *source.Listing // of the working pages; nil with site.git
@@ -62,18 +62,18 @@ type deploy struct {
 	// These follow from the branch as it was last fetched.
 	deployed    source.Deployed
 	lostPages   error         // why leaving out pages takes Yes
-	offered     notebook.Book // the working book, less the notes that stay at home
+	offered     notestore.Set // the working set, less the notes that stay at home
 	broughtHome []notes.Note  // those that are taken off the branch, and stay at home
 	doubtful    []notes.Note  // those whose removal takes Yes
 	edit        *public.Edit
 }
 
 func (d *deploy) readNotes(context.Context) (err error) {
-	if d.book, err = notebook.Load(d.cfg); err != nil {
+	if d.store, err = notestore.Load(d.cfg); err != nil {
 		return err
 	}
-	if d.book.NotesFor != d.cfg.Public.URL && !d.opts.Adopt {
-		return diag.Errorf("these notes were made for %s, and public.url is %s", d.book.NotesFor, d.cfg.Public.URL).At(d.cfg.Output(notebook.NotesFile), 0).
+	if d.store.NotesFor != d.cfg.Public.URL && !d.opts.Adopt {
+		return diag.Errorf("these notes were made for %s, and public.url is %s", d.store.NotesFor, d.cfg.Public.URL).At(d.cfg.Output(notestore.NotesFile), 0).
 			Fixf("to take them along, run `cg site deploy --adopt`; if they are not yours, delete gh-pages/")
 	}
 	return nil
@@ -121,9 +121,9 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 func (d *deploy) push(ctx context.Context) (err error) {
 	site := d.pages.Index
 	if d.working != nil && d.working.Sound() == nil { // A note of an earlier release was pinned to these, drafts and all.
-		d.book.Book = d.book.Migrated(d.working.Site)
+		d.store.Set = d.store.Migrated(d.working.Site)
 	}
-	d.edit, err = public.Update(ctx, d.cfg, d.book.State, d.opts.DryRun, func(b *public.Branch) (*public.Edit, error) {
+	d.edit, err = public.Update(ctx, d.cfg, d.store.State, d.opts.DryRun, func(b *public.Branch) (*public.Edit, error) {
 		if err := d.checkPages(b); err != nil {
 			return nil, err
 		}
@@ -156,7 +156,7 @@ func (d *deploy) checkPages(b *public.Branch) error {
 	return d.lostPages
 }
 
-func (d *deploy) merge(b *public.Branch) (_ notebook.Book, err error) {
+func (d *deploy) merge(b *public.Branch) (_ notestore.Set, err error) {
 	if d.offered, err = d.offer(b); err != nil {
 		return d.offered, err
 	}
@@ -164,14 +164,14 @@ func (d *deploy) merge(b *public.Branch) (_ notebook.Book, err error) {
 	if err != nil || d.opts.Yes {
 		return merged, err
 	}
-	_, _, removed := notes.Difference(b.Book.Notes, merged.Notes)
-	d.doubtful = d.book.InDoubt(removed)
+	_, _, removed := notes.Difference(b.Set.Notes, merged.Notes)
+	d.doubtful = d.store.InDoubt(removed)
 	switch {
 	case d.opts.Keep == notes.Branch:
 		merged.Notes, d.doubtful = append(merged.Notes, d.doubtful...), nil
 	case len(d.doubtful) > 0 && !d.opts.DryRun:
 		return merged, diag.Errorf("this deploy would remove %s that notes.json lacks, perhaps because an editor saved an older copy:\n  %s",
-			diag.Count(len(d.doubtful), "note"), strings.Join(notebook.Describe("", d.doubtful), "\n  ")).
+			diag.Count(len(d.doubtful), "note"), strings.Join(notestore.Describe("", d.doubtful), "\n  ")).
 			Fixf("to remove, run `cg site deploy --yes`; to restore and deploy the rest, run `cg site deploy --keep branch`")
 	}
 	return merged, nil
@@ -179,14 +179,14 @@ func (d *deploy) merge(b *public.Branch) (_ notebook.Book, err error) {
 
 // follow brings gh-pages/ up to date with the branch's notes and revs.
 func (d *deploy) follow(ctx context.Context) error {
-	if err := recordLined(d.cfg, d.book.State, d.pages); err != nil {
+	if err := recordLined(d.cfg, d.store.State, d.pages); err != nil {
 		return err
 	}
-	d.edit.Generated(d.book.State, d.pages.Graph)
+	d.edit.Generated(d.store.State, d.pages.Graph)
 	if err := d.keepAtHome(); err != nil {
 		return err
 	}
-	if err := d.book.Deployed(d.offered, d.edit.Book); err != nil {
+	if err := d.store.Deployed(d.offered, d.edit.Set); err != nil {
 		return err
 	}
 	if d.cfg.Site.Git == "" {
@@ -199,6 +199,6 @@ func (d *deploy) follow(ctx context.Context) error {
 	}
 	site := d.working.Index
 	output.Date(site, d.edit.Revs(site), output.RevsOnDisk(d.cfg, site))
-	_, err := writeOutput(ctx, d.cfg, d.working, d.book, output.LoadCache(d.cfg))
+	_, err := writeOutput(ctx, d.cfg, d.working, d.store, output.LoadCache(d.cfg))
 	return err
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func (d *deploy) warnings() diag.List {
-	warnings := slices.Concat(d.pages.Faults.Only(diag.Warning), d.pageWarnings(), d.edit.ForeignScript(d.book.State))
+	warnings := slices.Concat(d.pages.Faults.Only(diag.Warning), d.pageWarnings(), d.edit.ForeignScript(d.store.State))
 	if d.working != nil {
 		warnings = append(warnings, d.working.IdlePatterns()...)
 	}
@@ -22,7 +22,7 @@ func (d *deploy) warnings() diag.List {
 		warnings = append(warnings, diag.Warnf("took %s off the branch, since readers cannot see the page: %s", diag.Count(len(d.broughtHome), "note"), namesOf(d.broughtHome)).
 			Fixf("gh-pages/notes.json has each, and so does the branch's history until you rewrite it"))
 	}
-	if home := d.book.Without(d.offered.Notes).Without(d.broughtHome).Notes; len(home) > 0 {
+	if home := d.store.Without(d.offered.Notes).Without(d.broughtHome).Notes; len(home) > 0 {
 		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published: %s", diag.Count(len(home), "note"), namesOf(home)).
 			Fixf("each goes out with the first deploy that has its block"))
 	}
@@ -45,7 +45,7 @@ func namesOf(list []notes.Note) string {
 
 // pageWarnings names the pages on which readers will not see what the author expects.
 func (d *deploy) pageWarnings() (warnings diag.List) {
-	ours := scriptline.NewAddresses(d.cfg, d.book.URLs)
+	ours := scriptline.NewAddresses(d.cfg, d.store.URLs)
 	unpushed := d.unpushed(ours)
 	if len(unpushed) > 0 {
 		warnings = append(warnings, diag.Warnf("not pushed to site.git yet, so deployed as published: %s", phrase.Few(unpushed)).

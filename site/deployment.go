@@ -3,7 +3,7 @@ package site
 import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 )
 
@@ -26,13 +26,13 @@ type Deployment struct {
 
 // newDeployment describes an edit that was made with the given working notes.
 func newDeployment(e *public.Edit, local []notes.Note) *Deployment {
-	before, after := e.From.Book.Notes, e.Book.Notes
+	before, after := e.From.Set.Notes, e.Set.Notes
 	added, edited, removed := notes.Difference(before, after)
 	newHere, editedHere, removedHere := notes.Difference(local, after)
 	return &Deployment{
 		Commit: e.Commit, Created: e.From.Commit == "", Written: append([]string{}, e.Written()...), Deleted: append([]string{}, e.Deleted()...),
-		Added: notebook.Describe("", added), Edited: notebook.Describe("", edited), Removed: notebook.Describe("", removed),
-		Pulled: append(append(notebook.Describe("new: ", newHere), notebook.Describe("edited: ", editedHere)...), notebook.Describe("removed: ", removedHere)...),
+		Added: notestore.Describe("", added), Edited: notestore.Describe("", edited), Removed: notestore.Describe("", removed),
+		Pulled: append(append(notestore.Describe("new: ", newHere), notestore.Describe("edited: ", editedHere)...), notestore.Describe("removed: ", removedHere)...),
 		Moves:  append([]Move{}, moves(before, after)...), Warnings: diag.List{},
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // An Edit is one decision of the author's: an edit, with all that it marks.
@@ -23,26 +23,26 @@ type Edit struct {
 
 // Edits returns those that mark the working notes and checks in some pages, the ones that mark most first.
 func Edits(cfg *config.Config, pages *Pages) ([]Edit, error) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
 	return editsOf(w.Placed(pages.Site), pages.Site), nil
 }
 
-// editsOf takes a book that is placed.
-func editsOf(book notebook.Book, site *pin.Site) (list []Edit) {
-	edits := parallel.Map(book.Notes, func(n notes.Note) []pin.Edit { return editsUnderNote(site, n) })
-	for _, r := range book.Results {
+// editsOf takes a set that is placed.
+func editsOf(set notestore.Set, site *pin.Site) (list []Edit) {
+	edits := parallel.Map(set.Notes, func(n notes.Note) []pin.Edit { return editsUnderNote(site, n) })
+	for _, r := range set.Results {
 		edits = append(edits, editsUnderCheck(site, r))
 	}
 	for _, d := range site.Decisions(edits) {
 		e := Edit{Decision: d}
 		for _, i := range d.Marks {
-			if i < len(book.Notes) {
-				e.Notes = append(e.Notes, book.Notes[i])
+			if i < len(set.Notes) {
+				e.Notes = append(e.Notes, set.Notes[i])
 			} else {
-				e.Checks = append(e.Checks, book.Results[i-len(book.Notes)])
+				e.Checks = append(e.Checks, set.Results[i-len(set.Notes)])
 			}
 		}
 		list = append(list, e)
@@ -74,22 +74,22 @@ func ConfirmEdit(ctx context.Context, cfg *config.Config, name, id string) (conf
 	if err != nil {
 		return Edit{}, err
 	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		book = book.Placed(pages.Site)
-		confirmed, err = findEdit(editsOf(book, pages.Site), pages, name)
+	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		set = set.Placed(pages.Site)
+		confirmed, err = findEdit(editsOf(set, pages.Site), pages, name)
 		switch {
 		case err != nil:
-			return book, err
+			return set, err
 		case id != "" && id != confirmed.ID():
-			return book, diag.Errorf("%s has been edited again since you saw it", confirmed.Name).Fixf("look at the edit as it is now")
+			return set, diag.Errorf("%s has been edited again since you saw it", confirmed.Name).Fixf("look at the edit as it is now")
 		}
-		return confirmed.accept(book, pages.Site), nil
+		return confirmed.accept(set, pages.Site), nil
 	})
 	return confirmed, err
 }
 
-// accept returns a placed book that e no longer marks, and brings e's own notes and checks up to date.
-func (e *Edit) accept(book notebook.Book, site *pin.Site) notebook.Book {
+// accept returns a placed set that e no longer marks, and brings e's own notes and checks up to date.
+func (e *Edit) accept(set notestore.Set, site *pin.Site) notestore.Set {
 	marked := map[string]bool{}
 	for _, n := range e.Notes {
 		marked[n.ID] = true
@@ -97,23 +97,23 @@ func (e *Edit) accept(book notebook.Book, site *pin.Site) notebook.Book {
 	for _, r := range e.Checks {
 		marked[r.ID] = true
 	}
-	book.Notes = parallel.Map(book.Notes, func(n notes.Note) notes.Note {
+	set.Notes = parallel.Map(set.Notes, func(n notes.Note) notes.Note {
 		if marked[n.ID] {
 			isCorrection := func(key string) bool { return n.OpenErratum() && key == n.Key }
 			n.Pin = site.Accept(n.Pin, slices.DeleteFunc(slices.Clone(e.Keys), isCorrection)...)
 		}
 		return n
 	})
-	book.Results = parallel.Map(book.Results, func(r notes.Result) notes.Result {
+	set.Results = parallel.Map(set.Results, func(r notes.Result) notes.Result {
 		if marked[r.ID] {
 			r.Pin = site.Accept(r.Pin, e.Keys...)
 		}
 		return r
 	})
-	book = book.Placed(site)
-	e.Notes = slices.DeleteFunc(slices.Clone(book.Notes), func(n notes.Note) bool { return !marked[n.ID] })
-	e.Checks = slices.DeleteFunc(slices.Clone(book.Results), func(r notes.Result) bool { return !marked[r.ID] })
-	return book
+	set = set.Placed(site)
+	e.Notes = slices.DeleteFunc(slices.Clone(set.Notes), func(n notes.Note) bool { return !marked[n.ID] })
+	e.Checks = slices.DeleteFunc(slices.Clone(set.Results), func(r notes.Result) bool { return !marked[r.ID] })
+	return set
 }
 
 // findEdit returns the edit that the author means: by its key, by an equation's label, or by any name of its block.

@@ -8,7 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
@@ -20,7 +20,7 @@ func Eject(ctx context.Context, cfg *config.Config) (int, error) {
 		return 0, err
 	}
 	defer release()
-	state, err := notebook.LoadState(cfg)
+	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return 0, err
 	}

@@ -12,14 +12,14 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
 // Erratum returns one of the working file. which is its id, or the number of its issue, whose
 // other notes do not count, and whose fixed errata count only if it has no open one.
 func Erratum(cfg *config.Config, which string) (notes.Note, error) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return notes.Note{}, err
 	}

@@ -6,26 +6,26 @@ import (
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 )
 
 // A note goes on the branch only once its block is on the published site. Until then it stays at
 // home, in gh-pages/, since its text, its key and its page would all tell of a draft.
 
-// offer returns the working book as far as the branch may have it.
-func (d *deploy) offer(b *public.Branch) (notebook.Book, error) {
-	lastSeen, err := d.book.LastSeen()
+// offer returns the working set as far as the branch may have it.
+func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
+	lastSeen, err := d.store.LastSeen()
 	if err != nil {
-		return notebook.Book{}, err
+		return notestore.Set{}, err
 	}
 	public := map[string]notes.Note{}
-	for _, n := range slices.Concat(lastSeen.Notes, b.Book.Notes) {
+	for _, n := range slices.Concat(lastSeen.Notes, b.Set.Notes) {
 		public[n.ID] = n
 	}
-	offered := d.book.Book
+	offered := d.store.Set
 	offered.Notes = nil
-	for _, n := range d.book.Notes {
+	for _, n := range d.store.Notes {
 		was, isPublic := public[n.ID]
 		switch {
 		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
@@ -56,7 +56,7 @@ func (d *deploy) isPrivate(page string) bool {
 
 // toBringHome returns those notes of the branch whose page is private, or was never published.
 // A note from before cg has no hash, and the branch's history says nothing of its page.
-func (d *deploy) toBringHome(ctx context.Context, b *public.Branch, merged notebook.Book) (list []notes.Note, err error) {
+func (d *deploy) toBringHome(ctx context.Context, b *public.Branch, merged notestore.Set) (list []notes.Note, err error) {
 	everIndexed := sync.OnceValues(func() (map[string]bool, error) { return b.EverIndexed(ctx) })
 	for _, n := range merged.Notes {
 		if n.Page == "" || d.pages.Page(n.Page) != nil || d.pages.Follow(n.Pin) != nil {
@@ -80,13 +80,13 @@ func (d *deploy) toBringHome(ctx context.Context, b *public.Branch, merged noteb
 	return list, nil
 }
 
-// keepAtHome puts the notes that were taken off the branch into the working book, if that lacks them.
+// keepAtHome puts the notes that were taken off the branch into the working set, if that lacks them.
 func (d *deploy) keepAtHome() error {
 	if d.broughtHome == nil {
 		return nil
 	}
-	return d.book.Change(func(book notebook.Book) (notebook.Book, error) {
-		book.Notes = append(book.Notes, notebook.Book{Notes: d.broughtHome}.Without(book.Notes).Notes...)
-		return book, nil
+	return d.store.Change(func(set notestore.Set) (notestore.Set, error) {
+		set.Notes = append(set.Notes, notestore.Set{Notes: d.broughtHome}.Without(set.Notes).Notes...)
+		return set, nil
 	})
 }

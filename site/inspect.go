@@ -10,7 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 )
@@ -29,7 +29,7 @@ func InspectBranch(ctx context.Context, cfg *config.Config) (*BranchState, error
 		return nil, err
 	}
 	defer release()
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func InspectBranch(ctx context.Context, cfg *config.Config) (*BranchState, error
 	if err != nil {
 		return nil, err
 	}
-	merged, err := b.Merge(w.Book, notes.Local)
+	merged, err := b.Merge(w.Set, notes.Local)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func FindNote(ctx context.Context, cfg *config.Config, id string) (url string, e
 		return "", err
 	}
 	defer release()
-	state, err := notebook.LoadState(cfg)
+	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return "", err
 	}
@@ -60,12 +60,12 @@ func FindNote(ctx context.Context, cfg *config.Config, id string) (url string, e
 	if err != nil {
 		return "", err
 	}
-	i := slices.IndexFunc(b.Book.Notes, func(n notes.Note) bool { return n.ID == id })
+	i := slices.IndexFunc(b.Set.Notes, func(n notes.Note) bool { return n.ID == id })
 	if i < 0 {
 		return "", nil
 	}
 	pages, err := b.Pages()
-	return noteURL(cfg, blocks.PublishedIndex(pages, cfg.Aliases), b.Book.Notes[i]), err
+	return noteURL(cfg, blocks.PublishedIndex(pages, cfg.Aliases), b.Set.Notes[i]), err
 }
 
 // noteURL returns the address of a placed note's block, or of its page if the block is gone.
@@ -79,7 +79,7 @@ func noteURL(cfg *config.Config, site *blocks.Index, n notes.Note) string {
 
 // DeployDue says, without the network, why the branch is behind. pages are ToDeploy.
 func DeployDue(cfg *config.Config, pages *Pages) (reasons []string) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return []string{err.Error()}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
@@ -27,7 +27,7 @@ func PagesWithoutLine(cfg *config.Config, pages *Pages) []string {
 // PagesThatLostLine returns the paths of the published pages that have had the script line and
 // lack it, as after their generator has run again. It uses no network.
 func PagesThatLostLine(cfg *config.Config, published *Pages) []string {
-	state, err := notebook.LoadState(cfg)
+	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return nil // whoever reads the notes reports it
 	}
@@ -53,7 +53,7 @@ func LostLine(cfg *config.Config, published *Pages) *diag.Diagnostic {
 }
 
 // linedBefore takes every page to have had the line if the site was deployed and nothing is recorded.
-func linedBefore(cfg *config.Config, state *notebook.State, published *Pages) (paths []string) {
+func linedBefore(cfg *config.Config, state *notestore.State, published *Pages) (paths []string) {
 	data, _ := os.ReadFile(cfg.Local(linedFile))
 	if json.Unmarshal(data, &paths) != nil && state.Pages != "" {
 		for _, p := range published.Pages() {
@@ -64,7 +64,7 @@ func linedBefore(cfg *config.Config, state *notebook.State, published *Pages) (p
 }
 
 // recordLined adds the published pages that have the line. The caller holds the site's lock.
-func recordLined(cfg *config.Config, state *notebook.State, published *Pages) error {
+func recordLined(cfg *config.Config, state *notestore.State, published *Pages) error {
 	paths, isBare := linedBefore(cfg, state, published), among(published.Bare(scriptline.NewAddresses(cfg, state.URLs)))
 	for _, p := range published.Pages() {
 		if !isBare(p.Path) {

@@ -10,7 +10,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
@@ -40,7 +40,7 @@ func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 	case len(pages.Pages()) == 0 && cfg.Site.Git == "":
 		pages.Faults = append(pages.Faults, nothingPublished())
 	default:
-		if state, err := notebook.LoadState(cfg); err == nil { // Whoever reads the notes reports a damaged one.
+		if state, err := notestore.LoadState(cfg); err == nil { // Whoever reads the notes reports a damaged one.
 			return pages, recordLined(cfg, state, pages)
 		}
 	}
@@ -75,7 +75,7 @@ func ToDeploy(ctx context.Context, cfg *config.Config) (*Pages, error) {
 // NotesToSend returns the notes that may leave the laptop with the pages, placed under their blocks. With the
 // published site those are the deployed ones, in their deployed words. With the author's own pages they are all.
 func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -90,15 +90,15 @@ func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 	for _, n := range w.Notes {
 		working[n.ID] = n
 	}
-	book := w.Book
-	book.Notes = nil
+	set := w.Set
+	set.Notes = nil
 	for _, deployed := range branch.Notes {
 		if n, ok := working[deployed.ID]; ok {
 			n.Text, n.Question = deployed.Text, deployed.Question
-			book.Notes = append(book.Notes, n)
+			set.Notes = append(set.Notes, n)
 		}
 	}
-	return book.Placed(pages.Site).Notes, nil
+	return set.Placed(pages.Site).Notes, nil
 }
 
 // updatePublished fetches site.git, or else sees that the copy agrees with the public branch, to

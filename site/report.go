@@ -6,7 +6,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
@@ -76,5 +76,5 @@ func unpinned(cfg *config.Config, list []notes.Note) diag.List {
 		return nil
 	}
 	return diag.List{diag.Warnf("with no hash, and no rev such as 2026-10-16, these notes can never be marked stale: %s", phrase.Few(names)).
-		At(cfg.Output(notebook.NotesFile), 0).Fixf("pin each with `cg note confirm N`")}
+		At(cfg.Output(notestore.NotesFile), 0).Fixf("pin each with `cg note confirm N`")}
 }

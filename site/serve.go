@@ -5,7 +5,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 	"github.com/cwlin4916/collaborative-generation/site/internal/preview"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
@@ -29,13 +29,13 @@ func Serve(ctx context.Context, cfg *config.Config, opts ServeOptions) error {
 		if err != nil {
 			return preview.Site{}, err
 		}
-		w, err := notebook.Load(cfg)
+		w, err := notestore.Load(cfg)
 		if err != nil {
 			return preview.Site{}, err
 		}
-		book := w.Ready(pages.Site)
-		counts, warnings = count(pages, book.Notes), pages.Summary()
-		files, err := output.Generator{Config: cfg, Site: pages.Graph, Book: book}.All(ctx)
+		set := w.Ready(pages.Site)
+		counts, warnings = count(pages, set.Notes), pages.Summary()
+		files, err := output.Generator{Config: cfg, Site: pages.Graph, Set: set}.All(ctx)
 		return preview.Site{Pages: pages, Files: files, Addresses: scriptline.NewAddresses(cfg, w.URLs), Warnings: warnings}, err
 	}
 	return preview.Serve(ctx, cfg, preview.Options{Addr: opts.Addr, Build: build, Ready: opts.Ready, Rebuilt: func(err error) { opts.Rebuilt(counts, warnings, err) }})

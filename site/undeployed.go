@@ -4,7 +4,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // Undeployed is what the next deploy will change for readers, note by note.
@@ -17,7 +17,7 @@ type Undeployed struct {
 // FindUndeployed compares the notes, as Notes places them in the published pages, with the
 // branch as it was last seen. It uses no network.
 func FindUndeployed(cfg *config.Config, placed []notes.Note) (*Undeployed, error) {
-	state, err := notebook.LoadState(cfg)
+	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return nil, err
 	}

@@ -7,19 +7,19 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // An Undo takes back one change of the working notes and checks.
 type Undo struct {
 	ids           map[string]bool
-	before, after notebook.Book // only the notes and results with those ids
+	before, after notestore.Set // only the notes and results with those ids
 }
 
 // Undoable runs change, which returns the ids of the notes and results that it has changed.
 // Only those are taken back, since a poll may have added a note meanwhile.
 func Undoable(cfg *config.Config, change func() (ids []string, err error)) (*Undo, error) {
-	before, err := notebook.Load(cfg)
+	before, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func Undoable(cfg *config.Config, change func() (ids []string, err error)) (*Und
 	if err != nil {
 		return nil, err
 	}
-	after, err := notebook.Load(cfg)
+	after, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -35,12 +35,12 @@ func Undoable(cfg *config.Config, change func() (ids []string, err error)) (*Und
 	for _, id := range ids {
 		u.ids[id] = true
 	}
-	u.before, u.after = u.own(before.Book), u.own(after.Book)
+	u.before, u.after = u.own(before.Set), u.own(after.Set)
 	return u, nil
 }
 
-func (u *Undo) own(b notebook.Book) notebook.Book {
-	return notebook.Book{
+func (u *Undo) own(b notestore.Set) notestore.Set {
+	return notestore.Set{
 		Notes:   slices.DeleteFunc(slices.Clone(b.Notes), func(n notes.Note) bool { return !u.ids[n.ID] }),
 		Results: slices.DeleteFunc(slices.Clone(b.Results), func(r notes.Result) bool { return !u.ids[r.ID] }),
 	}
@@ -48,7 +48,7 @@ func (u *Undo) own(b notebook.Book) notebook.Book {
 
 // Do puts the notes back as they were, unless one of them has been changed again since.
 func (u *Undo) Do(ctx context.Context, cfg *config.Config) error {
-	return changeBook(ctx, cfg, func(b notebook.Book) (notebook.Book, error) {
+	return changeSet(ctx, cfg, func(b notestore.Set) (notestore.Set, error) {
 		added, edited, removed := notes.Difference(u.after.Notes, u.own(b).Notes)
 		if len(added)+len(edited)+len(removed) > 0 {
 			return b, errors.New("a note has been changed again since, so nothing was undone")

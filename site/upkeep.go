@@ -11,12 +11,12 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // Notes returns the working notes, placed under the blocks of the given pages.
 func Notes(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -37,27 +37,27 @@ func RemoveNote(ctx context.Context, cfg *config.Config, which string) (notes.No
 
 // editNote returns the note as change leaves it, or as it was if change removes it.
 func editNote(ctx context.Context, cfg *config.Config, which string, change func([]notes.Note, int) ([]notes.Note, error)) (n notes.Note, err error) {
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		list := book.Notes
+	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		list := set.Notes
 		i, err := findNote(list, which)
 		if err != nil {
-			return book, err
+			return set, err
 		}
-		book.Notes, err = change(list, i)
+		set.Notes, err = change(list, i)
 		n = list[i]
-		return book, err
+		return set, err
 	})
 	return n, err
 }
 
-// changeBook loads, changes and saves the working notes under the site's lock.
-func changeBook(ctx context.Context, cfg *config.Config, change func(notebook.Book) (notebook.Book, error)) error {
+// changeSet loads, changes and saves the working notes under the site's lock.
+func changeSet(ctx context.Context, cfg *config.Config, change func(notestore.Set) (notestore.Set, error)) error {
 	release, err := lock.Site(ctx, cfg.Dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func findNote(list []notes.Note, which string) (int, error) {
 			return i, nil
 		}
 		if strconv.Itoa(n.Issue) == strings.TrimPrefix(which, "#") {
-			found, choices = append(found, i), append(choices, notebook.Describe(n.ID+"  ", list[i:i+1])...)
+			found, choices = append(found, i), append(choices, notestore.Describe(n.ID+"  ", list[i:i+1])...)
 		}
 	}
 	switch len(found) {

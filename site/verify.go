@@ -12,7 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/checks"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // A BlockCheck is a check that a block asks for, and how it stands.
@@ -44,7 +44,7 @@ func Checks(cfg *config.Config, pages *Pages) ([]BlockCheck, error) {
 	if !slices.ContainsFunc(pages.Pages(), (*blocks.Page).HasChecks) {
 		return list, nil
 	}
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -172,9 +172,9 @@ func storeResults(ctx context.Context, cfg *config.Config, pages *Pages, results
 	if len(results) == 0 {
 		return nil
 	}
-	return changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		book.Results = notes.MergeResults(nil, results, book.Results)
-		book.Results = book.PlacedResults(pages.Site)
-		return book, nil
+	return changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		set.Results = notes.MergeResults(nil, results, set.Results)
+		set.Results = set.PlacedResults(pages.Site)
+		return set, nil
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // A Wording is what the author writes of a note.
@@ -81,29 +81,29 @@ func AddNote(ctx context.Context, cfg *config.Config, hint Hint, w Wording) (n n
 		placed := pages.Place(n.Pin)
 		return placed.Stale != pin.Orphaned && placed.Key == pinned.Key && placed.Passage == pinned.Passage
 	}
-	err = changeBook(ctx, cfg, func(book notebook.Book) (notebook.Book, error) {
-		i := slices.IndexFunc(book.Notes, isSame)
+	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
+		i := slices.IndexFunc(set.Notes, isSame)
 		added = i < 0
 		if !added {
-			if kind == notes.Erratum && book.Notes[i].Kind == notes.Answer {
-				book.Notes[i].Kind, added = kind, true
+			if kind == notes.Erratum && set.Notes[i].Kind == notes.Answer {
+				set.Notes[i].Kind, added = kind, true
 			}
-			n = book.Notes[i]
-			return book, nil
+			n = set.Notes[i]
+			return set, nil
 		}
 		n = notes.Note{
 			ID: "note-" + strings.ToLower(rand.Text()[:6]), Kind: kind, By: cfg.Comments.Maintainer,
 			Date: time.Now().Format(time.DateOnly), Text: w.Text, Question: w.Question, Pin: pinned,
 		}
-		book.Notes = append(book.Notes, n)
-		return book, nil
+		set.Notes = append(set.Notes, n)
+		return set, nil
 	})
 	return n, added, err
 }
 
 // WorkingNote returns a note of the working file. which is an issue's number or a note's id.
 func WorkingNote(cfg *config.Config, which string) (notes.Note, error) {
-	w, err := notebook.Load(cfg)
+	w, err := notestore.Load(cfg)
 	if err != nil {
 		return notes.Note{}, err
 	}

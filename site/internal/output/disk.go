@@ -18,7 +18,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 const cacheName = "output"
@@ -70,7 +70,7 @@ func (c *Cache) Revs(cfg *config.Config, site *blocks.Index) RevStore {
 }
 
 // Write brings the generated files in gh-pages/ up to date, and counts those that it wrote
-// or deleted. The book's own files are not its to write.
+// or deleted. The set's own files are not its to write.
 func (g Generator) Write(ctx context.Context, c *Cache) (int, error) {
 	changes, err := g.removeStrays()
 	if err != nil {
@@ -173,7 +173,7 @@ func Stamp(cfg *config.Config) string {
 			return err
 		}
 		stat := cache.StatOf(name)
-		if stat.IsCoarse() || entry.Name() == notebook.NotesFile {
+		if stat.IsCoarse() || entry.Name() == notestore.NotesFile {
 			stat = stat.Settled()
 		}
 		stamp.Add(name, stat)

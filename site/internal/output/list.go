@@ -63,7 +63,7 @@ func (g Generator) list(pages []listedPage) ([]byte, error) {
 	}
 	var page bytes.Buffer
 	err = listTemplate().Execute(&page, map[string]any{
-		"Site": g.Config.Site.URL, "SiteName": siteName(g.Config.Site.URL), "Count": len(g.Book.Notes), "Pages": pages, "Sections": sections,
+		"Site": g.Config.Site.URL, "SiteName": siteName(g.Config.Site.URL), "Count": len(g.Set.Notes), "Pages": pages, "Sections": sections,
 		"Script": template.JS(script), "Typesetter": template.JS(typesetter), "DiffStyle": template.CSS(assets.DiffCSS()),
 	})
 	if err != nil {

@@ -48,7 +48,7 @@ func (g Generator) listedPages() (pages []listedPage) {
 	}
 	var open, corrected []notes.Note
 	byPage := map[*blocks.Page][]notes.Note{}
-	for _, n := range g.Book.Notes {
+	for _, n := range g.Set.Notes {
 		switch {
 		case n.OpenErratum():
 			open = append(open, n)

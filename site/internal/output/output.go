@@ -1,4 +1,4 @@
-// Package output turns an index and a book of notes into the public files. One generator
+// Package output turns an index and a set of notes into the public files. One generator
 // feeds gh-pages/, the public branch and the preview, so the three cannot differ.
 //
 // It reads no page and no network, and of gh-pages/ it writes only what can be generated again.
@@ -16,7 +16,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/scriptline"
 )
 
@@ -34,11 +34,11 @@ const (
 // Files is the content of gh-pages/ or of the branch, by path.
 type Files map[string][]byte
 
-// A Generator makes the files of one site. The pages must be dated, and the book ready.
+// A Generator makes the files of one site. The pages must be dated, and the set ready.
 type Generator struct {
 	Config *config.Config
 	Site   *depend.Graph
-	Book   notebook.Book
+	Set    notestore.Set
 	Stored func(name string) []byte // a file as it was last generated, or nil; may be nil
 	Order  []string                 // of the pages, as pages.json has it; nil if the site knows it
 }
@@ -58,15 +58,15 @@ type origin struct {
 
 func settingsAlone() origin { return origin{} }
 
-// All returns every generated file, and the book's.
-func (g Generator) All(ctx context.Context) (Files, error) { return g.withBook(ctx, g.files()) }
+// All returns every generated file, and the set's.
+func (g Generator) All(ctx context.Context) (Files, error) { return g.withSet(ctx, g.files()) }
 
-// OfNotes returns the book's files and those that follow from it.
-func (g Generator) OfNotes(ctx context.Context) (Files, error) { return g.withBook(ctx, g.noteFiles()) }
+// OfNotes returns the set's files and those that follow from it.
+func (g Generator) OfNotes(ctx context.Context) (Files, error) { return g.withSet(ctx, g.noteFiles()) }
 
-func (g Generator) withBook(ctx context.Context, files []file) (Files, error) {
+func (g Generator) withSet(ctx context.Context, files []file) (Files, error) {
 	var mu sync.Mutex
-	out := g.Book.Files()
+	out := g.Set.Files()
 	return out, parallel.Each(ctx, files, func(f file) error {
 		data, err := f.content()
 		mu.Lock()
@@ -119,7 +119,7 @@ func (g Generator) order() []string {
 // revs dates each page that has a note.
 func (g Generator) revs() ([]byte, error) {
 	revs := map[string]string{}
-	for _, n := range g.Book.Notes {
+	for _, n := range g.Set.Notes {
 		if p := g.Site.Page(n.Page); p != nil {
 			revs[p.Path] = p.Rev
 		}
@@ -128,7 +128,7 @@ func (g Generator) revs() ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// Fingerprint names all that the generated files depend on, apart from the book.
+// Fingerprint names all that the generated files depend on, apart from the set.
 func Fingerprint(cfg *config.Config, site *depend.Graph) string {
 	var sums strings.Builder
 	for _, page := range site.Pages() {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/source"
 )
 
@@ -74,7 +74,7 @@ func (w *watcher) look() (s fileStates) {
 		s.inputs.Add(found.Faults().Error(), cache.Stat{})
 		s.pages = len(found.Paths())
 	}
-	for _, file := range []string{w.cfg.File, w.cfg.Output(), w.cfg.Output(notebook.NotesFile)} {
+	for _, file := range []string{w.cfg.File, w.cfg.Output(), w.cfg.Output(notestore.NotesFile)} {
 		s.inputs.Add(file, cache.StatOf(file))
 	}
 	w.mu.Lock()

@@ -12,7 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
@@ -20,14 +20,14 @@ import (
 // Nothing is checked out, so no hook, filter or setting of the user's touches its files.
 type Branch struct {
 	Commit string // "" if there is no branch yet
-	Book   notebook.Book
+	Set    notestore.Set
 
 	cfg     *config.Config
 	repo    git.Repo
 	entries []git.Entry
 	files   output.Files // those whose names cg uses
 
-	base      notebook.Book // what it and the working book last had in common
+	base      notestore.Set // what it and the working set last had in common
 	lost      []notes.Note  // those of the base that it lacks, or has otherwise, because it has lost history
 	takenDown []notes.Note  // those of the base that only its history tells of
 }
@@ -50,7 +50,7 @@ func fetch(ctx context.Context, cfg *config.Config, repo git.Repo) (*Branch, err
 	if err != nil {
 		return nil, err
 	}
-	if b.Book, err = notebook.Read(b.files, b.where); err != nil {
+	if b.Set, err = notestore.Read(b.files, b.where); err != nil {
 		d := diag.From(err)[0]
 		return nil, d.Fixf("%s, in the file on the branch %s of %s", d.Fix, cfg.Public.Branch, git.Redact(cfg.Public.Git))
 	}
@@ -63,7 +63,7 @@ func (b *Branch) download(ctx context.Context, depth string) error {
 }
 
 // isShared reports whether a file is one that people edit too, and that needs no mark.
-func isShared(name string) bool { return notebook.Holds(name) || name == output.AttributesFile }
+func isShared(name string) bool { return notestore.Holds(name) || name == output.AttributesFile }
 
 func isOurName(name string) bool {
 	return isShared(name) || output.IsRetired(name) || slices.Contains(output.Marks, output.MarkOf(name))
@@ -99,7 +99,7 @@ func (b *Branch) Revs(site *blocks.Index) output.RevStore {
 	if b.IsIndexed() {
 		return stored
 	}
-	ofNotes := output.RevsOfNotes(site, b.Book.Notes)
+	ofNotes := output.RevsOfNotes(site, b.Set.Notes)
 	return func(p *blocks.Page) string { return cmp.Or(stored(p), ofNotes(p)) }
 }
 

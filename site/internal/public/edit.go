@@ -16,14 +16,14 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
 // An Edit is one commit's worth of changes to the branch.
 type Edit struct {
 	From   *Branch
-	Book   notebook.Book // what the branch has after it
+	Set    notestore.Set // what the branch has after it
 	Commit string        // once it is pushed
 
 	write  output.Files
@@ -31,24 +31,24 @@ type Edit struct {
 }
 
 // Unchanged returns the edit that pushes nothing.
-func (b *Branch) Unchanged() *Edit { return &Edit{From: b, Book: b.Book} }
+func (b *Branch) Unchanged() *Edit { return &Edit{From: b, Set: b.Set} }
 
-// Regenerate returns the edit that makes every file of cg's agree with the site and the book.
+// Regenerate returns the edit that makes every file of cg's agree with the site and the set.
 // The pages must be dated.
-func (b *Branch) Regenerate(ctx context.Context, site *pin.Site, book notebook.Book, adopt bool) (*Edit, error) {
+func (b *Branch) Regenerate(ctx context.Context, site *pin.Site, set notestore.Set, adopt bool) (*Edit, error) {
 	if b.holdsSite(site.Index) {
 		return nil, diag.Errorf("the branch %s of public.git holds the site's own pages, and cg never pushes there", b.cfg.Public.Branch).At(b.cfg.File, 0).
 			Fixf("under [public], name a repository or a branch that is for the script and the notes alone")
 	}
-	g := output.Generator{Config: b.cfg, Site: site.Graph, Book: b.Publishable(book, site), Stored: b.Unchanged().file}
+	g := output.Generator{Config: b.cfg, Site: site.Graph, Set: b.Publishable(set, site), Stored: b.Unchanged().file}
 	want, err := g.All(ctx)
 	if err != nil {
 		return nil, err
 	}
 	b.addMarks(want)
-	return b.editTo(want, g.Book, func(name string) bool {
+	return b.editTo(want, g.Set, func(name string) bool {
 		page, isIndex := output.IndexedPage(name)
-		return isIndex && site.Page(page) == nil || notebook.Holds(name)
+		return isIndex && site.Page(page) == nil || notestore.Holds(name)
 	}, adopt)
 }
 
@@ -62,28 +62,28 @@ func (b *Branch) addMarks(want output.Files) {
 	want[output.AttributesFile] = output.WithMarks(attributes, claimed)
 }
 
-// WithBook returns the edit that changes the book alone, and places no note anew.
+// WithSet returns the edit that changes the set alone, and places no note anew.
 // The list of notes takes its titles from the branch's own indexes, as its readers' pages do.
-func (b *Branch) WithBook(ctx context.Context, book notebook.Book) (*Edit, error) {
+func (b *Branch) WithSet(ctx context.Context, set notestore.Set) (*Edit, error) {
 	pages, err := b.Pages()
 	if err != nil {
 		return nil, err
 	}
-	notes.Render(book.Notes)
-	g := output.Generator{Config: b.cfg, Site: depend.New(blocks.PublishedIndex(pages, nil), nil), Book: book}
+	notes.Render(set.Notes)
+	g := output.Generator{Config: b.cfg, Site: depend.New(blocks.PublishedIndex(pages, nil), nil), Set: set}
 	_ = json.Unmarshal(b.files[output.PagesFile], &g.Order) // without it the pages go by their paths
 	want, err := g.OfNotes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return b.editTo(want, g.Book, notebook.Holds, false)
+	return b.editTo(want, g.Set, notestore.Holds, false)
 }
 
 // editTo returns the edit that puts the wanted files on the branch, and removes those that
 // are not wanted and that covers names. Unless adopt is set, it fails for a file in the way
 // that the branch does not mark as cg's.
-func (b *Branch) editTo(want output.Files, book notebook.Book, covers func(name string) bool, adopt bool) (*Edit, error) {
-	e, ours, folders := &Edit{From: b, Book: book, write: output.Files{}}, output.Marked(b.files[output.AttributesFile]), foldersOf(want)
+func (b *Branch) editTo(want output.Files, set notestore.Set, covers func(name string) bool, adopt bool) (*Edit, error) {
+	e, ours, folders := &Edit{From: b, Set: set, write: output.Files{}}, output.Marked(b.files[output.AttributesFile]), foldersOf(want)
 	var inTheWay []string
 	for _, entry := range b.entries {
 		name := entry.Path
@@ -145,7 +145,7 @@ func (e *Edit) Revs(site *blocks.Index) output.RevStore { return output.StoredRe
 
 // message words the commit. No text of a reader's goes into it.
 func (e *Edit) message() string {
-	added, edited, removed := notes.Difference(e.From.Book.Notes, e.Book.Notes)
+	added, edited, removed := notes.Difference(e.From.Set.Notes, e.Set.Notes)
 	var parts []string
 	for i, changed := range [][]notes.Note{added, edited, removed} {
 		if len(changed) > 0 {

@@ -8,17 +8,17 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
-// findBase works out what the branch and the working book last had in common. A branch without
+// findBase works out what the branch and the working set last had in common. A branch without
 // notes.json, such as one that was deleted and made again, has deleted nothing.
 //
 // A note that is gone from the branch was deleted there only if the branch's history leads
 // through the notes as they were last seen. After a reset or a forced push it does not.
-func (b *Branch) findBase(ctx context.Context, state *notebook.State) (err error) {
-	if _, ok := b.files[notebook.NotesFile]; !ok {
+func (b *Branch) findBase(ctx context.Context, state *notestore.State) (err error) {
+	if _, ok := b.files[notestore.NotesFile]; !ok {
 		return nil
 	}
 	if !state.KnowsBranch() || state.Base == nil {
@@ -27,7 +27,7 @@ func (b *Branch) findBase(ctx context.Context, state *notebook.State) (err error
 	if b.base, err = state.LastSeen(); err != nil {
 		return err
 	}
-	_, edited, removed := notes.Difference(b.base.Notes, b.Book.Notes)
+	_, edited, removed := notes.Difference(b.base.Notes, b.Set.Notes)
 	if len(edited)+len(removed) == 0 {
 		return nil
 	}
@@ -41,14 +41,14 @@ func (b *Branch) findBase(ctx context.Context, state *notebook.State) (err error
 // findTakenDown stands in for a base that is lost, so that a note which was taken down on the
 // branch is not taken for a new one. An orphan is left out, since a deploy may have brought it home.
 func (b *Branch) findTakenDown(ctx context.Context) error {
-	seen := b.Book.Notes
+	seen := b.Set.Notes
 	err := b.eachVersion(ctx, func(then []notes.Note) bool {
-		gone := notebook.Book{Notes: then}.Without(seen).Notes
+		gone := notestore.Set{Notes: then}.Without(seen).Notes
 		seen = slices.Concat(seen, gone)
 		b.takenDown = append(b.takenDown, slices.DeleteFunc(gone, func(n notes.Note) bool { return n.Stale == pin.Orphaned })...)
 		return true
 	})
-	b.base = notebook.Book{Notes: b.takenDown}
+	b.base = notestore.Set{Notes: b.takenDown}
 	return err
 }
 
@@ -70,7 +70,7 @@ func (b *Branch) eachVersion(ctx context.Context, visit func([]notes.Note) bool)
 	if err := b.downloadHistory(ctx); err != nil {
 		return err
 	}
-	versions, err := b.repo.Versions(ctx, b.Commit, notebook.NotesFile)
+	versions, err := b.repo.Versions(ctx, b.Commit, notestore.NotesFile)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (b *Branch) eachVersion(ctx context.Context, visit func([]notes.Note) bool)
 			return err
 		}
 		for _, version := range some {
-			then, err := notebook.ParseNotes(notebook.NotesFile, files[version.Path])
+			then, err := notestore.ParseNotes(notestore.NotesFile, files[version.Path])
 			if err == nil && !visit(then) {
 				return nil
 			}
@@ -110,6 +110,6 @@ func (b *Branch) EverIndexed(ctx context.Context) (map[string]bool, error) {
 
 func (b *Branch) lostHistory() error {
 	return diag.Errorf("the branch %s has lost history, as by a reset or a forced push, and with it %s:\n  %s",
-		b.cfg.Public.Branch, diag.Count(len(b.lost), "note"), strings.Join(notebook.Describe("", b.lost), "\n  ")).
+		b.cfg.Public.Branch, diag.Count(len(b.lost), "note"), strings.Join(notestore.Describe("", b.lost), "\n  ")).
 		Fixf("put yours back with `cg site deploy --keep local`, or take the branch as it is with `cg site deploy --keep branch`")
 }

@@ -5,16 +5,16 @@ import (
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
-// Publishable returns a book as the branch may have it: placed in the published site, and with
+// Publishable returns a set as the branch may have it: placed in the published site, and with
 // no text, key or name that readers could not see. The pages must be dated.
-func (b *Branch) Publishable(book notebook.Book, published *pin.Site) notebook.Book {
+func (b *Branch) Publishable(set notestore.Set, published *pin.Site) notestore.Set {
 	// What has to stay private still helps to follow a block. A file that is missing only helps less.
 	private, _ := os.ReadFile(b.cfg.Output(pin.FileName))
 	listed := sync.OnceValue(b.listedVersions)
-	return book.WithRecords(pin.NewFile(private).Records()).Published(published, b.Book, func(hash string) (pin.Version, bool) {
+	return set.WithRecords(pin.NewFile(private).Records()).Published(published, b.Set, func(hash string) (pin.Version, bool) {
 		v, ok := listed()[hash]
 		return v, ok
 	})

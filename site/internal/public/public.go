@@ -16,14 +16,14 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 )
 
 // A Plan says what to change on the branch as it is.
 type Plan func(*Branch) (*Edit, error)
 
 // Fetch returns the branch as it is, and changes nothing.
-func Fetch(ctx context.Context, cfg *config.Config, state *notebook.State) (*Branch, error) {
+func Fetch(ctx context.Context, cfg *config.Config, state *notestore.State) (*Branch, error) {
 	e, err := Update(ctx, cfg, state, true, func(b *Branch) (*Edit, error) { return b.Unchanged(), nil })
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func Peek(ctx context.Context, cfg *config.Config) (*Branch, error) { return Fet
 
 // Update pushes the edit that plan returns. If another writer gets there first, it starts over.
 // It returns the edit that went through. state says how the branch was when it was last seen.
-func Update(ctx context.Context, cfg *config.Config, state *notebook.State, dryRun bool, plan Plan) (e *Edit, err error) {
+func Update(ctx context.Context, cfg *config.Config, state *notestore.State, dryRun bool, plan Plan) (e *Edit, err error) {
 	if err := cfg.MakeLocal(); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func Update(ctx context.Context, cfg *config.Config, state *notebook.State, dryR
 
 type update struct {
 	cfg    *config.Config
-	state  *notebook.State
+	state  *notestore.State
 	repo   git.Repo
 	dryRun bool
 	plan   Plan
@@ -102,8 +102,8 @@ func (u update) fetch(ctx context.Context) (*Branch, error) {
 // push commits an edit on top of the branch and pushes it, which succeeds only as a
 // fast-forward. The commit bears the maintainer's no-reply address, since it is public.
 func (b *Branch) push(ctx context.Context, e *Edit) error {
-	_, _, removed := notes.Difference(b.Book.Notes, e.Book.Notes)
-	if err := notebook.KeepRemoved(b.cfg, removed); err != nil {
+	_, _, removed := notes.Difference(b.Set.Notes, e.Set.Notes)
+	if err := notestore.KeepRemoved(b.cfg, removed); err != nil {
 		return err
 	}
 	login := b.cfg.Comments.Maintainer

@@ -12,7 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
-	"github.com/cwlin4916/collaborative-generation/site/internal/notebook"
+	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
 )
 
@@ -64,7 +64,7 @@ func (p *project) siteOf(names ...string) *pin.Site {
 
 func (p *project) deploy(site *pin.Site, adopt bool, list ...notes.Note) (*Edit, error) {
 	return Update(p.Context(), p.cfg, nil, false, func(b *Branch) (*Edit, error) {
-		return b.Regenerate(p.Context(), site, notebook.Book{Notes: list}, adopt)
+		return b.Regenerate(p.Context(), site, notestore.Set{Notes: list}, adopt)
 	})
 }
 
@@ -118,7 +118,7 @@ func TestAnEditStartsOverIfAnotherWriterIsFirst(t *testing.T) {
 		if plans == 1 {
 			p.someoneCommits("CNAME", "notes.test")
 		}
-		return b.Regenerate(t.Context(), p.siteOf("a"), b.Book, false)
+		return b.Regenerate(t.Context(), p.siteOf("a"), b.Set, false)
 	})
 	cgtest.Must(t, err)
 	cgtest.Contains(t, p.files(), "CNAME", "blocks/a.html.json")
@@ -138,12 +138,12 @@ func TestWithNoStateTheHistoryShowsWhatWasTakenDown(t *testing.T) {
 		_, err := p.deploy(site, false, deployed...)
 		cgtest.Must(t, err)
 	}
-	state, err := notebook.LoadState(p.cfg)
+	state, err := notestore.LoadState(p.cfg)
 	cgtest.Must(t, err)
 	b, err := Fetch(t.Context(), p.cfg, state)
 	cgtest.Must(t, err)
 	for keep, want := range map[notes.Side][]string{notes.Neither: {"new", "stays"}, notes.Local: {"down", "new", "stays"}} {
-		merged, err := b.Merge(notebook.Book{Notes: list}, keep)
+		merged, err := b.Merge(notestore.Set{Notes: list}, keep)
 		cgtest.Must(t, err)
 		var ids []string
 		for _, n := range merged.Notes {

@@ -1,9 +1,9 @@
-// Package notebook is the one way in and out for the notes and for all that travels with them.
+// Package notestore is the one way in and out for the notes and for all that travels with them.
 //
-// A Book is their content, wherever it is kept: in gh-pages/, on the public branch, or as the
-// base of a merge. Working is the copy in gh-pages/, and Working.Change alone writes it.
-// The package touches no network.
-package notebook
+// A Set is the notes and the results of checks, wherever they are stored: in gh-pages/, on the
+// public branch, or as the base of a merge. Working is the copy in gh-pages/, and Working.Change
+// alone writes it. The package touches no network.
+package notestore
 
 import (
 	"fmt"
@@ -21,28 +21,28 @@ const NotesFile = "notes.json"
 // ResultsFile is where the results of the author's checks are, if there are any.
 const ResultsFile = "checks.json"
 
-// A Book is what is merged between gh-pages/ and the branch, since it cannot be generated.
-type Book struct {
+// A Set is what is merged between gh-pages/ and the branch, since it cannot be generated.
+type Set struct {
 	Notes   []notes.Note
 	Results []notes.Result
 
 	stored []*migrate.Stored // the files that it was read from
 }
 
-// Holds reports whether a file of gh-pages/ or of the branch is part of the book.
+// Holds reports whether a file of gh-pages/ or of the branch is part of the set.
 func Holds(name string) bool {
 	return name == NotesFile || name == ResultsFile || name == pin.FileName || notes.IsChangesPath(name)
 }
 
-// Read takes a book from the branch's files, by name. where says how to name one in a message.
-func Read(files map[string][]byte, where func(name string) string) (Book, error) {
+// Read takes a set from the branch's files, by name. where says how to name one in a message.
+func Read(files map[string][]byte, where func(name string) string) (Set, error) {
 	return read(migrate.Files{
 		Read:  func(name string) []byte { return files[name] },
 		Names: func() []string { return slices.Sorted(maps.Keys(files)) },
 	}, pin.NewFile(files[pin.FileName]), where)
 }
 
-func read(files migrate.Files, records *pin.File, where func(name string) string) (b Book, err error) {
+func read(files migrate.Files, records *pin.File, where func(name string) string) (b Set, err error) {
 	if data := files.Read(NotesFile); data != nil {
 		b.Notes, err = notes.Parse(where(NotesFile), data)
 	}
@@ -52,7 +52,7 @@ func read(files migrate.Files, records *pin.File, where func(name string) string
 	b.Notes = notes.Attach(b.Notes, records.Records(), files.Read)
 	b = b.WithRecords(records.Records())
 	stored := migrate.Open(files)
-	return Book{stored.Notes(b.Notes), stored.Results(b.Results), []*migrate.Stored{stored}}, err
+	return Set{stored.Notes(b.Notes), stored.Results(b.Results), []*migrate.Stored{stored}}, err
 }
 
 // ParseNotes reads a notes.json of any release, whose notes are only to be compared with others.
@@ -62,7 +62,7 @@ func ParseNotes(file string, data []byte) ([]notes.Note, error) {
 }
 
 // Files returns what Read reads.
-func (b Book) Files() map[string][]byte {
+func (b Set) Files() map[string][]byte {
 	files := notes.ChangesFiles(b.Notes)
 	maps.Copy(files, b.lists())
 	if records := pin.Marshal(b.pins()); records != nil {
@@ -72,7 +72,7 @@ func (b Book) Files() map[string][]byte {
 }
 
 // lists returns the files of the notes and of the results themselves.
-func (b Book) lists() map[string][]byte {
+func (b Set) lists() map[string][]byte {
 	files := map[string][]byte{NotesFile: notes.Marshal(b.Notes)}
 	if len(b.Results) > 0 {
 		files[ResultsFile] = notes.MarshalResults(b.Results)
@@ -81,7 +81,7 @@ func (b Book) lists() map[string][]byte {
 }
 
 // pins returns those of the notes, and then those of the results.
-func (b Book) pins() []pin.Pin {
+func (b Set) pins() []pin.Pin {
 	pins := notes.Pins(b.Notes)
 	for _, r := range b.Results {
 		pins = append(pins, r.Pin)
@@ -90,7 +90,7 @@ func (b Book) pins() []pin.Pin {
 }
 
 // withPins is the reverse of pins.
-func (b Book) withPins(pins []pin.Pin) Book {
+func (b Set) withPins(pins []pin.Pin) Set {
 	b.Notes, b.Results = slices.Clone(b.Notes), slices.Clone(b.Results)
 	for i := range b.Notes {
 		b.Notes[i].Pin = pins[i]
@@ -101,8 +101,8 @@ func (b Book) withPins(pins []pin.Pin) Book {
 	return b
 }
 
-// WithRecords returns the book with more records for its pins to read.
-func (b Book) WithRecords(records pin.Records) Book {
+// WithRecords returns the set with more records for its pins to read.
+func (b Set) WithRecords(records pin.Records) Set {
 	pins := b.pins()
 	for i, p := range pins {
 		pins[i] = p.WithRecords(p.Records().With(records))
@@ -110,13 +110,13 @@ func (b Book) WithRecords(records pin.Records) Book {
 	return b.withPins(pins)
 }
 
-// Migrated returns the book with the pins of another reading moved to today's, as far as the site has their blocks.
-func (b Book) Migrated(site *pin.Site) Book {
+// Migrated returns the set with the pins of another reading moved to today's, as far as the site has their blocks.
+func (b Set) Migrated(site *pin.Site) Set {
 	return b.withPins(migrate.Pins(site, b.pins(), b.stored...))
 }
 
-// Adopted returns the book with a pin for each current note that has only a rev.
-func (b Book) Adopted(site *pin.Site) Book {
+// Adopted returns the set with a pin for each current note that has only a rev.
+func (b Set) Adopted(site *pin.Site) Set {
 	b.Notes = slices.Clone(b.Notes)
 	for i, n := range b.Notes {
 		b.Notes[i].Pin = site.Adopt(n.Pin)
@@ -124,29 +124,29 @@ func (b Book) Adopted(site *pin.Site) Book {
 	return b
 }
 
-// Placed returns the book with its notes under the site's blocks, and their states worked
+// Placed returns the set with its notes under the site's blocks, and their states worked
 // out. The pages must have their revs.
-func (b Book) Placed(site *pin.Site) Book {
+func (b Set) Placed(site *pin.Site) Set {
 	b = b.Migrated(site)
 	b.Notes, b.Results = notes.Place(site, b.Notes), notes.PlaceResults(site, b.Results)
 	return b
 }
 
 // PlacedResults is Placed for the results alone.
-func (b Book) PlacedResults(site *pin.Site) []notes.Result {
+func (b Set) PlacedResults(site *pin.Site) []notes.Result {
 	b.Notes = nil
 	return b.Placed(site).Results
 }
 
-// Ready returns the book as the preview shows it: placed and rendered.
-func (b Book) Ready(site *pin.Site) Book {
+// Ready returns the set as the preview shows it: placed and rendered.
+func (b Set) Ready(site *pin.Site) Set {
 	b = b.Placed(site)
 	notes.Render(b.Notes)
 	return b
 }
 
-// Published is Ready for the public branch, which has the book onBranch so far. listed is as in pin.Branch.
-func (b Book) Published(site *pin.Site, onBranch Book, listed func(hash string) (pin.Version, bool)) Book {
+// Published is Ready for the public branch, which has the set onBranch so far. listed is as in pin.Branch.
+func (b Set) Published(site *pin.Site, onBranch Set, listed func(hash string) (pin.Version, bool)) Set {
 	branch := pin.Branch{Listed: listed}
 	for _, p := range onBranch.pins() {
 		branch.Records = branch.Records.With(p.Records())
@@ -157,16 +157,16 @@ func (b Book) Published(site *pin.Site, onBranch Book, listed func(hash string) 
 	return b
 }
 
-// Merge joins the working book and the branch's, given what both last had in common.
-func Merge(base, local, branch Book, keep notes.Side) (merged Book, conflicts []notes.Conflict) {
+// Merge joins the working set and the branch's, given what both last had in common.
+func Merge(base, local, branch Set, keep notes.Side) (merged Set, conflicts []notes.Conflict) {
 	merged.Notes, conflicts = notes.Merge(base.Notes, local.Notes, branch.Notes, keep)
 	merged.Results = notes.MergeResults(base.Results, local.Results, branch.Results)
 	merged.stored = slices.Concat(local.stored, branch.stored)
 	return merged, conflicts
 }
 
-// Without returns the book without some of its notes.
-func (b Book) Without(list []notes.Note) Book {
+// Without returns the set without some of its notes.
+func (b Set) Without(list []notes.Note) Set {
 	ids := make(map[string]bool, len(list))
 	for _, n := range list {
 		ids[n.ID] = true

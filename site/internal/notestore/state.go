@@ -1,4 +1,4 @@
-package notebook
+package notestore
 
 import (
 	"encoding/json"
@@ -91,17 +91,17 @@ func (s *State) TurnToBranch() {
 	}
 }
 
-// LastSeen returns the branch's book as it was last seen, or none if that was another branch.
-func (s *State) LastSeen() (Book, error) {
+// LastSeen returns the branch's set as it was last seen, or none if that was another branch.
+func (s *State) LastSeen() (Set, error) {
 	if !s.KnowsBranch() || s.Base == nil {
-		return Book{}, nil
+		return Set{}, nil
 	}
 	list, err := ParseNotes(s.cfg.Output(stateFile), s.Base)
-	return Book{Notes: list}, err
+	return Set{Notes: list}, err
 }
 
-// saw makes the branch's book the base of the next merge.
-func (s *State) saw(onBranch Book) {
+// saw makes the branch's set the base of the next merge.
+func (s *State) saw(onBranch Set) {
 	base := slices.Clone(onBranch.Notes)
 	for i := range base {
 		base[i].HTML, base[i].HTMLFor = "", ""
@@ -111,10 +111,10 @@ func (s *State) saw(onBranch Book) {
 }
 
 // HasNewResults reports whether the results of the checks differ from those last seen on the branch.
-func (w *Working) HasNewResults() bool { return !slices.Equal(runs(w.Book), w.Runs) }
+func (w *Working) HasNewResults() bool { return !slices.Equal(runs(w.Set), w.Runs) }
 
-// runs names the results of a book, apart from all that placing them works out.
-func runs(b Book) (list []string) {
+// runs names the results of a set, apart from all that placing them works out.
+func runs(b Set) (list []string) {
 	for _, r := range b.Results {
 		list = append(list, fmt.Sprintf("%s %d %s %t %s", r.ID, r.Ran.UnixNano(), r.By, r.Altered, r.Accepts))
 	}

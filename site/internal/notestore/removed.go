@@ -1,4 +1,4 @@
-package notebook
+package notestore
 
 import (
 	"bytes"
@@ -16,8 +16,8 @@ const (
 	copyFile    = "last-notes.json" // notes.json as cg last saved it, which shows what an editor has taken out
 )
 
-// recordRemovals keeps the notes that the next book lacks, whether cg or an editor took them out.
-func (w *Working) recordRemovals(next Book) error {
+// recordRemovals keeps the notes that the next set lacks, whether cg or an editor took them out.
+func (w *Working) recordRemovals(next Set) error {
 	_, _, byCG := notes.Difference(w.Notes, next.Notes)
 	if err := KeepRemoved(w.cfg, append(w.removedByHand(), byCG...)); err != nil || byCG == nil {
 		return err

@@ -1,4 +1,4 @@
-package notebook
+package notestore
 
 import (
 	"cmp"
@@ -15,18 +15,18 @@ import (
 	"github.com/cwlin4916/collaborative-generation/site/internal/checks"
 )
 
-// Working is the book in gh-pages/, with its state.
+// Working is the set in gh-pages/, with its state.
 type Working struct {
 	*State
-	Book
+	Set
 	Render  func([]notes.Note) // notes.Render, unless it is replaced by one with a cache
 	Written int                // files that Change has written or deleted
 
-	files   map[string][]byte // the book's lists, as they were read or saved
+	files   map[string][]byte // the set's lists, as they were read or saved
 	records *pin.File
 }
 
-// Load reads the working book and the state.
+// Load reads the working set and the state.
 func Load(cfg *config.Config) (*Working, error) {
 	s, err := LoadState(cfg)
 	if err != nil {
@@ -40,7 +40,7 @@ func Load(cfg *config.Config) (*Working, error) {
 	return w, w.read(data)
 }
 
-// read takes the book from the content of notes.json and from the files beside it.
+// read takes the set from the content of notes.json and from the files beside it.
 // A missing notes.json deletes nothing: it is the base again.
 func (w *Working) read(notesJSON []byte) error {
 	results, err := atomicfile.Read(w.cfg.Output(ResultsFile))
@@ -62,7 +62,7 @@ func (w *Working) read(notesJSON []byte) error {
 		return data
 	}
 	w.records = pin.NewFile(readFile(pin.FileName))
-	w.Book, err = read(migrate.Files{Read: readFile, Names: w.names}, w.records, func(name string) string { return w.cfg.Output(name) })
+	w.Set, err = read(migrate.Files{Read: readFile, Names: w.names}, w.records, func(name string) string { return w.cfg.Output(name) })
 	w.Results = checks.Compare(w.cfg, w.Results)
 	if err == nil && len(w.Notes) == 0 {
 		w.NotesFor = w.cfg.Public.URL // no notes were made for any other
@@ -86,25 +86,25 @@ func (w *Working) IsAsSaved() bool {
 	return atomicfile.Holds(w.cfg.Output(NotesFile), w.files[NotesFile])
 }
 
-// Change saves what change makes of the book, with the notes rendered. The caller holds the
+// Change saves what change makes of the set, with the notes rendered. The caller holds the
 // site's lock. If a person saves notes.json meanwhile, change is called again with theirs.
-func (w *Working) Change(change func(Book) (Book, error)) error {
-	var book Book
+func (w *Working) Change(change func(Set) (Set, error)) error {
+	var set Set
 	var files, companions map[string][]byte
 	changed, err := atomicfile.Update(w.cfg.Output(NotesFile), 0o644, func(now []byte) ([]byte, error) {
 		current, err := w.current(now)
 		if err != nil {
 			return nil, err
 		}
-		book, err = change(current)
+		set, err = change(current)
 		if err != nil {
 			return nil, err
 		}
-		w.Render(book.Notes)
-		book.Results = checks.Compare(w.cfg, book.Results)
-		files, companions = book.lists(), notes.ChangesFiles(book.Notes)
+		w.Render(set.Notes)
+		set.Results = checks.Compare(w.cfg, set.Results)
+		files, companions = set.lists(), notes.ChangesFiles(set.Notes)
 		// All that notes.json may refer to is there before it is, and goes only after it.
-		return files[NotesFile], cmp.Or(w.recordRemovals(book), w.writeRecords(book), w.writeCompanions(companions, files[ResultsFile]))
+		return files[NotesFile], cmp.Or(w.recordRemovals(set), w.writeRecords(set), w.writeCompanions(companions, files[ResultsFile]))
 	})
 	if err != nil {
 		return err
@@ -113,27 +113,27 @@ func (w *Working) Change(change func(Book) (Book, error)) error {
 		w.Written++
 	}
 	err = w.removeCompanions(companions, files[ResultsFile])
-	w.Book, w.files = book, files
+	w.Set, w.files = set, files
 	return cmp.Or(err, w.keepCopy())
 }
 
-// current returns a copy of the book, for the content that notes.json has now.
-func (w *Working) current(notesJSON []byte) (Book, error) {
+// current returns a copy of the set, for the content that notes.json has now.
+func (w *Working) current(notesJSON []byte) (Set, error) {
 	if !atomicfile.Equal(notesJSON, w.files[NotesFile]) {
 		if err := w.read(notesJSON); err != nil {
-			return Book{}, err
+			return Set{}, err
 		}
 	}
 	w.files[NotesFile] = notesJSON // so that only one copy stays in memory
-	book := w.Book
-	book.Notes = slices.Clone(book.Notes)
-	return book, nil
+	set := w.Set
+	set.Notes = slices.Clone(set.Notes)
+	return set, nil
 }
 
-// writeRecords saves those of the book's pins. A run that dies before notes.json is saved has lost the
+// writeRecords saves those of the set's pins. A run that dies before notes.json is saved has lost the
 // records of the pins that it replaced, which then show no difference and are marked all the same.
-func (w *Working) writeRecords(book Book) error {
-	pins := book.pins()
+func (w *Working) writeRecords(set Set) error {
+	pins := set.pins()
 	if w.records.Serves(pins) {
 		return nil
 	}
@@ -192,16 +192,16 @@ func (w *Working) count(changed bool, err error) error {
 	return err
 }
 
-// CatchUp makes the branch's book the base, and takes into the working one what the branch
+// CatchUp makes the branch's set the base, and takes into the working one what the branch
 // has changed since known. What was edited here in the meantime stays.
-func (w *Working) CatchUp(known, onBranch Book) error {
+func (w *Working) CatchUp(known, onBranch Set) error {
 	arrived, _, _ := notes.Difference(known.Notes, onBranch.Notes)
 	w.Arrived = withIDs(w.Arrived, arrived)
 	return w.follow(known, onBranch)
 }
 
-// Deployed is CatchUp after the maintainer has deployed the book that was offered.
-func (w *Working) Deployed(offered, onBranch Book) error {
+// Deployed is CatchUp after the maintainer has deployed the set that was offered.
+func (w *Working) Deployed(offered, onBranch Set) error {
 	w.NotesFor, w.Arrived, w.Dismissed = w.cfg.Public.URL, nil, nil
 	if w.Base == nil { // at first sight the branch's notes are no news
 		return w.follow(offered, onBranch)
@@ -209,10 +209,10 @@ func (w *Working) Deployed(offered, onBranch Book) error {
 	return w.CatchUp(offered, onBranch)
 }
 
-func (w *Working) follow(known, onBranch Book) error {
-	// The working book goes first. A run that dies in between then sees the same change on
+func (w *Working) follow(known, onBranch Set) error {
+	// The working set goes first. A run that dies in between then sees the same change on
 	// both sides; the other way round it would see notes as deleted here.
-	err := w.Change(func(now Book) (Book, error) {
+	err := w.Change(func(now Set) (Set, error) {
 		merged, _ := Merge(known, now, onBranch, notes.Local)
 		return merged, nil
 	})
