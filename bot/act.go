@@ -22,7 +22,7 @@ type Act struct {
 	Thread int
 	Seen   Seen   // "" takes the thread as it is now
 	Also   []Ref  // more threads that get the same reply, or are told of the same note
-	Text   string // of the reply, the draft or the note
+	Text   string // the words of the reply, the draft or the note
 	Close  bool   // a reply also closes the thread
 
 	// These describe a note.
@@ -47,9 +47,9 @@ type Ref struct {
 // Sent is what an Act sent, or would have in a dry run.
 type Sent struct {
 	Note    bool   // it is a note, not a reply
-	Erratum bool   // that note is an erratum
-	Text    string // as it was sent
-	URL     string // of the note, or of the first thread
+	Erratum bool   // it is an erratum
+	Text    string // the words as they were sent
+	URL     string // the address of the note, or of the first thread
 	Passage string // words of the paragraph that the note stands at; "" if it is under the whole block
 	Closed  bool   // the first thread is closed now
 	Already bool   // an earlier attempt did it all

@@ -15,7 +15,7 @@ import (
 
 // An Offer is what an answer that is written in an editor starts from.
 type Offer struct {
-	Act          // for PublishAnswer, once the author has read its Text
+	Act          // what PublishAnswer is to get, once the author has read its Text
 	Final   bool // the author has sent these very words before, so they need no second reading
 	Already bool // the comment that would be offered is a note already
 

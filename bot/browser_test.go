@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -109,4 +110,29 @@ func TestFromAChipToAReadersNoteAndSummary(t *testing.T) {
 	cgtest.Contains(t, calls[3].Prompt, "likes examples")
 	cgtest.Lacks(t, calls[4].Prompt, "likes examples", "Published as")
 	cgtest.Lacks(t, p.Git("-C", "public.git", "log", "--patch", "gh-pages"), "CANARY", "Why unit vectors", claudetest.UsualReply)
+}
+
+func TestFromASelectionToANoteAtItsParagraph(t *testing.T) {
+	p := newProject(t, config.Mirror)
+	p.Write(treesPage, cgtest.Page(sections))
+	p.CG("site", "build")
+	browser := browsertest.Start(t)
+	tab := p.deployed().visitPage(browser, "spherical/trees.html")
+	tab.Run(`const words = document.querySelectorAll("p")[1].firstChild;
+		getSelection().setBaseAndExtent(words, words.data.indexOf("group"), words, words.data.indexOf(" fixes"))`)
+	tab.Wait(`document.querySelector('.cg-chip a[href*="group"]')`)
+	n := p.submit(tab, "trees", "ann", "")
+	p.poll(time.Minute)
+	if c := p.view(n); !strings.Contains(c.Quote, `\mathrm{Aut}`) || !strings.HasPrefix(c.Address, siteURL+"spherical/trees.html?cg=") {
+		t.Errorf("the quote is %q, and the address %q", c.Quote, c.Address)
+	}
+
+	p.CG("note", "publish", "1", "--text", "Its centre is one or the other.")
+	tab = p.visitPage(browser, "spherical/trees.html")
+	shownNotes(tab)
+	shown := browsertest.Eval[string](tab, `document.body.innerText`)
+	second, note, third := strings.Index(shown, "SECOND"), strings.Index(shown, "Its centre"), strings.Index(shown, "THIRD")
+	if !slices.IsSorted([]int{0, second, note, third}) {
+		t.Errorf("the page shows %q", shown)
+	}
 }

@@ -14,7 +14,7 @@ import (
 // A Conversation is a thread as the author reads it, with all that waits to be sent there.
 type Conversation struct {
 	ThreadState
-	Seen    Seen   // for an Act on what it shows
+	Seen    Seen   // what an Act needs, to tell whether the thread has moved on
 	Quote   string // the words that the reader selected, or ""
 	Address string // where on the site they were, or ""
 	Remarks []Remark
@@ -40,8 +40,8 @@ type Unsent struct {
 	Time   time.Time
 	Edited bool // Text is not what was drafted
 
-	By   string     // under whose login a held note would stand
-	Kind notes.Kind // and as what
+	By   string     // the login under which a held note would stand
+	Kind notes.Kind // the kind of note that it would be
 }
 
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.

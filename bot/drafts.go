@@ -112,14 +112,14 @@ func (s *session) dropStaleDrafts() error {
 type Draft struct {
 	Thread   int       `json:"thread"`
 	Title    string    `json:"title"`
-	Name     string    `json:"name,omitempty"` // of the thread's block
+	Name     string    `json:"name,omitempty"` // the name of the thread's block
 	Kind     string    `json:"kind"`           // "reply" or "note"
 	Time     time.Time `json:"time"`
 	Text     string    `json:"text"`         // "" if the model found no reply needed
 	By       string    `json:"by,omitempty"` // the co-author whose answer it is, if it is no model's
 	Flagged  bool      `json:"needs_maintainer"`
 	Sendable bool      `json:"sendable"`
-	File     string    `json:"file,omitempty"` // in which a sendable draft can be edited
+	File     string    `json:"file,omitempty"` // where a sendable draft can be edited
 	Question *Said     `json:"question,omitempty"`
 	Answer   *Said     `json:"answer,omitempty"` // what a person answered to the same comment
 }

@@ -24,7 +24,7 @@ const (
 
 // A machine is a place where polls run.
 type machine struct {
-	name string // for people; a laptop's changes with the network
+	name string // only shown, since a laptop's name changes with the network
 	id   string
 }
 

@@ -26,7 +26,7 @@ type writer interface {
 // waits says why the model is not called, or a comment not posted, now. It is no fault of the thread's.
 type waits struct {
 	reason string
-	pause  error // if the whole bot is paused
+	pause  error // the cause, if the whole bot is paused
 }
 
 func (w *waits) Error() string { return w.reason }

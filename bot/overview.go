@@ -12,7 +12,7 @@ import (
 
 // An Overview is how things stood at the last poll or pull.
 type Overview struct {
-	Threads []ThreadState // by number
+	Threads []ThreadState // sorted by number
 	Polls   Polls
 	Pause   *Pause // nil unless the model is not being called
 }

@@ -43,8 +43,8 @@ type referee struct {
 	answers   map[string][]*truth // the texts that the author published, and the threads that each is for
 	fixed     map[string]bool     // the ids of errata
 	calls     int
-	verdicts  map[string]bool // that the model has given, since cg last lost its memory
-	pushes    int             // in this poll
+	verdicts  map[string]bool // the verdicts that the model has given since cg last lost its memory
+	pushes    int             // how many this poll has made
 	mirrored  int             // so many of the threads are in a mirror that cg has saved
 	log       []string
 }
@@ -74,7 +74,7 @@ type position struct {
 	latest   int64 // comment by a person
 	stirred  time.Time
 	asked    int         // the number of questions so far, in all threads
-	answered []*question // by the maintainer's own comment
+	answered []*question // those that an author's own comment answered
 }
 
 type truth struct {
@@ -84,11 +84,11 @@ type truth struct {
 	written  map[int64]string   // who wrote each comment that is no command
 	commands map[int64][]string // what cg said to each
 	held     bool
-	reopened bool // by a person, for all that cg can know
+	reopened bool // a person reopened it, for all that cg can know
 	revived  bool // cg has reopened it
 	failures int
 
-	relabelled  bool // which moves the time, as an edit of its opening would
+	relabelled  bool // a label came off, which moves the time as an edit of its opening would
 	mayBeEdited bool // cg has had to read such a thread with no copy of it
 
 	unsure time.Time // when a comment was sent that did not land, with no word of that

@@ -32,10 +32,10 @@ type Outcome string
 
 // The outcomes.
 const (
-	Planned Outcome = "planned" // in a dry run
+	Planned Outcome = "planned" // a dry run found it due
 	Done    Outcome = "done"
 	Dropped Outcome = "dropped" // it is no longer needed
-	Waits   Outcome = "waits"   // for a pause or a cap to end
+	Waits   Outcome = "waits"   // a pause or a cap has to end first
 	Failed  Outcome = "failed"
 )
 

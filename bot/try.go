@@ -15,9 +15,9 @@ import (
 
 // A Question is a comment that exists only on this machine.
 type Question struct {
-	Key    string // of a block of the working pages
+	Key    string // the key or name of a block of the working pages
 	Text   string
-	Reader string // whose summary the model gets; may be ""
+	Reader string // the login whose summary the model gets, or ""
 
 	PromptOnly bool // call no model
 }
@@ -28,7 +28,7 @@ type Trial struct {
 	Reply           string `json:"reply"` // "" if the model found none needed
 	NeedsMaintainer bool   `json:"needs_maintainer"`
 
-	System string `json:"system,omitempty"` // with PromptOnly
+	System string `json:"system,omitempty"` // set only with PromptOnly, like the next two
 	Prompt string `json:"prompt,omitempty"`
 	Parts  []Part `json:"parts,omitempty"`
 
@@ -37,7 +37,7 @@ type Trial struct {
 
 // A Part is one piece of a prompt.
 type Part struct {
-	Name  string `json:"name"`           // of its tag
+	Name  string `json:"name"`           // the name of its tag
 	What  string `json:"what,omitempty"` // a key, a page or a file
 	Why   string `json:"why"`
 	Bytes int    `json:"bytes"`

@@ -12,7 +12,7 @@ import (
 type Summary struct {
 	Login   string    `json:"login"`
 	Updated time.Time `json:"updated,omitzero"` // the file keeps only the day
-	Threads []int     `json:"threads"`          // that it was made from
+	Threads []int     `json:"threads"`          // the threads that it was made from
 	Text    string    `json:"text"`
 }
 

@@ -24,7 +24,7 @@ const AuthorsFile = "cg-authors.json"
 
 // An Author is an account that speaks for the site beside the maintainer, or once did.
 type Author struct {
-	Login string `json:"login"` // as comments.authors has it
+	Login string `json:"login"` // spelled as in comments.authors
 	ID    int64  `json:"id"`
 
 	Former  bool  `json:"former,omitempty"`  // the login was taken off the list

@@ -12,7 +12,7 @@ type Footer struct {
 	Key  string
 	Page string // an address or a path, or ""
 	Rev  string // a date, or ""
-	Hash string // of the block as the reader saw it, or ""
+	Hash string // the hash of the block that the reader saw, or ""
 }
 
 var (

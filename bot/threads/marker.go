@@ -13,7 +13,7 @@ const banner = "AI · unverified"
 type Marker struct {
 	Type    Type
 	To      int64  // the comment that it deals with, if any
-	Event   Event  // of a notice
+	Event   Event  // what a notice tells
 	Note    string // the ID of the note that it announces
 	Flagged bool   // the thread now waits for the maintainer
 	Closed  int64  // cg closed the thread, which settled the comments up to this one
@@ -42,7 +42,7 @@ const (
 	Published Event = "published" // the note of a /publish is on the page
 	Answered  Event = "answered"  // the author's answer is on the page
 	Erratum   Event = "erratum"   // the author's erratum is on the page, and the thread waits for the fix
-	Fixed     Event = "fixed"     // that error has been corrected
+	Fixed     Event = "fixed"     // the error of an erratum has been corrected
 )
 
 // Answers reports whether the comment deals with what was said, and not with a command.

@@ -25,7 +25,7 @@ type Mirror struct {
 	threads map[int]*Thread
 	state   state
 	saved   state
-	changed map[int]bool // since the last Save; also those that went
+	changed map[int]bool // the threads that changed or went since the last Save
 
 	authors, savedAuthors []Author
 }

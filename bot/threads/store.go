@@ -26,7 +26,7 @@ type header struct {
 }
 
 type record struct {
-	Thread *Thread // with empty bodies
+	Thread *Thread // a copy whose comments have empty bodies
 	Sizes  []int   // the lengths of those bodies
 }
 

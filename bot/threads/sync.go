@@ -16,7 +16,7 @@ import (
 const (
 	resyncEvery = 24 * time.Hour  // deletions and transfers show in no list of changes
 	overlap     = 5 * time.Minute // a change may reach the lists later than its time says
-	mostRereads = 100             // in one Sync; the rest stay Incomplete until the next
+	mostRereads = 100             // how many threads one Sync reads singly; the rest stay Incomplete
 )
 
 // Sync brings the mirror up to date in memory, after checking that the token is the
@@ -83,7 +83,7 @@ type scan struct {
 	*Mirror
 	next     state
 	full     bool
-	comments map[int][]Comment // by issue, until that is read
+	comments map[int][]Comment // the comments of each issue that has not been read yet
 }
 
 func (s *scan) read(ctx context.Context, hub *github.Client) (err error) {

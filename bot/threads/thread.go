@@ -21,7 +21,7 @@ type Thread struct {
 	Labels   []string  // sorted
 	Footer   Footer
 	Block    Block
-	Pin      pin.Pin // of its block as last seen. It outlasts the block, which may come back.
+	Pin      pin.Pin // its block as last seen; it outlasts the block, which may come back
 	Names    Names
 
 	Closed, Reopened, Locked bool
@@ -47,7 +47,7 @@ const Opening int64 = -1
 type Comment struct {
 	ID               int64
 	Author           Person
-	Body             string // with plain line ends
+	Body             string // the text, with plain line ends
 	Created, Updated time.Time
 	Marker           Marker    // zero unless cg wrote the comment
 	Command          string    // "/publish" or "/summary" if the text starts so, whoever wrote it

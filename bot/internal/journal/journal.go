@@ -30,7 +30,7 @@ type Journal struct {
 	V        int               `json:"v"`
 	Repo     string            `json:"repo"`
 	Pause    Pause             `json:"pause,omitzero"`
-	Reminded time.Time         `json:"reminded,omitzero"`   // of all the threads that wait for the maintainer
+	Reminded time.Time         `json:"reminded,omitzero"`   // when the maintainer was last reminded of all the threads that wait
 	LineLost bool              `json:"line_lost,omitempty"` // the maintainer has been told that the pages lost the script line
 	Writer   string            `json:"writer,omitempty"`    // which machine writes, as GitHub last said
 	Readers  map[int64]*Reader `json:"readers"`
@@ -45,9 +45,9 @@ type Pause struct {
 
 // Reader is what is known of one account.
 type Reader struct {
-	Login    string      `json:"login,omitempty"`    // under which the summary was stored
-	Calls    []time.Time `json:"calls,omitempty"`    // of the last day
-	Failures int         `json:"failures,omitempty"` // of the summary
+	Login    string      `json:"login,omitempty"`    // the login under which the summary was stored
+	Calls    []time.Time `json:"calls,omitempty"`    // when the model was called for them, within the last day
+	Failures int         `json:"failures,omitempty"` // how often in a row their summary could not be made
 }
 
 // Thread is what is known of one thread.
@@ -64,14 +64,14 @@ type Thread struct {
 	Posting  Posting       `json:"posting,omitzero"`
 	Failures map[int64]int `json:"failures,omitempty"`
 
-	Replies   []Draft `json:"replies,omitempty"`   // not posted; the last one's text is in local/drafts/
+	Replies   []Draft `json:"replies,omitempty"`   // those not posted; the last one's text is in local/drafts/
 	Discarded *Draft  `json:"discarded,omitempty"` // the reply that was declined, in case the maintainer wants it back
 	Note      *Draft  `json:"note,omitempty"`      // the note of a /publish, until the thread has been told
 	Answer    *Answer `json:"answer,omitempty"`    // the maintainer's note, until the thread has been told
 
 	Flagged  int64 `json:"flagged,omitempty"`   // the comment that needs the maintainer
 	Raised   int64 `json:"raised,omitempty"`    // the one for which cg last added needs-maintainer
-	OwnsFlag bool  `json:"owns_flag,omitempty"` // that label is still there
+	OwnsFlag bool  `json:"owns_flag,omitempty"` // the label that cg added is still there
 	Marked   int64 `json:"marked,omitempty"`    // the last comment when a person's needs-maintainer was seen
 	Notified int64 `json:"notified,omitempty"`
 
@@ -82,9 +82,9 @@ type Thread struct {
 	CloserKnown  bool    `json:"closer_known,omitempty"`  // it is known whether the last closing was an author's
 
 	Closes     []int64   `json:"closes,omitempty"`    // for each closing, the last comment that it settled
-	ClosedAt   time.Time `json:"closed_at,omitzero"`  // of the last of those, while the thread stays closed
+	ClosedAt   time.Time `json:"closed_at,omitzero"`  // the time of the last closing, while the thread stays closed
 	Closing    Closing   `json:"closing,omitzero"`    // written before cg closes, and cleared after its notice
-	Summarised bool      `json:"summarised,omitzero"` // since the last closing
+	Summarised bool      `json:"summarised,omitzero"` // the reader's summary was rebuilt since the last closing
 }
 
 // Posting is a comment that was sent to GitHub, and may or may not have landed.
@@ -111,8 +111,8 @@ type Draft struct {
 	By      string    `json:"by,omitempty"`      // the author whose own words it holds; "" if they are the model's
 	Flagged bool      `json:"flagged,omitempty"`
 	Shadow  bool      `json:"shadow,omitempty"` // it is kept for comparison once the thread has moved on
-	Hash    string    `json:"hash,omitempty"`   // of a note's block at the time
-	URL     string    `json:"url,omitempty"`    // of a note that has been pushed
+	Hash    string    `json:"hash,omitempty"`   // the hash of a note's block when it was drafted
+	URL     string    `json:"url,omitempty"`    // the address of a note that has been pushed
 }
 
 // Answer is a note of the maintainer's whose publishing has not finished.
@@ -128,8 +128,8 @@ type Answer struct {
 	Quote    string `json:"quote,omitempty"`
 	Erratum  bool   `json:"erratum,omitempty"`
 
-	Time    time.Time `json:"time,omitzero"`     // of the last attempt
-	Command bool      `json:"command,omitempty"` // that attempt was made at a terminal
+	Time    time.Time `json:"time,omitzero"`     // when it was last attempted
+	Command bool      `json:"command,omitempty"` // the last attempt was made at a terminal
 	Public  bool      `json:"public,omitempty"`  // it is known to have put the note on the page
 }
 

@@ -19,7 +19,7 @@ const MostFailures = 3
 type World struct {
 	Now      time.Time
 	Settings config.Bot
-	Journal  *journal.Journal // which has observed every thread
+	Journal  *journal.Journal // it must have observed every thread
 	// Summary reports whether a summary may be kept of a reader, and whether there is one.
 	Summary func(threads.Person) (allowed, exists bool)
 }
@@ -55,8 +55,8 @@ type Action struct {
 	Kind     Kind
 	Thread   int            // 0 for Summarise
 	To       int64          // the comment that it deals with, if any
-	Reader   threads.Person // on whose behalf the model would be called
-	Reason   string         // for Refuse, what the reader is told
+	Reader   threads.Person // the person on whose behalf the model would be called
+	Reason   string         // why it is due; a Refuse tells the reader this
 	GaveUp   bool           // the refusal is for failing, so the maintainer is called
 	Optional bool           // no other action waits for this Summarise
 

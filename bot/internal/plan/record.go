@@ -11,10 +11,10 @@ import (
 // by their IDs, and 0 is none.
 type record struct {
 	through int64         // an answer or a closing settled the comments up to this one, as first written
-	closed  int64         // the same, of closings alone
-	decided int64         // the same, of the closings by authors
+	closed  int64         // the last comment that a closing settled
+	decided int64         // the last comment that an author's closing settled
 	replied threads.Heard // what the answers in the thread were written for
-	heard   threads.Heard // that, and what needs no answer
+	heard   threads.Heard // the comments that were replied to, or need no answer
 	obeyed  []int64       // the commands that were carried out or refused
 }
 

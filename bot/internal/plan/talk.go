@@ -12,12 +12,12 @@ import (
 
 // Talk is the state of a thread's conversation.
 type Talk struct {
-	Waiting  []*threads.Comment // for an answer, in order
-	Commands []*threads.Comment // that have not been dealt with
-	Flag     *threads.Comment   // since which the thread waits for the maintainer
+	Waiting  []*threads.Comment // the comments that wait for an answer, in order
+	Commands []*threads.Comment // the commands that have not been dealt with
+	Flag     *threads.Comment   // the comment since which the thread waits for the maintainer
 	Held     *threads.Comment   // the /publish whose note waits for the maintainer
 	Answer   *threads.Comment   // the first answer that the thread got
-	ToSettle *threads.Comment   // since which it has been flagged or has had an erratum, with no closing by an author
+	ToSettle *threads.Comment   // the first that was flagged or got an erratum since an author last closed it
 
 	settled   int64            // the last comment that any closing settled
 	heldAt    int64            // the notice that told of Held, or an author's command itself
