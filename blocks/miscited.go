@@ -8,7 +8,7 @@ import (
 // CitationWarnings returns a warning for each link that reads like a citation and is none, for each
 // attribute that names no block, and for each statement with copies that have drifted. Their files are pages.
 func (x *Index) CitationWarnings() diag.List {
-	c := &citationCheck{Index: x}
+	c := &citationCheck{citer: citer{x}}
 	for _, p := range x.pages {
 		for _, l := range p.Links {
 			c.checkLink(p, l)
@@ -22,7 +22,7 @@ func (x *Index) CitationWarnings() diag.List {
 }
 
 type citationCheck struct {
-	*Index
+	citer
 	warnings diag.List
 	unknown  int // how many attributes so far have named no block
 }
@@ -74,11 +74,11 @@ func (c *citationCheck) checkCopies(home *Block) {
 	c.warnings = append(c.warnings, d.At(first.Page, first.Line).Fixf("bring it up to date, or if it is another statement, add data-cg-same-as=%q", first.Key))
 }
 
-// shouldCite reports whether a link that leads to a page or a section stands in a list of "uses",
+// shouldCite reports whether a link that leads to a page or a section stands in a statement's list of "uses",
 // or in a statement or proof with a text such as "Lemma 3". A link that leads nowhere is Dangling.
 func (c *citationCheck) shouldCite(p *Page, l Hyperlink) bool {
 	inMathematics := l.Block >= 0 && !p.Blocks[l.Block].IsSection()
-	if l.List == Backlinks || l.List == NoList && !inMathematics {
+	if l.List == Backlinks || !inMathematics && c.ownerOfList(p, l) == nil {
 		return false
 	}
 	to, _ := c.Target(l.Path, l.ID)

@@ -261,6 +261,7 @@ func TestWhatALinkOrAListCites(t *testing.T) {
 		{proofWith("By " + link("chapter.html", "Lemma 9")), "", `the link "Lemma 9" leads to chapter.html`},
 		{uses("one.html") + theorem + proof, "t.proof>one", ""},
 		{theorem + uses("one.html"), "t>one", ""},
+		{`<h1>A chapter</h1>` + uses("chapter.html") + `<p>It has no statement.</p>`, "", ""},
 		{theorem + uses("prose.html#ends"), "t>prose/ends", ""},
 		{theorem + `<p><b>Uses:</b> ` + link("prose.html", "loops") + `</p>`, "t>prose/loops", ""},
 		{theorem + uses("prose.html"), "", `the link "this" leads to prose.html`},
