@@ -10,7 +10,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -33,17 +35,27 @@ var oldestBrowsers = []api.Engine{
 
 // Bundle returns comments.js. The same settings give the same bytes.
 func Bundle(s Settings) ([]byte, error) {
-	return bundle(sources, "main", map[string]string{
+	return bundleOnce("main", map[string]string{
 		"SITE_URL": literal(s.SiteURL), "REPO_URL": literal(s.RepoURL), "UNSAFE_TEX": literal(tex.UnsafePattern),
 	})
 }
 
 // Standalone returns one of the scripts that are not part of comments.js: "list" for the page
 // of all notes, and "reload" for the preview.
-func Standalone(name string) ([]byte, error) { return bundle(sources, "standalone-"+name, nil) }
+func Standalone(name string) ([]byte, error) { return bundleOnce("standalone-"+name, nil) }
 
 // Program bundles another package's script, from script/NAME.ts of its files.
 func Program(files fs.FS, name string) ([]byte, error) { return bundle(files, name, nil) }
+
+// bundles has a function for each script that this process has asked for, by its name and settings.
+var bundles sync.Map
+
+// bundleOnce spares a preview's rebuild, and a deploy that starts over, most of their time.
+func bundleOnce(name string, settings map[string]string) ([]byte, error) {
+	get, _ := bundles.LoadOrStore(fmt.Sprint(name, settings), sync.OnceValues(func() ([]byte, error) { return bundle(sources, name, settings) }))
+	script, err := get.(func() ([]byte, error))()
+	return slices.Clone(script), err
+}
 
 // bundle gives the script its settings as constants.
 func bundle(files fs.FS, name string, settings map[string]string) ([]byte, error) {

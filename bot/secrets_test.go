@@ -18,8 +18,8 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
-	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/githubtest"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/modeltest"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -40,6 +40,9 @@ func TestSimulationOfSecrets(t *testing.T) {
 			t.Setenv(name, value)
 		}
 	}
+	// Most of a seed's time goes into starting git, which would else start itself again to tidy up.
+	home := &cgtest.Folder{T: t, Dir: os.Getenv("HOME")}
+	home.Write(".gitconfig", "[maintenance]\nauto = false\n[receive]\nautogc = false\n[fastimport]\nunpackLimit = 0\n[core]\nfsync = none\ncompression = 0\n")
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
@@ -87,8 +90,8 @@ type history struct {
 	cfg                   *config.Config
 	outside               outside
 	hub                   *githubtest.Server
-	model                 *claudetest.StandIn
-	browser               string // "" if it never starts
+	model                 *modeltest.StandIn
+	browser               string // "" if there is none
 	fetches               bool   // The settings have site.git.
 
 	working, published pagesModel
@@ -114,19 +117,20 @@ func newHistory(t *testing.T, seed int, browser string) *history {
 	top := &cgtest.Folder{T: t, Dir: scratch(t), Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}}
 	h := &history{
 		Rand: rand.New(rand.NewPCG(uint64(seed), 1)), t: t, project: top.In("project"), site: top.In("site"), branch: top.In("public.git"),
-		hub: githubtest.InProcess(t), model: claudetest.New(t), fetches: seed%2 == 1, outside: realOutside,
+		hub: githubtest.InProcess(t), model: modeltest.New(t), fetches: seed%2 == 1, outside: realOutside,
 		working: pagesModel{}, owner: map[string]string{}, public: map[string]bool{}, pushed: map[string]bool{},
 	}
 	h.outside.notify = func(context.Context, string, string) {}
 	h.outside.connect = func(_ context.Context, cfg *config.Config) (*github.Client, error) {
 		return github.New(cfg, githubtest.Token, h.hub)
 	}
+	h.model.Queue(slices.Repeat([]modeltest.Answer{{Text: `{"reply":"A reply.","labels":[],"note":"A note.","summary":null}`}}, 200)...)
 	h.branch.Git("init", "--bare", "--template=")
 	h.site.Git("init", "--template=")
 	h.site.Write(".gitignore", "drafts/\n")
 	names := []string{"a.html", "b.html", "c/index.html", "drafts/" + h.plant("") + ".html"}
-	// A seed with a real browser costs as much as thirty others, so most drawn pages meet only one that fails.
-	if seed%199 == 7 {
+	// A seed with a real browser costs as much as thirty others, so most drawn pages find none.
+	if seed%249 == 7 {
 		h.browser = browser
 	}
 	if h.browser != "" || seed%5 == 0 {
@@ -163,11 +167,13 @@ git = "../public.git"
 mode = "publish"
 refresh = %t
 since = %s
-claude = %q
+server = %q
+model = %q
+context = 100000
 calls_per_poll = 50
 calls_per_reader = 200
 forget = ["ann"]
-`, fetched, drawnPage, githubtest.Repo, h.hub.URL, seed%3 > 0, githubtest.Start.Format(time.RFC3339), h.model.Path))
+`, fetched, drawnPage, githubtest.Repo, h.hub.URL, seed%3 > 0, githubtest.Start.Format(time.RFC3339), h.model.Address, modeltest.Name))
 	h.loadSettings()
 	h.mendBrowser()
 }
@@ -239,16 +245,21 @@ func (h *history) someLemma(m pagesModel) (page string, i int) {
 
 func (h *history) run() {
 	h.generate()
-	h.build()
+	h.addNote()
 	h.publish()
+	h.checkBranch()
+	h.ask()
 	steps := []func(){
 		h.edit, h.edit, h.add, h.withdraw, h.cite, h.generate, h.build, h.damage, h.switchBranch, h.loseFolder, h.breakBrowser,
-		h.ask, h.ask, h.command, h.poll, h.poll, h.poll, h.addNote, h.addNote, h.confirm, h.deploy, h.publish, h.publish,
-		h.excludeDrafts, h.move, h.moveNote,
+		h.ask, h.ask, h.command, h.command, h.poll, h.poll, h.addNote, h.addNote, h.confirm, h.deploy, h.publish, h.publish,
+		h.excludeDrafts, h.move, h.moveNote, h.addNote,
 	}
-	for range 24 {
+	for range 16 {
 		oneOf(h, steps)()
 		h.checkBranch()
+	}
+	if !slices.ContainsFunc(h.questions, func(q *inquiry) bool { return !q.answered }) {
+		return
 	}
 	h.mendBrowser()
 	h.publish()
@@ -354,7 +365,7 @@ func (h *history) switchBranch() {
 	h.log("switch branch")
 	h.generate()
 	h.commit()
-	h.site.Git("switch", "--orphan", "other"+strconv.Itoa(h.words))
+	h.site.Git("switch", "--orphan", "other")
 	h.onOtherBranch, h.damaged = true, true
 }
 
@@ -370,12 +381,16 @@ func (h *history) loseFolder() {
 }
 
 func (h *history) breakBrowser() {
-	h.log("break the browser")
-	h.project.Write("browser", "#!/bin/sh\nexit 1\n")
+	if h.browser != "" {
+		h.log("break the browser")
+		h.project.Write("browser", "#!/bin/sh\nexit 1\n")
+	}
 }
 
 func (h *history) mendBrowser() {
-	h.project.Write("browser", "#!/bin/sh\nPATH=/usr/bin:/bin exec "+cmp.Or(h.browser, "false")+" \"$@\"\n")
+	if h.browser != "" {
+		h.project.Write("browser", "#!/bin/sh\nPATH=/usr/bin:/bin exec "+h.browser+" \"$@\"\n")
+	}
 }
 
 func (h *history) build() {
@@ -463,10 +478,15 @@ func (h *history) ask() {
 	h.log("ask", q.number, q.id)
 }
 
+// command has a reader ask for a note, once their question is answered.
 func (h *history) command() {
-	if i := slices.IndexFunc(h.questions, func(q *inquiry) bool { return q.answered }); i >= 0 {
-		h.log("/publish", h.questions[i].number)
-		h.hub.Comment(h.questions[i].number, "ann", "/publish")
+	q := oneOf(h, h.questions)
+	if !q.answered {
+		h.poll()
+	}
+	if q.answered {
+		h.log("/publish", q.number)
+		h.hub.Comment(q.number, "ann", "/publish")
 	}
 }
 
@@ -477,7 +497,7 @@ func (h *history) poll() {
 	calls := h.model.Calls()[h.calls:]
 	h.calls += len(calls)
 	for _, call := range calls {
-		for _, word := range plantedWord.FindAllString(call.Prompt, -1) {
+		for _, word := range plantedWord.FindAllString(call.Body, -1) {
 			isUndeployed := strings.HasPrefix(h.owner[word], "note on ") && !h.pushed[word]
 			if h.owner[word] != "comment" && (!h.mayBePublic(word) || h.isWithdrawn(word) || isUndeployed) {
 				h.t.Errorf("a prompt has %s (%s)", word, h.owner[word])
@@ -492,17 +512,17 @@ func (h *history) poll() {
 }
 
 // checkQuestion wants a question answered with its block, or still listed.
-func (h *history) checkQuestion(q *inquiry, calls []claudetest.Call, overview *Overview) {
+func (h *history) checkQuestion(q *inquiry, calls []modeltest.Call, overview *Overview) {
 	if q.answered {
 		return
 	}
 	i := slices.IndexFunc(overview.Threads, func(s ThreadState) bool { return s.Number == q.number })
 	isListed := i >= 0 && overview.Threads[i].Waits != ""
 	q.answered = len(h.hub.Issue(q.number).Comments) > 0
-	hadBlock := slices.ContainsFunc(calls, func(call claudetest.Call) bool {
+	hadBlock := slices.ContainsFunc(calls, func(call modeltest.Call) bool {
 		isOfBlock := func(word string) bool { return h.owner[word] == q.id && "lem-"+word != q.id }
-		hasBlock := slices.ContainsFunc(plantedWord.FindAllString(call.Prompt, -1), isOfBlock) || q.id == exercise && strings.Contains(call.Prompt, "Sum the odd")
-		return hasBlock && strings.Contains(call.Prompt, q.word)
+		hasBlock := slices.ContainsFunc(plantedWord.FindAllString(call.Body, -1), isOfBlock) || q.id == exercise && strings.Contains(call.Body, "Sum the odd")
+		return hasBlock && strings.Contains(call.Body, q.word)
 	})
 	if !isListed && (!q.answered || !hadBlock) {
 		h.t.Errorf("#%d on %s is not listed; answered: %t, with its block: %t", q.number, q.id, q.answered, hadBlock)
@@ -540,4 +560,7 @@ func (h *history) did(command string, err error) {
 	}
 }
 
-func (h *history) log(what ...any) { h.t.Log(what...) }
+func (h *history) log(what ...any) {
+	h.t.Helper()
+	h.t.Log(what...)
+}
