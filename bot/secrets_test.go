@@ -124,6 +124,7 @@ func newHistory(t *testing.T, seed int, browser string) *history {
 	h.outside.connect = func(_ context.Context, cfg *config.Config) (*github.Client, error) {
 		return github.New(cfg, githubtest.Token, h.hub)
 	}
+	h.model.Serve("GET /props", `{"default_generation_settings":{"n_ctx":100000}}`)
 	h.model.Queue(slices.Repeat([]modeltest.Answer{{Text: `{"reply":"A reply.","labels":[],"note":"A note.","summary":null}`}}, 200)...)
 	h.branch.Git("init", "--bare", "--template=")
 	h.site.Git("init", "--template=")
@@ -169,7 +170,6 @@ refresh = %t
 since = %s
 server = %q
 model = %q
-context = 100000
 calls_per_poll = 50
 calls_per_reader = 200
 forget = ["ann"]
@@ -247,7 +247,6 @@ func (h *history) run() {
 	h.generate()
 	h.addNote()
 	h.publish()
-	h.checkBranch()
 	h.ask()
 	steps := []func(){
 		h.edit, h.edit, h.add, h.withdraw, h.cite, h.generate, h.build, h.damage, h.switchBranch, h.loseFolder, h.breakBrowser,
@@ -255,9 +254,10 @@ func (h *history) run() {
 		h.excludeDrafts, h.move, h.moveNote, h.addNote,
 	}
 	for range 16 {
-		oneOf(h, steps)()
 		h.checkBranch()
+		oneOf(h, steps)()
 	}
+	h.checkBranch()
 	if !slices.ContainsFunc(h.questions, func(q *inquiry) bool { return !q.answered }) {
 		return
 	}
@@ -491,6 +491,7 @@ func (h *history) command() {
 }
 
 func (h *history) poll() {
+	h.checkBranch()
 	h.hub.Advance(time.Hour)
 	report, err := h.outside.poll(h.t.Context(), h.cfg, false)
 	h.log("poll", report.Steps, err)
