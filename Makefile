@@ -75,7 +75,7 @@ dist:
 	@for platform in $(PLATFORMS); do \
 		name=cg-$(VERSION)-$$platform; echo "dist/$$name.tar.gz"; \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/cg ./cmd/cg && \
-		cp -R README.md docs dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+		cp -R README.md CHANGELOG.md docs dist/$$name/ && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 
 clean:

@@ -32,7 +32,7 @@ func botPollCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "poll",
 		Short: "Pull, and do what is due and bot.mode allows",
-		Long: `Pull, and do what is due and bot.mode allows. This is what the installed job runs.
+		Long: `This is what the installed job runs.
 
 A poll that is stopped, at any point, is finished by the next. Each is logged in local/bot.log.
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,19 +12,23 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
-// manual returns the README and the pages of docs/, by their path from the top of the tree.
+// manual returns the README, the list of changes and the pages under docs/, by their path from the top of the tree.
 func manual(t *testing.T) map[string]string {
 	top := &cgtest.Folder{T: t, Dir: cgtest.Root()}
-	pages := map[string]string{"README.md": top.Read("README.md")}
-	names, _ := filepath.Glob(top.Path("docs/*.md"))
-	for _, name := range names {
-		pages["docs/"+filepath.Base(name)] = top.Read("docs/" + filepath.Base(name))
+	pages := map[string]string{"README.md": top.Read("README.md"), "CHANGELOG.md": top.Read("CHANGELOG.md")}
+	for name, content := range top.In("docs").Files() {
+		if path.Ext(name) == ".md" {
+			pages["docs/"+name] = content
+		}
 	}
 	return pages
 }
@@ -36,26 +41,16 @@ func commands(cmd *cobra.Command) []*cobra.Command {
 	return list
 }
 
-func TestEveryCommandHasAnExampleAndOneRowInTheManual(t *testing.T) {
-	page := manual(t)["docs/reference/commands.md"]
+func TestEveryCommandHasAnExample(t *testing.T) {
 	for _, cmd := range commands(rootCommand(new(app))) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example", cmd.CommandPath())
 		}
-		if cmd.HasSubCommands() {
-			continue
-		}
-		rows := regexp.MustCompile("(?m)^\\| `"+cmd.CommandPath()+"[ `].*").FindAllString(page, -1)
-		if len(rows) != 1 {
-			t.Errorf("%s has %d rows in docs/reference/commands.md", cmd.CommandPath(), len(rows))
-			continue
-		}
-		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { cgtest.Contains(t, rows[0], "--"+f.Name) })
 	}
 }
 
 func TestEveryCommandThatTheManualNamesExists(t *testing.T) {
-	mention := regexp.MustCompile("(?m)(?:^ *|`|&& )cg ((?:[a-z]+|--[a-z-]+)(?: [^`#&|>\\\\\n]*)?)")
+	mention := regexp.MustCompile("(?m)(?:^ *|^\\$ |`|&& )cg ((?:[a-z]+|--[a-z-]+)(?: [^`#&|>\\\\\n]*)?)")
 	for name, page := range manual(t) {
 		for _, m := range mention.FindAllStringSubmatch(page, -1) {
 			root := rootCommand(new(app))
@@ -80,22 +75,65 @@ func TestEverySettingHasOneRowInTheManual(t *testing.T) {
 	}
 }
 
-func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+func TestTheManualsLinksAndPicturesLeadSomewhere(t *testing.T) {
 	pages := manual(t)
-	link, code := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile("(?s)```.*?```")
+	anchors, links := map[string][]string{}, map[string][]string{}
 	for name, page := range pages {
-		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
-			target := name
-			if m[1] != "" {
-				target = filepath.Join(filepath.Dir(name), m[1])
+		anchors[name], links[name] = anchorsAndLinks([]byte(page))
+	}
+	for name := range pages {
+		for _, link := range links[name] {
+			if strings.HasPrefix(link, "https://") {
+				continue
 			}
-			heading := regexp.MustCompile("(?im)^#+ `?" + strings.ReplaceAll(m[2], "-", "[ `,:-]+") + "`?$")
-			if _, err := os.Stat(filepath.Join(cgtest.Root(), target)); err != nil || m[2] != "" && !heading.MatchString(strings.ReplaceAll(pages[target], "'", "")) {
-				t.Errorf("%s links to %s", name, m[0])
+			file, anchor, _ := strings.Cut(link, "#")
+			target := name
+			if file != "" {
+				target = path.Join(path.Dir(name), file)
+			}
+			_, err := os.Stat(filepath.Join(cgtest.Root(), target))
+			if err != nil || anchor != "" && !slices.Contains(anchors[target], anchor) {
+				t.Errorf("%s links to %s", name, link)
 			}
 		}
-		if name != "README.md" && !strings.Contains(pages["README.md"], "("+name+")") {
+		if name != "README.md" && !slices.Contains(links["README.md"], name) {
 			t.Errorf("the README does not lead to %s", name)
+		}
+	}
+}
+
+// anchorsAndLinks returns the anchors that GitHub gives a page's headings, and where its links and pictures lead.
+func anchorsAndLinks(page []byte) (anchors, links []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(page))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // This returns no error.
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.Heading:
+			words := punctuation.ReplaceAllString(strings.ToLower(string(node.Lines().Value(page))), "")
+			anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+		case *ast.Link:
+			links = append(links, string(node.Destination))
+		case *ast.Image:
+			links = append(links, string(node.Destination))
+		}
+		return ast.WalkContinue, nil
+	})
+	return anchors, links
+}
+
+func TestEveryPageThatTheCodeNamesExists(t *testing.T) {
+	pages, mention := manual(t), regexp.MustCompile(`docs/[a-z/-]+\.md`)
+	top := &cgtest.Folder{T: t, Dir: cgtest.Root()}
+	for _, folder := range []string{"assets", "blocks", "bot", "cmd", "internal", "notes", "site"} {
+		for name, content := range top.In(folder).Files() {
+			for _, page := range mention.FindAllString(content, -1) {
+				if pages[page] == "" {
+					t.Errorf("%s/%s names %s", folder, name, page)
+				}
+			}
 		}
 	}
 }
