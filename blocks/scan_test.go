@@ -223,6 +223,7 @@ func TestLimits(t *testing.T) {
 		"nested more than 512 deep":   cgtest.Page(strings.Repeat("<div>", 600)),
 		"more than 50000 blocks":      cgtest.Page(strings.Repeat("<p class=lemma>x", 50_001)),
 		"more than 250000 paragraphs": cgtest.Page(strings.Repeat("<p class=lemma>x", 600_000)),
+		"250000 paragraphs, boxes":    cgtest.Page(strings.Repeat("<lemma>x</lemma>", 600_000)),
 		"UTF-16":                      "\xff\xfe<\x00h\x00",
 	} {
 		_, err := scanWith(t, plainRules, "p.html", html)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/charmap"
 
@@ -108,10 +109,13 @@ func stampLines(data []byte, all bool) (buffer *[]byte, paragraphs int) {
 	if !bytes.Contains(data, lineEnd) {
 		lineEnd = []byte("\r")
 	}
-	count := lineCount{lost: true}
+	count, foreign := lineCount{lost: true}, 0 // foreign counts the open drawings and formulas
 	for t := range htmltag.All(data) {
 		starts := !t.Closing && t.Name[0] != '!'
-		if starts && isParagraph(t) {
+		if t.Is("svg") || t.Is("math") {
+			foreign += depthChange(t)
+		}
+		if starts && (isParagraph(t) || foreign <= 0 && isInvented(t)) {
 			paragraphs++
 		}
 		stamped := starts && (all || count.needsStamp(t, data))
@@ -136,6 +140,18 @@ func isParagraph(t htmltag.Tag) bool {
 		return true
 	}
 	return false
+}
+
+func depthChange(t htmltag.Tag) int {
+	if t.Closing {
+		return -1
+	}
+	return 1
+}
+
+// isInvented reports whether a tag is one word that HTML lacks, such as <lemma>.
+func isInvented(t htmltag.Tag) bool {
+	return 'a' <= t.Name[0] && atom.Lookup(t.Name) == 0 && bytes.IndexByte(t.Name, '-') < 0
 }
 
 // A lineCount knows whether the line ends in the texts since the last stamp still give a tag's
