@@ -17,7 +17,11 @@ func hashOf(t testing.TB, body string) string {
 	if !strings.HasPrefix(body, "<div") && !strings.HasPrefix(body, "<h2") {
 		body = `<div class="theorem" id="a">` + body + `</div>`
 	}
-	return scan(t, "p.html", body).Blocks[0].Hash
+	page := scan(t, "p.html", body)
+	if page.OwnBlock() != nil && len(page.Blocks) > 1 {
+		return page.Blocks[1].Hash
+	}
+	return page.Blocks[0].Hash
 }
 
 func TestWhatAHashLeavesOut(t *testing.T) {

@@ -214,3 +214,17 @@ func TestTheBytesOfADrawnPageShowOnlyWhatTheyHold(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockThatTheReadingKeysAnewStaysCurrent(t *testing.T) {
+	t.Parallel()
+	site := siteAfter(t)
+	stored := filesOf(t, site, []notes.Note{{ID: "n", Text: "x", Pin: site.Pin(site.Block("w/thm"))}}).readOtherwise()
+	for name, data := range stored { // That reading also lost a word.
+		stored[name] = []byte(strings.NewReplacer(`"w/thm"`, `"w/b/theorem-9"`, "have a gap", "have a").Replace(string(data)))
+	}
+	moved, err := stored.placed(site)
+	cgtest.Must(t, err)
+	if moved[0].Key != "w/thm" || moved[0].Stale != pin.Current {
+		t.Errorf("the note is %q on %s", moved[0].Stale, moved[0].Key)
+	}
+}

@@ -65,16 +65,20 @@ func (m *migration) locate(p pin.Pin) located {
 	l := located{Pin: p}
 	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
 	last.Key, last.Page = p.Key, p.Page
-	if key, ok := m.indexedKey(last); ok && p.Stale != pin.Orphaned {
+	key, indexed := m.indexedKey(last)
+	indexed = indexed && p.Stale != pin.Orphaned
+	if indexed {
 		l.block = m.Follow(pin.Known(key, ""))
-		l.unedited = l.block != nil && m.isInUnchangedFile(last)
 	}
-	if l.block == nil {
+	byKey := l.block != nil
+	if !byKey {
 		l.block = m.Follow(p)
 	}
 	if l.block == nil || m.WaitsFor(l.block) != "" {
 		return located{}
 	}
+	// A better reading may give a block of an unchanged page another key.
+	l.unedited = indexed && (byKey || l.block.Page == p.Page) && m.isInUnchangedFile(last)
 	return l
 }
 
