@@ -17,9 +17,9 @@ var update = flag.Bool("update", false, "write docs/reference/commands.md anew")
 
 const commandsPreface = "<!-- Generated from the commands' help by: go test ./cmd/cg -run TestTheCommandsPage -update -->\n" + "\n" +
 	"# Commands\n" + "\n" +
-	"Every command takes `--config FILE`, and `--help`, which adds examples. `cg --version` prints the version.\n" +
+	"Every command takes `--config FILE`, and `--help`, which says more and has examples. `cg --version` prints the version.\n" +
 	"Results go to standard output, and progress and warnings to standard error. [JSON](json.md) lists what `--json` prints.\n" +
-	"Wherever a `KEY` is taken, so is [a name, a label or an address](statements.md#names).\n" + "\n" +
+	"Wherever a `KEY` is taken, so is [a name, a label or an address](statements.md#names). `N` is a thread's number, or a note's id.\n" + "\n" +
 	"| exit status | meaning |\n" +
 	"|---|---|\n" +
 	"| 0 | done, or there was nothing to do |\n" +
@@ -41,29 +41,26 @@ func TestTheCommandsPageIsTheirHelp(t *testing.T) {
 func commandsPage() string {
 	var page strings.Builder
 	fmt.Fprintf(&page, commandsPreface, exitFailed, exitUsage, exitTryLater)
+	page.WriteString("\n| command | does |\n|---|---|\n")
 	for _, cmd := range commands(rootCommand(new(app))) {
 		if !cmd.HasSubCommands() {
-			page.WriteString(commandSection(cmd))
+			page.WriteString(commandRow(cmd))
 		}
 	}
 	return page.String()
 }
 
-func commandSection(cmd *cobra.Command) string {
+// commandRow says what a command does, and has a line for each flag.
+func commandRow(cmd *cobra.Command) string {
 	cmd.DisableFlagsInUseLine = true
-	section := fmt.Sprintf("\n## `%s`\n\n%s.\n", cmd.UseLine(), cmd.Short)
-	if cmd.Long != "" {
-		section += "\n" + strings.ReplaceAll(cmd.Long, "$", `\$`) + "\n" // GitHub takes a pair of dollars for a formula.
-	}
-	if cmd.HasAvailableLocalFlags() {
-		section += "\n"
-	}
+	lines := []string{cmd.Short + "."}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 		value, usage := pflag.UnquoteUsage(f)
 		if !slices.Contains([]string{"", "false", "0", "0s", "[]"}, f.DefValue) {
 			usage += " (default: " + f.DefValue + ")"
 		}
-		section += fmt.Sprintf("- `%s`: %s\n", strings.TrimSpace("--"+f.Name+" "+strings.ToUpper(value)), usage)
+		lines = append(lines, fmt.Sprintf("`%s`: %s", strings.TrimSpace("--"+f.Name+" "+strings.ToUpper(value)), usage))
 	})
-	return section
+	escaped := strings.NewReplacer("|", `\|`).Replace
+	return fmt.Sprintf("| `%s` | %s |\n", escaped(cmd.UseLine()), escaped(strings.Join(lines, "<br>")))
 }
