@@ -99,8 +99,11 @@ func (p *Page) headedBy(l Hyperlink) (list []*Block) {
 	}
 	before := strings.Trim(p.Text[b.Span.Start:l.Span.Start], "#* \n")
 	switch {
-	case b.IsStatement() && b.statedInTitle() == "" && (before == "" || KindNamed(before) != "") && strings.Contains(cmp.Or(b.lead(), b.kindWord()), p.wordsOf(l)):
-		return []*Block{b}
+	case strings.Count(before, " ") > 1:
+	case b.IsStatement() && (before == "" || KindNamed(before) != ""):
+		if strings.Contains(cmp.Or(b.lead(), b.kindWord()), p.wordsOf(l)) && b.statedInTitle() == "" {
+			return []*Block{b}
+		}
 	case b.IsSection() && before == "":
 		for _, inner := range p.Blocks[b.Position+1 : min(b.Position+1+few, len(p.Blocks))] {
 			if inner.Around == b.Position && inner.IsStatement() {

@@ -83,7 +83,7 @@ func (a *app) printBlocks(pages *site.Pages, asJSON bool) error {
 	}
 	return a.table(func(t *app) {
 		for b := range pages.All() {
-			t.printf("%s\t%s\t%s\t%s", b.Key, b.Kind, diag.Diagnostic{File: b.Page, Line: b.Line}.Place(), b.Title)
+			t.printf("%s\t%s\t%s\t%s", b.Key, b.Kind, diag.Diagnostic{File: b.Page, Line: b.Line}.Place(), b.Name)
 		}
 	})
 }
