@@ -140,20 +140,6 @@ func (g *Graph) closure(start []*Thing, self *Thing) (list []Dependency) {
 	return list
 }
 
-// Way returns the names of the things that lie between a block and one in its list from RestsOn.
-func Way(list []Dependency, position int) (names []string) {
-	for i := list[position].Via; i >= 0; i = list[i].Via {
-		names = append(names, list[i].Name)
-	}
-	slices.Reverse(names)
-	return names
-}
-
-// InText returns the macros and terms that a text would use if it stood in b's place.
-func (g *Graph) InText(b *blocks.Block, text string) []*Thing {
-	return append(g.macrosIn(g.scopeAt(g.Page(b.Page), b.Position), text), g.termsAt(b, text)...)
-}
-
 // Within is Direct for one stretch of b's text, such as a paragraph.
 func (g *Graph) Within(b *blocks.Block, span blocks.Span) (list []*Thing) {
 	p := g.Page(b.Page)
@@ -180,7 +166,7 @@ func (g *Graph) Within(b *blocks.Block, span blocks.Span) (list []*Thing) {
 			list = append(list, t)
 		}
 	}
-	return distinct(append(list, g.InText(b, text)...))
+	return distinct(slices.Concat(list, g.macrosIn(g.scopeAt(p, b.Position), text), g.termsAt(b, text)))
 }
 
 // A memo holds the results of a function. Two goroutines may both call it for one key, and then get the same result.

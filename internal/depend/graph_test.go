@@ -24,8 +24,12 @@ func TestRestsOnGivesTheWayToEachThing(t *testing.T) {
 	g := graphOf(t, map[string]string{"p.html": chain})
 	list := g.RestsOn(g.Block("w/thm.proof"))
 	var got []string
-	for i, d := range list {
-		got = append(got, strings.Join(append(depend.Way(list, i), d.ID), " > "))
+	for _, d := range list {
+		way := d.ID
+		for i := d.Via; i >= 0; i = list[i].Via {
+			way = list[i].Name + " > " + way
+		}
+		got = append(got, way)
 	}
 	// Neither the lemma's proof nor its term is passed on.
 	want := []string{

@@ -56,10 +56,10 @@ func definition(id, text string) string {
 func TestUsesInEachMarkup(t *testing.T) {
 	link, leaves := theorem(`See <a href="#e">it</a>.`), theorem(`Two leaves.`)
 	for body, want := range map[string]string{
-		`<div class="math" id="e"><span class="eqno">(3)<a class="headerlink" href="#e">#</a></span>\[x=1\]</div>` + link:    `equation (3): \[x=1\]`,
+		`<div class="math" id="e"><span class="eqno">(3)<a class="headerlink" href="#e">#</a></span>\[x=1\]</div>` + link:                     `equation (3): \[x=1\]`,
 		`<table id="e"><tr><td><math class="ltx_Math" display="block" alttext="x=1"><mi>x</mi></math></td><td>(2.1)</td></tr></table>` + link: `equation (2.1): \[x=1\]`,
-		`<p>So <a id="e"></a><span hidden>\(\seteqnumber{0}{1.}{2}\)</span> \begin{equation}x\end{equation}</p>` + link:      `the equation e: \begin{equation}x\end{equation}`,
-		`<div id="e"><script type="math/tex; mode=display">x=1</script></div>` + link:                                        `the equation e: \[x=1\]`,
+		`<p>So <a id="e"></a><span hidden>\(\seteqnumber{0}{1.}{2}\)</span> \begin{equation}x\end{equation}</p>` + link:                       `the equation e: \begin{equation}x\end{equation}`,
+		`<div id="e"><script type="math/tex; mode=display">x=1</script></div>` + link:                                                         `the equation e: \[x=1\]`,
 		`<p id="e">\(x\) is small.</p>` + link:                                   ``,
 		`$$x \label{e}$$` + theorem(`<a href="#mjx-eqn:e">(1)</a>`):              `the equation e: $$x \label{e}$$`,
 		`<script>MathJax = {tex: {macros: {R: "r"}}}</script>` + theorem(`$\R$`): `the macro \R: \newcommand{\R}{r}`,
