@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ type grouping struct {
 	restated map[*Block]bool            // those that say of themselves that they are copies
 	stated   map[*Block]bool            // those that a data-cg-same-as names
 	pairs    map[string]map[string]bool // the pairs of words in a text, by its hash
+
+	printings map[string]int // how many statements have a text, by its hash
 }
 
 // findCopies gives each copy the key of its home. Proofs and steps go by their statements, and so come last.
@@ -31,7 +34,12 @@ func findCopies(x *Index) {
 	}
 	g := grouping{
 		Index: x, joined: map[*Block]*Block{}, restated: map[*Block]bool{}, stated: map[*Block]bool{},
-		pairs: map[string]map[string]bool{},
+		pairs: map[string]map[string]bool{}, printings: map[string]int{},
+	}
+	for _, b := range x.blocks {
+		if b.IsStatement() {
+			g.printings[b.BodyHash]++
+		}
 	}
 	g.joinAsStated()
 	var arguments [][]*Block
@@ -136,15 +144,9 @@ func (g grouping) joinByText(twins []*Block) {
 }
 
 func (g grouping) joinShort(twins []*Block, length int) {
-	for _, step := range [...]int{-1, 1} {
-		g.joinAlike(twins, func(b *Block) string {
-			if next := g.neighbour(b, step); next != nil && next.BodyHash != b.BodyHash && !next.Stock {
-				return b.Title + next.BodyHash
-			}
-			return ""
-		})
-	}
-	if twins[0].Stock {
+	g.joinByNeighbour(twins, -1)
+	g.joinByNeighbour(twins, +1)
+	if twins[0].Stock || g.differInProofs(twins) {
 		return
 	}
 	g.joinAlike(twins, func(b *Block) string { return b.spokenID() })
@@ -156,6 +158,29 @@ func (g grouping) joinShort(twins []*Block, length int) {
 			return b.Title
 		})
 	}
+}
+
+// joinByNeighbour joins short statements that stand beside one text, if nothing else tells them apart.
+// A text that also stands beside others, as a setting that many pages repeat does, says nothing of them.
+func (g grouping) joinByNeighbour(twins []*Block, step int) {
+	neighbours, counts := map[*Block]string{}, map[string]int{}
+	for _, b := range twins {
+		if next := g.neighbour(b, step); next != nil && next.BodyHash != b.BodyHash && !next.Stock {
+			neighbours[b] = next.BodyHash
+			counts[next.BodyHash]++
+		}
+	}
+	g.joinAlike(twins, func(b *Block) string {
+		neighbour := neighbours[b]
+		if neighbour == "" || counts[neighbour] < g.printings[neighbour] {
+			return ""
+		}
+		proof := ""
+		if found := g.proofOf(b); found != nil {
+			proof = found.BodyHash
+		}
+		return fmt.Sprint(b.Title, neighbour, proof, b.SiteLabels, b.StatedUses)
+	})
 }
 
 // spokenID returns b's id if that is made of words, as lem-leaf is, and else "". Pages may well share lem-1 by chance.
@@ -176,6 +201,17 @@ func (g grouping) neighbour(b *Block, step int) *Block {
 		}
 	}
 	return nil
+}
+
+// differInProofs reports whether some statements have proofs that say different things.
+func (g grouping) differInProofs(twins []*Block) bool {
+	proofs := map[string]bool{}
+	for _, b := range twins {
+		if proof := g.proofOf(b); proof != nil {
+			proofs[proof.BodyHash] = true
+		}
+	}
+	return len(proofs) > 1
 }
 
 // differInTitles reports whether the titles of some blocks state different things.

@@ -93,8 +93,9 @@ func (c chooser) claim(b *Block) []int {
 		count(ownPage && c.size[p.Path] == 1),
 		count(!besideCopy),
 		count(c.linked[b]),
-		count(c.original[p.Path]),
 		count(c.hasProof(b)),
+		count(b.ID != ""),
+		count(c.original[p.Path]),
 	}
 }
 

@@ -65,11 +65,18 @@ func (g grouping) joinLabelled(list []*Block, label string) {
 	}
 }
 
-// hasProof reports whether b's page proves it.
-func (g grouping) hasProof(b *Block) bool {
+func (g grouping) hasProof(b *Block) bool { return g.proofOf(b) != nil }
+
+// proofOf returns the proof that follows b on its page, or nil.
+func (g grouping) proofOf(b *Block) *Block {
 	const reach = 8
 	after := g.byPath[b.Page].Blocks[b.Position+1:]
-	return slices.ContainsFunc(after[:min(len(after), reach)], func(proof *Block) bool { return proof.Statement == b.Key })
+	for _, next := range after[:min(len(after), reach)] {
+		if next.Statement == b.Key {
+			return next
+		}
+	}
+	return nil
 }
 
 // joinByLink joins a statement to the one that its title, or the heading above it, is a link to.

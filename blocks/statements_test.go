@@ -160,6 +160,31 @@ func TestCopies(t *testing.T) {
 		"two lemmas with one short text": {[]string{"a.html", lemma("Lemma 1", short) + trivial, "b.html", lemma("Lemma 1", short) + trivial}, ""},
 		"one proof of two lemmas":        {[]string{"a.html", lemma("Lemma 1", "One.") + box("proof", "", "Proof", edges) + lemma("Lemma 2", "Two.") + box("proof", "", "Proof", edges)}, ""},
 		"one text under two numbers":     {[]string{"a.html", box("exercise", "", "Exercise 1", leaves) + box("exercise", "", "Exercise 2", leaves)}, ""},
+		"one short text with two proofs, below one setting": {
+			[]string{
+				"a.html", box("notation", "", "", edges) + lemma("Lemma", short) + box("proof", "", "Proof", "Count."),
+				"b.html", box("notation", "", "", edges) + lemma("Lemma", short) + box("proof", "", "Proof", "Cancel."),
+			},
+			"b/notation-1=a/notation-1",
+		},
+		"two sheets whose first lemmas read the same": {
+			[]string{
+				"a.html", lemma("Lemma 1", short+" Its image is closed and bounded.") + box("proof", "", "Proof", "Count."),
+				"b.html", lemma("Lemma 1", short+" Its image is closed and bounded.") + box("proof", "", "Proof", "Cancel."),
+			}, "",
+		},
+		"one short text below a setting that all pages repeat": {
+			[]string{
+				"a.html", box("notation", "", "", edges) + lemma("Lemma", short),
+				"b.html", box("notation", "", "", edges) + lemma("Lemma", short),
+				"c.html", box("notation", "n", "", edges) + lemma("Lemma", "The map is onto."),
+			},
+			"a/notation-1=n b/notation-1=n",
+		},
+		"a page that recalls a lemma, and states one of its own": {
+			[]string{"a.html", lemma("Lemma 1", leaves) + lemma("Lemma 2", edges), "trees.html", lemma("Lemma 1", leaves) + trivial},
+			"a/lemma-1=trees/lemma-1",
+		},
 		"sheets that are much alike": {
 			[]string{"s/1.html", lemma("Lemma 1", leaves) + trivial, "s/2.html", lemma("Lemma 1", strings.Replace(leaves, "two", "three", 1)) + trivial}, "",
 		},
