@@ -18,7 +18,7 @@ import (
 // DeployOptions adjusts Deploy.
 type DeployOptions struct {
 	DryRun bool
-	Adopt  bool       // replace unmarked files, and take notes that were made for another public.url
+	Adopt  bool       // replace unmarked files, and take notes that were made for another public.url, and pin those with only a rev
 	Yes    bool       // remove notes and pages that may be missing by accident
 	Keep   notes.Side // of a note that both sides edited, or that one of them has lost
 }
@@ -37,7 +37,11 @@ func Deploy(ctx context.Context, cfg *config.Config, opts DeployOptions) (*Deplo
 			return nil, err
 		}
 	}
-	result := newDeployment(d.edit, d.offered.Notes)
+	local := d.offered
+	if opts.Adopt { // The new pins do not come from the branch.
+		local = local.Adopted(d.pages.Site)
+	}
+	result := newDeployment(d.edit, local.Notes)
 	result.Warnings = append(result.Warnings, d.warnings()...)
 	if opts.DryRun {
 		return result, nil

@@ -22,7 +22,7 @@ import (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"markdown": markdown, "plain": plain, "advice": advice, "gist": notes.Gist, "passage": passage, "diff": diff,
+		"markdown": markdown, "plain": plain, "advice": advice, "gist": notes.Gist, "spelt": notes.Plain, "passage": passage, "diff": diff,
 		"count": diag.Count, "day": day, "ago": ago, "initial": initial, "hue": hue, "siteName": siteName,
 		"inc":       func(n int) int { return n + 1 },
 		"modeName":  func(m config.Mode) string { return modeNames[m] },

@@ -93,7 +93,7 @@ func (s *deskTab) twice(script string) {
 const pressY = `document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "y", bubbles: true}))`
 
 func click(selector string) string {
-	return fmt.Sprintf("document.querySelector(%q).click()", selector)
+	return fmt.Sprintf("document.querySelector(%q)?.click()", selector)
 }
 
 func secondPress(p *project, s *deskTab) {

@@ -25,7 +25,7 @@ type Edit struct {
 	Line    int         `json:"line"`
 	Gone    bool        `json:"gone"`
 	Diff    string      `json:"diff"`    // as [-gone-]{+new+}
-	Notes   []string    `json:"notes"`   // the ids of those that it marks
+	Notes   []string    `json:"notes"`   // the ids of those that it marks, its own first
 	Checks  []string    `json:"checks"`  // the keys of the blocks whose checks it has made stale
 	Threads []int       `json:"threads"` // the open ones on it, or on what rests on it
 
@@ -47,9 +47,15 @@ func NewEdit(found site.Edit, threads map[string][]int) Edit {
 	if b := found.Block; b != nil {
 		e.Page, e.Line = b.Page, b.Line
 	}
+	var others []string
 	for _, n := range found.Notes {
-		e.Notes = append(e.Notes, n.ID)
+		if n.Key == e.Key {
+			e.Notes = append(e.Notes, n.ID)
+		} else {
+			others = append(others, n.ID)
+		}
 	}
+	e.Notes = append(e.Notes, others...)
 	for _, r := range found.Checks {
 		e.Checks = append(e.Checks, r.Key)
 	}

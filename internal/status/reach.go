@@ -57,17 +57,20 @@ type reachPicture struct {
 	drawn  neighbourhood
 }
 
-// DrawReach returns a small picture of how far an edit reaches, or "" if nothing rests on it. It needs Style.
+// DrawReach returns a small picture of how far an edit reaches, or "" if no statement, proof or note rests on it. It needs Style.
 // reached is the result of Reach. The numbers in it count the given notes.
 func (s *Snapshot) DrawReach(e pin.Decision, reached []*blocks.Block, marked []notes.Note, links Links) (template.HTML, error) {
 	g := s.Working.Graph
 	r := &reachPicture{Graph: g, links: links, notes: map[*blocks.Block]int{}, unseen: map[*blocks.Block]bool{}}
-	for _, b := range reached {
-		r.unseen[r.whole(b)] = true
-	}
 	for _, n := range marked {
 		if b := g.Block(n.Key); b != nil {
 			r.notes[r.whole(b)]++
+		}
+	}
+	for _, b := range reached {
+		// Tables of contents and histories link to everything, so prose is drawn only for its notes.
+		if !b.IsSection() || r.notes[b] > 0 {
+			r.unseen[r.whole(b)] = true
 		}
 	}
 	root := graphNode{Class: "centre", Title: phrase.Line(notes.Plain(e.Name), nodeColumns-2), Tip: notes.Plain(e.Name)}

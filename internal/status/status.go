@@ -207,6 +207,10 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 			return err
 		}
 	}
+	if unread := s.Working.Unread(); len(unread) > 0 {
+		s.warn(diag.List{diag.Warnf("%s cannot be read whole, so the notes and edits there wait: %s", diag.Count(len(unread), "page"), phrase.Few(unread)).
+			Fixf("`cg site check` says why")})
+	}
 	s.listStale()
 	checks, err := site.UnsoundChecks(cfg, s.Working)
 	if err != nil {

@@ -117,6 +117,17 @@ func TestStatusShowsStaleNotesAndADueDeploy(t *testing.T) {
 	cgtest.Lacks(t, l.status("--all"), "Edits to judge", "Stale") // It is judged once, and holds for both texts.
 }
 
+func TestStatusNamesAPageThatIsHalfWritten(t *testing.T) {
+	t.Parallel()
+	l := &laptop{laptoptest.WithExample(t)}
+	l.CG("note", "add", "spherical/thm-main", "--text", "A note.")
+	half, _, _ := strings.Cut(l.Home.Read("site/spherical/spans.html"), "Theorem 5")
+	l.Home.Write("site/spherical/spans.html", half)
+	r := l.CG("status")
+	cgtest.Contains(t, r.Stderr, "1 page cannot be read whole", "spherical/spans.html")
+	cgtest.Lacks(t, r.Stdout, "Stale", "Edits to judge")
+}
+
 func TestStatusFitsAScreenAndOutlivesBrokenFiles(t *testing.T) {
 	t.Parallel()
 	l := &laptop{laptoptest.WithExample(t)}
