@@ -47,7 +47,10 @@ func (x *Index) Lookup(text string) (*Block, error) {
 }
 
 // Called is Lookup for a text that may well name nothing. It then returns nil, and looks for nothing near.
-func (x *Index) Called(text string) *Block { return sole(x.directory().fitting(text)) }
+func (x *Index) Called(text string) *Block { return sole(x.Fitting(text)) }
+
+// Fitting returns all the blocks that a text may name, each at its home.
+func (x *Index) Fitting(text string) []*Block { return x.directory().fitting(text) }
 
 const listsTheKeys = "`cg site blocks` lists the keys"
 

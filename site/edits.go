@@ -118,15 +118,18 @@ func (e *Edit) accept(set notestore.Set, site *pin.Site) notestore.Set {
 
 // findEdit returns the edit that the author means: by its key, by an equation's label, or by any name of its block.
 func findEdit(edits []Edit, pages *Pages, name string) (Edit, error) {
-	b, _ := pages.Lookup(name) // What is no block may still be a macro, an equation or a figure.
+	named := pages.Fitting(strings.TrimSpace(name)) // What is no block may still be a macro, an equation or a figure.
 	for _, fits := range [...]func(Edit) bool{
 		func(e Edit) bool { return e.Key == name },
-		func(e Edit) bool { return b != nil && e.Key == b.Key },
+		func(e Edit) bool { return slices.Contains(named, e.Block) && e.Key == e.Block.Key },
 		func(e Edit) bool { return e.Key == `\`+name || strings.HasSuffix(e.Key, "#"+name) || e.Name == name },
-		func(e Edit) bool { return slices.Contains(e.Keys, name) || b != nil && e.Block == b },
+		func(e Edit) bool { return slices.Contains(e.Keys, name) || slices.Contains(named, e.Block) },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return !fits(e) }); len(found) == 1 {
+		switch found := slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return !fits(e) }); {
+		case len(found) == 1:
 			return found[0], nil
+		case len(found) > 1:
+			return Edit{}, diag.Errorf("%s fits %d edits", name, len(found)).Fixf("%s", chooseAmong(found))
 		}
 	}
 	if unread := pages.Unread(); unread != nil {
@@ -136,9 +139,13 @@ func findEdit(edits []Edit, pages *Pages, name string) (Edit, error) {
 	if len(edits) == 0 {
 		return Edit{}, d.Fixf("there is nothing to confirm")
 	}
+	return Edit{}, d.Fixf("%s", chooseAmong(edits))
+}
+
+func chooseAmong(edits []Edit) string {
 	var keys []string
 	for _, e := range edits {
 		keys = append(keys, e.Key)
 	}
-	return Edit{}, d.Fixf("name one of %s; `cg status` lists the edits", phrase.Few(keys))
+	return "name one of " + phrase.Few(keys) + "; `cg status` lists the edits"
 }

@@ -102,3 +102,16 @@ func TestAdoptPinsTheNotesThatAreCurrent(t *testing.T) {
 	p.deploy()
 	p.wantOnBranch(pin.Upstream, pin.Changed)
 }
+
+func TestANameThatSeveralBlocksHaveMeansTheEditedOne(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<div class="lemma" id="lem-c"><b>Lemma 7 (Leaves).</b> A tree has two leaves.</div>`))
+	p.site.Write("d.html", cgtest.Page(`<div class="lemma" id="lem-d"><b>Lemma 7 (Units).</b> A field has many units.</div>`))
+	p.pinNotes("w/lem-c", "w/lem-d")
+	p.site.Edit("c.html", "two", "2")
+	p.site.Edit("d.html", "many", "lots of")
+	cgtest.Contains(t, p.Exits(1, "note", "confirm", "--edit", "Lemma 7").Stderr, "fits 2 edits", "w/lem-c", "w/lem-d")
+	p.CG("note", "confirm", "--edit", "w/lem-d")
+	p.CG("note", "confirm", "--edit", "Lemma 7")
+	p.wantStates(pin.Current, pin.Current)
+}
