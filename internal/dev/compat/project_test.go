@@ -119,6 +119,11 @@ func (p *project) entries(onBranch bool) map[string]entry {
 func (p *project) initialise(release string) {
 	p.T.Helper()
 	p.run(release, "init", "site", "--repo", githubtest.Repo, "--site-url", "https://example.org/")
+	p.useStandIns()
+}
+
+// useStandIns replaces the settings from [comments] on.
+func (p *project) useStandIns() {
 	own, _, _ := strings.Cut(p.Read("cg.toml"), "\n[comments]")
 	p.Write("cg.toml", own+fmt.Sprintf(`
 [comments]
