@@ -84,6 +84,7 @@ func newUndeployed(t testing.TB, mode config.Mode) *project {
 func (p *project) withExample() *project {
 	p.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
 	p.Git("init", "--quiet", "--bare", "--template=", "public.git")
+	p.Git("-C", "public.git", "config", "receive.autogc", "false")
 	return p
 }
 
@@ -97,7 +98,8 @@ func newEmpty(t testing.TB, mode config.Mode) *project {
 // configured returns a project that has only its settings.
 func configured(t testing.TB, mode config.Mode) *project {
 	p := &project{cgtest.NewFolder(t), githubtest.New(t), claudetest.New(t)}
-	p.Env = append(p.Env, "GH_TOKEN="+githubtest.Token)
+	// In runs this short, collecting garbage would take a quarter of the time.
+	p.Env = append(p.Env, "GH_TOKEN="+githubtest.Token, "GOGC=800")
 	p.Write("cg.toml", fmt.Sprintf(`
 [site]
 root = "site"

@@ -11,14 +11,14 @@ var (
 	mathematics = regexp.MustCompile("[$\\\\=<^`]|^([-*+]|\\d+\\.) ")
 	contact     = regexp.MustCompile(`https?://|www\.|@|\+\d[\d ()-]{6,}`)
 	personsName = onFirstUse(`^[/~–—-]*\s*(\p{Lu}[\pL\pM.'’-]*[\pL\pM],? ?|\p{Lu}\. ?){1,4}$|^\p{Han}{2,4}$`)
-	salutation  = regexp.MustCompile(`^\pL+( \p{Lu}[\pL.-]*){1,2}[,!]$`)
+	salutation  = onFirstUse(`^\pL+( \p{Lu}[\pL.-]*){1,2}[,!]$`)
 )
 
 // withoutCourtesies returns a mail's text without the greeting above it and the signature
 // below, in which people are named. It never takes the only sentence.
 func withoutCourtesies(lines []string) []string {
 	lines = lines[nextText(lines, 0):]
-	if len(lines) > 2 && salutation.MatchString(strings.TrimSpace(lines[0])) && blank(lines[1]) {
+	if len(lines) > 2 && salutation().MatchString(strings.TrimSpace(lines[0])) && blank(lines[1]) {
 		if rest := lines[nextText(lines, 1):]; len(rest) > 0 && !signatureAt(rest) {
 			lines = rest
 		}
