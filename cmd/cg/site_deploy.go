@@ -39,7 +39,7 @@ func siteDeployCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "say what would change, and change nothing")
-	flags.BoolVar(&opts.Adopt, "adopt", false, "replace files on the branch that cg did not write, take along notes made for another public.url, and pin the current ones that have only a rev")
+	flags.BoolVar(&opts.Adopt, "adopt", false, "replace files on the branch that cg did not write, take along notes made for another public.url, and tie each current note that has only a rev to its block")
 	flags.BoolVar(&opts.Yes, "yes", false, "go on though most pages are gone, or notes.json lacks several notes or one that arrived since your last deploy")
 	flags.StringVar((*string)(&opts.Keep), "keep", "", "of a note that both sides changed, or that one has lost, keep this `side`: local or branch")
 	flags.BoolVar(&asJSON, "json", false, "print the changes as JSON")
