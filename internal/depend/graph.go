@@ -34,8 +34,10 @@ type Graph struct {
 	citers    func() map[*blocks.Block][]*blocks.Block
 	users     func() map[*Thing][]*blocks.Block
 	termUsers func() map[*Thing][]*blocks.Block
-	hashed    func() hashes
 	waiting   func() map[*blocks.Block]string
+
+	blocksByHash func() map[string][]*blocks.Block
+	othersByHash func() map[string][]*Thing
 }
 
 // New returns the graph of a site. scripts gives the macros that one of its Scripts defines, and may be nil.
@@ -49,7 +51,8 @@ func New(index *blocks.Index, scripts func(path string) []tex.Macro) *Graph {
 	g.citers = sync.OnceValue(g.collectCiters)
 	g.users = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.allNotation) })
 	g.termUsers = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.termsOf) })
-	g.hashed = sync.OnceValue(g.collectHashes)
+	g.blocksByHash = sync.OnceValue(g.collectBlockHashes)
+	g.othersByHash = sync.OnceValue(g.collectOtherHashes)
 	g.waiting = sync.OnceValue(g.findWaiting)
 	return g
 }

@@ -16,7 +16,7 @@ import (
 // An order is that in which a reader meets the pages of a site, as far as it can be told.
 type order struct {
 	pages []*blocks.Page
-	rank  map[*blocks.Page]int
+	rank  map[*blocks.Block]int
 	book  map[*blocks.Page]*blocks.Page // the first of the pages whose links lead on to it
 }
 
@@ -31,15 +31,20 @@ func (g *Graph) findOrder() *order {
 		}
 	}
 	collate.New(language.Und, collate.Numeric).SortStrings(paths)
-	o := &order{rank: make(map[*blocks.Page]int, len(paths)), book: make(map[*blocks.Page]*blocks.Page, len(paths))}
+	o := &order{rank: make(map[*blocks.Block]int, g.Len()), book: make(map[*blocks.Page]*blocks.Page, len(paths))}
 	// The pages that follow another and are left after the first round are those of a ring.
 	for _, inRing := range [...]bool{false, true} {
 		for _, name := range paths {
 			first := g.Page(name)
 			for p := first; p != nil && follows[first] == inRing && o.book[p] == nil; p = g.next(p) {
-				o.rank[p], o.book[p] = len(o.pages), first
+				o.book[p] = first
 				o.pages = append(o.pages, p)
 			}
+		}
+	}
+	for _, p := range o.pages {
+		for _, b := range p.Blocks {
+			o.rank[b] = len(o.rank)
 		}
 	}
 	return o
@@ -72,15 +77,6 @@ func sharedStart(a, b string) string {
 		n++
 	}
 	return a[:n]
-}
-
-// compareBlocks says which of two blocks a reader meets first.
-func (g *Graph) compareBlocks(a, b *blocks.Block) int {
-	if a.Page == b.Page {
-		return a.Position - b.Position
-	}
-	rank := g.order().rank
-	return rank[g.Page(a.Page)] - rank[g.Page(b.Page)]
 }
 
 // ReadingOrder returns the pages as their links to the next one order them. What that leaves open

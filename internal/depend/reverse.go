@@ -59,11 +59,13 @@ func (g *Graph) Notation() []*Thing { return slices.SortedFunc(maps.Keys(g.users
 
 // WithHash returns the things that have a hash, whatever they are called today.
 func (g *Graph) WithHash(hash string) (list []*Thing) {
-	all := g.hashed()
-	for _, b := range all.blocks[hash] {
+	for _, b := range g.blocksByHash()[hash] {
 		list = append(list, g.Of(b))
 	}
-	return append(list, all.others[hash]...)
+	if list != nil {
+		return list
+	}
+	return g.othersByHash()[hash]
 }
 
 func compareThings(a, b *Thing) int {
@@ -99,14 +101,19 @@ func (g *Graph) allNotation(b *blocks.Block) (list []*Thing) {
 	return list
 }
 
-// hashes has the things of a site by their hash. Blocks become things only when they are asked for.
-type hashes struct {
-	blocks map[string][]*blocks.Block
-	others map[string][]*Thing
+// collectBlockHashes returns the blocks by their hash. They become things only when they are asked for.
+func (g *Graph) collectBlockHashes() map[string][]*blocks.Block {
+	all := map[string][]*blocks.Block{}
+	for b := range g.All() {
+		if g.original(b) == b {
+			all[b.Hash] = append(all[b.Hash], b)
+		}
+	}
+	return all
 }
 
-func (g *Graph) collectHashes() hashes {
-	all := hashes{map[string][]*blocks.Block{}, map[string][]*Thing{}}
+// collectOtherHashes returns the things that are no blocks, by their hash.
+func (g *Graph) collectOtherHashes() map[string][]*Thing {
 	others := slices.Collect(maps.Keys(g.users()))
 	for _, p := range g.Pages() {
 		for i := range p.Facts.Equations {
@@ -114,14 +121,14 @@ func (g *Graph) collectHashes() hashes {
 		}
 		for _, b := range p.Blocks {
 			if g.original(b) == b {
-				all.blocks[b.Hash] = append(all.blocks[b.Hash], b)
 				others = append(others, g.Defined(b)...)
 			}
 		}
 	}
 	slices.SortFunc(others, compareThings)
+	all := map[string][]*Thing{}
 	for _, t := range slices.Compact(others) {
-		all.others[t.Hash] = append(all.others[t.Hash], t)
+		all[t.Hash] = append(all[t.Hash], t)
 	}
 	return all
 }

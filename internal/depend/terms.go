@@ -156,12 +156,13 @@ func (g *Graph) isMeant(t *term, definition, b *blocks.Block, text terms.Text) b
 // definition returns the one of a term that a reader would take at a block, or nil. That is the nearest before it.
 func (g *Graph) definition(t *term, at *blocks.Block) *blocks.Block {
 	const horizon = 32 // A word that a site defines more often than this is sought only nearby.
-	i, definesIt := slices.BinarySearchFunc(t.Defined, at, g.compareBlocks)
+	o, page := g.order(), g.Page(at.Page)
+	i, definesIt := slices.BinarySearchFunc(t.Defined, o.rank[at], func(d *blocks.Block, rank int) int { return o.rank[d] - rank })
 	if definesIt {
 		return nil
 	}
 	before, after := t.Defined[max(i-horizon, 0):i], t.Defined[i:min(i+horizon, len(t.Defined))]
-	isOrdered := func(d *blocks.Block) bool { return g.order().isKnown(g.Page(d.Page), g.Page(at.Page)) }
+	isOrdered := func(d *blocks.Block) bool { return o.isKnown(g.Page(d.Page), page) }
 	for _, d := range slices.Backward(before) {
 		if isOrdered(d) {
 			return d

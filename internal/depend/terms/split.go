@@ -24,7 +24,7 @@ var image = regexp.MustCompile(`!\[[^\]]*\]\([^)]*\)|\[(?:image|figure)\b[^\]]*\
 
 // split returns the words of a text in lower case.
 func split(text string) (list []string) {
-	if strings.Contains(text, "[") {
+	if strings.Contains(text, "![") || strings.Contains(text, "[image") || strings.Contains(text, "[figure") {
 		text = image.ReplaceAllString(text, pause)
 	}
 	for piece := range tex.Pieces(text) {
