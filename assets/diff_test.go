@@ -32,7 +32,7 @@ func TestWhatChangedIsTypeset(t *testing.T) {
 			r.Tolerate("worker|sre|speech")
 			r.Resize(900, 1300)
 			r.visit("a.html")
-			r.withNotes().Click(".cg-button")
+			r.withNotes().Run(`$(".cg-button").click()`) // The button moves while the page is typeset.
 			r.Wait(`$$(".cg-diff :is(del, ins) .cg-math").filter(formula => formula.querySelector($0)).length == 8`, m.formula)
 			is(r, true, `$$(".cg-diff :is(del, ins) .cg-math").every(formula => formula.querySelector("[style*=color], [fill^='#']"))`)
 			is(r, 0, `$$(".cg-diff :is(merror, mjx-merror, .mjx-merror, .mjx-noError, [data-mjx-error], code)").length`)
