@@ -157,8 +157,7 @@ func is[T any](r reader, want T, script string, args ...any) {
 // keys returns the key of each chip but that of the page as a whole, in the order of the page.
 func (r reader) keys() []string {
 	r.t.Helper()
-	return browsertest.Eval[[]string](r.Tab, `[...document.querySelectorAll(".cg-chip [href*='/issues/new']")]
-		.map(a => new URL(a.href).searchParams.get("title").slice(1, -2)).filter(key => !key.endsWith("/page"))`)
+	return browsertest.Eval[[]string](r.Tab, `$$(".cg-chip").map(chip => chip.dataset.key).filter(key => !key.endsWith("/page"))`)
 }
 
 // link returns the address behind one of the links of a block's chip.
