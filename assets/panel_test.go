@@ -98,6 +98,21 @@ func TestAStatementThatEndsInADisplayCoversNoMore(t *testing.T) {
 	r.Wait(`shown()[0] == chipOf("w/a/page")`)
 }
 
+func TestAPopUpThatWasHiddenGetsItsChipAndNotes(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	s.Write("site/home.html", page("", `<div class="lemma" id="lem-leaf"><h3>Lemma 1</h3>`+claims["short"]+`</div>`))
+	s.Write("site/a.html", page(column, `<h1>The graph</h1><p>Pick a node to read it.</p><button onclick="popup.style.display = ''">Leaves</button>
+		<div class="dep-modal-container" id="popup" style="display: none"><div class="thm"><div>Lemma 1</div>`+claims["short"]+`</div></div>`))
+	s.CG("site", "build")
+	s.addNotes(map[string][]note{"w/lem-leaf": {answer("Yes.").with("page", "home.html")}})
+	r := s.read()
+	r.Click("button")
+	r.Wait(`$("#popup .cg-note")?.checkVisibility()`)
+	r.Hover("#popup p")
+	r.Wait(`new URL($(".cg-shown [target]").href).searchParams.get("title") == "[w/lem-leaf] "`)
+}
+
 func TestACopyShowsTheNotesOfItsHome(t *testing.T) {
 	t.Parallel()
 	const claim = `<p>Every connected graph on at least two vertices has a vertex whose removal leaves it connected.</p>`

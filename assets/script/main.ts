@@ -10,7 +10,7 @@ import { followKeys } from "./keyboard";
 import { attach, layer } from "./layer";
 import { loadPage, routeOf } from "./load";
 import { placeNotes } from "./notes";
-import { watchForPanels } from "./panels";
+import { expectPanels, watchForPanels } from "./panels";
 import { followLayout, observeAround, reflow } from "./reflow";
 import { followReader } from "./reveal";
 import { typesetNotes } from "./typeset";
@@ -98,6 +98,9 @@ function start(): void {
   started = true;
   addStyles(chipsCSS + notesCSS + diffCSS);
   on("load", () => page && typesetNotes(page)); // It may be the renderer that has loaded.
+  on("click", () => {
+    if (page && expectPanels(page)) schedule();
+  });
   followReader();
   followKeys();
   followLayout(() => page && arrive(page));

@@ -25,7 +25,7 @@ interface Entry {
   href: string;
 }
 
-let wasWrittenTo = false;
+let mayHavePanels = false;
 let statements: Record<string, Entry[]> | undefined;
 
 /** The indexes of the statements' pages. One that is on its way, or can't be had, is undefined. */
@@ -37,12 +37,22 @@ export const isSearching = (): boolean => pending > 0;
 
 /** Takes note if the page's script has added prose. A renderer adds only formulas. */
 export function watchForPanels(changes: MutationRecord[]): void {
-  if (wasWrittenTo || document.readyState === "loading") return;
+  if (mayHavePanels || document.readyState === "loading") return;
   const added = changes.flatMap(({ target, addedNodes }) => (target.childNodes.length > 1 ? [...addedNodes] : [target]));
-  wasWrittenTo = added.some((node) => {
+  mayHavePanels = added.some((node) => {
     const isTheirs = node instanceof Element && !node.closest(`head,${OURS}`);
     return isTheirs && proseIn(node).reduce((sum, text) => sum + text.length, 0) >= HEAD;
   });
+}
+
+/**
+ * A graph may have its pop-ups ready and hidden, so that a click adds no text. On a page with no statement of its
+ * own, a click is reason enough to look. Returns whether it is the first reason.
+ */
+export function expectPanels({ index }: Page): boolean {
+  if (mayHavePanels || index.blocks?.some(isSetOff)) return false;
+  mayHavePanels = true;
+  return true;
 }
 
 /** Keeps a file when it has come, or has failed to. Looking costs time, so `retry` waits for the last of them. */
@@ -60,7 +70,7 @@ function request<T>(file: Promise<T>, keep: (content: T) => void, retry: () => v
  * for any. `retry` is called when more is known.
  */
 export function addPanels(page: Page, found: Map<Element, Block>, retry: () => void): boolean {
-  if (!statements && (wasWrittenTo || page.index.drawn || ownQuery() || hasStateFragment())) {
+  if (!statements && (mayHavePanels || page.index.drawn || ownQuery() || hasStateFragment())) {
     statements = {};
     request(fetchJSON<typeof statements>("statements.json"), (file) => (statements = file ?? {}), retry);
     return false;
