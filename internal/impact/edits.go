@@ -14,6 +14,11 @@ import (
 type Edit struct {
 	status.Edit
 	Affects int `json:"affects"` // the affected blocks whose nearest cause it is
+
+	// EarlierDiff is what confirming the edit would pass, if that is not Diff: a note or a check was made for another text.
+	EarlierDiff string `json:"earlier_diff,omitempty"`
+
+	earlier *status.Edit
 }
 
 // addEdits lists each edit once, with the notes and checks that it has marked and that are still to be judged.
@@ -26,8 +31,17 @@ func (c *comparison) addEdits(im *Impact, unjudged []site.Edit, threads map[stri
 	for _, b := range im.Changed {
 		inner[b.Key] = b.Inner
 	}
-	described := parallel.Map(withMarks(c.edits(threads), unjudged), func(found site.Edit) Edit {
+	decisions := map[string]site.Edit{}
+	for _, d := range unjudged {
+		decisions[d.Key] = d
+	}
+	described := parallel.Map(withMarks(c.edits(threads), decisions), func(found site.Edit) Edit {
 		e := Edit{Edit: status.NewEdit(found, threads)}
+		if d := decisions[e.Key]; d.Before != "" && d.Before != found.Before {
+			if earlier := status.NewEdit(d, nil); earlier.Diff != e.Diff {
+				e.EarlierDiff, e.earlier = earlier.Diff, &earlier
+			}
+		}
 		for _, key := range found.Keys {
 			e.Affects += affects[key]
 		}
@@ -67,11 +81,7 @@ func (c *comparison) edits(threads map[string][]int) (list []pin.Edit) {
 }
 
 // withMarks gives edits the notes and checks of the decisions that they ask for. It leaves out one that is judged with another.
-func withMarks(edits []pin.Edit, unjudged []site.Edit) (list []site.Edit) {
-	decisions := map[string]site.Edit{}
-	for _, d := range unjudged {
-		decisions[d.Key] = d
-	}
+func withMarks(edits []pin.Edit, decisions map[string]site.Edit) (list []site.Edit) {
 	judgedWithAnother := map[string]bool{}
 	for _, e := range edits {
 		marked, isUnjudged := decisions[e.Key]

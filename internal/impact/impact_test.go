@@ -262,6 +262,17 @@ func TestAnEditOfAStepIsListedOnceWithAllThatItTouches(t *testing.T) {
 	}
 }
 
+func TestASmallEditDoesNotHideAnEarlierOneThatIsStillToJudge(t *testing.T) {
+	a := newAuthor(t)
+	a.CG("note", "add", "spherical/thm-main.proof", "--text", "A hint.")
+	a.site.Edit(spansPage, "by linearity", "by convexity")
+	cgtest.Lacks(t, a.CG("site", "impact").Stdout, "since it was last confirmed")
+	a.commit("Change the argument")
+	a.site.Edit(spansPage, "by convexity", "by plain convexity")
+	cgtest.Contains(t, a.CG("site", "impact").Stdout, "{+plain+}", "since it was last confirmed", "[-linearity")
+	cgtest.Contains(t, impactOf(a.Folder).Edits[0].EarlierDiff, "linearity")
+}
+
 func TestImpactOnANoteWithOnlyARev(t *testing.T) {
 	a := newAuthor(t)
 	a.CG("site", "build")

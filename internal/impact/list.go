@@ -124,7 +124,11 @@ func (e Edit) finding() Finding {
 	if e.Affects > 0 {
 		reach = append(reach, "affects "+diag.Count(e.Affects, "block"))
 	}
-	return Finding{Name: e.Name, Key: e.Key, Page: e.Page, Line: e.Line, Details: []string{e.InWords(), strings.Join(reach, "; ")}}
+	details := []string{e.InWords()}
+	if e.earlier != nil {
+		details = append(details, "to judge, since it was last confirmed: "+e.earlier.InWords())
+	}
+	return Finding{Name: e.Name, Key: e.Key, Page: e.Page, Line: e.Line, Details: append(details, strings.Join(reach, "; "))}
 }
 
 func (b BlockRef) finding() Finding { return b.with("") }
