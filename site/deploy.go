@@ -143,6 +143,9 @@ func (d *deploy) push(ctx context.Context) (err error) {
 		if d.opts.Adopt {
 			merged = merged.Adopted(d.pages.Site)
 		}
+		if d.working != nil {
+			b.Working = d.working.Site
+		}
 		return b.Regenerate(ctx, d.pages.Site, merged, d.opts.Adopt)
 	})
 	return err

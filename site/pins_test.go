@@ -193,3 +193,17 @@ func TestAMissingPageDecidesNothing(t *testing.T) {
 	p.build()
 	p.wantStates(pin.Upstream)
 }
+
+func TestAMarkOutlastsTheDeployThoughReadersNeverHadWhatWent(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<div class="lemma" id="lem-c">This follows from <a href="d.html#def-hush">that</a>.</div>`))
+	p.site.Write("d.html", cgtest.Page(`<div class="definition" id="def-hush"><b>Definition (Hush).</b> A hush thing is quiet.</div>`))
+	p.pinNotes("w/lem-c")
+	p.site.Write("d.html", cgtest.Page(leaves))
+	for range 2 {
+		p.deploy()
+		p.wantStates(pin.Upstream)
+		p.wantOnBranch(pin.Upstream)
+	}
+	cgtest.Lacks(t, strings.ToLower(p.history()), "hush")
+}

@@ -14,6 +14,9 @@ import (
 type Branch struct {
 	Records Records
 	Listed  func(hash string) (Version, bool) // the block with a hash in its indexes, which have no text
+
+	// Working is the author's pages, or nil. It tells a draft that readers never had from something that has gone.
+	Working *Site
 }
 
 // An Outgoing is a pin on its way to the public branch.
@@ -60,12 +63,10 @@ func (r *publicRecords) settle(o Outgoing) settled {
 	if j.WaitsFor != "" {
 		return settled{r.waiting(o), true}
 	}
-	// What readers never had is no loss to them.
 	for _, e := range j.Edits {
-		replaced := e.Gone || e.Relinked || e.Kind == depend.Term && e.holder != e.was.Key
 		if !Comparable(e.was.Hash) {
 			r.keepName(e, o.OnBranch)
-		} else if replaced && p.records.get(versionID+e.was.Hash) != nil && !r.wasPublic(e.was.Hash) {
+		} else if r.isOfDraft(e, o) {
 			p.Accepts = append(slices.Clip(p.Accepts), e.now)
 		}
 	}
@@ -91,6 +92,19 @@ func (r *publicRecords) settle(o Outgoing) settled {
 	r.show(p)
 	p.RestsOn = r.withPublicNames(p, j.things)
 	return settled{Pin: p}
+}
+
+// isOfDraft reports whether an edit says only that readers lack a draft which the pin rests on. That is no loss to them.
+func (r *publicRecords) isOfDraft(e Edit, o Outgoing) bool {
+	replaced := e.Gone || e.Relinked || e.Kind == depend.Term && e.holder != e.was.Key
+	if !replaced || o.records.get(versionID+e.was.Hash) == nil || r.wasPublic(e.was.Hash) {
+		return false
+	}
+	if o.OnBranch != nil && o.SameJudgement(*o.OnBranch) {
+		return o.OnBranch.Stale == Current // One that went out marked has had its drafts accepted.
+	}
+	isSame := func(atHome Edit) bool { return atHome.ID() == e.ID() }
+	return r.branch.Working == nil || !slices.ContainsFunc(r.branch.Working.Judge(o.Pin).Edits, isSame)
 }
 
 // keepName lets out the name of an earlier version that the branch gives as a cause already.

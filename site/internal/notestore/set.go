@@ -145,9 +145,8 @@ func (b Set) Ready(site *pin.Site) Set {
 	return b
 }
 
-// Published is Ready for the public branch, which has the set onBranch so far. listed is as in pin.Branch.
-func (b Set) Published(site *pin.Site, onBranch Set, listed func(hash string) (pin.Version, bool)) Set {
-	branch := pin.Branch{Listed: listed}
+// Published is Ready for the public branch, which has the set onBranch so far. branch gains the records of that.
+func (b Set) Published(site *pin.Site, onBranch Set, branch pin.Branch) Set {
 	for _, p := range onBranch.pins() {
 		branch.Records = branch.Records.With(p.Records())
 	}

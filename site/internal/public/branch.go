@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/git"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/output"
@@ -21,6 +22,8 @@ import (
 type Branch struct {
 	Commit string // "" if there is no branch yet
 	Set    notestore.Set
+
+	Working *pin.Site // as in pin.Branch; a deploy sets it
 
 	cfg     *config.Config
 	repo    git.Repo

@@ -14,10 +14,11 @@ func (b *Branch) Publishable(set notestore.Set, published *pin.Site) notestore.S
 	// What has to stay private still helps to follow a block. A file that is missing only helps less.
 	private, _ := os.ReadFile(b.cfg.Output(pin.FileName))
 	listed := sync.OnceValue(b.listedVersions)
-	return set.WithRecords(pin.NewFile(private).Records()).Published(published, b.Set, func(hash string) (pin.Version, bool) {
+	branch := pin.Branch{Working: b.Working, Listed: func(hash string) (pin.Version, bool) {
 		v, ok := listed()[hash]
 		return v, ok
-	})
+	}}
+	return set.WithRecords(pin.NewFile(private).Records()).Published(published, b.Set, branch)
 }
 
 // listedVersions returns the blocks in the branch's indexes, by hash.
