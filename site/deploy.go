@@ -68,6 +68,7 @@ type deploy struct {
 	lostPages   error         // why leaving out pages takes Yes
 	offered     notestore.Set // the working set, less the notes that stay at home
 	broughtHome []notes.Note  // those that are taken off the branch, and stay at home
+	heldBack    []notes.Note  // those whose new words wait for an edit to be published
 	doubtful    []notes.Note  // those whose removal takes Yes
 	edit        *public.Edit
 }

@@ -26,6 +26,10 @@ func (d *deploy) warnings() diag.List {
 		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published: %s", diag.Count(len(home), "note"), namesOf(home)).
 			Fixf("each goes out with the first deploy that has its block"))
 	}
+	if d.heldBack != nil {
+		warnings = append(warnings, diag.Warnf("kept the new words of %s at home, since they are for an edit that is not published: %s", diag.Count(len(d.heldBack), "note"), namesOf(d.heldBack)).
+			Fixf("publish the edit and deploy again; if you have undone it, check the words and confirm the note again"))
+	}
 	if d.lostPages != nil {
 		warnings = append(warnings, diag.Warnf("this deploy will need --yes: %s", diag.From(d.lostPages)[0].Message))
 	}

@@ -24,10 +24,12 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		public[n.ID] = n
 	}
 	offered := d.store.Set
-	offered.Notes = nil
+	offered.Notes, d.heldBack = nil, nil
 	for _, n := range d.store.Notes {
 		was, isPublic := public[n.ID]
 		switch {
+		case isPublic && d.isRewordedAhead(n, was):
+			offered.Notes, d.heldBack = append(offered.Notes, was), append(d.heldBack, n)
 		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
 			offered.Notes = append(offered.Notes, n)
 		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.
@@ -36,6 +38,13 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		}
 	}
 	return offered, nil
+}
+
+// isRewordedAhead reports whether a note was reworded and confirmed for an edit that readers lack.
+// Only its deployed words are known to be right for the text that they see.
+func (d *deploy) isRewordedAhead(n, was notes.Note) bool {
+	reworded := n.Text != was.Text || n.Question != was.Question
+	return reworded && !n.SameJudgement(was.Pin) && d.pages.Judge(n.Pin).HoldsByAcceptance()
 }
 
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that

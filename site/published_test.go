@@ -68,6 +68,27 @@ func TestANoteOnAnUnpushedBlockGoesOutWithIt(t *testing.T) {
 	cgtest.Contains(t, p.onBranch("notes.json"), "w/lem-numbat", "dingo")
 }
 
+func TestWordsThatWereWrittenForAnUnpushedEditGoOutWithIt(t *testing.T) {
+	p := newProject(t)
+	repo := p.publishSite()
+	p.pinNotes("w/def-a")
+	p.deploy()
+	p.site.Edit("a.html", "every line", "every plane")
+	p.CG("note", "edit", "1", "--text", "Planes are needed.")
+	p.CG("note", "confirm", "1")
+	for range 2 {
+		cgtest.Contains(t, p.deploy().Stderr, "kept the new words of 1 note at home")
+		p.wantOnBranch(pin.Current)
+	}
+	cgtest.Lacks(t, p.history(), "Planes")
+	push(repo)
+	p.refresh()
+	p.wantOnBranch(pin.Changed)
+	p.deploy()
+	p.wantOnBranch(pin.Current)
+	cgtest.Contains(t, p.onBranch("notes.json"), "Planes are needed.")
+}
+
 func TestAPublicNoteThatIsMovedToADraftDoesNotTellOfIt(t *testing.T) {
 	p := newProject(t)
 	p.withDraft()

@@ -53,6 +53,9 @@ type Judgement struct {
 	things   []*depend.Thing
 }
 
+// HoldsByAcceptance reports whether the pin is current though it was made for another text.
+func (j Judgement) HoldsByAcceptance() bool { return j.holds() && len(j.accepted) > 0 }
+
 // Judge returns the edits that mark a pin.
 func (s *Site) Judge(p Pin) Judgement { return s.judge(p, math.MaxInt) }
 
