@@ -137,6 +137,7 @@ type Page struct {
 	Drawing    string            // the hash of the text that a browser drew, if the blocks are from that
 	DrawingSum string            // of that drawing's bytes, which may differ from browser to browser
 	Unread     bool              // it is half written, could not be drawn or is not at hand, so it may lack blocks and has no text
+	Draft      bool              // readers will not get it, so none of its blocks is a copy or has one
 	Routes     map[string]string // the page that each route of this one shows
 	AlsoAt     []string          // the paths that lead to it through a symbolic link
 	static     *Page             // what its file alone holds, if it was drawn

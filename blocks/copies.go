@@ -64,7 +64,7 @@ func (g grouping) twins() [][]*Block {
 		hash               string
 		statement, section bool
 	}
-	candidates := slices.DeleteFunc(slices.Clone(g.blocks), func(b *Block) bool { return b.StatedSameAs != "" })
+	candidates := slices.DeleteFunc(slices.Clone(g.blocks), func(b *Block) bool { return b.StatedSameAs != "" || g.inDraft(b) })
 	return sharing(candidates, func(b *Block) text { return text{b.BodyHash, b.IsStatement(), b.IsSection()} })
 }
 
@@ -92,7 +92,13 @@ func (g grouping) root(b *Block) *Block {
 	return b
 }
 
+func (g grouping) inDraft(b *Block) bool { return g.byPath[b.Page].Draft }
+
+// join leaves out a draft's block, which would take a published one's notes, or give it its own.
 func (g grouping) join(a, b *Block) {
+	if g.inDraft(a) || g.inDraft(b) {
+		return
+	}
 	a, b = g.root(a), g.root(b)
 	g.joined[a], g.joined[b] = a, a
 }

@@ -98,9 +98,8 @@ func (b *build) read(ctx context.Context) (err error) {
 		}
 		return err
 	})
-	loading.Go(func() error { return b.rememberDrafts(ctx) })
 	b.pages, err = sound(b.listing.Read(ctx))
-	err = cmp.Or(err, loading.Wait())
+	err = cmp.Or(err, loading.Wait(), b.rememberDrafts(ctx))
 	if err == nil {
 		b.report.Parsed = b.pages.Parsed()
 		b.listing.SaveCache()

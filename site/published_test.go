@@ -55,6 +55,38 @@ func TestANoteOnADraftStaysAtHome(t *testing.T) {
 	}
 }
 
+func TestADraftThatRepeatsAPublishedPageSharesNoNoteWithIt(t *testing.T) {
+	const lemma = `<div class="lemma"><b>Lemma 1.</b> Every planar graph with no loops can be coloured with five colours, as is well known.</div>`
+	for _, draft := range []string{"a-draft", "z-draft"} { // Either page may come first.
+		t.Run(draft, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Write("m.html", cgtest.Page(lemma))
+			p.site.Write(".gitignore", "*-draft.html\n")
+			p.site.Git("init")
+			p.site.Git("add", "--all")
+			p.pinNotes("w/m/lemma-1")
+			p.deploy()
+
+			p.site.Write(draft+".html", cgtest.Page(lemma))
+			p.site.Edit("m.html", "five", "four")
+			cgtest.Contains(t, p.CG("note", "list").Stdout, "w/m/lemma-1", "[-five-]")
+			p.site.Edit("m.html", "four", "five")
+
+			p.CG("note", "add", "w/m/lemma-1", "--text", "For readers.")
+			p.CG("note", "add", "w/"+draft+"/lemma-1", "--text", "The wombat step is doubtful.")
+			p.build()
+			p.deploy()
+			cgtest.Contains(t, p.onBranch("notes.json"), "For readers.")
+			cgtest.Lacks(t, p.history(), "wombat", draft)
+			for _, n := range p.notes() {
+				if onDraft := n.Page == draft+".html"; onDraft != strings.Contains(n.Text, "wombat") {
+					t.Errorf("%q is on %s", n.Text, n.Page)
+				}
+			}
+		})
+	}
+}
+
 func TestANoteOnAnUnpushedBlockGoesOutWithIt(t *testing.T) {
 	p := newProject(t)
 	p.withDraft()

@@ -82,6 +82,10 @@ func (s *Site) followFrom(key string, p Pin) *blocks.Block {
 	}
 	m.OtherReading = !Comparable(m.Hash)
 	b := follow(m)
+	if b != nil && s.Page(b.Page).Draft && b.Page != p.Page {
+		// A draft may keep the old text of a block that was edited in its place.
+		b = cmp.Or(s.matcher().among([]string{key}, Version{Key: key, Title: m.Title, Text: m.Text}), b)
+	}
 	if b != nil && m.OtherReading && p.Stale == Orphaned {
 		// Nothing tells which of today's blocks were there when it was orphaned, so only its own text or label will do.
 		last, _ := p.records.Version(m.Hash)

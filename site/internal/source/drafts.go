@@ -21,24 +21,29 @@ const DraftsFile = "draft-pages.json"
 
 // Drafts returns the listed files that must stay private, in order: those that the site's git
 // ignores, and those that were once left out and that it does not track yet. If git tracks no page,
-// the site is a generator's output, and being ignored makes no page a draft.
+// the site is a generator's output, and being ignored makes no page a draft. Git is asked once.
 func (l *Listing) Drafts(ctx context.Context) ([]string, error) {
+	if l.drafts != nil {
+		return l.among(l.drafts), nil
+	}
 	tracked, err := l.knownToGit(ctx, "--cached")
 	if err != nil && !git.IsNoRepository(err) {
 		return nil, err
 	}
-	l.drafts = gitNames{}
+	drafts := gitNames{}
 	isPage := func(name string) bool { return IsPageName(name) && l.layout.owner(name) != nil }
 	if slices.ContainsFunc(slices.Collect(maps.Keys(tracked)), isPage) {
-		if l.drafts, err = l.knownToGit(ctx, "--others", "--ignored", "--exclude-standard", "--directory"); err != nil {
+		drafts, err = l.knownToGit(ctx, "--others", "--ignored", "--exclude-standard", "--directory")
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, name := range l.earlierDrafts() {
 		if !tracked.cover(name) {
-			l.drafts[norm.NFC.String(name)] = true
+			drafts[norm.NFC.String(name)] = true
 		}
 	}
+	l.drafts = drafts
 	return l.among(l.drafts), nil
 }
 

@@ -30,6 +30,7 @@ type Pages struct {
 	root    string
 	version string
 	files   map[string]*file
+	drafts  gitNames
 	parsed  int                               // how many the cache did not have
 	read    func(path string) ([]byte, error) // any file of this version
 	drawn   *drawn.Site
@@ -45,13 +46,14 @@ type version struct {
 	root   string
 	files  []*file
 	links  links
+	drafts gitNames
 	faults diag.List
 	read   func(path string) ([]byte, error)
 }
 
 // pages draws what is drawn by script, and joins the pages into a site.
 func (v version) pages(ctx context.Context) (*Pages, error) {
-	p := &Pages{cfg: v.cfg, root: v.root, version: v.name, read: v.read, files: make(map[string]*file, len(v.files)), drawn: drawn.New(v.cfg, v.name, v.read)}
+	p := &Pages{cfg: v.cfg, root: v.root, version: v.name, read: v.read, drafts: v.drafts, files: make(map[string]*file, len(v.files)), drawn: drawn.New(v.cfg, v.name, v.read)}
 	p.Faults, p.notices = slices.Clone(v.faults), v.faults.Only(diag.Warning)
 	for _, f := range v.files {
 		p.files[f.path], f.shown = f, f.page
@@ -84,6 +86,8 @@ func (p *Pages) join(files []*file) {
 	var pages []*blocks.Page
 	for _, f := range files {
 		if f.shown != nil {
+			name, _ := blocks.SplitRoute(f.path)
+			f.shown.Draft = p.drafts.cover(name)
 			pages = append(pages, f.shown)
 		}
 	}

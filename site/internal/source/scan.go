@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -63,6 +64,10 @@ func (l *Listing) SaveCache() {
 // Read is Scan that writes nothing.
 func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 	known := loadScanCache(l.cfg, l.cache)
+	var asking sync.WaitGroup
+	if l.isWorking() {
+		asking.Go(func() { _, _ = l.Drafts(ctx) }) // Reading needs no git. If git cannot tell, the deploy stops and says so.
+	}
 	var done atomic.Int64
 	err := parallel.Each(ctx, l.files, func(f *file) error {
 		f.load(l.root, known)
@@ -71,6 +76,7 @@ func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 		}
 		return nil
 	})
+	asking.Wait()
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +84,7 @@ func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 		l.unsaved = append(known.newScans(l.files), known.newReadings(l.files))
 	}
 	loaded := newLoaded(l)
-	v := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, faults: l.faults, read: loaded.read}
+	v := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, drafts: l.drafts, faults: l.faults, read: loaded.read}
 	if l.deployed != nil {
 		v.files = l.asDeployed()
 	}
