@@ -27,6 +27,7 @@ const cacheName = "output"
 type Cache struct {
 	Files    map[string]written   // by name
 	Rendered map[string]rendering // by a note's text
+	Spelt    map[string]spelling  // by page
 }
 
 type written struct {
@@ -72,6 +73,7 @@ func (c *Cache) Revs(cfg *config.Config, site *blocks.Index) RevStore {
 // Write brings the generated files in gh-pages/ up to date, and counts those that it wrote
 // or deleted. The set's own files are not its to write.
 func (g Generator) Write(ctx context.Context, c *Cache) (int, error) {
+	g.cache = c
 	changes, err := g.removeStrays()
 	if err != nil {
 		return changes, err

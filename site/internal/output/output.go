@@ -41,6 +41,8 @@ type Generator struct {
 	Set    notestore.Set
 	Stored func(name string) []byte // a file as it was last generated, or nil; may be nil
 	Order  []string                 // of the pages, as pages.json has it; nil if the site knows it
+
+	cache *Cache // It is nil but in Write.
 }
 
 // A file is a generated one, whose content is made only when it is needed.

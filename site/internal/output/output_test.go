@@ -66,6 +66,21 @@ func TestAnUnreadPageKeepsItsIndexAndItsStatements(t *testing.T) {
 	cgtest.Contains(t, string(OnDisk(cfg)(statementsFile)), "w/lem-a")
 }
 
+func TestTheStatementsAreTheSameWithTheCacheAsWithout(t *testing.T) {
+	cfg := &config.Config{Dir: t.TempDir()}
+	const forest = "A forest with an edge has two vertices of degree one."
+	write(t, generator(cfg, lemmaPage(t, "a", forest), lemmaPage(t, "b", "Every cycle has as many edges as vertices.")))
+	g := generator(cfg, lemmaPage(t, "a", forest), lemmaPage(t, "b", "Every tree has fewer edges than vertices."))
+	write(t, g)
+	files, err := g.All(t.Context())
+	cgtest.Must(t, err)
+	cached := string(OnDisk(cfg)(statementsFile))
+	if cached != string(files[statementsFile]) {
+		t.Errorf("with the cache %s, and without %s", cached, files[statementsFile])
+	}
+	cgtest.Contains(t, cached, "w/lem-a", "w/lem-b")
+}
+
 func TestARevStaysUntilThePageChanges(t *testing.T) {
 	cfg := &config.Config{Dir: t.TempDir()}
 	g := generator(cfg, lemmaPage(t, "a", "Yes."), lemmaPage(t, "b", "No."))

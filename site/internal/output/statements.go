@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // statements.json lets the script know a statement that a page's own script puts on the screen. It has
@@ -53,19 +54,21 @@ func isHomeStatement(b *blocks.Block) bool { return b.IsStatement() && b.SameAs 
 func (g Generator) knownStatements() map[string][]knownStatement {
 	byHead := g.unreadStatements()
 	count := map[string]int{}
-	for _, p := range g.Site.Pages() {
-		for _, b := range p.Blocks {
-			if p.Unread || !isHomeStatement(b) {
-				continue
+	pages := g.Site.Pages()
+	spelt := parallel.Map(pages, g.spell)
+	for i, p := range pages {
+		for position, letters := range spelt[i].Blocks {
+			b := p.Blocks[position]
+			if letters.Length >= headLetters && isHomeStatement(b) {
+				byHead[letters.Head] = append(byHead[letters.Head], knownStatement{letters.Length, letters.Hash, p.Path, b.Key, b.Href()})
+				count[letters.Hash]++
 			}
-			letters := lettersOf(p.Body(b))
-			if len(letters) < headLetters {
-				continue
-			}
-			head := hashOf(letters[:headLetters])[8:]
-			s := knownStatement{len(letters), hashOf(letters), p.Path, b.Key, b.Href()}
-			byHead[head] = append(byHead[head], s)
-			count[s.Hash]++
+		}
+	}
+	if g.cache != nil {
+		g.cache.Spelt = make(map[string]spelling, len(pages))
+		for i, p := range pages {
+			g.cache.Spelt[p.Path] = spelt[i]
 		}
 	}
 	for head, list := range byHead {
@@ -77,6 +80,40 @@ func (g Generator) knownStatements() map[string][]knownStatement {
 	}
 	maps.DeleteFunc(byHead, func(_ string, list []knownStatement) bool { return len(list) == 0 })
 	return byHead
+}
+
+// A spelling is the letters of a page's statements, by position.
+type spelling struct {
+	Sum    string // of the page and its drawing
+	Blocks []letterHashes
+}
+
+type letterHashes struct {
+	Length     int
+	Head, Hash string
+}
+
+// spell reads the text of a page only if the last build has not.
+func (g Generator) spell(p *blocks.Page) spelling {
+	if p.Unread {
+		return spelling{}
+	}
+	now := spelling{Sum: p.Sum + p.DrawingSum}
+	if g.cache != nil {
+		if last := g.cache.Spelt[p.Path]; last.Sum == now.Sum && len(last.Blocks) == len(p.Blocks) {
+			return last
+		}
+	}
+	now.Blocks = make([]letterHashes, len(p.Blocks))
+	for i, b := range p.Blocks {
+		if !b.IsStatement() {
+			continue
+		}
+		if letters := lettersOf(p.Body(b)); len(letters) >= headLetters {
+			now.Blocks[i] = letterHashes{len(letters), hashOf(letters[:headLetters])[8:], hashOf(letters)}
+		}
+	}
+	return now
 }
 
 // unreadStatements returns what the stored file has of the pages that were not read whole.
@@ -108,16 +145,23 @@ var (
 	listMarks         = regexp.MustCompile(`^([ \t*>#-]*\(?(\d+|[a-zA-Z]|[ivxIVX]+)[.)]\B)+`)
 )
 
+// mayNumber spares equationNumbering most of the commands in a formula.
+func mayNumber(rest string) bool {
+	return rest != "" && strings.IndexByte("ltbe0123456789", rest[0]) >= 0
+}
+
 // lettersOf reduces Markdown with TeX to what any rendering of it has too.
 func lettersOf(markdown string) (letters []rune) {
 	text := norm.NFKC.String(markdown)
 	skipTo := 0
 	previous := '\n'
+	letters = make([]rune, 0, len(text))
 	for at, r := range text {
 		if at >= skipTo && previous == '\n' {
-			skipTo = at + len(listMarks.FindString(text[at:]))
+			line, _, _ := strings.Cut(text[at:], "\n")
+			skipTo = at + len(listMarks.FindString(line))
 		}
-		if at >= skipTo && (r == '\\' || r == '(') {
+		if at >= skipTo && (r == '\\' || r == '(') && mayNumber(text[at+1:]) {
 			skipTo = at + len(equationNumbering.FindString(text[at:]))
 		}
 		if at >= skipTo && (r == '!' || r == '[' || r == ']') {
