@@ -64,7 +64,7 @@ func compareSizes(dir string) {
 		row("its peak memory", "MB", less.megabytes, more.megabytes)
 	}
 
-	small, large = pair("commands", max(2, *pages/5))
+	small, large = pair("commands", max(2, *pages/10))
 	for _, t := range everyCommand {
 		row(label(t.name, small), "s", t.run(small).cpu, t.run(large).cpu)
 	}
