@@ -52,7 +52,7 @@ func TestPinnedTextsSurviveALostFolderAndGoWithTheirNote(t *testing.T) {
 	for _, command := range []string{"note list", "note list --json", "status", "status --json"} {
 		cgtest.Contains(t, p.CG(strings.Fields(command)...).Stdout, "an edge [-has-]{+contains+} two")
 	}
-	cgtest.Contains(t, p.CG("status").Stdout, "text was edited\n      Lemma 2. A forest")
+	cgtest.Contains(t, p.CG("status").Stdout, "w/n2  1 note\n      Lemma 2. A forest")
 	commits := p.commits()
 	p.Remove("gh-pages/kept")
 	p.Remove("gh-pages/" + pin.FileName)
