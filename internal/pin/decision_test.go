@@ -104,6 +104,28 @@ func TestWavingOneEditThroughLeavesEveryOther(t *testing.T) {
 	}
 }
 
+func TestWhatAnAcceptedEditCitesAnewMarksTheNote(t *testing.T) {
+	chapters := []string{`<div class="definition" id="def">A graph is sparse if it has few edges.</div>
+		<div class="theorem" id="thm">Every planar graph can be coloured with five colours.</div>
+		<div class="lemma" id="lem">By <a href="#def">this</a> some vertex has a small degree.</div>`}
+	cites := []string{"small degree", `small degree, as <a href="#thm">that</a> shows`}
+	first := graphs(t, chapters)
+	p := graphs(t, chapters, append(cites, "few edges", "some edges")...).Accept(first.Pin(first.Block("w/lem")), "w/lem")
+	if p.Stale != pin.Upstream {
+		t.Fatalf("with the other edit still to judge, the pin is %s", p.Stale)
+	}
+	p = graphs(t, chapters, cites...).Place(p)
+	if p.Stale != pin.Current {
+		t.Fatalf("with the other edit undone, the pin is %s: %s", p.Stale, p.Why())
+	}
+	if undone := first.Place(p); undone.Stale != pin.Current {
+		t.Errorf("with both edits undone, the pin is %s: %s", undone.Stale, undone.Why())
+	}
+	if negated := graphs(t, chapters, append(cites, "can be", "cannot be")...).Place(p); negated.Stale != pin.Upstream {
+		t.Errorf("with the theorem negated, the pin is %s", negated.Stale)
+	}
+}
+
 func TestAnEditAtTheFootOfALongChainMarksAllOfIt(t *testing.T) {
 	t.Parallel()
 	const length = 5000

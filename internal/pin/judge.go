@@ -51,6 +51,7 @@ type Judgement struct {
 	accepted []Edit // those that would mark it, had the author not accepted them
 	passage  *passage
 	things   []*depend.Thing
+	added    []*depend.Thing // those of the things that an accepted edit of the block has brought in
 }
 
 // HoldsByAcceptance reports whether the pin is current though it was made for another text.
@@ -99,11 +100,15 @@ func (s *Site) findEdits(j *Judgement, p Pin, most int) {
 	if edited {
 		add(own)
 	}
+	root := s.compare(p, j.Block, j.things, edited)
+	if len(j.accepted) > 0 {
+		j.added = unpinnedAmong(j.things, p, root)
+	}
 	type reached struct {
 		*pair
 		via []string
 	}
-	queue, queued := []reached{{pair: s.compare(p, j.Block, j.things, edited)}}, map[*pair]bool{}
+	queue, queued := []reached{{pair: root}}, map[*pair]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
 		for _, w := range from.nearest {
@@ -122,6 +127,13 @@ func (s *Site) findEdits(j *Judgement, p Pin, most int) {
 			queue = append(queue, reached{w.to, onWay(via, w.to.name())})
 		}
 	}
+}
+
+// unpinnedAmong returns the things that a pin has no entry for, under today's name or another.
+func unpinnedAmong(things []*depend.Thing, p Pin, root *pair) []*depend.Thing {
+	return slices.DeleteFunc(slices.Clone(things), func(t *depend.Thing) bool {
+		return p.RestsOn[EntryName(t)] != "" || slices.ContainsFunc(root.behind, func(paired *pair) bool { return paired.now == t })
+	})
 }
 
 // ownEdit compares the pin's block, or the part of it that the pin rests on. It notes what that rests on today.

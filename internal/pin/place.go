@@ -17,6 +17,11 @@ const mostCauses = 12
 func (s *Site) Place(p Pin) Pin {
 	j := s.judge(p, mostCauses)
 	p = s.placed(p, j)
+	if j.WaitsFor == "" && len(j.added) > 0 {
+		digests := s.digestsOf(j.added)
+		maps.Copy(digests, p.RestsOn)
+		p.RestsOn, p.records = digests, s.records().With(p.records)
+	}
 	// A current pin takes in what has come to light under its block, and makes again the records that it has lost.
 	if j.holds() && len(j.accepted) == 0 && p.Hash == j.Block.Hash {
 		digests := s.digestsOf(j.things)
