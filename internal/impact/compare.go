@@ -44,7 +44,12 @@ func (p *pairing) moved() bool {
 // compare passes over the pages that are unread in either version, whose blocks are not known to have come or gone.
 func compare(then, now *pin.Site) *comparison {
 	c := &comparison{then: then, now: now, ofOld: map[*blocks.Block]*pairing{}, ofNew: map[*blocks.Block]*pairing{}}
-	pairings := parallel.Map(c.homesIn(then), func(old *blocks.Block) *pairing {
+	earlier := c.homesIn(then)
+	usesEditedTerm := c.usersOfEditedTerms(earlier)
+	pairings := parallel.Map(earlier, func(old *blocks.Block) *pairing {
+		if b := c.untouched(old); b != nil && !usesEditedTerm[old] {
+			return &pairing{old: old, block: b, placed: pin.Known(b.Key, b.Hash)}
+		}
 		p := &pairing{old: old, placed: now.Place(then.Pin(old))}
 		if p.placed.Stale != pin.Orphaned {
 			p.block = now.Block(p.placed.Key)
@@ -68,6 +73,35 @@ func compare(then, now *pin.Site) *comparison {
 	}
 	c.added = slices.DeleteFunc(c.homesIn(now), func(b *blocks.Block) bool { return c.ofNew[b] != nil })
 	return c
+}
+
+// untouched returns the block that old still is, if its page says what it said and nothing that it
+// rests on has changed, terms aside. It spares most blocks a pin, which takes reading their words.
+func (c *comparison) untouched(old *blocks.Block) *blocks.Block {
+	b := c.now.Block(old.Key)
+	if b == nil || b.SameAs != "" || b.Page != old.Page || b.Hash != old.Hash || c.now.Page(b.Page).Hash != c.then.Page(old.Page).Hash {
+		return nil
+	}
+	if c.now.Digest(c.now.Of(b)) != c.then.Digest(c.then.Of(old)) {
+		return nil
+	}
+	return b
+}
+
+// usersOfEditedTerms returns the earlier blocks that use a term whose definition is not under its key as it was.
+func (c *comparison) usersOfEditedTerms(earlier []*blocks.Block) map[*blocks.Block]bool {
+	users := map[*blocks.Block]bool{}
+	for _, old := range earlier {
+		if b := c.now.Block(old.Key); b != nil && b.Hash == old.Hash {
+			continue
+		}
+		for _, term := range c.then.Defined(old) {
+			for _, user := range c.then.Users(term) {
+				users[user] = true
+			}
+		}
+	}
+	return users
 }
 
 func (c *comparison) homesIn(version *pin.Site) (list []*blocks.Block) {
