@@ -235,8 +235,7 @@ func TestNothingIsSentToAThreadThatMovedOn(t *testing.T) {
 				s.t.Error("something was written")
 			}
 			if name == "release a note" {
-				p.hub.Comment(1, author, "Good.") // or bob's words would keep the thread open
-				s.try(a.button)
+				p.hub.Comment(1, author, "Good.") // Otherwise bob's words would keep the thread open.
 			}
 			a.again(p, s)
 		})
