@@ -120,7 +120,7 @@ func TestFromASelectionToANoteAtItsParagraph(t *testing.T) {
 	tab := p.deployed().visitPage(browser, "spherical/trees.html")
 	tab.Run(`const words = document.querySelectorAll("p")[1].firstChild;
 		getSelection().setBaseAndExtent(words, words.data.indexOf("group"), words, words.data.indexOf(" fixes"))`)
-	tab.Wait(`document.querySelector('.cg-chip a[href*="group"]')`)
+	tab.Wait(`document.querySelector('.cg-chip a[href*="mathrm"]')`) // The link is made again once the macros have come.
 	n := p.submit(tab, "trees", "ann", "")
 	p.poll(time.Minute)
 	if c := p.view(n); !strings.Contains(c.Quote, `\mathrm{Aut}`) || !strings.HasPrefix(c.Address, siteURL+"spherical/trees.html?cg=") {
