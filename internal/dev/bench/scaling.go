@@ -74,6 +74,7 @@ func compareSizes(dir string) {
 
 	few, many := newCrowd(filepath.Join(dir, "few"), 2**pages), newCrowd(filepath.Join(dir, "many"), 20**pages)
 	row(fmt.Sprintf("every counter shifted, from %d notes", few.notes), "s", few.shift().cpu, many.shift().cpu)
+	table.Row("the notes that it marks", "", float64(few.marked+many.marked), 0, "notes")
 	must(table.Finish())
 }
 
