@@ -82,7 +82,7 @@ func TestWhatIsNoNote(t *testing.T) {
 	f.Exits(2, "note", "add", "w/one", "--text", "a", "--file", "b")
 
 	f.editor(`echo 'An hour of work.' >>"$1"; exit 1`)
-	refused("your text is kept", "add", "w/one")
+	refused("Your text is kept", "add", "w/one")
 	f.want()
 	f.editor(`touch "$1"`)
 	f.CG("note", "add", "w/one")
