@@ -29,7 +29,7 @@ type NewNote struct {
 	Date       string // "" is today
 	WrittenFor string // the block's hash when the text was drafted; "" is its hash on the branch
 	Quote      string // words of the passage that it stands at; if no one passage has them, it stands under the block
-	Corrects   bool   // it takes the place of a note that has its ID and other words
+	Corrects   bool   // it takes the place of a note that has its ID, and other words or another block
 }
 
 // pin takes the whole block where that has been edited since the note was drafted, since the edit may be in the passage.
@@ -40,8 +40,13 @@ func (a NewNote) pin(site *pin.Site, b *blocks.Block) pin.Pin {
 	return site.Pin(b).Backdated(a.WrittenFor)
 }
 
-func (a NewNote) replaces(n notes.Note) bool {
-	return a.Corrects && (a.Text != n.Text || a.Question != n.Question || a.Kind != n.Kind)
+func (a NewNote) replaces(n notes.Note, site *pin.Site) bool {
+	if !a.Corrects {
+		return false
+	}
+	block := site.Named(a.Key, a.Hash)
+	moves := block != nil && block != site.Follow(n.Pin)
+	return moves || a.Text != n.Text || a.Question != n.Question || a.Kind != n.Kind
 }
 
 // An Amendment is what the branch's second writer wants changed.
@@ -191,7 +196,7 @@ func (m *amend) withNotes(b *public.Branch) notestore.Set {
 	for _, a := range m.Add {
 		block := site.Named(a.Key, a.Hash)
 		i := slices.IndexFunc(list, func(n notes.Note) bool { return n.ID == a.ID })
-		if i >= 0 && !a.replaces(list[i]) {
+		if i >= 0 && !a.replaces(list[i], site) {
 			m.out.Added[a.ID] = noteURL(m.cfg, site.Index, list[i])
 			continue
 		}

@@ -79,7 +79,7 @@ func confirm(n *notes.Note, pages *Pages, key string) error {
 	j := pages.Judge(n.Pin)
 	var other *blocks.Block
 	if key != "" {
-		named, err := Block(pages, key)
+		named, err := pages.Lookup(key)
 		if err != nil {
 			return err
 		}

@@ -101,6 +101,21 @@ func TestANoteOfTheBotKeepsItsText(t *testing.T) {
 	p.wantFollowed()
 }
 
+func TestASecondAttemptThatNamesAnotherBlockMovesTheNote(t *testing.T) {
+	p := newProject(t)
+	p.deploy()
+	cfg, err := config.Load(p.Path("cg.toml"))
+	cgtest.Must(t, err)
+	for _, key := range []string{"w/def-a", "w/thm-b"} {
+		attempt := site.NewNote{ID: "n", Key: key, Issue: 1, By: "ann", Text: "x", Corrects: true}
+		_, err = site.Amend(t.Context(), cfg, site.Amendment{Add: []site.NewNote{attempt}})
+		cgtest.Must(t, err)
+		if list := parseNotes(t, p.onBranch("notes.json")); len(list) != 1 || list[0].Key != key {
+			t.Errorf("the branch has %v, want one note on %s", list, key)
+		}
+	}
+}
+
 func TestAReleasedNoteGainsItsText(t *testing.T) {
 	p := newNotedProject(t)
 	p.Write("gh-pages/notes.json", `{"w/n1": [{"issue": 1, "text": "x", "hash": "`+p.notes()[0].Hash+`", "rests_on": {}}]}`)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/lock"
@@ -21,11 +20,6 @@ func Notes(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 		return nil, err
 	}
 	return w.Placed(pages.Site).Notes, nil
-}
-
-// Block returns the block that the user named.
-func Block(pages *Pages, key string) (*blocks.Block, error) {
-	return pages.Lookup(key)
 }
 
 // RemoveNote takes a note out of the working file. which is an issue's number or a note's id.

@@ -36,7 +36,7 @@ type Hint struct {
 
 // Pin returns the pin of a block that the author names, or of its passage that has a quote.
 func Pin(pages *Pages, name, quote string) (pin.Pin, error) {
-	b, err := Block(pages, name)
+	b, err := pages.Lookup(name)
 	if err != nil {
 		return pin.Pin{}, err
 	}
