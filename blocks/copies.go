@@ -292,6 +292,7 @@ func (g grouping) linkedTexts(b *Block) (hashes []string) {
 // have none, the text has to be enough.
 func (g grouping) joinArguments(twins []*Block) {
 	length := g.length(twins[0])
+	seen := map[string]int{}
 	g.joinAlike(twins, func(b *Block) string {
 		statement := g.Block(b.Statement)
 		switch {
@@ -300,7 +301,10 @@ func (g grouping) joinArguments(twins []*Block) {
 		case statement == nil || g.joined[statement] == nil:
 			return ""
 		case length >= substantial:
-			return b.Kind + " " + g.root(statement).Key
+			// Two steps of one proof are two steps, even in the same words.
+			within := b.Kind + " " + b.Statement + " " + b.Page
+			seen[within]++
+			return b.Kind + " " + g.root(statement).Key + " " + strconv.Itoa(seen[within])
 		}
 		// Short steps may repeat within a proof. The same one stands equally far from its statement.
 		return b.Kind + " " + g.root(statement).Key + " " + strconv.Itoa(b.Position-statement.Position)
