@@ -61,9 +61,9 @@ export function arrive(place?: number): void {
 
 /** Brings the counts and the list up to date, and returns the page that they came from. What is being read or typed changes only if asked. */
 export async function refresh(): Promise<Document | null> {
-  const turn = asked;
-  const page = await fetchPage(location.href, true).catch(() => null);
-  if (!page || turn !== asked || part("pane").ariaBusy) return page;
+  const [turn, url] = [asked, location.href]; // A page that was asked for earlier may arrive meanwhile.
+  const page = await fetchPage(url, true).catch(() => null);
+  if (!page || turn !== asked || url !== location.href || part("pane").ariaBusy) return page;
   if ((document.querySelector("#pane .blank") && !document.activeElement?.matches("input, textarea")) || isOutdated(page)) {
     replace(page);
   } else {
