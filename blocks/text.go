@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
@@ -33,13 +34,15 @@ func (p *Page) TextWithout(b *Block, leaveOut func(*Block) bool) string {
 func noBlock(*Block) bool  { return false }
 func anyBlock(*Block) bool { return true }
 
-// Canonical returns TextOf without all that can change while the mathematics stays.
-func (p *Page) Canonical(b *Block) string {
-	var out []byte
-	for _, s := range p.spans(b, noBlock) {
-		out = text.AppendCanonical(out, p.Text, s, p.Volatile)
+// BodyWithoutNumbering is Body without the stretches that no hash covers, such as the number in a link.
+func (p *Page) BodyWithoutNumbering(b *Block) string {
+	first, _ := slices.BinarySearchFunc(p.Volatile, b.Span.Start+1, func(v Span, at int) int { return v.End - at })
+	end, _ := slices.BinarySearchFunc(p.Volatile, b.Span.End, func(v Span, at int) int { return v.Start - at })
+	var left []Span
+	for _, s := range withoutTitle(p.spans(b, noBlock), b) {
+		left = append(left, s.Without(p.Volatile[first:max(first, end)])...)
 	}
-	return string(out)
+	return p.join(left)
 }
 
 // join returns some stretches as one text, in which a part that is left out leaves no more than one empty line.

@@ -85,6 +85,21 @@ func TestADigestCoversWhatIsBehindAThingAndNoKey(t *testing.T) {
 	}
 }
 
+func TestATermKeepsItsHashThroughARenumbering(t *testing.T) {
+	const page = `<div class="definition" id="tree"><b>Definition 1.</b> A <em>tree</em> has no cycle.</div>
+<div class="definition" id="twig"><b>Definition 2.</b> A <em>twig</em> has at most 2 leaves, as in <a href="#tree">Definition 1</a>: \[ l \le k \tag{4} \]</div>`
+	hash := func(pairs ...string) string {
+		g := graphOf(t, map[string]string{"p.html": strings.NewReplacer(pairs...).Replace(page)})
+		return g.Defined(g.Block("w/twig"))[0].Hash
+	}
+	if hash("Definition 1", "Definition 5", "Definition 2", "Definition 6", "{4}", "{9}") != hash() {
+		t.Error("a renumbering changes the term")
+	}
+	if hash("most 2", "most 3") == hash() || hash(`\le`, `\ge`) == hash() {
+		t.Error("an edit does not change the term")
+	}
+}
+
 func TestAnEditOfAnEnvironmentReachesItsUsers(t *testing.T) {
 	digest := func(open, shut string) string {
 		preamble := fmt.Sprintf(`<p hidden>$\newenvironment{mat}{\left%s}{\right%s}$</p>`, open, shut)

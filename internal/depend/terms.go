@@ -262,8 +262,7 @@ func (g *Graph) commonTerms() map[*term]bool {
 	return common
 }
 
-// wording returns a hash of a definition's words and formulas, without its title, punctuation, case and spacing.
+// wording returns a hash of a definition's words and formulas, without its title, numbering, punctuation, case and spacing.
 func (g *Graph) wording(definition *blocks.Block) string {
-	wording, title := terms.Wording(g.TextOf(definition)), terms.Wording(definition.Title)
-	return blocks.Digest("term " + strings.Replace(wording, title, "", 1))
+	return blocks.Digest("term " + terms.Wording(g.Page(definition.Page).BodyWithoutNumbering(definition)))
 }
