@@ -86,7 +86,8 @@ func (a *assembly) admit(found *outline.Block) {
 	a.positions[found.Index] = -1
 	switch {
 	case found.Kind == WholePage && a.needsPageBlock(found):
-		found.Naming, found.Title = outline.ByTitle, cmp.Or(a.page.Heading, a.page.Title, "Page")
+		found.Naming = outline.ByTitle
+		found.Title = cmp.Or(a.page.Heading, a.page.Title, "Page")
 	case found.Naming == outline.Unnamed, a.takeAsMount(found):
 		return
 	case found.LacksStatement():
@@ -100,7 +101,8 @@ func (a *assembly) admit(found *outline.Block) {
 		StatedUses: strings.Fields(found.Node.Get("data-cg-uses")), StatedSameAs: strings.TrimSpace(found.Node.Get("data-cg-same-as")),
 	}
 	a.positions[found.Index] = b.Position
-	a.page.Blocks, a.found = append(a.page.Blocks, b), append(a.found, found)
+	a.page.Blocks = append(a.page.Blocks, b)
+	a.found = append(a.found, found)
 }
 
 // needsPageBlock reports whether the page says something outside all other blocks, or a script might.
@@ -154,7 +156,8 @@ func (a *assembly) hash() {
 	for _, b := range p.Blocks {
 		spans := p.spans(b, noBlock)
 		whole := canon.Of(spans...)
-		b.Hash, b.Stock = text.Hash(whole), text.IsStock(whole)
+		b.Hash = text.Hash(whole)
+		b.Stock = text.IsStock(whole)
 		b.BodyHash = b.Hash
 		if !b.TitleSpan.IsEmpty() {
 			b.BodyHash = text.Hash(canon.Of(withoutTitle(spans, b)...))
@@ -172,12 +175,15 @@ func (a *assembly) hash() {
 	a.readSigns(len(whole))
 	if own := p.OwnBlock(); own != nil && p.Signs.Shell && !a.drawn { // Its mathematics is in its scripts.
 		p.Hash = Digest(p.Hash + strings.Join(a.drawing.scripts, ""))
-		own.Hash, own.OwnHash, own.BodyHash = p.Hash, p.Hash, p.Hash
+		own.Hash = p.Hash
+		own.OwnHash = p.Hash
+		own.BodyHash = p.Hash
 	}
 }
 
 func (a *assembly) collectAnchors() {
-	p, ids := a.page, a.outline.IDs()
+	p := a.page
+	ids := a.outline.IDs()
 	p.Anchors = make([]Anchor, 0, len(ids))
 	for i, n := range ids {
 		if i == 0 || ids[i-1].ID != n.ID {

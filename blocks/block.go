@@ -165,10 +165,12 @@ func (p *Page) OwnBlock() *Block {
 
 // Clone returns a copy of the page that can go into another Index.
 func (p *Page) Clone() *Page {
-	clone, storage := *p, make([]Block, len(p.Blocks))
+	clone := *p
+	storage := make([]Block, len(p.Blocks))
 	clone.Blocks = make([]*Block, len(p.Blocks))
 	for i, b := range p.Blocks {
-		storage[i], clone.Blocks[i] = *b, &storage[i]
+		storage[i] = *b
+		clone.Blocks[i] = &storage[i]
 	}
 	return &clone
 }

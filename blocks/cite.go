@@ -106,7 +106,8 @@ func (c citer) ownerOfList(p *Page, l Hyperlink) *Block {
 // if it has none. The statement also keeps what its own box lists, where that is a definition or
 // the proof has a list of its own: those are what it takes to state it.
 func (c citer) citeFromProofs(lists []listed) {
-	proofs, hasList := map[*Block][]*Block{}, map[*Block]bool{}
+	proofs := map[*Block][]*Block{}
+	hasList := map[*Block]bool{}
 	for _, p := range c.pages {
 		for _, b := range p.Blocks {
 			if statement := c.Block(b.Statement); b.Kind == Proof && statement != nil && b.SameAs == "" {
@@ -143,7 +144,8 @@ func (c citer) citeFromProofs(lists []listed) {
 // innermost on, unless the target is its own. A statement's text leaves out its proof.
 func (p *Page) citing(from int, target *Block, samePage bool) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		inProof, inTarget := false, samePage && !target.IsStatement() && p.Holds(target, p.Blocks[from])
+		inProof := false
+		inTarget := samePage && !target.IsStatement() && p.Holds(target, p.Blocks[from])
 		aroundTarget := target.Parent // climbs in step with i
 		for i := from; i >= 0; i = p.Blocks[i].Parent {
 			b := p.Blocks[i]
@@ -151,11 +153,13 @@ func (p *Page) citing(from int, target *Block, samePage bool) iter.Seq[int] {
 				aroundTarget = p.Blocks[aroundTarget].Parent
 			}
 			related := b == target || i == aroundTarget || inTarget || target.Statement == b.Key
-			own, inOwnProof := samePage && related, inProof && b.IsStatement()
+			own := samePage && related
+			inOwnProof := inProof && b.IsStatement()
 			if !own && !inOwnProof && !yield(i) {
 				return
 			}
-			inProof, inTarget = inProof || b.Kind == Proof, inTarget && b != target
+			inProof = inProof || b.Kind == Proof
+			inTarget = inTarget && b != target
 		}
 	}
 }

@@ -46,7 +46,8 @@ func (k *keyTable) IsSlip(c Clash) bool {
 
 // crowded returns the page that has to give way if a clash comes from a.html beside a/index.html, or nil.
 func (k *keyTable) crowded(c Clash) *Page {
-	a, b := k.byPath[c.First.Page], k.byPath[c.Second.Page]
+	a := k.byPath[c.First.Page]
+	b := k.byPath[c.Second.Page]
 	switch {
 	case a == b, a.Scope != b.Scope, !strings.HasPrefix(c.First.Key, a.Scope+"/"):
 		return nil

@@ -99,7 +99,8 @@ func (g grouping) join(a, b *Block) {
 	if g.inDraft(a) || g.inDraft(b) {
 		return
 	}
-	a, b = g.root(a), g.root(b)
+	a = g.root(a)
+	b = g.root(b)
 	g.joined[a], g.joined[b] = a, a
 }
 
@@ -169,7 +170,8 @@ func (g grouping) joinShort(twins []*Block, length int) {
 // joinByNeighbour joins short statements that stand beside one text, if nothing else tells them apart.
 // A text that also stands beside others, as a setting that many pages repeat does, says nothing of them.
 func (g grouping) joinByNeighbour(twins []*Block, step int) {
-	neighbours, counts := map[*Block]string{}, map[string]int{}
+	neighbours := map[*Block]string{}
+	counts := map[string]int{}
 	for _, b := range twins {
 		if next := g.neighbour(b, step); next != nil && next.BodyHash != b.BodyHash && !next.Stock {
 			neighbours[b] = next.BodyHash
@@ -255,7 +257,8 @@ func (g grouping) twiceOnOnePage(twins []*Block) bool {
 // and the same of Lemma 3 have one hash, since a hash leaves numbers out. A copy that has merely lost some links stays with the rest.
 func (g grouping) partByCitations(twins []*Block) [][]*Block {
 	var parts [][]*Block
-	positions, counts := map[string]int{}, map[int]bool{}
+	positions := map[string]int{}
+	counts := map[int]bool{}
 	conflict := false
 	for _, b := range twins {
 		cited := g.linkedTexts(b)

@@ -45,7 +45,9 @@ func opensWithPlainHeading(n *dom.Node) bool {
 
 // WithDrawing returns the page with the blocks of a scan of what a browser drew from it.
 func (p *Page) WithDrawing(drawn *Page, sum string) *Page {
-	drawn.Drawing, drawn.DrawingSum, drawn.static = drawn.Hash, sum, p
+	drawn.Drawing = drawn.Hash
+	drawn.DrawingSum = sum
+	drawn.static = p
 	drawn.Sum, drawn.Signs = p.Sum, p.Signs
 
 	// A line of the drawing is none of the file's.

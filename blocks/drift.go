@@ -35,7 +35,8 @@ var field = regexp.MustCompile(`^- \*\*[^*:]{1,30}(?::\*\*|\*\*:|: )`)
 
 // sayings returns b's text after its title: what comes before its first field, and each passage from there on.
 func (g grouping) sayings(b *Block, labelled map[*Block]bool) (claim string, fields []string) {
-	p, links := g.byPath[b.Page], g.linksIn(b)
+	p := g.byPath[b.Page]
+	links := g.linksIn(b)
 	isLabelled := func(target *Block) bool { return labelled[target] }
 	for _, passage := range p.Passages(b) {
 		span := Span{Start: max(passage.Span.Start, min(b.TitleSpan.End, passage.Span.End)), End: passage.Span.End}

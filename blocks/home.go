@@ -41,7 +41,8 @@ func (g grouping) chooseHomes() {
 				same[b.BodyHash] = g.saysTheSame(b, home)
 			}
 			if b != home {
-				b.SameAs, b.Differs = home.Key, !same[b.BodyHash]
+				b.SameAs = home.Key
+				b.Differs = !same[b.BodyHash]
 			}
 		}
 	}
@@ -107,7 +108,8 @@ func count(holds bool) int {
 }
 
 func (c chooser) choose(group []*Block) *Block {
-	home, best := group[0], c.claim(group[0])
+	home := group[0]
+	best := c.claim(group[0])
 	for _, b := range group[1:] {
 		claim := c.claim(b)
 		order := slices.Compare(claim, best)
@@ -130,7 +132,8 @@ func (c chooser) compareVersions(a, b string) int {
 	if path.Base(a) != path.Base(b) {
 		return 0
 	}
-	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+	first := strings.Split(a, "/")
+	second := strings.Split(b, "/")
 	for i := range min(len(first), len(second)) {
 		if first[i] == second[i] {
 			continue

@@ -81,7 +81,8 @@ type namer struct {
 // a block which is put in takes none from a block with an id or a printed number.
 func (a *assembly) giveKeys() {
 	k := namer{a, make(map[string]bool, len(a.found)), map[string]int{}, map[*Block]int{}}
-	counts, ordinals := map[string]int{}, make([]int, len(a.found))
+	counts := map[string]int{}
+	ordinals := make([]int, len(a.found))
 	for i, found := range a.found {
 		counts[found.Kind]++
 		ordinals[i] = counts[found.Kind]
@@ -108,7 +109,10 @@ func (k namer) byID(b *Block, found *outline.Block, _ int) {
 	case k.exceptions.KeepExtension && onPage && k.exceptions.yields(key):
 		k.give(b, k.ownScope()+"/"+spell(found.ID))
 	case k.exceptions.yields(key) && found.Kind != Section, b.YieldsKey && k.taken[key]:
-		b.ID, found.ID, found.IDNode, found.Naming = "", "", nil, outline.ByCounter
+		b.ID = ""
+		found.ID = ""
+		found.IDNode = nil
+		found.Naming = outline.ByCounter
 	default:
 		k.give(b, key)
 	}

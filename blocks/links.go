@@ -60,7 +60,8 @@ func (t *pageTable) Links(b *Block) (links []Link) {
 }
 
 func (t *pageTable) linksIn(b *Block) []Hyperlink {
-	p, links := t.byPath[b.Page], slices.Clone(t.ownLinks(b))
+	p := t.byPath[b.Page]
+	links := slices.Clone(t.ownLinks(b))
 	for _, inner := range p.within(b) {
 		if p.Holds(b, inner) {
 			links = append(links, t.ownLinks(inner)...)

@@ -199,7 +199,8 @@ func (d *directory) called(text string) []*Block {
 		case c.block.Name == text && !c.block.IsSection():
 			return []*Block{d.Home(c.block)} // The spellings of x⁺ and x⁻ are the same, and their names are not.
 		case list == nil || c.rank < lowest:
-			list, lowest = []*Block{c.block}, c.rank
+			list = []*Block{c.block}
+			lowest = c.rank
 		case c.rank == lowest:
 			list = append(list, c.block)
 		}
@@ -241,7 +242,8 @@ func nearness(typed, name string) float64 {
 		return 0
 	}
 	covered := float64(min(len(typed), len(name))) / float64(max(len(typed), len(name)))
-	have, wanted := strings.Fields(name), strings.Fields(typed)
+	have := strings.Fields(name)
+	wanted := strings.Fields(typed)
 	last := wanted[len(wanted)-1]
 	switch missing := slices.ContainsFunc(wanted[:len(wanted)-1], func(w string) bool { return !slices.Contains(have, w) }); {
 	case !missing && slices.Contains(have, last):

@@ -60,7 +60,8 @@ func (n nameGiver) sectionName(b *Block) string {
 
 // statementName returns a statement's title, or where that is bare, the name that it is lent.
 func (n nameGiver) statementName(b *Block) string {
-	p, title := n.byPath[b.Page], n.titles[b.Page]
+	p := n.byPath[b.Page]
+	title := n.titles[b.Page]
 	isMain := n.main[p] == b
 	if isMain && title.label != "" && (b.hasBareTitle() || b.Title == title.name) {
 		return labelledName(title)
@@ -191,7 +192,8 @@ func (n nameGiver) labelOfOwnPage(b *Block) string {
 
 // sharing returns the lists of several blocks that have one key, each in the order of the list.
 func sharing[K comparable](list []*Block, key func(*Block) K) (lists [][]*Block) {
-	first, positions := make(map[K]*Block, len(list)), map[K]int{}
+	first := make(map[K]*Block, len(list))
+	positions := map[K]int{}
 	for _, b := range list {
 		switch k := key(b); {
 		case first[k] == nil:

@@ -29,7 +29,8 @@ func titlePages(site []*Page) map[string]pageTitle {
 	}
 	all := make(map[string]pageTitle, len(site))
 	for _, pages := range workspaces {
-		titles, headings := make([]string, len(pages)), map[string]int{}
+		titles := make([]string, len(pages))
+		headings := map[string]int{}
 		for i, p := range pages {
 			titles[i] = p.Title
 			headings[p.Heading]++

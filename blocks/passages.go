@@ -72,7 +72,8 @@ func (p *Page) cutAtBreaks(s Span) (pieces []Span) {
 		if at >= s.End {
 			break
 		}
-		pieces, s.Start = append(pieces, Span{Start: s.Start, End: at}), at
+		pieces = append(pieces, Span{Start: s.Start, End: at})
+		s.Start = at
 	}
 	return append(pieces, s)
 }
@@ -86,7 +87,8 @@ var (
 // PassageWith returns the passage of a block in which a quote starts. Only letters and digits
 // are compared, since a reader's selection has other spaces, marks and delimiters than the text.
 func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
-	passages, sought := p.Passages(b), lettersOf(quote)
+	passages := p.Passages(b)
+	sought := lettersOf(quote)
 	if sought == "" {
 		return Passage{}, ErrQuoteAbsent
 	}
@@ -96,10 +98,12 @@ func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
 		whole.WriteString(lettersOf(itemMarker.ReplaceAllString(passage.Text, "")))
 		ends[i] = whole.Len()
 	}
-	first, last := strings.Index(whole.String(), sought), strings.LastIndex(whole.String(), sought)
+	first := strings.Index(whole.String(), sought)
+	last := strings.LastIndex(whole.String(), sought)
 	if first < 0 { // The quote may be copied from the text, with its marker.
 		sought = lettersOf(itemMarker.ReplaceAllString(quote, ""))
-		first, last = strings.Index(whole.String(), sought), strings.LastIndex(whole.String(), sought)
+		first = strings.Index(whole.String(), sought)
+		last = strings.LastIndex(whole.String(), sought)
 	}
 	if first < 0 || sought == "" {
 		return Passage{}, ErrQuoteAbsent

@@ -151,7 +151,8 @@ func (g grouping) likeness(a, b *Block) float64 {
 	if a.BodyHash == b.BodyHash {
 		return 1
 	}
-	first, second := g.pairsOf(a), g.pairsOf(b)
+	first := g.pairsOf(a)
+	second := g.pairsOf(b)
 	shared := 0
 	for pair := range first {
 		if second[pair] {
@@ -163,7 +164,8 @@ func (g grouping) likeness(a, b *Block) float64 {
 
 func (g grouping) pairsOf(b *Block) map[string]bool {
 	if g.pairs[b.BodyHash] == nil {
-		pairs, list := map[string]bool{}, words.Split(g.byPath[b.Page].Body(b))
+		pairs := map[string]bool{}
+		list := words.Split(g.byPath[b.Page].Body(b))
 		for i := 1; i < len(list); i++ {
 			pairs[list[i-1]+" "+list[i]] = true
 		}

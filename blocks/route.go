@@ -56,7 +56,8 @@ func RouteName(route string) string {
 // AtRoute returns a scanner for what a page draws at a route. Its ids are the route's own, since every route may have the same.
 func (s *Scanner) AtRoute(route string) *Scanner {
 	at := *s
-	at.route, at.rules.PageScoped = route, []string{"*"}
+	at.route = route
+	at.rules.PageScoped = []string{"*"}
 	return &at
 }
 

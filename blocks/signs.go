@@ -86,7 +86,8 @@ func (d *drawing) addScript(script *dom.Node) {
 	case src == "":
 		d.scripts = append(d.scripts, source)
 	case !rendererScript.MatchString(src):
-		d.scripts, d.files = append(d.scripts, src), append(d.files, path.Base(src))
+		d.scripts = append(d.scripts, src)
+		d.files = append(d.files, path.Base(src))
 	}
 }
 

@@ -131,7 +131,9 @@ func sole(list []*Block) *Block {
 // folderSubjects returns the statement of each folder that is about one. Such a folder is named
 // after the label of a page in it, or has no other statement in it or below it.
 func folderSubjects(x *Index) map[string]*Block {
-	subjects, labelled, mixed := map[string]*Block{}, map[string]*Block{}, map[string]bool{".": true}
+	subjects := map[string]*Block{}
+	labelled := map[string]*Block{}
+	mixed := map[string]bool{".": true}
 	for _, p := range x.pages {
 		folder := path.Dir(p.Path)
 		var home *Block

@@ -82,7 +82,8 @@ type target struct {
 func (t *target) talk() plan.Talk { return plan.Read(t.Thread, t.entry) }
 
 func (o outside) newActing(cfg *config.Config, a Act) *acting {
-	a.Text, a.Question = strings.TrimSpace(a.Text), strings.TrimSpace(a.Question)
+	a.Text = strings.TrimSpace(a.Text)
+	a.Question = strings.TrimSpace(a.Question)
 	w := &acting{session: o.session(cfg, a.DryRun), Act: a, sent: Sent{URL: cfg.Comments.IssueURL(a.Thread)}}
 	w.byHand = true
 	w.allow(config.Live)

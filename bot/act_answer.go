@@ -24,7 +24,8 @@ func PublishAnswer(ctx context.Context, cfg *config.Config, a Act) (*Sent, error
 }
 
 func (w *acting) publishAnswer(ctx context.Context) (*Sent, error) {
-	w.sent.Note, w.sent.Erratum = true, w.Erratum
+	w.sent.Note = true
+	w.sent.Erratum = w.Erratum
 	w.allow(config.Publish)
 	if err := cmp.Or(notes.Check(w.Text), notes.CheckQuestion(w.Question)); err != nil {
 		return w.result(err)
@@ -46,7 +47,9 @@ func (w *acting) publish(ctx context.Context) error {
 	// An unfinished attempt keeps its own ID, so that correcting the words corrects that note.
 	corrects := answer.ID != ""
 	answer.ID = cmp.Or(answer.ID, fmt.Sprintf("%s-%d-%.4x", w.kind(), w.Thread, sha256.Sum256([]byte(answer.Key+"\n"+w.Text))))
-	answer.Text, answer.Question, answer.Erratum = w.Text, w.Question, w.Erratum
+	answer.Text = w.Text
+	answer.Question = w.Question
+	answer.Erratum = w.Erratum
 
 	exists, err := w.heedEarlierNotes(first, answer, corrects)
 	if err != nil {
@@ -106,7 +109,9 @@ func (w *acting) place(t *target, answer *journal.Answer) error {
 	if err != nil {
 		return err
 	}
-	answer.Key, answer.Hash, answer.Quote = pinned.Key, pinned.Hash, w.Quote
+	answer.Key = pinned.Key
+	answer.Hash = pinned.Hash
+	answer.Quote = w.Quote
 	// An erratum rests on its whole block, since the correction may be anywhere in that.
 	if w.Quote == "" && !w.WholeBlock && !w.Erratum {
 		answer.Quote = w.sharedPassage(answer.Key)
@@ -151,7 +156,9 @@ func (w *acting) heedEarlierNotes(t *target, answer *journal.Answer, corrects bo
 		case n.ID == answer.ID:
 			exists = true
 		case notice != nil && !corrects && repeats(answer, n):
-			answer.ID, answer.Quote, exists = n.ID, n.Passage, true
+			answer.ID = n.ID
+			answer.Quote = n.Passage
+			exists = true
 		case isLastWord && n.Key == answer.Key && !corrects && n.OpenErratum() == answer.Erratum:
 			return false, diag.Errorf("#%d has a note already: %q", t.Number, n.Excerpt()).
 				Fixf("`cg note edit %s` changes it, and `cg note add %s` adds another", n.Name(), n.Key)
@@ -180,7 +187,9 @@ func (w *acting) dropAnswerFile() error {
 // pushAnswer notes the attempt before it pushes, so that a run which is killed can be taken up.
 func (w *acting) pushAnswer(ctx context.Context, t *target, answer *journal.Answer, corrects bool) error {
 	if !w.DryRun {
-		answer.Public, answer.Command, answer.Time = false, w.Command, w.hub.Now()
+		answer.Public = false
+		answer.Command = w.Command
+		answer.Time = w.hub.Now()
 		t.entry.Answer = answer
 		if err := w.remember(); err != nil {
 			return err

@@ -59,7 +59,8 @@ func (w *acting) send(ctx context.Context) error {
 	case t.draft() != nil:
 		return w.withSavedText(ctx, replyFile, t.draft(), (*acting).sendDraft)
 	case talk.Waiting == nil && (last.Type == threads.Reply || last.Event == threads.Published):
-		w.sent.Already, w.sent.Note = true, last.Event == threads.Published
+		w.sent.Already = true
+		w.sent.Note = last.Event == threads.Published
 		return nil
 	case t.entry.Reply() != nil:
 		return diag.Errorf("#%d has moved on since its draft was written", t.Number).Fixf("if a comment still waits, `cg bot poll` drafts a new reply once that is due")
@@ -144,7 +145,8 @@ func (w *acting) discardDraft(context.Context) error {
 // decline sets a thread's drafted reply aside, and keeps the bot from writing another.
 func (s *session) decline(t *threads.Thread, e *journal.Thread) error {
 	d := e.TakeReply()
-	e.Declined, e.Discarded = plan.Basis(t), &d
+	e.Declined = plan.Basis(t)
+	e.Discarded = &d
 	return errors.Join(s.remember(), s.writeDraft(t.Number, replyFile, "", d.Text, d.Revised))
 }
 

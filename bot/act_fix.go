@@ -59,7 +59,8 @@ func (w *acting) fix(ctx context.Context, erratum notes.Note) (*Sent, error) {
 		if err != nil {
 			return err
 		}
-		w.sent.URL, w.sent.Text = correction.URL, tellCorrection(correction, w.Text)
+		w.sent.URL = correction.URL
+		w.sent.Text = tellCorrection(correction, w.Text)
 		if w.DryRun {
 			return nil
 		}

@@ -68,7 +68,8 @@ func (w *acting) pushHeld(ctx context.Context, t *target, d *journal.Draft) erro
 	case d.URL != "" && d.Text != w.Text:
 		return diag.Errorf("the note is on the page already, with its earlier text").Fixf("finish publishing that, and then edit the note")
 	case d.URL != "":
-		w.sent.Text, w.sent.URL = d.Text, noteURL(d.URL, commandedNoteID(t.Thread, d.To))
+		w.sent.Text = d.Text
+		w.sent.URL = noteURL(d.URL, commandedNoteID(t.Thread, d.To))
 		return nil
 	case !w.mode.AtLeast(config.Publish):
 		return diag.Errorf("a reader's note is published only in the mode %q", config.Publish).Fixf("run `cg bot mode publish`, or answer with `cg note publish %d`", t.Number)
@@ -94,7 +95,8 @@ func (w *acting) pushNote(ctx context.Context, note site.NewNote) error {
 	if err != nil {
 		return err
 	}
-	w.sent.Text, w.sent.Passage = note.Text, note.Quote
+	w.sent.Text = note.Text
+	w.sent.Passage = note.Quote
 	w.sent.URL = noteURL(outcome.Added[note.ID], note.ID)
 	return cmp.Or(outcome.Refused[note.ID], outcome.Waiting[note.ID])
 }

@@ -58,7 +58,8 @@ func (w *acting) offer(offer *Offer, fromReply bool) error {
 	}
 	switch {
 	case saved != "":
-		offer.Text, offer.Final = saved, w.isRetry(earlier, saved)
+		offer.Text = saved
+		offer.Final = w.isRetry(earlier, saved)
 		if fromReply && !offer.Final {
 			w.warnf("your unpublished text in %s is taken, and not the bot's reply; empty it to start again", diag.ShortPath(AnswerFile(w.cfg, t.Number)))
 		}
@@ -74,7 +75,8 @@ func (w *acting) offer(offer *Offer, fromReply bool) error {
 		return nil
 	}
 	if offer.Final {
-		offer.Question, offer.Erratum = earlier.Question, earlier.Erratum || w.Erratum
+		offer.Question = earlier.Question
+		offer.Erratum = earlier.Erratum || w.Erratum
 	}
 	answer, err := w.answerFor(t)
 	if err != nil || offer.Final {
@@ -103,7 +105,10 @@ func (w *acting) offerSharedNote(offer *Offer, fromReply bool) bool {
 	if id == "" || i < 0 {
 		return false
 	}
-	offer.Block, offer.Text, offer.Question, offer.Erratum = all[i].Key, all[i].Text, all[i].Question, all[i].OpenErratum()
+	offer.Block = all[i].Key
+	offer.Text = all[i].Text
+	offer.Question = all[i].Question
+	offer.Erratum = all[i].OpenErratum()
 	offer.Quote, offer.WholeBlock = "", true
 	offer.Final, offer.Already = true, false
 	return true

@@ -115,7 +115,8 @@ func (p *poll) failed(ctx context.Context, a *plan.Action, t *threads.Thread, e 
 }
 
 func (p *poll) label(ctx context.Context, t *threads.Thread) error {
-	e, label := p.journal.Threads[t.Number], t.Block.Label
+	e := p.journal.Threads[t.Number]
+	label := t.Block.Label
 	// A label that has passed to another block, or one of cg's own that names another, would list the thread there.
 	stray := t.StrayLabel()
 	if other := p.site.Labelled(e.Label); stray == "" && e.OwnsLabel && other != nil && other.Key != t.Block.Key {

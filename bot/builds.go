@@ -57,7 +57,8 @@ func (p *poll) push(ctx context.Context, add []site.NewNote, refresh bool) (*sit
 // checkBuild notices a build that has failed or hangs, and asks for another. It never fails
 // the poll: a token may lack the right to see builds, and all else is tried again next time.
 func (p *poll) checkBuild(ctx context.Context) {
-	repo, now := p.cfg.PublicRepo(), p.hub.Now()
+	repo := p.cfg.PublicRepo()
+	now := p.hub.Now()
 	if repo == "" {
 		p.health.Build = nil
 		return
@@ -70,7 +71,9 @@ func (p *poll) checkBuild(ctx context.Context) {
 	case err != nil && !github.Refused(err), build.State == github.Building:
 		return
 	case build.Problem() == "":
-		p.health.Build, p.health.Rebuilds, p.health.BuildChecked = nil, 0, now
+		p.health.Build = nil
+		p.health.Rebuilds = 0
+		p.health.BuildChecked = now
 		return
 	}
 
@@ -113,7 +116,8 @@ func (p *poll) rebuild(ctx context.Context, repo string, failed github.Build) {
 	p.countBuild()
 	step := Step{Action: "rebuild", Reason: failed.Problem(), Outcome: Done}
 	if err := p.requestBuild(ctx, repo); err != nil {
-		step.Outcome, step.Detail = Failed, err.Error()
+		step.Outcome = Failed
+		step.Detail = err.Error()
 	}
 	p.report.Steps = append(p.report.Steps, step)
 }

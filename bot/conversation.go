@@ -46,7 +46,9 @@ type Unsent struct {
 
 // Conversation adds the texts in local/drafts/ to a thread as Inspect found it.
 func (s ThreadState) Conversation(cfg *config.Config) *Conversation {
-	t, e, number := s.Thread, s.entry, s.Number
+	t := s.Thread
+	e := s.entry
+	number := s.Number
 	c := &Conversation{ThreadState: s, Seen: seenOf(t), Quote: t.Quote(), Address: t.Address(cfg.Site.URL)}
 	for i := range t.Comments {
 		c.Remarks = append(c.Remarks, c.remark(&t.Comments[i]))
@@ -62,7 +64,8 @@ func (s ThreadState) Conversation(cfg *config.Config) *Conversation {
 		}
 		return &Unsent{Text: text, Time: d.Time, Edited: text != d.Text}
 	}
-	c.Draft, c.Held = unsent(replyFile, fittingReply(t, *c.talk, e)), unsent(noteFile, releasable(*c.talk, e))
+	c.Draft = unsent(replyFile, fittingReply(t, *c.talk, e))
+	c.Held = unsent(noteFile, releasable(*c.talk, e))
 	if c.Held != nil {
 		c.Held.By, c.Held.Kind = voiceOf(t, e.Note)
 	}
@@ -74,9 +77,12 @@ func (s ThreadState) remark(c *threads.Comment) Remark {
 	r := Remark{Said: said(s.Thread, c), ID: c.ID, Role: answerer(c), Command: c.Command, Waits: s.waitsFor(c)}
 	switch {
 	case c.Marker.Type == threads.Reply:
-		r.By, r.Text, r.ForNote = "", c.Text(), forNote(s.Thread, c)
+		r.By = ""
+		r.Text = c.Text()
+		r.ForNote = forNote(s.Thread, c)
 	case c.Marker.Type != "":
-		r.Role, r.Text = "", c.Text()
+		r.Role = ""
+		r.Text = c.Text()
 	case c.Author.Bot:
 		r.Role = ByBot
 	case c.Spoken():

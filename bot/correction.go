@@ -24,7 +24,8 @@ func tellCorrection(c *site.Correction, explanation string) string {
 	}
 	room := longestChange
 	for _, e := range c.Edits {
-		before, after := onlyIn(e.Before, e.After), onlyIn(e.After, e.Before)
+		before := onlyIn(e.Before, e.After)
+		after := onlyIn(e.After, e.Before)
 		room -= len(e.Name) + len(before) + len(after)
 		if room < 0 {
 			break
@@ -61,7 +62,8 @@ func sentences(markdown string) []string {
 			for _, m := range sentenceBreak.FindAllStringSubmatchIndex(segment.Source, -1) {
 				to := max(m[2], m[4])
 				list[len(list)-1] += segment.Source[from:to]
-				list, from = append(list, ""), to
+				list = append(list, "")
+				from = to
 			}
 		}
 		list[len(list)-1] += segment.Source[from:]

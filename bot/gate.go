@@ -29,9 +29,13 @@ func (s *session) may(mode config.Mode, what string) error {
 
 // setLabel adds or removes a block's label, or needs-maintainer.
 func (s *session) setLabel(ctx context.Context, t *threads.Thread, label string, on bool) error {
-	mode, color, description := config.Mirror, "ededed", t.Block.Key
+	mode := config.Mirror
+	color := "ededed"
+	description := t.Block.Key
 	if label == threads.NeedsMaintainer {
-		mode, color, description = config.Live, "d93f0b", "Waits for the maintainer's own answer"
+		mode = config.Live
+		color = "d93f0b"
+		description = "Waits for the maintainer's own answer"
 	}
 	err := s.may(mode, "change the label "+label)
 	switch {

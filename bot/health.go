@@ -113,7 +113,8 @@ func (p *poll) announceStop(ctx context.Context, failure error) {
 	case offline, errors.Is(cause, context.Canceled):
 		return // A laptop is often offline, and its owner knows.
 	case cause == nil:
-		p.health.StoppedPolls, p.health.StopTold = 0, time.Time{}
+		p.health.StoppedPolls = 0
+		p.health.StopTold = time.Time{}
 		return
 	}
 	p.health.StoppedPolls++

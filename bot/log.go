@@ -38,13 +38,16 @@ func readPolls(cfg *config.Config) Polls {
 
 // record keeps how a poll ended, and appends its lines to the log.
 func record(cfg *config.Config, report *Report, failure error) error {
-	p, lines := readPolls(cfg), report.lines()
-	p.Last, p.Failure = time.Now().UTC().Truncate(time.Second), ""
+	p := readPolls(cfg)
+	lines := report.lines()
+	p.Last = time.Now().UTC().Truncate(time.Second)
+	p.Failure = ""
 	if failure != nil {
 		p.Failure = logLine(failure.Error())
 		lines = append(lines, "failed: "+p.Failure)
 	} else {
-		p.LastSuccess, p.LeftTo = p.Last, report.LeftTo
+		p.LastSuccess = p.Last
+		p.LeftTo = report.LeftTo
 	}
 	data, err := json.Marshal(p)
 	if err := errors.Join(err, cfg.MakeLocal()); err != nil {

@@ -32,7 +32,8 @@ type machine struct {
 // outlasts the loss of local/ and a move of the folder, and is not copied with it. A workflow
 // has a new folder for each run, and goes by its repository.
 func thisMachine(cfg *config.Config) (machine, error) {
-	name, identity := "GitHub Actions", os.Getenv("GITHUB_REPOSITORY")
+	name := "GitHub Actions"
+	identity := os.Getenv("GITHUB_REPOSITORY")
 	if os.Getenv("GITHUB_ACTIONS") == "" {
 		var folder syscall.Stat_t
 		if err := syscall.Stat(cfg.Dir, &folder); err != nil {

@@ -39,7 +39,8 @@ func (f *modelFailure) Unwrap() error { return f.error }
 
 // allowance returns how many calls may be made for a reader now, or why none may.
 func (p *poll) allowance(reader threads.Person) (int, error) {
-	bot, now := p.cfg.Bot, p.hub.Now()
+	bot := p.cfg.Bot
+	now := p.hub.Now()
 	spent := p.journal.Reader(reader.ID).Spent(now)
 	switch pause := p.journal.Pause; {
 	case now.Before(pause.Until):

@@ -155,7 +155,8 @@ func stateOf(t *threads.Thread, e *journal.Thread) ThreadState {
 		s.ToSettle, s.SettleSince = true, c.Created
 	}
 	if c := talk.Answer; c != nil {
-		s.Answered, s.AnsweredBy = c.Created, answerer(c)
+		s.Answered = c.Created
+		s.AnsweredBy = answerer(c)
 	}
 	return s
 }

@@ -110,7 +110,8 @@ func (p *poll) run(ctx context.Context) error {
 		}
 		return nil
 	}
-	chores, tried := 0, map[int64]bool{}
+	chores := 0
+	tried := map[int64]bool{}
 	for _, a := range actions {
 		spent := chores >= mostChores || p.hub.Busy()
 		if a.Kind == plan.Label || a.Kind == plan.Close {
@@ -158,7 +159,8 @@ func (p *poll) step(ctx context.Context, a plan.Action, do func(context.Context,
 	if p.halted || p.stalled[a.Thread] {
 		return
 	}
-	r, err := result{outcome: Planned}, p.awaitPages(a)
+	r := result{outcome: Planned}
+	err := p.awaitPages(a)
 	switch {
 	case err != nil:
 	case p.dryRun:
@@ -185,7 +187,8 @@ func (p *poll) setback(ctx context.Context, a plan.Action, err error) result {
 	}
 	if wait, ok := errors.AsType[*waits](err); ok {
 		if wait.pause != nil && !p.dryRun && p.pause == nil {
-			p.failures, p.pause = append(p.failures, err), err
+			p.failures = append(p.failures, err)
+			p.pause = err
 		}
 		return result{Waits, err.Error()}
 	}

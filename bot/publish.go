@@ -44,7 +44,8 @@ func (p *poll) note(ctx context.Context, a *plan.Action, t *threads.Thread, e *j
 	case a.Kind == plan.Refuse, !noteFits(t, e, a.To):
 		return movedOn, nil
 	case e.Note.Text == "" && e.Note.URL == "":
-		a.Kind, a.Reason = plan.Refuse, "the thread holds nothing yet that would make a note"
+		a.Kind = plan.Refuse
+		a.Reason = "the thread holds nothing yet that would make a note"
 		return done, p.refuse(ctx, t, e, a.To, a.Reason, e.Note.Flagged)
 	case a.Kind == plan.Hold:
 		m := threads.Marker{Type: threads.Notice, Event: threads.Held, To: a.To, Flagged: e.Note.Flagged}
@@ -100,7 +101,8 @@ func (p *poll) draftNote(ctx context.Context, a *plan.Action, t *threads.Thread,
 
 // saveNote makes a draft the thread's one note that is not published yet.
 func (s *session) saveNote(t *threads.Thread, e *journal.Thread, d *journal.Draft) error {
-	d.Basis, d.Time = plan.Basis(t), s.hub.Now()
+	d.Basis = plan.Basis(t)
+	d.Time = s.hub.Now()
 	if b := s.site.Block(t.Block.Key); b != nil {
 		d.Hash = b.Hash
 	}
@@ -202,7 +204,8 @@ func (p *poll) tell(ctx context.Context, a *plan.Action, b *batch) (result, erro
 		return done, p.announceNote(ctx, t, e)
 	}
 	p.warnf("the note of #%d was refused: %v", t.Number, b.outcome.Refused[commandedNoteID(t, e.Note.To)])
-	a.Kind, a.Reason = plan.Refuse, "the note could not be put under its block, so the maintainer has been called"
+	a.Kind = plan.Refuse
+	a.Reason = "the note could not be put under its block, so the maintainer has been called"
 	return done, p.refuse(ctx, t, e, a.To, a.Reason, true)
 }
 
@@ -232,9 +235,11 @@ func (p *poll) pushOnce(ctx context.Context, add []site.NewNote) (*site.Outcome,
 // announceNote ends a /publish whose note is on the page.
 func (s *session) announceNote(ctx context.Context, t *threads.Thread, e *journal.Thread) error {
 	m := threads.Marker{Type: threads.Notice, Event: threads.Published, To: e.Note.To, Note: commandedNoteID(t, e.Note.To)}
-	news, introduction := "This thread is now a reader note", "A model drafted it (AI · unverified):"
+	news := "This thread is now a reader note"
+	introduction := "A model drafted it (AI · unverified):"
 	if command := plan.Comment(t, m.To); command != nil && plan.IsAuthorsCommand(t, command) {
-		news, introduction = "The answer of "+command.Author.Login+" is now a note", "It says:"
+		news = "The answer of " + command.Author.Login + " is now a note"
+		introduction = "It says:"
 	}
 	text := fmt.Sprintf("%s, [under its block](%s). %s", news, noteURL(e.Note.URL, m.Note), showsSoon)
 	closing, err := s.conclude(ctx, t, e, &m)
@@ -245,8 +250,10 @@ func (s *session) announceNote(ctx context.Context, t *threads.Thread, e *journa
 	if err := s.answer(ctx, t, e, m, text); err != nil {
 		return err
 	}
-	published, revised := e.Note.Text, e.Note.Revised
-	e.Note, e.Closing = nil, journal.Closing{}
+	published := e.Note.Text
+	revised := e.Note.Revised
+	e.Note = nil
+	e.Closing = journal.Closing{}
 	return errors.Join(s.writeDraft(t.Number, noteFile, "", published, revised), s.remember())
 }
 

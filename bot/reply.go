@@ -80,7 +80,9 @@ func (s *session) replyRequest(t *threads.Thread, talk plan.Talk) compose.ReplyR
 	}
 	for i := range t.Comments {
 		if c, post := &t.Comments[i], &request.Thread.Posts[i]; slices.Contains(talk.Waiting, c) {
-			request.Turn, post.Waits, post.Edited = i, true, !t.Reworded(c).IsZero()
+			request.Turn = i
+			post.Waits = true
+			post.Edited = !t.Reworded(c).IsZero()
 		}
 	}
 	for _, other := range s.mirror.All() {
@@ -114,10 +116,13 @@ func (s *session) forGitHubAfter(t *threads.Thread, id int64, text string) strin
 
 // postReply posts a text as the saved reply, which the caller has just found to fit.
 func (s *session) postReply(ctx context.Context, t *threads.Thread, e *journal.Thread, text string) error {
-	d, talk := e.Reply(), plan.Read(t, e)
+	d := e.Reply()
+	talk := plan.Read(t, e)
 	m := threads.Marker{Type: threads.Reply, To: d.To, Flagged: d.Flagged, Heard: talk.Heard()}
 	if text == "" {
-		m.Type, m.Event, text = threads.Notice, threads.Referred, "This is for the maintainer to answer, and has been passed on."
+		m.Type = threads.Notice
+		m.Event = threads.Referred
+		text = "This is for the maintainer to answer, and has been passed on."
 	}
 	if err := s.answer(ctx, t, e, m, text); err != nil {
 		return err

@@ -56,10 +56,12 @@ func (p *poll) summariseDue(ctx context.Context, reader threads.Person) error {
 }
 
 func (s *session) summarise(ctx context.Context, reader threads.Person, ask func(compose.SummaryRequest) (compose.Result, error)) error {
-	request, summary := compose.SummaryRequest{Login: reader.Login}, readers.Summary{Login: reader.Login, Updated: s.hub.Now()}
+	request := compose.SummaryRequest{Login: reader.Login}
+	summary := readers.Summary{Login: reader.Login, Updated: s.hub.Now()}
 	for _, t := range s.mirror.All() {
 		if t.Author().ID == reader.ID {
-			request.Threads, summary.Threads = append(request.Threads, forModel(t)), append(summary.Threads, t.Number)
+			request.Threads = append(request.Threads, forModel(t))
+			summary.Threads = append(summary.Threads, t.Number)
 		}
 	}
 	result, err := ask(request)
@@ -81,7 +83,8 @@ func (s *session) summarise(ctx context.Context, reader threads.Person, ask func
 		}
 	}
 	entry := s.journal.Reader(reader.ID)
-	entry.Login, entry.Failures = reader.Login, 0
+	entry.Login = reader.Login
+	entry.Failures = 0
 	return s.remember()
 }
 

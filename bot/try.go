@@ -92,7 +92,8 @@ func Try(ctx context.Context, cfg *config.Config, q Question) (*Trial, error) {
 }
 
 func (t *Trial) show(prompt compose.Prompt, err error) error {
-	t.System, t.Prompt = prompt.System, prompt.Prompt
+	t.System = prompt.System
+	t.Prompt = prompt.Prompt
 	for _, r := range prompt.Reasons {
 		t.Parts = append(t.Parts, Part{r.Part, r.What, r.Why, r.Bytes})
 	}
@@ -100,6 +101,7 @@ func (t *Trial) show(prompt compose.Prompt, err error) error {
 }
 
 func (t *Trial) answer(result compose.Result, err error) error {
-	t.Reply, t.NeedsMaintainer = result.Text, result.NeedsMaintainer
+	t.Reply = result.Text
+	t.NeedsMaintainer = result.NeedsMaintainer
 	return err
 }

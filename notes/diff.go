@@ -29,7 +29,8 @@ func (c Change) Diff() string {
 
 // PlainDiff is Diff for a terminal or a row, with formulas spelt in Unicode. Where that would hide the edit, they stay TeX.
 func (c Change) PlainDiff() worddiff.Line {
-	before, after := worddiff.WithoutMarkup(c.renumbered()), worddiff.WithoutMarkup(c.After)
+	before := worddiff.WithoutMarkup(c.renumbered())
+	after := worddiff.WithoutMarkup(c.After)
 	if line := worddiff.LineOf(Plain(before), Plain(after)); line != nil {
 		return line
 	}
@@ -50,7 +51,8 @@ var titleNumber = regexp.MustCompile(`^([#* ]+\pL*\s*|\pL+\s+)\d+(?:\.\d+)*`)
 
 // renumbered returns the earlier text with today's number in its title, since a new number is no change.
 func (c Change) renumbered() string {
-	was, is := titleNumber.FindStringSubmatch(c.Before), titleNumber.FindStringSubmatch(c.After)
+	was := titleNumber.FindStringSubmatch(c.Before)
+	is := titleNumber.FindStringSubmatch(c.After)
 	if was == nil || is == nil || was[1] != is[1] || !strings.Contains(c.Title, strings.TrimLeft(is[0], "#* ")) {
 		return c.Before
 	}

@@ -116,7 +116,8 @@ func (p *parser) note(key string) (Note, error) {
 	start := p.lineAt(p.InputOffset())
 	seen := make([]string, 0, 32)
 	for p.PeekKind() != '}' {
-		name, line := p.name(), p.lineAt(p.InputOffset())
+		name := p.name()
+		line := p.lineAt(p.InputOffset())
 		value, _ := p.ReadValue()
 		if slices.Contains(seen, name) {
 			return n, p.fail(line, fmt.Sprintf("the note has %q twice", name), "delete one")

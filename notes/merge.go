@@ -27,9 +27,13 @@ const (
 // common. With no base, every note is an addition. If keep is Neither and there are
 // conflicts, merged is not to be used. Only words conflict: pins are merged on their own.
 func Merge(base, local, branch []Note, keep Side) (merged []Note, conflicts []Conflict) {
-	inBase, inLocal, inBranch := byID(base), byID(local), byID(branch)
+	inBase := byID(base)
+	inLocal := byID(local)
+	inBranch := byID(branch)
 	settle := func(id string) {
-		b, l, r := inBase[id], inLocal[id], inBranch[id]
+		b := inBase[id]
+		l := inLocal[id]
+		r := inBranch[id]
 		winner := l
 		switch {
 		case sameWords(l, r), sameWords(r, b):
@@ -69,13 +73,15 @@ func (n *Note) mergePins(base, local, branch *Note) {
 		from = branch
 	}
 	n.Pin = from.Joined(local.Pin, branch.Pin)
-	n.ChangesFile, n.changes = from.ChangesFile, from.changes
+	n.ChangesFile = from.ChangesFile
+	n.changes = from.changes
 }
 
 // Difference returns the notes of after that before lacks or has otherwise, and those of
 // before that after lacks.
 func Difference(before, after []Note) (added, edited, removed []Note) {
-	was, is := byID(before), byID(after)
+	was := byID(before)
+	is := byID(after)
 	for _, n := range after {
 		if old := was[n.ID]; old == nil {
 			added = append(added, n)

@@ -36,15 +36,19 @@ func Publish(site *pin.Site, branch pin.Branch, list, onBranch []Note, results, 
 		results[i].Pin = pins[len(list)+i]
 		results[i].judge()
 	}
-	shown, published := new(changeFiles), make([]Note, len(list))
+	shown := new(changeFiles)
+	published := make([]Note, len(list))
 	for i, n := range list {
 		if n.Fixed != "" {
 			published[i] = n.unpinned()
 			continue
 		}
-		n.Pin, n.ChangesFile, n.changes = pins[i], "", nil
+		n.Pin = pins[i]
+		n.ChangesFile = ""
+		n.changes = nil
 		if was := earlier[n.ID]; was != nil && n.Stale != pin.Orphaned {
-			n.ChangesFile, n.changes = was.ChangesFile, was.changes
+			n.ChangesFile = was.ChangesFile
+			n.changes = was.changes
 		}
 		published[i] = n.placed(site, shown)
 	}
@@ -67,7 +71,9 @@ func (n Note) placed(site *pin.Site, shown *changeFiles) Note {
 // unpinned returns a corrected erratum, which stands only in the list of notes and which nothing marks.
 func (n Note) unpinned() Note {
 	n.Pin = pin.Pin{Key: n.Key, Page: n.Page, Rev: n.Rev, Hash: n.Hash, BlockTitle: n.BlockTitle}
-	n.Statement, n.ChangesFile, n.changes = "", "", nil
+	n.Statement = ""
+	n.ChangesFile = ""
+	n.changes = nil
 	return n
 }
 

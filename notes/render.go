@@ -27,7 +27,8 @@ func Render(list []Note) {
 	for i := range list {
 		sum := fnv.New64a() // the script has to check it, and has no room for a better one
 		_, _ = sum.Write([]byte(list[i].Text))
-		list[i].HTML, list[i].HTMLFor = HTML(list[i].Text), fmt.Sprintf("%016x", sum.Sum64())
+		list[i].HTML = HTML(list[i].Text)
+		list[i].HTMLFor = fmt.Sprintf("%016x", sum.Sum64())
 	}
 }
 

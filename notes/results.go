@@ -54,7 +54,8 @@ type Run struct {
 // Record takes in a run on a block. The result must be placed, or else new.
 func (r *Result) Record(site *pin.Site, b *blocks.Block, run Run) {
 	if r.ID == "" {
-		r.Check, r.ID = run.Check, derivedID(Note{Pin: pin.Pin{Key: b.Key + " " + run.Check}, Date: run.Time.String()}, 0)
+		r.Check = run.Check
+		r.ID = derivedID(Note{Pin: pin.Pin{Key: b.Key + " " + run.Check}, Date: run.Time.String()}, 0)
 	}
 	// A check that was written for another text may pass without testing this one.
 	rewritten := run.Files != r.Files
@@ -66,9 +67,13 @@ func (r *Result) Record(site *pin.Site, b *blocks.Block, run Run) {
 		r.Pin = site.Pin(b)
 	}
 	if proves {
-		r.Files, r.Altered, r.Date = run.Files, false, run.Time.Format(time.DateOnly)
+		r.Files = run.Files
+		r.Altered = false
+		r.Date = run.Time.Format(time.DateOnly)
 	}
-	r.Ran, r.By, r.State = run.Time.UTC(), run.By, Failed
+	r.Ran = run.Time.UTC()
+	r.By = run.By
+	r.State = Failed
 	if run.Passed {
 		r.State = Proven
 		r.judge()
@@ -135,7 +140,8 @@ func outgoingResults(site *pin.Site, list, onBranch []Result) (results []Result,
 		default:
 			continue
 		}
-		results, pins = append(results, r), append(pins, o)
+		results = append(results, r)
+		pins = append(pins, o)
 	}
 	return results, pins
 }
@@ -151,7 +157,9 @@ func resultsByID(list []Result) map[string]*Result {
 // MergeResults joins two copies. Nobody edits a result, so the later run is right. The pins of one run are merged as a note's are.
 func MergeResults(base, local, branch []Result) []Result {
 	merged := latest(slices.Concat(local, branch), func(r Result) string { return r.ID })
-	inBase, inLocal, inBranch := resultsByID(base), resultsByID(local), resultsByID(branch)
+	inBase := resultsByID(base)
+	inLocal := resultsByID(local)
+	inBranch := resultsByID(branch)
 	for i, r := range merged {
 		l, b := inLocal[r.ID], inBranch[r.ID]
 		if l == nil || b == nil {

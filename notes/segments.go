@@ -44,7 +44,8 @@ func Segments(markdown string) (list []Segment) {
 			list = append(list, Segment{Source: markdown[start:at]})
 		}
 		at += len(s.Source)
-		list, start = append(list, s), at
+		list = append(list, s)
+		start = at
 	}
 	if start < len(markdown) {
 		list = append(list, Segment{Source: markdown[start:]})
@@ -79,7 +80,8 @@ func segmentAt(text string, at int) (s Segment, skip int) {
 		skip = 1
 		switch {
 		case strings.HasPrefix(rest, "$$"):
-			s, skip = between(rest, "$$", "$$", DisplayFormula), 2
+			s = between(rest, "$$", "$$", DisplayFormula)
+			skip = 2
 		case strings.HasPrefix(rest, "$`"):
 			s = between(rest, "$`", "`$", InlineFormula)
 		default:

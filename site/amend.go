@@ -98,7 +98,8 @@ func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, erro
 		m.out.Refreshed = err == nil && m.Refresh != nil
 		return m.out, err
 	}
-	m.out.Commit, m.out.Refreshed = e.Commit, m.Refresh != nil && e.Commit != ""
+	m.out.Commit = e.Commit
+	m.out.Refreshed = m.Refresh != nil && e.Commit != ""
 	m.out.Warnings = append(m.out.Warnings, e.ForeignScript(state)...)
 	if err := m.follow(e); err != nil {
 		m.out.Warnings = append(m.out.Warnings, diag.Warnf("gh-pages/ does not have the branch's notes yet: %v", err))
@@ -140,7 +141,9 @@ func (m *amend) isRefreshDue(state *notestore.State) bool {
 }
 
 func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error) {
-	m.out.Added, m.out.Refused, m.out.Waiting = map[string]string{}, map[string]error{}, map[string]error{}
+	m.out.Added = map[string]string{}
+	m.out.Refused = map[string]error{}
+	m.out.Waiting = map[string]error{}
 	site := m.published.Index
 	output.Date(site, b.Revs(site), output.RevsOnDisk(m.cfg, site))
 	if m.Refresh != nil {
@@ -217,7 +220,8 @@ func (m *amend) withNotes(b *public.Branch) notestore.Set {
 		if i >= 0 {
 			list = slices.Delete(list, i, i+1)
 		}
-		list, m.out.Added[a.ID] = append(list, n), m.cfg.Site.URL+block.Href()
+		list = append(list, n)
+		m.out.Added[a.ID] = m.cfg.Site.URL + block.Href()
 	}
 	set.Notes = list
 	return set

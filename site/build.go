@@ -93,7 +93,8 @@ func (b *build) read(ctx context.Context) (err error) {
 	var loading errgroup.Group
 	loading.Go(func() (err error) {
 		b.cache = output.LoadCache(b.cfg)
-		if b.store, err = notestore.Load(b.cfg); err == nil {
+		b.store, err = notestore.Load(b.cfg)
+		if err == nil {
 			b.cache.Render(b.store.Notes)
 		}
 		return err
@@ -165,7 +166,8 @@ func (b *build) write(ctx context.Context) error {
 		}
 	}
 	b.report.Written += written
-	b.report.Counts, b.report.Moves = count(b.pages, b.store.Notes), moves(before, b.store.Notes)
+	b.report.Counts = count(b.pages, b.store.Notes)
+	b.report.Moves = moves(before, b.store.Notes)
 	b.report.Warnings = append(b.pages.Summary(), unpinned(b.cfg, b.store.Notes)...)
 	return nil
 }

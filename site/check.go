@@ -31,11 +31,13 @@ func Check(ctx context.Context, cfg *config.Config, opts CheckOptions) (Counts, 
 	}
 	w, err := notestore.Load(cfg)
 	if err != nil {
-		found, w = append(found, diag.From(err)...), &notestore.Working{State: new(notestore.State)}
+		found = append(found, diag.From(err)...)
+		w = &notestore.Working{State: new(notestore.State)}
 	}
 	output.Date(pages.Index, output.RevsOnDisk(cfg, pages.Index))
 	if opts.Generated && found == nil {
-		if found, err = (output.Generator{Config: cfg, Site: pages.Graph, Set: w.Ready(pages.Site), Stored: output.OnDisk(cfg)}).Differences(ctx); err != nil {
+		found, err = (output.Generator{Config: cfg, Site: pages.Graph, Set: w.Ready(pages.Site), Stored: output.OnDisk(cfg)}).Differences(ctx)
+		if err != nil {
 			return Counts{}, nil, err
 		}
 	}
@@ -57,7 +59,8 @@ func pagesToCheck(ctx context.Context, cfg *config.Config, published bool) (*Pag
 			return nil, err
 		}
 		defer release()
-		if folder, err = source.Fetch(ctx, cfg); err != nil {
+		folder, err = source.Fetch(ctx, cfg)
+		if err != nil {
 			return nil, err
 		}
 	}

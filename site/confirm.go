@@ -28,7 +28,8 @@ func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key s
 		return nil, err
 	}
 	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
-		set, confirmed = set.Migrated(pages.Site), nil
+		set = set.Migrated(pages.Site)
+		confirmed = nil
 		for _, name := range which {
 			i, err := findNote(set.Notes, name)
 			if err == nil {
@@ -52,7 +53,9 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.No
 		return nil, nil, err
 	}
 	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
-		set, confirmed, warnings = set.Migrated(pages.Site), nil, nil
+		set = set.Migrated(pages.Site)
+		confirmed = nil
+		warnings = nil
 		for i, n := range notes.Place(pages.Site, set.Notes) {
 			if n.Stale == pin.Current {
 				continue
@@ -67,7 +70,8 @@ func ConfirmStale(ctx context.Context, cfg *config.Config) (confirmed []notes.No
 				warnings = append(warnings, diag.Warnf("%s, so %s is not confirmed", why.Message, n).Fixf("%s", why.Fix))
 				continue
 			}
-			set.Notes[i], confirmed = n, append(confirmed, n)
+			set.Notes[i] = n
+			confirmed = append(confirmed, n)
 		}
 		return set, nil
 	})
@@ -84,7 +88,8 @@ func confirm(n *notes.Note, pages *Pages, key string) error {
 			return err
 		}
 		if named != j.Block {
-			other, j.WaitsFor = named, pages.WaitsFor(named)
+			other = named
+			j.WaitsFor = pages.WaitsFor(named)
 		}
 	}
 	switch {

@@ -74,7 +74,8 @@ type deploy struct {
 }
 
 func (d *deploy) readNotes(context.Context) (err error) {
-	if d.store, err = notestore.Load(d.cfg); err != nil {
+	d.store, err = notestore.Load(d.cfg)
+	if err != nil {
 		return err
 	}
 	if d.store.NotesFor != d.cfg.Public.URL && !d.opts.Adopt {
@@ -105,7 +106,8 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 		return err
 	}
 	d.listing = found
-	if d.drafts, err = found.Drafts(ctx); err != nil {
+	d.drafts, err = found.Drafts(ctx)
+	if err != nil {
 		return diag.Errorf("cannot tell which pages git ignores, and those must stay private: %v", err).Fixf("make `git status` work in the site's folder")
 	}
 	if !d.opts.DryRun {
@@ -113,7 +115,8 @@ func (d *deploy) readWorkingPages(ctx context.Context) error {
 			return err
 		}
 	}
-	if d.pages, err = sound(found.WithoutDrafts().Scan(ctx)); err != nil {
+	d.pages, err = sound(found.WithoutDrafts().Scan(ctx))
+	if err != nil {
 		return err
 	}
 	d.working = d.pages
@@ -136,10 +139,12 @@ func (d *deploy) push(ctx context.Context) (err error) {
 		if err != nil {
 			return nil, err
 		}
-		if d.broughtHome, err = d.toBringHome(ctx, b, merged); err != nil {
+		d.broughtHome, err = d.toBringHome(ctx, b, merged)
+		if err != nil {
 			return nil, err
 		}
-		merged, d.offered = merged.Without(d.broughtHome), d.offered.Without(d.broughtHome)
+		merged = merged.Without(d.broughtHome)
+		d.offered = d.offered.Without(d.broughtHome)
 		output.Date(site, b.Revs(site), output.RevsOnDisk(d.cfg, site))
 		if d.opts.Adopt {
 			merged = merged.Adopted(d.pages.Site)
@@ -165,7 +170,8 @@ func (d *deploy) checkPages(b *public.Branch) error {
 }
 
 func (d *deploy) merge(b *public.Branch) (_ notestore.Set, err error) {
-	if d.offered, err = d.offer(b); err != nil {
+	d.offered, err = d.offer(b)
+	if err != nil {
 		return d.offered, err
 	}
 	merged, err := b.Merge(d.offered, d.opts.Keep)
@@ -176,7 +182,8 @@ func (d *deploy) merge(b *public.Branch) (_ notestore.Set, err error) {
 	d.doubtful = d.store.InDoubt(removed)
 	switch {
 	case d.opts.Keep == notes.Branch:
-		merged.Notes, d.doubtful = append(merged.Notes, d.doubtful...), nil
+		merged.Notes = append(merged.Notes, d.doubtful...)
+		d.doubtful = nil
 	case len(d.doubtful) > 0 && !d.opts.DryRun:
 		return merged, diag.Errorf("this deploy would remove %s that notes.json lacks, perhaps because an editor saved an older copy:\n  %s",
 			diag.Count(len(d.doubtful), "note"), strings.Join(notestore.Describe("", d.doubtful), "\n  ")).

@@ -66,7 +66,8 @@ func (d *deploy) unpushed(ours scriptline.Addresses) (paths []string) {
 	if d.working == nil || d.cfg.Site.Git == "" {
 		return nil
 	}
-	bareHere, bareThere := among(d.working.Bare(ours)), among(d.pages.Bare(ours))
+	bareHere := among(d.working.Bare(ours))
+	bareThere := among(d.pages.Bare(ours))
 	for _, p := range d.working.Pages() {
 		gainedLine := bareThere(p.Path) && !bareHere(p.Path)
 		if published := d.pages.Page(p.Path); published == nil || published.Sum != p.Sum || published.Drawing != p.Drawing || gainedLine {

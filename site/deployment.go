@@ -26,7 +26,8 @@ type Deployment struct {
 
 // newDeployment describes an edit that was made with the given working notes.
 func newDeployment(e *public.Edit, local []notes.Note) *Deployment {
-	before, after := e.From.Set.Notes, e.Set.Notes
+	before := e.From.Set.Notes
+	after := e.Set.Notes
 	added, edited, removed := notes.Difference(before, after)
 	newHere, editedHere, removedHere := notes.Difference(local, after)
 	return &Deployment{

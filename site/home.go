@@ -29,7 +29,8 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		was, isPublic := public[n.ID]
 		switch {
 		case isPublic && d.isRewordedAhead(n, was):
-			offered.Notes, d.heldBack = append(offered.Notes, was), append(d.heldBack, n)
+			offered.Notes = append(offered.Notes, was)
+			d.heldBack = append(d.heldBack, n)
 		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
 			offered.Notes = append(offered.Notes, n)
 		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.

@@ -200,7 +200,8 @@ func findRemote(ctx context.Context, root string, site *config.Site) bool {
 		}
 		return out
 	}
-	branch, remotes := ask("symbolic-ref", "--quiet", "--short", "HEAD"), strings.Fields(ask("remote"))
+	branch := ask("symbolic-ref", "--quiet", "--short", "HEAD")
+	remotes := strings.Fields(ask("remote"))
 	pages := slices.DeleteFunc(strings.Split(ask("ls-files", "-z"), "\x00"), func(name string) bool { return !source.IsPageName(name) })
 	if branch == "" || len(remotes) == 0 || len(pages) == 0 {
 		return false

@@ -102,11 +102,13 @@ func foldersUnder(root string) (folders []string) {
 // folderWarnings names the signs that a folder is not the one that the user meant.
 func folderWarnings(cfg *config.Config, pages *Pages) (warnings diag.List) {
 	const again = "delete cg.toml and run `cg init` again"
-	workspaces, tops := map[string]bool{}, map[string]bool{}
+	workspaces := map[string]bool{}
+	tops := map[string]bool{}
 	var top string
 	for _, page := range pages.Pages() {
 		top, _, _ = strings.Cut(page.Path, "/")
-		workspaces[page.Workspace], tops[top] = true, true
+		workspaces[page.Workspace] = true
+		tops[top] = true
 	}
 	for _, w := range cfg.Workspaces {
 		if !workspaces[w.Name] {

@@ -22,7 +22,8 @@ func (opts *InitOptions) nameRepositories() (string, error) {
 		if stem == "" {
 			return "", diag.Usage(errors.New("the site is not on github.io, so name its two repositories: --repo OWNER/comments --public-repo OWNER/notes"))
 		}
-		if opts.Repo = stem + "comments"; opts.PublicRepo == "" {
+		opts.Repo = stem + "comments"
+		if opts.PublicRepo == "" {
 			opts.PublicRepo = stem + "notes"
 		}
 	}

@@ -65,7 +65,8 @@ func linedBefore(cfg *config.Config, state *notestore.State, published *Pages) (
 
 // recordLined adds the published pages that have the line. The caller holds the site's lock.
 func recordLined(cfg *config.Config, state *notestore.State, published *Pages) error {
-	paths, isBare := linedBefore(cfg, state, published), among(published.Bare(scriptline.NewAddresses(cfg, state.URLs)))
+	paths := linedBefore(cfg, state, published)
+	isBare := among(published.Bare(scriptline.NewAddresses(cfg, state.URLs)))
 	for _, p := range published.Pages() {
 		if !isBare(p.Path) {
 			paths = append(paths, p.Path)
@@ -77,7 +78,8 @@ func recordLined(cfg *config.Config, state *notestore.State, published *Pages) e
 
 func saveLined(cfg *config.Config, paths []string) error {
 	data, err := json.Marshal(paths)
-	if err = cmp.Or(err, cfg.MakeLocal()); err == nil {
+	err = cmp.Or(err, cfg.MakeLocal())
+	if err == nil {
 		_, err = atomicfile.Write(cfg.Local(linedFile), data, 0o600)
 	}
 	return err

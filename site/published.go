@@ -94,7 +94,8 @@ func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 	set.Notes = nil
 	for _, deployed := range branch.Notes {
 		if n, ok := working[deployed.ID]; ok {
-			n.Text, n.Question = deployed.Text, deployed.Question
+			n.Text = deployed.Text
+			n.Question = deployed.Question
 			set.Notes = append(set.Notes, n)
 		}
 	}

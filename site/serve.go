@@ -34,7 +34,8 @@ func Serve(ctx context.Context, cfg *config.Config, opts ServeOptions) error {
 			return preview.Site{}, err
 		}
 		set := w.Ready(pages.Site)
-		counts, warnings = count(pages, set.Notes), pages.Summary()
+		counts = count(pages, set.Notes)
+		warnings = pages.Summary()
 		files, err := output.Generator{Config: cfg, Site: pages.Graph, Set: set}.All(ctx)
 		return preview.Site{Pages: pages, Files: files, Addresses: scriptline.NewAddresses(cfg, w.URLs), Warnings: warnings}, err
 	}

@@ -35,7 +35,8 @@ func Undoable(cfg *config.Config, change func() (ids []string, err error)) (*Und
 	for _, id := range ids {
 		u.ids[id] = true
 	}
-	u.before, u.after = u.own(before.Set), u.own(after.Set)
+	u.before = u.own(before.Set)
+	u.after = u.own(after.Set)
 	return u, nil
 }
 
@@ -53,7 +54,8 @@ func (u *Undo) Do(ctx context.Context, cfg *config.Config) error {
 		if len(added)+len(edited)+len(removed) > 0 {
 			return b, errors.New("a note has been changed again since, so nothing was undone")
 		}
-		b.Notes, b.Results = u.restored(b.Notes), slices.Clone(b.Results)
+		b.Notes = u.restored(b.Notes)
+		b.Results = slices.Clone(b.Results)
 		for i, now := range b.Results {
 			sameRun := func(r notes.Result) bool { return r.ID == now.ID && r.Ran.Equal(now.Ran) }
 			if at := slices.IndexFunc(u.before.Results, sameRun); at >= 0 {

@@ -66,7 +66,8 @@ func findNote(list []notes.Note, which string) (int, error) {
 			return i, nil
 		}
 		if strconv.Itoa(n.Issue) == strings.TrimPrefix(which, "#") {
-			found, choices = append(found, i), append(choices, notestore.Describe(n.ID+"  ", list[i:i+1])...)
+			found = append(found, i)
+			choices = append(choices, notestore.Describe(n.ID+"  ", list[i:i+1])...)
 		}
 	}
 	switch len(found) {

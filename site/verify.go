@@ -81,11 +81,14 @@ func UnsoundChecks(cfg *config.Config, pages *Pages) ([]BlockCheck, error) {
 func (c *BlockCheck) describe(cfg *config.Config) {
 	switch _, exists := cfg.Checks[c.Check]; {
 	case !exists:
-		c.State, c.Why = notes.Pending, "cg.toml has no [checks."+c.Check+"]"
+		c.State = notes.Pending
+		c.Why = "cg.toml has no [checks." + c.Check + "]"
 	case c.result.ID == "":
-		c.State, c.Why = notes.Pending, "it has never run"
+		c.State = notes.Pending
+		c.Why = "it has never run"
 	default:
-		c.State, c.Why = c.result.State, c.result.Why()
+		c.State = c.result.State
+		c.Why = c.result.Why()
 	}
 }
 
@@ -164,7 +167,8 @@ func (c *BlockCheck) run(ctx context.Context, cfg *config.Config, pages *Pages, 
 	c.describe(cfg)
 	c.Ran = true
 	if failure != nil {
-		c.Why, c.Output = failure.Error(), output
+		c.Why = failure.Error()
+		c.Output = output
 	}
 }
 

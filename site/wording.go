@@ -122,7 +122,8 @@ func EditNote(ctx context.Context, cfg *config.Config, which string, w Wording, 
 		return notes.Note{}, err
 	}
 	return editNote(ctx, cfg, which, func(list []notes.Note, i int) ([]notes.Note, error) {
-		list[i].Text, list[i].Question = w.Text, w.Question
+		list[i].Text = w.Text
+		list[i].Question = w.Question
 		if !confirms {
 			return list, nil
 		}

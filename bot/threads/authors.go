@@ -43,7 +43,8 @@ func (m *Mirror) openAuthors() error {
 	path := authorsPath(m.cfg)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		data, err = []byte("[]"), nil
+		data = []byte("[]")
+		err = nil
 	}
 	if err == nil {
 		data, err = textfile.Decode(path, data)
@@ -58,7 +59,8 @@ func (m *Mirror) openAuthors() error {
 	m.savedAuthors = slices.Clone(m.authors)
 	for i, a := range m.authors {
 		if !a.Former && !hasLogin(m.cfg.Comments.Authors, a.Login) {
-			m.authors[i].Former, m.authors[i].Through = true, m.lastComment()
+			m.authors[i].Through = m.lastComment()
+			m.authors[i].Former = true
 		}
 	}
 	m.markAuthors()
@@ -119,7 +121,8 @@ func (m *Mirror) markAuthors() {
 	for _, t := range m.threads {
 		for i, c := range t.Comments {
 			if writer := m.asWriter(c.Author, c.ID); writer != c.Author {
-				t.Comments[i].Author, m.changed[t.Number] = writer, true
+				t.Comments[i].Author = writer
+				m.changed[t.Number] = true
 			}
 		}
 	}

@@ -32,7 +32,9 @@ func (m *Mirror) place(t *Thread) {
 	if m.site == nil {
 		return
 	}
-	block, pinned, names := Block{}, t.Pin, t.Names
+	block := Block{}
+	pinned := t.Pin
+	names := t.Names
 	s := &search{Site: m.site, t: t, siteURL: m.cfg.Site.URL}
 	if b, seen := s.locate(); b != nil {
 		b = m.site.Home(b)
@@ -55,7 +57,9 @@ func (m *Mirror) place(t *Thread) {
 	if moved || block != t.Block || !reflect.DeepEqual(names, t.Names) {
 		m.changed[t.Number] = true
 	}
-	t.Block, t.Pin, t.Names = block, pinned, names
+	t.Block = block
+	t.Pin = pinned
+	t.Names = names
 }
 
 // isAnother reports whether a label names a block that is neither the one with a key nor a copy of it.
@@ -83,7 +87,8 @@ type search struct {
 
 func (s *search) locate() (_ *blocks.Block, seen string) {
 	t := s.t
-	footer, title := t.Footer, titleKey(t.Title)
+	footer := t.Footer
+	title := titleKey(t.Title)
 	// The footer's hash counts only for the key beside it: a reader who corrects the
 	// title means another block.
 	if !strings.EqualFold(title, footer.Key) {
@@ -136,7 +141,8 @@ func (s *search) exact(name string) *blocks.Block {
 // asSeen returns the block that the reader saw, of which the footer has the key and the hash.
 func (s *search) asSeen() *blocks.Block {
 	t := s.t
-	key, keyed := t.Footer.Key, s.Labelled(t.Footer.Key)
+	key := t.Footer.Key
+	keyed := s.Labelled(t.Footer.Key)
 	if keyed != nil && strings.EqualFold(keyed.Key, key) {
 		key = keyed.Key
 	}
@@ -190,7 +196,8 @@ func (s *search) mentioned(text string) *blocks.Block {
 		if slash < 0 {
 			return nil
 		}
-		start, end := strings.LastIndexFunc(text[:slash], endsKey)+1, len(text)
+		start := strings.LastIndexFunc(text[:slash], endsKey) + 1
+		end := len(text)
 		if n := strings.IndexFunc(text[slash:], endsKey); n >= 0 {
 			end = slash + n
 		}

@@ -66,7 +66,8 @@ func readFields(text string) (f Footer, end int) {
 		f.Rev, end = text[m[2]:m[3]], m[1]
 	}
 	if m := footerHash.FindStringIndex(text); m != nil {
-		f.Hash, end = text[m[0]:m[1]], max(end, m[1])
+		f.Hash = text[m[0]:m[1]]
+		end = max(end, m[1])
 	}
 	return f, end
 }

@@ -86,7 +86,8 @@ func (m *Mirror) readPins() {
 	}
 	for number, old := range migrate.Threads(m.cfg.Local()) {
 		if t := m.threads[number]; t != nil {
-			t.Pin, t.Names = old.Pin, Names{Claim: old.Claim, Labels: old.Labels}
+			t.Pin = old.Pin
+			t.Names = Names{Claim: old.Claim, Labels: old.Labels}
 		}
 	}
 	m.state.Pins = true

@@ -54,7 +54,8 @@ func (m *Mirror) decode(f *os.File) bool {
 			if size < 0 || size > len(text) {
 				return false
 			}
-			rec.Thread.Comments[i].Body, text = text[:size], text[size:]
+			rec.Thread.Comments[i].Body = text[:size]
+			text = text[size:]
 		}
 		m.threads[rec.Thread.Number] = rec.Thread
 	}
@@ -85,7 +86,8 @@ func (m *Mirror) encode(w io.Writer) error {
 		bare.Comments = slices.Clone(t.Comments)
 		rec := record{Thread: &bare}
 		for i, c := range t.Comments {
-			rec.Sizes, bare.Comments[i].Body = append(rec.Sizes, len(c.Body)), ""
+			rec.Sizes = append(rec.Sizes, len(c.Body))
+			bare.Comments[i].Body = ""
 		}
 		err = cmp.Or(err, e.Encode(rec))
 	}

@@ -143,7 +143,8 @@ func (s *scan) readAll(ctx context.Context, hub *github.Client) error {
 func (s *scan) takeComments(page []github.Comment) bool {
 	var rows progress
 	for _, from := range page {
-		c, known := s.comment(from), false
+		c := s.comment(from)
+		known := false
 		if t := s.threads[from.Issue()]; t != nil {
 			if i, found := find(t, c.ID); found && t.Comments[i] == s.successor(t.Comments[i], c, c.Updated) {
 				// The old copy is taken, so that the text is in memory only once.
@@ -165,7 +166,8 @@ func (s *scan) takeIssues(page []github.Issue) bool {
 			rows.add(recent, recent)
 			continue
 		}
-		t, comments := s.takeIssue(issue), s.comments[issue.Number]
+		t := s.takeIssue(issue)
+		comments := s.comments[issue.Number]
 		delete(s.comments, issue.Number)
 		if s.full && len(comments) == issue.Comments-t.Hidden {
 			s.replace(t, comments)
@@ -193,7 +195,8 @@ func (s *scan) recent(t time.Time) bool { return !t.Before(s.state.Cursor.Add(-o
 
 func (m *Mirror) doubt(t *Thread) {
 	if !t.Incomplete {
-		t.Incomplete, m.changed[t.Number] = true, true
+		t.Incomplete = true
+		m.changed[t.Number] = true
 	}
 }
 
@@ -218,7 +221,9 @@ func (m *Mirror) Reread(ctx context.Context, hub *github.Client, number int) (*T
 		t.ClosedBy, m.changed[number] = ghost, true
 	}
 	if hidden := issue.Comments - len(comments); t.Incomplete || t.Hidden != hidden {
-		t.Incomplete, t.Hidden, m.changed[number] = false, hidden, true
+		t.Incomplete = false
+		t.Hidden = hidden
+		m.changed[number] = true
 	}
 	m.place(t)
 	return t, nil
@@ -232,8 +237,12 @@ func (m *Mirror) takeIssue(issue github.Issue) *Thread {
 		m.threads[t.Number] = t
 	}
 	before := *t
-	t.Title, t.Locked, t.Updated = issue.Title, issue.Locked, issue.UpdatedAt.UTC()
-	t.Closed, t.Reopened, t.ClosedAt = issue.State == "closed", issue.StateReason == "reopened", time.Time{}
+	t.Title = issue.Title
+	t.Locked = issue.Locked
+	t.Updated = issue.UpdatedAt.UTC()
+	t.Closed = issue.State == "closed"
+	t.Reopened = issue.StateReason == "reopened"
+	t.ClosedAt = time.Time{}
 	if t.Closed {
 		t.ClosedAt = cmp.Or(issue.ClosedAt, issue.UpdatedAt).UTC()
 	}
@@ -269,7 +278,8 @@ func (m *Mirror) upsert(t *Thread, comments ...Comment) {
 	for _, c := range comments {
 		i, found := find(t, c.ID)
 		if !found {
-			t.Comments, changed = slices.Insert(t.Comments, i, c), true
+			t.Comments = slices.Insert(t.Comments, i, c)
+			changed = true
 			continue
 		}
 		at := c.Updated

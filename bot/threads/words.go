@@ -156,7 +156,9 @@ func (t *Thread) findRemarks() {
 
 // successor returns c, as read at a time, with what the mirror knows of it from its old copy.
 func (m *Mirror) successor(old, c Comment, at time.Time) Comment {
-	c.Remark, c.Reworded, c.EditedUnseen = old.Remark, old.Reworded, old.EditedUnseen
+	c.Remark = old.Remark
+	c.Reworded = old.Reworded
+	c.EditedUnseen = old.EditedUnseen
 	if c.Body != old.Body && Words(c.Body) != Words(old.Body) {
 		c.Reworded = after(m.state.Cursor, at)
 	}

@@ -21,7 +21,8 @@ func initCommand(a *app) *cobra.Command {
     --site-url https://example.github.io/site/ --workspace algebra=books/algebra`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			opts.File, opts.Root = cmp.Or(a.configFile, config.FileName), args[0]
+			opts.File = cmp.Or(a.configFile, config.FileName)
+			opts.Root = args[0]
 			setup, err := site.Init(cmd.Context(), opts)
 			if err != nil {
 				return err

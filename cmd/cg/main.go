@@ -76,7 +76,8 @@ func rootCommand(a *app) *cobra.Command {
 	)
 	root.AddCommand(completionCommand(a))
 	root.Version = buildVersion()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors = true
+	root.SilenceUsage = true
 	root.PersistentFlags().StringVar(&a.configFile, "config", "", "the settings `file` (default: cg.toml here or in a folder above)")
 	return root
 }

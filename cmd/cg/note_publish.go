@@ -77,7 +77,8 @@ func (a *app) publishAnswer(ctx context.Context, cfg *config.Config, o *publishO
 	if err != nil {
 		return new(bot.Sent), err
 	}
-	o.act.Text, o.act.Question = wording.Text, wording.Question
+	o.act.Text = wording.Text
+	o.act.Question = wording.Question
 	if o.hasText() {
 		return bot.PublishAnswer(ctx, cfg, o.act)
 	}
@@ -94,7 +95,8 @@ func (a *app) publishAnswer(ctx context.Context, cfg *config.Config, o *publishO
 		offered := strings.TrimLeft(offer.Text+"\n", "\n")
 		text := editor.Text{Path: bot.AnswerFile(cfg, offer.Thread), Offered: offered, Open: editor.Open, Agree: a.askAbout(ctx, o.wordingFlags, unsaved)}
 		if o.fromReply && editor.Chosen() == "" { // The bot's reply may be right as it stands.
-			text.Open, text.Agree = func(string) error { return nil }, a.askAbout(ctx, o.wordingFlags, "")
+			text.Open = func(string) error { return nil }
+			text.Agree = a.askAbout(ctx, o.wordingFlags, "")
 		}
 		offer.Text, err = text.Edit()
 		if err != nil {

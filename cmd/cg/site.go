@@ -29,7 +29,8 @@ func siteBuildCommand(a *app) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
 			paceCollector()
-			start, bar := time.Now(), newProgress(a.err, "Reading pages")
+			start := time.Now()
+			bar := newProgress(a.err, "Reading pages")
 			opts.Progress = bar.update
 			r, err := site.Build(cmd.Context(), cfg, opts)
 			bar.finish()

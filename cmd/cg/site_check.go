@@ -28,7 +28,8 @@ func siteCheckCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			errors, warnings := len(found.Only(diag.Error)), len(found.Only(diag.Warning))
+			errors := len(found.Only(diag.Error))
+			warnings := len(found.Only(diag.Warning))
 			if asJSON {
 				err = a.printJSON(struct {
 					site.Counts

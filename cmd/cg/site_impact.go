@@ -68,7 +68,8 @@ func siteImpactCommand(a *app) *cobra.Command {
 }
 
 func (a *app) printImpact(cfg *config.Config, impact *impact.Impact, all bool) {
-	lists, counts := impact.Brief(), impact.Counts()
+	lists := impact.Brief()
+	counts := impact.Counts()
 	if all {
 		lists = impact.All()
 	}

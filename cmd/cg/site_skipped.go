@@ -68,7 +68,8 @@ func groupRepeats(rows []repeats) []repeats {
 
 // joinRows makes one row of those that have the same key, if there are more than most.
 func joinRows(rows []repeats, most int, key func(blocks.Skipped) string) (joined []repeats) {
-	count, position := map[string]int{}, map[string]int{}
+	count := map[string]int{}
+	position := map[string]int{}
 	for _, row := range rows {
 		count[key(row[0])]++
 	}
@@ -77,7 +78,8 @@ func joinRows(rows []repeats, most int, key func(blocks.Skipped) string) (joined
 		if i, seen := position[k]; seen && count[k] > most {
 			joined[i] = append(joined[i], row...)
 		} else {
-			position[k], joined = len(joined), append(joined, row)
+			position[k] = len(joined)
+			joined = append(joined, row)
 		}
 	}
 	return joined

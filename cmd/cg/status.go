@@ -86,7 +86,8 @@ func (a *app) printWaiting(s *status.Status, all bool) error {
 		a.printf("No thread waits for you (%s, %d open).", diag.Count(s.Threads, "thread"), s.Open)
 		return nil
 	}
-	counts, drafted := map[bot.Wait]int{}, false
+	counts := map[bot.Wait]int{}
+	drafted := false
 	for _, t := range s.Waiting {
 		counts[t.Waits]++
 		drafted = drafted || t.Drafted
@@ -205,7 +206,8 @@ func (a *app) printStale(s *status.Status, all bool) error {
 	}
 	a.printf("Stale notes: %d", len(stale))
 	err := screenful(a, stale, screenNotes, all, func(n status.StaleNote) string {
-		name, question := listedName(notes.Note{ID: n.ID, Issue: n.Issue}), ""
+		name := listedName(notes.Note{ID: n.ID, Issue: n.Issue})
+		question := ""
 		if n.Erratum {
 			question = fmt.Sprintf("Did that fix this erratum? If so, run `cg note fixed %s`.", strings.TrimPrefix(name, "#"))
 		}

@@ -62,7 +62,8 @@ func Holds(path string, data []byte) bool {
 	for chunk := make([]byte, min(len(data)+1, 1<<16)); ; {
 		n, err := in.Read(chunk)
 		rest, same := bytes.CutPrefix(data, chunk[:n])
-		if data = rest; !same || err != nil {
+		data = rest
+		if !same || err != nil {
 			return same && len(data) == 0 && errors.Is(err, io.EOF)
 		}
 	}
@@ -83,7 +84,8 @@ func resolve(path string) (string, fs.FileInfo, error) {
 	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
 		return path, info, nil
 	}
-	if path, err = filepath.EvalSymlinks(path); err == nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err == nil {
 		info, err = os.Stat(path)
 	}
 	return path, info, err
@@ -102,7 +104,8 @@ func replace(path string, old fs.FileInfo, perm fs.FileMode, install func(tmp, p
 	if err == nil {
 		err = fill(tmp)
 	}
-	if err = errors.Join(err, tmp.Close()); err == nil {
+	err = errors.Join(err, tmp.Close())
+	if err == nil {
 		err = install(tmp.Name(), path)
 	}
 	if err != nil {

@@ -32,7 +32,8 @@ func sized(call func(out []byte) (int, error)) []byte {
 		return nil
 	}
 	out := make([]byte, size)
-	if size, err = call(out); err != nil {
+	size, err = call(out)
+	if err != nil {
 		return nil
 	}
 	return out[:size]

@@ -50,7 +50,8 @@ func ReplaceAll(list []*Replacement) {
 
 // prepare leaves the new content in the file's temporary one.
 func (r *Replacement) prepare() (err error) {
-	if r.Path, r.old, err = resolve(r.Path); err != nil {
+	r.Path, r.old, err = resolve(r.Path)
+	if err != nil {
 		return err
 	}
 	if r.old == nil {

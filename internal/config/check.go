@@ -87,7 +87,8 @@ func (k *checker) workspaces() {
 		k.fail("workspace", "there is no workspace", `add a [[workspace]] table with name = "main" and dir = "."`)
 	}
 	for i := range k.Workspaces {
-		w, table := &k.Workspaces[i], fmt.Sprintf("workspace.%d.", i)
+		w := &k.Workspaces[i]
+		table := fmt.Sprintf("workspace.%d.", i)
 		if !workspaceName.MatchString(w.Name) {
 			k.fail(table+"name", fmt.Sprintf("%q cannot name a workspace", w.Name), `use letters, digits and "-": it begins every key`)
 		}

@@ -20,7 +20,8 @@ type Check struct {
 
 func (k *checker) checks() {
 	for _, name := range slices.Sorted(maps.Keys(k.Checks)) {
-		c, table := k.Checks[name], "checks."+name+"."
+		c := k.Checks[name]
+		table := "checks." + name + "."
 		if !workspaceName.MatchString(name) {
 			k.fail("checks."+name, fmt.Sprintf("%q cannot name a check", name), `use letters, digits and "-"`)
 		}

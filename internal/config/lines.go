@@ -12,7 +12,9 @@ import (
 type lines map[string]int
 
 func locate(data []byte) lines {
-	at, seen, table := lines{}, map[string]int{}, ""
+	at := lines{}
+	seen := map[string]int{}
+	table := ""
 	var p unstable.Parser
 	for p.Reset(data); p.NextExpression(); {
 		e := p.Expression()

@@ -133,7 +133,8 @@ func explain(file string, data []byte, err error) error {
 func Settings() []string {
 	var names []string
 	for table := range reflect.TypeFor[Config]().Fields() {
-		name, t := table.Tag.Get("toml"), table.Type
+		name := table.Tag.Get("toml")
+		t := table.Type
 		if name == "-" {
 			continue
 		}
@@ -142,7 +143,8 @@ func Settings() []string {
 		case reflect.Slice:
 			t = t.Elem()
 		case reflect.Map:
-			name, t = name+".NAME", t.Elem()
+			name = name + ".NAME"
+			t = t.Elem()
 		}
 		if t.Kind() != reflect.Struct {
 			continue

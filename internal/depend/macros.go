@@ -92,7 +92,8 @@ func (g *Graph) scopeAt(p *blocks.Page, position int) *scope {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if ps.read == nil {
-		ps.read, ps.scopes = map[blocks.Preamble]*preamble{}, map[string]*scope{}
+		ps.read = map[blocks.Preamble]*preamble{}
+		ps.scopes = map[string]*scope{}
 	}
 	// Settings are in force before any formula is read, wherever they stand.
 	inOrder := slices.SortedStableFunc(slices.Values(p.Facts.Preambles), func(a, b blocks.Preamble) int { return a.From - b.From })

@@ -137,7 +137,8 @@ func (g *Graph) isMeant(t *term, definition, b *blocks.Block, text terms.Text) b
 	if !t.OneWord || definition.Page == b.Page || g.Len() <= largeSite {
 		return true
 	}
-	l, name := g.lexiconAt(b), blocks.TitleName(definition.Title)
+	l := g.lexiconAt(b)
+	name := blocks.TitleName(definition.Title)
 	switch {
 	case t.Syllable:
 		return false
@@ -156,12 +157,14 @@ func (g *Graph) isMeant(t *term, definition, b *blocks.Block, text terms.Text) b
 // definition returns the one of a term that a reader would take at a block, or nil. That is the nearest before it.
 func (g *Graph) definition(t *term, at *blocks.Block) *blocks.Block {
 	const horizon = 32 // A word that a site defines more often than this is sought only nearby.
-	o, page := g.order(), g.Page(at.Page)
+	o := g.order()
+	page := g.Page(at.Page)
 	i, definesIt := slices.BinarySearchFunc(t.Defined, o.rank[at], func(d *blocks.Block, rank int) int { return o.rank[d] - rank })
 	if definesIt {
 		return nil
 	}
-	before, after := t.Defined[max(i-horizon, 0):i], t.Defined[i:min(i+horizon, len(t.Defined))]
+	before := t.Defined[max(i-horizon, 0):i]
+	after := t.Defined[i:min(i+horizon, len(t.Defined))]
 	isOrdered := func(d *blocks.Block) bool { return o.isKnown(g.Page(d.Page), page) }
 	for _, d := range slices.Backward(before) {
 		if isOrdered(d) {
@@ -184,7 +187,9 @@ func likeliest(before, after []*blocks.Block, at *blocks.Block) *blocks.Block {
 		case depth < nearest:
 			continue
 		case depth > nearest:
-			nearest, last, only = depth, nil, d
+			nearest = depth
+			last = nil
+			only = d
 		default:
 			only = nil
 		}

@@ -63,7 +63,8 @@ func (g *Graph) equationThing(p *blocks.Page, e *blocks.Display) *Thing {
 		if e.Block >= 0 {
 			holder := p.Blocks[e.Block]
 			t.block = g.Home(holder)
-			t.Key, t.Href = t.block.Key, holder.Href()
+			t.Key = t.block.Key
+			t.Href = holder.Href()
 			if holder.IsStatement() {
 				t.Name += " in " + t.block.Name
 			}

@@ -55,7 +55,8 @@ func said(message string, warnings diag.List) outcome {
 // not cut a write in two.
 func (d *desk) action(ctx context.Context, act action) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		o, err := outcome{}, r.ParseForm()
+		o := outcome{}
+		err := r.ParseForm()
 		if err == nil {
 			o, err = d.perform(ctx, act, r)
 		}
@@ -125,7 +126,8 @@ func (f form) wording() site.Wording {
 
 func (f form) act() bot.Act {
 	a := bot.Act{Thread: f.thread(), Seen: bot.Seen(f.Get("seen")), Text: f.text(), Block: f.Get("block"), Question: f.wording().Question}
-	a.Erratum, a.WholeBlock = f.Has("erratum"), f.Has("whole")
+	a.Erratum = f.Has("erratum")
+	a.WholeBlock = f.Has("whole")
 	for _, other := range f.Values["also"] {
 		number, _ := strconv.Atoi(other)
 		a.Also = append(a.Also, bot.Ref{Thread: number, Seen: bot.Seen(f.Get("seen-" + other))})

@@ -26,7 +26,8 @@ func (v *blockView) HTML() template.HTML {
 
 func (p *project) blockView(pages *site.Pages, key string) *blockView {
 	v := &blockView{Place: p.PlaceIn(pages, key)}
-	v.Text, v.Threads = status.BlockText(pages, v.Key), len(p.Select(status.Filter{Block: key}))
+	v.Text = status.BlockText(pages, v.Key)
+	v.Threads = len(p.Select(status.Filter{Block: key}))
 	if v.Place.Statement != "" {
 		statement := p.PlaceIn(pages, v.Place.Statement)
 		v.Statement = &blockView{Place: statement, Text: status.BlockText(pages, statement.Key)}

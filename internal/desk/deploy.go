@@ -32,7 +32,8 @@ func (p *page) deployment() error {
 		for _, n := range list {
 			row := deployedNote{Name: p.titleOver(n), Page: n.Page, Words: notes.Gist(n.Text)}
 			if here := p.NoteWith(n.ID); here != nil {
-				row.Link, row.Name = noteLink(n.ID), p.titleOver(*here)
+				row.Link = noteLink(n.ID)
+				row.Name = p.titleOver(*here)
 			}
 			group.Notes = append(group.Notes, row)
 		}

@@ -52,7 +52,8 @@ func draw(w http.ResponseWriter, status int, name string, data any) {
 
 // day says when, as briefly as a list of mail does.
 func day(t time.Time) string {
-	t, now := t.Local(), time.Now()
+	t = t.Local()
+	now := time.Now()
 	switch {
 	case t.IsZero():
 		return ""

@@ -88,7 +88,8 @@ func (p *page) editRow(e *status.Edit) row {
 	r := row{Who: e.Name, Place: e.Touches(), Page: e.Page, Scope: "edit-" + e.Key, State: string(pin.Changed)}
 	r.Edit = status.ChangeOf(e.Found.Edit).PlainDiff()
 	if e.Gone || r.Edit == nil {
-		r.Edit, r.Words = nil, e.InWords()
+		r.Edit = nil
+		r.Words = e.InWords()
 	}
 	return r
 }
@@ -100,7 +101,8 @@ func (p *page) openEdit(key string) (err error) {
 		return nil
 	}
 	v := &editView{Edit: e, Change: status.ChangeOf(e.Found.Edit), Advice: impact.AdviceOn(p.Config, e.Found.Edit)}
-	v.More, v.Through = max(0, len(e.Notes)-mostListed), address("stale", url.Values{"of": {key}})
+	v.More = max(0, len(e.Notes)-mostListed)
+	v.Through = address("stale", url.Values{"of": {key}})
 	if b := e.Found.Block; b != nil {
 		v.Place = p.PlaceIn(p.Working, b.Key)
 		v.Errata = slices.DeleteFunc(slices.Clone(p.WorkingNotes), func(n notes.Note) bool { return n.Key != b.Key || !n.OpenErratum() })

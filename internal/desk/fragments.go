@@ -32,7 +32,9 @@ func previewOf(p *project, f form) any {
 	} else if f.Has("erratum") {
 		n.Kind = notes.Erratum
 	}
-	n.Key, n.Text, n.Question = cmp.Or(f.Get("block"), n.Key), f.text(), f.wording().Question
+	n.Key = cmp.Or(f.Get("block"), n.Key)
+	n.Text = f.text()
+	n.Question = f.wording().Question
 	return p.preview(p.pagesOf(f), n)
 }
 

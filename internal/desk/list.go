@@ -80,7 +80,8 @@ func (p *page) open(e entry) error {
 func (p *page) fillList(title string, entries []entry, rowAt func(int) row) (open entry) {
 	for _, parameter := range entryParameters {
 		if id := p.Query.Get(parameter); id != "" {
-			open, p.Chosen = entry{parameter, id}, true
+			open = entry{parameter, id}
+			p.Chosen = true
 		}
 	}
 	start, _ := strconv.Atoi(p.Query.Get("start"))
@@ -100,7 +101,8 @@ func (p *page) fillList(title string, entries []entry, rowAt func(int) row) (ope
 	group := ""
 	for i := start; i < l.To; i++ {
 		r := rowAt(i)
-		r.URL, r.Open = link(entries[i], 0), i == at
+		r.URL = link(entries[i], 0)
+		r.Open = i == at
 		if r.Group == group {
 			r.Group = ""
 		} else {

@@ -75,7 +75,8 @@ func (p *page) noteRow(id string) row {
 	case n.Fixed != "":
 		r.State, r.StateName = "closed", "fixed"
 	case stale != nil:
-		r.State, r.StateName = string(stale.State), staleNames[stale.State]
+		r.State = string(stale.State)
+		r.StateName = staleNames[stale.State]
 	default:
 		r.Time, _ = time.ParseInLocation(time.DateOnly, n.Date, time.Local) // a note without a date shows none
 	}
@@ -131,7 +132,8 @@ type preview struct {
 func (p *project) preview(pages *site.Pages, n notes.Note) *preview {
 	maintainer := p.Config.Comments.Maintainer
 	if n.ID == "" {
-		n.By, n.Date = cmp.Or(n.By, maintainer), time.Now().Format(time.DateOnly)
+		n.By = cmp.Or(n.By, maintainer)
+		n.Date = time.Now().Format(time.DateOnly)
 	}
 	n.Kind = n.ShownKind(maintainer)
 	return &preview{Note: n, Voice: n.Voice(maintainer), Place: p.PlaceIn(pages, n.Key)}

@@ -80,7 +80,9 @@ func (r textRun) mark(from, to int) {
 		mark.AppendChild(n)
 		return
 	}
-	first, last, seen := 0, len(n.Data), 0
+	first := 0
+	last := len(n.Data)
+	seen := 0
 	for at, char := range n.Data {
 		if !isLetter(char) {
 			continue

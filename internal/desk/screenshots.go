@@ -48,7 +48,8 @@ func (d *desk) screenshot(ctx context.Context, f form) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, pasted := p.ThreadState(f.thread()), f.Get("address")
+	t := p.ThreadState(f.thread())
+	pasted := f.Get("address")
 	if t == nil {
 		return nil, errors.New("there is no such thread")
 	}

@@ -80,8 +80,10 @@ func (p *page) openThread(id string) {
 	v := &threadView{Conversation: c, Said: remarkViews(c), Subject: status.OwnSubject(c.Thread)}
 	v.State, v.StateName = state(&c.ThreadState)
 	if key := p.KeyOf(c.Thread); key != "" {
-		v.Block, v.Others = p.blockView(p.Published, key), p.othersOn(key, number)
-		v.Block.Quote, v.Block.Address = c.Quote, c.Address
+		v.Block = p.blockView(p.Published, key)
+		v.Others = p.othersOn(key, number)
+		v.Block.Quote = c.Quote
+		v.Block.Address = c.Address
 	}
 	v.Published = slices.DeleteFunc(slices.Clone(p.WorkingNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {
@@ -109,11 +111,13 @@ func (p *page) offerNote(v *threadView) {
 	at := slices.IndexFunc(v.Remarks, func(r bot.Remark) bool { return strconv.FormatInt(r.ID, 10) == from })
 	f := &noteForm{ID: "note-" + from, New: true}
 	if at < 0 {
-		f.Text, at = v.Answer, lastAnswer(v.Remarks)
+		f.Text = v.Answer
+		at = lastAnswer(v.Remarks)
 	}
 	f.Asked = v.questionBefore(at)
 	if f.Text == "" && at < len(v.Remarks) {
-		v.Offered, f.Text = &v.Remarks[at], v.Remarks[at].ForNote
+		v.Offered = &v.Remarks[at]
+		f.Text = v.Remarks[at].ForNote
 		v.Overtaken = slices.ContainsFunc(v.Remarks[at+1:], func(r bot.Remark) bool { return r.Waits })
 	}
 	if v.key() == "" {

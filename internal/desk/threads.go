@@ -72,7 +72,8 @@ func (p *page) together(list []status.WaitingThread, heading func(status.Waiting
 	clusterOf := func(w status.WaitingThread) cluster {
 		return cluster{heading(w), cmp.Or(p.statementOf(w.Key), threadScope(w.Issue))}
 	}
-	first, size := map[cluster]int{}, map[cluster]int{}
+	first := map[cluster]int{}
+	size := map[cluster]int{}
 	for i, w := range slices.Backward(list) {
 		first[clusterOf(w)] = i
 		size[clusterOf(w)]++
@@ -83,8 +84,11 @@ func (p *page) together(list []status.WaitingThread, heading func(status.Waiting
 		ids[i] = strconv.Itoa(w.Issue)
 	}
 	return entriesOf("thread", ids), func(i int) row {
-		r, c := p.threadRow(p.ThreadState(list[i].Issue)), clusterOf(list[i])
-		r.Group, r.StateName, r.Together = c.heading, "", size[c] > 1
+		r := p.threadRow(p.ThreadState(list[i].Issue))
+		c := clusterOf(list[i])
+		r.Group = c.heading
+		r.StateName = ""
+		r.Together = size[c] > 1
 		if r.Together && (i == 0 || clusterOf(list[i-1]) != c) {
 			r.Shared = fmt.Sprintf("%d on %s", size[c], p.Place(c.statement).Name)
 		}
@@ -110,7 +114,8 @@ func (p *page) threads() error {
 	}
 	open := p.fillList(p.describe(filter), entriesOf("thread", ids), func(i int) row { return p.threadRow(picked[i]) })
 	if open.id == "" && filter.Block != "" {
-		p.Block, p.Chosen = p.blockView(p.Published, filter.Block), true
+		p.Block = p.blockView(p.Published, filter.Block)
+		p.Chosen = true
 	}
 	return p.open(open)
 }

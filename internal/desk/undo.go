@@ -57,7 +57,8 @@ func (h *history) drop(picks func(step) bool) {
 
 // undoable remembers how to take back what a request has done, and offers that with its outcome.
 func (r request) undoable(o outcome, s step) outcome {
-	s.At, o.Undo = r.Get("at"), true
+	s.At = r.Get("at")
+	o.Undo = true
 	r.desk.history.add(s)
 	return o
 }

@@ -109,7 +109,8 @@ func Run(ctx context.Context, cfg *config.Config, done func(Check), only ...stri
 // pass says what is in order, unless the check has a finding.
 func (c *Check) pass(format string, args ...any) {
 	if len(c.Findings) == 0 {
-		c.Result, c.Summary = Passed, fmt.Sprintf(format, args...)
+		c.Result = Passed
+		c.Summary = fmt.Sprintf(format, args...)
 	}
 }
 

@@ -103,7 +103,8 @@ func (d *doctor) checkTemplates(ctx context.Context, c *Check) {
 		c.skip(needsRepository)
 		return
 	}
-	own, defaults := d.cfg.Comments.Repo, d.repo.GetOwner().GetLogin()+"/.github"
+	own := d.cfg.Comments.Repo
+	defaults := d.repo.GetOwner().GetLogin() + "/.github"
 	for _, place := range []struct{ repo, folder string }{{own, templateFolder}, {defaults, templateFolder}, {defaults, "ISSUE_TEMPLATE"}} {
 		names, err := d.hub.Folder(ctx, place.repo, place.folder)
 		var settings string

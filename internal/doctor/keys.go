@@ -46,7 +46,8 @@ func (d *doctor) checkKeys(ctx context.Context, c *Check) {
 		c.skip("needs the pages")
 		return
 	}
-	index, lost := d.pages.Index, lostKeys{}
+	index := d.pages.Index
+	lost := lostKeys{}
 	list, _ := site.Notes(d.cfg, d.pages) // The check of the site reports a faulty file.
 	if d.branch != nil {
 		list = d.branch.Notes
@@ -106,7 +107,8 @@ func (l lostKeys) addNotes(index *pin.Site, list []notes.Note) {
 		}
 		if b := index.Follow(n.Pin); b == nil {
 			k := l.at(n.Key)
-			k.orphans, k.pages = append(k.orphans, noteName(n)), append(k.pages, n.Page)
+			k.orphans = append(k.orphans, noteName(n))
+			k.pages = append(k.pages, n.Page)
 			k.pinned = k.pinned || n.Memory != ""
 		} else if index.Labelled(n.Key) == nil {
 			k := l.at(n.Key)
@@ -138,7 +140,8 @@ func (l lostKeys) addLabels(index *blocks.Index, byLabel map[string][]*threads.T
 		for _, t := range byLabel[label] {
 			k.titled = k.titled || t.Footer.Key == key || strings.HasPrefix(strings.ToLower(t.Title), strings.ToLower("["+key+"]"))
 			if t.Block.Key == "" {
-				k.unplaced, k.pages = append(k.unplaced, fmt.Sprint("#", t.Number)), append(k.pages, t.Footer.Page)
+				k.unplaced = append(k.unplaced, fmt.Sprint("#", t.Number))
+				k.pages = append(k.pages, t.Footer.Page)
 				k.pinned = k.pinned || t.Pin.Memory != ""
 			} else {
 				k.found = append(k.found, t.Block.Key)

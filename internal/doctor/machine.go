@@ -78,7 +78,8 @@ func (d *doctor) checkJob(ctx context.Context, c *Check) {
 		installed, findings := s.Check(ctx)
 		label = s.Label
 		if installed || slices.ContainsFunc(findings, func(f diag.Diagnostic) bool { return f.File != "" }) {
-			present, jobs = append(present, findings...), jobs+1
+			present = append(present, findings...)
+			jobs = jobs + 1
 		} else {
 			absent = findings
 		}

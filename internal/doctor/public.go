@@ -49,7 +49,8 @@ func (d *doctor) checkSite(ctx context.Context, c *Check) {
 }
 
 func (d *doctor) checkBranch(ctx context.Context, c *Check) {
-	name, remote := d.cfg.Public.Branch, git.Redact(d.cfg.Public.Git)
+	name := d.cfg.Public.Branch
+	remote := git.Redact(d.cfg.Public.Git)
 	branch, err := site.InspectBranch(ctx, d.cfg)
 	d.branch = branch
 	switch {
@@ -68,7 +69,8 @@ func (d *doctor) checkBranch(ctx context.Context, c *Check) {
 func (d *doctor) checkURL(ctx context.Context, c *Check) {
 	public, _ := url.Parse(d.cfg.Public.URL) // The settings have checked both addresses.
 	pages, _ := url.Parse(d.cfg.Site.URL)
-	address, origin := d.cfg.Public.URL+"comments.js", pages.Scheme+"://"+pages.Host
+	address := d.cfg.Public.URL + "comments.js"
+	origin := pages.Scheme + "://" + pages.Host
 	if host := public.Hostname(); pages.Scheme == "https" && public.Scheme == "http" && host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		c.add(diag.Errorf("public.url is plain http, and browsers refuse such a script on an https site").Fixf("write public.url with https"))
 		return

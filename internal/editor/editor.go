@@ -30,7 +30,9 @@ func Open(path string) error {
 	if _, err := exec.LookPath(command); err == nil {
 		cmd = exec.Command(command, path)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("the editor %q failed: %w", command, err)
 	}

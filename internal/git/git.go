@@ -59,7 +59,9 @@ func (r Repo) Pipe(ctx context.Context, stdin io.Reader, args ...string) ([]byte
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stdin, cmd.Env = r.Dir, stdin, append(environment(), r.Env...)
+	cmd.Dir = r.Dir
+	cmd.Stdin = stdin
+	cmd.Env = append(environment(), r.Env...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	// Without a terminal of its own, ssh fails where it would ask for a passphrase.

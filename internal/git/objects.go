@@ -54,7 +54,8 @@ func (r Repo) Read(ctx context.Context, entries []Entry) (map[string][]byte, err
 		if err != nil || size >= len(rest) {
 			return nil, fmt.Errorf("git does not have the content of %s", e.Path)
 		}
-		files[e.Path], out = rest[:size:size], rest[size+1:]
+		files[e.Path] = rest[:size:size]
+		out = rest[size+1:]
 	}
 	return files, nil
 }

@@ -119,7 +119,8 @@ func pages[T any](ctx context.Context, c *Client, url, etag string, more func([]
 			return "", err
 		}
 		if len(seen) == 0 {
-			first, etag = header.Get("ETag"), ""
+			first = header.Get("ETag")
+			etag = ""
 		}
 		seen[url] = true
 		var next []string

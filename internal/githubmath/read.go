@@ -58,7 +58,8 @@ func Read(comment string) []Formula {
 			}
 		}
 		mixed[list] = mixed[list] || list != nil && !f.Fenced
-		formulas, lists = append(formulas, f), append(lists, list)
+		formulas = append(formulas, f)
+		lists = append(lists, list)
 		return ast.WalkContinue, nil
 	})
 	for i, list := range lists {

@@ -137,7 +137,8 @@ func Respell(f Formula) (_ Formula, shown bool) {
 	f.before = ' '
 	for _, r := range rules {
 		if r.unfence && r.breaks(f) {
-			f.Fenced, f.TeX = false, asInline(f.TeX)
+			f.Fenced = false
+			f.TeX = asInline(f.TeX)
 		}
 	}
 	for _, r := range rules {

@@ -33,7 +33,8 @@ const (
 // are the pages that were written down with the old key, in any spelling.
 func Keys(index *blocks.Index, old string, pages []string) (keys []string) {
 	cut := strings.LastIndexAny(old, "/#")
-	scope, id := old[:max(cut, 0)], parts(old[cut+1:])
+	scope := old[:max(cut, 0)]
+	id := parts(old[cut+1:])
 	workspace, under, _ := strings.Cut(strings.ToLower(scope), "/")
 	if len(id) == 0 {
 		return nil
@@ -93,7 +94,8 @@ func isCommon(id []string) bool {
 
 func likeness(id []string, b *blocks.Block) float64 {
 	name := parts(b.Key[strings.LastIndexByte(b.Key, '/')+1:])
-	old, today := strings.Join(id, ""), strings.Join(name, "")
+	old := strings.Join(id, "")
+	today := strings.Join(name, "")
 	switch {
 	case old == today:
 		return identical
@@ -110,7 +112,9 @@ func likeness(id []string, b *blocks.Block) float64 {
 		if within(id[1:], parts(b.Title)) {
 			return retitled
 		}
-		kind, old, today = sameKind, strings.Join(id[1:], ""), strings.Join(name[1:], "")
+		kind = sameKind
+		old = strings.Join(id[1:], "")
+		today = strings.Join(name[1:], "")
 	}
 	return max(kind, 1-float64(levenshtein.ComputeDistance(old, today))/float64(max(len([]rune(old)), len([]rune(today)))))
 }

@@ -67,7 +67,8 @@ func All(page []byte) iter.Seq[Tag] {
 	return func(yield func(Tag) bool) {
 		for at := 0; ; {
 			i := bytes.IndexByte(page[at:], '<')
-			if at += i; i < 0 || at+2 >= len(page) {
+			at += i
+			if i < 0 || at+2 >= len(page) {
 				return
 			}
 			t := Tag{Start: at, Closing: page[at+1] == '/'}
@@ -87,7 +88,9 @@ func All(page []byte) iter.Seq[Tag] {
 				at = after(page, name, ">")
 				const doctype = "!doctype"
 				if !t.Closing && hasPrefixFold(page[name:], doctype) {
-					if t.Name, t.End = page[name:name+len(doctype)], at; !yield(t) {
+					t.Name = page[name : name+len(doctype)]
+					t.End = at
+					if !yield(t) {
 						return
 					}
 				}
@@ -123,10 +126,12 @@ func attribute(b []byte, at int) (key []byte, value [2]int, next int) {
 		at++
 	}
 	key = b[start:at]
-	if at = skipSpace(b, at); at == len(b) || b[at] != '=' {
+	at = skipSpace(b, at)
+	if at == len(b) || b[at] != '=' {
 		return key, [2]int{at, at}, at
 	}
-	if at = skipSpace(b, at+1); at < len(b) && (b[at] == '"' || b[at] == '\'') {
+	at = skipSpace(b, at+1)
+	if at < len(b) && (b[at] == '"' || b[at] == '\'') {
 		length := bytes.IndexByte(b[at+1:], b[at])
 		if length < 0 {
 			return key, [2]int{at, at}, len(b)

@@ -94,7 +94,8 @@ func (r *adviceRequest) checked(observations []Observation, threshold float64) *
 	slices.SortStableFunc(observations, func(a, b Observation) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	seen := map[[2]string]bool{}
 	for _, o := range observations {
-		b, quote := r.shown[o.Key], singleLine(o.Quote)
+		b := r.shown[o.Key]
+		quote := singleLine(o.Quote)
 		if b == nil || quote == "" || !strings.Contains(singleLine(r.site.BlockVersion(b).Text), quote) || o.Confidence < threshold || o.Confidence > 1 ||
 			seen[[2]string{o.Key, quote}] || len(advice.Observations) == mostObservations {
 			advice.Dropped++
@@ -104,8 +105,11 @@ func (r *adviceRequest) checked(observations []Observation, threshold float64) *
 		if !slices.Contains(observationTypes, o.Type) {
 			o.Type = "other"
 		}
-		o.Name, o.Page, o.Line = b.Name, b.Page, b.Line
-		o.Quote, o.Message = shortened(quote, longestObservation), shortened(singleLine(o.Message), longestObservation)
+		o.Name = b.Name
+		o.Page = b.Page
+		o.Line = b.Line
+		o.Quote = shortened(quote, longestObservation)
+		o.Message = shortened(singleLine(o.Message), longestObservation)
 		advice.Observations = append(advice.Observations, o)
 	}
 	return advice

@@ -77,13 +77,16 @@ type adviceExcerpt struct {
 // add puts an excerpt into a list if it fits within a limit, and reports whether it did.
 func (r *adviceRequest) add(list *[]adviceExcerpt, e adviceExcerpt, limit int) bool {
 	longest := min(longestExcerpt, r.budget/6)
-	e.Before, e.After, e.Text = shortened(e.Before, longest), shortened(e.After, longest), shortened(e.Text, longest)
+	e.Before = shortened(e.Before, longest)
+	e.After = shortened(e.After, longest)
+	e.Text = shortened(e.Text, longest)
 	const indentation = 40
 	size := len(asPrompt(e)) + indentation
 	if r.size+size > limit {
 		return false
 	}
-	*list, r.size = append(*list, e), r.size+size
+	*list = append(*list, e)
+	r.size = r.size + size
 	return true
 }
 
@@ -101,7 +104,8 @@ func newAdviceRequest(now *pin.Site, subjects []subject, dependants []*blocks.Bl
 			continue
 		}
 		if s.Key == s.at.Key && s.Role != "removed" {
-			r.shown[s.Key], cited = s.at, append(cited, now.Cited(s.at)...)
+			r.shown[s.Key] = s.at
+			cited = append(cited, now.Cited(s.at)...)
 		}
 		around[0] = append(around[0], s.at)
 		eachNeighbour(now.Page(s.at.Page), s.at, func(distance int, n *blocks.Block) { around[distance] = append(around[distance], n) })

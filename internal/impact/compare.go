@@ -69,7 +69,8 @@ func compare(then, now *pin.Site) *comparison {
 			}
 			p.block = nil
 		}
-		c.pairings, c.ofOld[p.old] = append(c.pairings, p), p
+		c.pairings = append(c.pairings, p)
+		c.ofOld[p.old] = p
 	}
 	c.added = slices.DeleteFunc(c.homesIn(now), func(b *blocks.Block) bool { return c.ofNew[b] != nil })
 	return c
@@ -119,7 +120,8 @@ func (c *comparison) homesIn(version *pin.Site) (list []*blocks.Block) {
 }
 
 func (c *comparison) isUnread(page string) bool {
-	was, is := c.then.Page(page), c.now.Page(page)
+	was := c.then.Page(page)
+	is := c.now.Page(page)
 	return was != nil && was.Unread || is != nil && is.Unread
 }
 
@@ -147,7 +149,8 @@ func (c *comparison) dependants() (list []*dependant) {
 	listed := map[*blocks.Block]bool{}
 	add := func(d *dependant) {
 		if p := c.ofNew[d.Block]; p != nil && p.affected() && !listed[d.Block] {
-			list, listed[d.Block] = append(list, d), true
+			list = append(list, d)
+			listed[d.Block] = true
 		}
 	}
 	start := func(picks func(*dependant) bool) {

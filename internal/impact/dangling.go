@@ -25,7 +25,8 @@ type DanglingLink struct {
 func danglingLink(l blocks.Link) DanglingLink {
 	link := DanglingLink{Key: l.Page, Page: l.Page, Line: l.Line, Href: (&blocks.Block{Page: l.ToPath, Anchor: l.ToID}).Href()}
 	if l.From != nil {
-		link.Key, link.holder = l.From.Key, l.From.Name
+		link.Key = l.From.Key
+		link.holder = l.From.Name
 	}
 	return link
 }
@@ -40,7 +41,8 @@ func (c *comparison) addDangling(im *Impact) {
 		}
 		seen[l] = true
 		link := danglingLink(l)
-		link.Target, link.target = target.Key, target.Name
+		link.Target = target.Key
+		link.target = target.Name
 		if b := c.successor(target); b != nil && b.Href() != target.Href() {
 			link.MovedTo = b.Href()
 		}

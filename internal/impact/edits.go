@@ -39,7 +39,8 @@ func (c *comparison) addEdits(im *Impact, unjudged []site.Edit, threads map[stri
 		e := Edit{Edit: status.NewEdit(found, threads)}
 		if d := decisions[e.Key]; d.Before != "" && d.Before != found.Before {
 			if earlier := status.NewEdit(d, nil); earlier.Diff != e.Diff {
-				e.EarlierDiff, e.earlier = earlier.Diff, &earlier
+				e.EarlierDiff = earlier.Diff
+				e.earlier = &earlier
 			}
 		}
 		for _, key := range found.Keys {

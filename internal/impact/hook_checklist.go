@@ -70,7 +70,8 @@ func checklistBody(c commitHeader, impact *Impact) (body string, findings int) {
 		}
 		bullet := "- "
 		if list.ToDo {
-			bullet, findings = "- [ ] ", findings+list.Total
+			bullet = "- [ ] "
+			findings = findings + list.Total
 		}
 		fmt.Fprintf(&out, "\n### %s\n\n", list.Heading)
 		for _, f := range list.Items {

@@ -34,7 +34,9 @@ func AfterCommit(ctx context.Context, cfg *config.Config, record func(commit str
 	}
 	var out bytes.Buffer
 	cmd := exec.Command(program, record(commit)...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &out, &out, &syscall.SysProcAttr{Setsid: true}
+	cmd.Stdout = &out
+	cmd.Stderr = &out
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}

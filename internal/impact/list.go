@@ -101,7 +101,8 @@ func listOf[T interface{ finding() Finding }](heading string, all []T, limit int
 	list := FindingList{Heading: heading, Total: len(all)}
 	for _, item := range all[:min(len(all), limit)] {
 		f := item.finding()
-		f.Name, f.Page = singleLine(notes.Plain(cmp.Or(f.Name, f.Key))), singleLine(f.Page)
+		f.Name = singleLine(notes.Plain(cmp.Or(f.Name, f.Key)))
+		f.Page = singleLine(f.Page)
 		if f.Key == f.Name {
 			f.Key = ""
 		}
@@ -187,7 +188,8 @@ var effectWords = map[Effect]string{
 }
 
 func (n TouchedNote) finding() Finding {
-	detail, called := effectWords[n.Effect], n.ID
+	detail := effectWords[n.Effect]
+	called := n.ID
 	if n.Stale != pin.Current {
 		detail = strings.TrimPrefix(detail+"; stale: "+string(n.Stale), "; ")
 	}

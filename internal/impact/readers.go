@@ -84,7 +84,8 @@ func (c *comparison) addNotes(im *Impact, list []notes.Note) {
 
 // outdatesRev reports whether a note has only a rev, and is marked since something on its page was edited.
 func (c *comparison) outdatesRev(n notes.Note) bool {
-	was, is := c.then.Page(n.Page), c.now.Page(n.Page)
+	was := c.then.Page(n.Page)
+	is := c.now.Page(n.Page)
 	return n.Hash == "" && n.Stale == pin.Changed && was != nil && is != nil && was.Hash != is.Hash
 }
 

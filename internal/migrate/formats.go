@@ -176,9 +176,13 @@ func (o *oldFormat) addGrounds(p pin.Pin, grounds []ground) (digests []string) {
 		}
 		switch {
 		case g.isBlock():
-			v.Kind, v.Title, v.Page = depend.Statement, g.Title, holder.page
+			v.Kind = depend.Statement
+			v.Title = g.Title
+			v.Page = holder.page
 		case v.Kind == depend.Term:
-			v.Label, v.Title, v.Page = g.Name, g.Title, holder.page
+			v.Label = g.Name
+			v.Title = g.Title
+			v.Page = holder.page
 		default:
 			v.Label = equationLabel(v.Kind, g.Name)
 			if page, _, elsewhere := strings.Cut(g.Name, "#"); elsewhere && v.Kind == depend.Equation {

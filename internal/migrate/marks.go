@@ -18,7 +18,8 @@ func (m *migration) withEarlier(p pin.Pin, old located, doubted []pin.Version) m
 	var gone []pin.Version
 	covered := map[string]bool{}
 	put := func(v pin.Version, position int) {
-		covered[v.Key], covered[v.Label] = true, true
+		covered[v.Key] = true
+		covered[v.Label] = true
 		if position < 0 {
 			gone = append(gone, v)
 			return
@@ -128,7 +129,8 @@ func (m *migration) replace(p pin.Pin, today []depend.Dependency, replaced map[i
 		if node == nil {
 			continue
 		}
-		d, digest := today[position], m.addNode(*node)
+		d := today[position]
+		digest := m.addNode(*node)
 		if d.Via < 0 {
 			restsOn[pin.EntryName(d.Thing)] = digest
 		} else if i := slices.Index(nodes[d.Via].On, m.Digest(d.Thing)); i >= 0 {

@@ -105,11 +105,13 @@ func (m *migration) findDoubts(list []located) {
 			}
 		}
 	}
-	m.doubted, m.leadsOn = map[string]bool{}, map[string]bool{}
+	m.doubted = map[string]bool{}
+	m.leadsOn = map[string]bool{}
 	var queue []string
 	for i, doubted := range parallel.Map(digests, m.isDoubted) {
 		if doubted {
-			m.doubted[digests[i]], m.leadsOn[digests[i]] = true, true
+			m.doubted[digests[i]] = true
+			m.leadsOn[digests[i]] = true
 			queue = append(queue, digests[i])
 		}
 	}
@@ -183,10 +185,15 @@ func (m *migration) move(old located) pin.Pin {
 	if old.Quoted {
 		p = m.movePassage(old)
 	}
-	p.Rev, p.Stale, p.Because = old.Rev, old.Stale, old.Because
+	p.Rev = old.Rev
+	p.Stale = old.Stale
+	p.Because = old.Because
 	p = p.WithRecords(p.Records().With(m.table.Records()).With(old.Records()))
 	if hash, differs := m.ownVersion(old, p); differs {
-		p.Hash, p.Under, p.Part, p.Quoted = hash, b.Hash, "", false
+		p.Hash = hash
+		p.Under = b.Hash
+		p.Part = ""
+		p.Quoted = false
 		if old.Quoted && hash == old.Hash {
 			p.Part, p.Quoted = old.Part, true
 		}
@@ -231,7 +238,8 @@ func (m *migration) ownVersion(old located, moved pin.Pin) (hash string, differs
 
 // withoutText returns a version that no text is the same as.
 func (m *migration) withoutText(v pin.Version) pin.Version {
-	v.Hash, v.Text = "earlier:"+strings.TrimPrefix(blocks.Digest(v.Hash+v.Key+v.Label), blocks.Reading+":"), ""
+	v.Hash = "earlier:" + strings.TrimPrefix(blocks.Digest(v.Hash+v.Key+v.Label), blocks.Reading+":")
+	v.Text = ""
 	m.table.AddVersion(v)
 	return v
 }

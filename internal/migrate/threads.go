@@ -37,7 +37,8 @@ func Threads(local string) map[int]Thread {
 		data, _ := os.ReadFile(filepath.Join(local, name))
 		return data
 	}
-	threads, table := map[int]Thread{}, new(pin.Table)
+	threads := map[int]Thread{}
+	table := new(pin.Table)
 	for {
 		var record struct{ Thread oldThread }
 		if d.Decode(&record) != nil {

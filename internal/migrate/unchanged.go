@@ -46,7 +46,8 @@ func (m *migration) fileHolds(v pin.Version) bool {
 	const nearlyAll = 0.9
 	file, _ := blocks.SplitRoute(v.Page)
 	inFile, _ := m.fileWords.LoadOrStore(file, sync.OnceValue(func() map[string]bool { return m.wordsIn(file) }))
-	held, all := inFile.(func() map[string]bool)(), wordSet(v.Text)
+	held := inFile.(func() map[string]bool)()
+	all := wordSet(v.Text)
 	count := 0
 	for word := range all {
 		if held[word] {

@@ -56,8 +56,11 @@ func (c *Claude) run(ctx context.Context, deadline time.Duration, stdin string, 
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.program, args...)
 	var stdout, stderr head
-	cmd.Dir, cmd.Env = dir, c.environment()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Dir = dir
+	cmd.Env = c.environment()
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	// The program may be a wrapper, whose children have to end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -55,9 +55,11 @@ func NewImage(caption string, data []byte) (Image, error) {
 	if format == "png" && len(data) <= mostBytesSent && scaleFor(size.Width, size.Height) == 1 {
 		return Image{caption, "image/png", data}, nil
 	}
-	width, height := picture.Bounds().Dx(), picture.Bounds().Dy()
+	width := picture.Bounds().Dx()
+	height := picture.Bounds().Dy()
 	if scale := scaleFor(width, height); scale < 1 {
-		width, height = max(1, int(float64(width)*scale)), max(1, int(float64(height)*scale))
+		width = max(1, int(float64(width)*scale))
+		height = max(1, int(float64(height)*scale))
 		picture = imaging.Resize(picture, width, height, imaging.Box)
 	}
 	// JPEG would make what is transparent black, like the lines of a figure.

@@ -39,7 +39,8 @@ func NewServer(bot config.Bot) *Server {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	settings := openai.DefaultConfig("")
-	settings.BaseURL, settings.HTTPClient = bot.Server, client
+	settings.BaseURL = bot.Server
+	settings.HTTPClient = client
 	return &Server{
 		address: bot.Server, model: bot.Model, statedContext: bot.Context, deadline: askDeadline,
 		http: client, api: openai.NewClientWithConfig(settings),
@@ -161,10 +162,12 @@ func (s *Server) failure(req Request, err error) error {
 	var status int
 	var said string
 	if e, ok := errors.AsType[*openai.APIError](err); ok {
-		status, said = e.HTTPStatusCode, brief(e.Message)
+		status = e.HTTPStatusCode
+		said = brief(e.Message)
 	}
 	if e, ok := errors.AsType[*openai.RequestError](err); ok {
-		status, said = e.HTTPStatusCode, brief(cmp.Or(string(e.Body), e.HTTPStatus))
+		status = e.HTTPStatusCode
+		said = brief(cmp.Or(string(e.Body), e.HTTPStatus))
 	}
 	switch {
 	case status == 0:

@@ -110,7 +110,8 @@ func (s *Server) askOllama(ctx context.Context) (Traits, error) {
 	traits.unloaded = traits.Relay == ""
 	for _, m := range loaded.Models {
 		if s.isModel(m.Name) {
-			traits.Context, traits.unloaded = m.Context, false
+			traits.Context = m.Context
+			traits.unloaded = false
 		}
 	}
 	return traits, err
@@ -136,7 +137,8 @@ func (s *Server) askLMStudio(ctx context.Context) (Traits, error) {
 // call asks for a path beside /v1, by POST if there is a body. It fails only if nothing answers:
 // a server of another kind refuses the path or sends something else, and into then stays empty.
 func (s *Server) call(ctx context.Context, path string, body map[string]string, into any) error {
-	method, data := http.MethodGet, []byte(nil)
+	method := http.MethodGet
+	data := []byte(nil)
 	if body != nil {
 		method = http.MethodPost
 		data, _ = json.Marshal(body) // Strings always encode.

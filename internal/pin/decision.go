@@ -35,7 +35,8 @@ func (s *Site) Decisions(edits [][]Edit) (list []Decision) {
 				byKey[e.Key] = &Decision{Edit: e, Keys: []string{e.Key}, versions: map[string]Edit{}}
 			}
 			d := byKey[e.Key]
-			d.versions[e.ID()], d.Marks = e, append(d.Marks, position)
+			d.versions[e.ID()] = e
+			d.Marks = append(d.Marks, position)
 		}
 	}
 	keys := slices.Sorted(maps.Keys(byKey))
@@ -99,6 +100,7 @@ func holdsText(outer, inner string) bool {
 }
 
 func (d *Decision) join(inner *Decision) {
-	d.Keys, d.Marks = append(d.Keys, inner.Keys...), append(d.Marks, inner.Marks...)
+	d.Keys = append(d.Keys, inner.Keys...)
+	d.Marks = append(d.Marks, inner.Marks...)
 	maps.Copy(d.versions, inner.versions)
 }

@@ -77,7 +77,8 @@ func (s *Site) followFrom(key string, p Pin) *blocks.Block {
 	}
 	for _, t := range m.Traces()[1:] {
 		if b := s.matcher().firstWith(t.Hash); b != nil && t.Text == "" { // The branch has no text of a rival.
-			t.Title, t.Text = b.Title, s.textOf(b)
+			t.Title = b.Title
+			t.Text = s.textOf(b)
 		}
 	}
 	m.OtherReading = !Comparable(m.Hash)

@@ -108,7 +108,8 @@ func (s *Site) findEdits(j *Judgement, p Pin, most int) {
 		*pair
 		via []string
 	}
-	queue, queued := []reached{{pair: root}}, map[*pair]bool{}
+	queue := []reached{{pair: root}}
+	queued := map[*pair]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
 		for _, w := range from.nearest {
@@ -156,7 +157,8 @@ func (s *Site) ownEdit(j *Judgement, p Pin) (e Edit, edited bool) {
 		return e, false
 	}
 	if b.IsSection() {
-		e.was.Hash, e.now = cmp.Or(p.Part, p.Hash), cmp.Or(b.OwnHash, b.Hash)
+		e.was.Hash = cmp.Or(p.Part, p.Hash)
+		e.now = cmp.Or(b.OwnHash, b.Hash)
 	}
 	e.setTexts(s.textOf(b))
 	return e, true
@@ -165,7 +167,8 @@ func (s *Site) ownEdit(j *Judgement, p Pin) (e Edit, edited bool) {
 func (e *Edit) setTexts(today string) {
 	e.Before, e.After = e.was.Text, today
 	if e.Before != "" && !Comparable(e.was.Hash) {
-		e.Before, e.After = withoutEmphasis(e.Before), withoutEmphasis(e.After)
+		e.Before = withoutEmphasis(e.Before)
+		e.After = withoutEmphasis(e.After)
 	}
 }
 
@@ -177,24 +180,33 @@ func (s *Site) editOf(p *pair, records Records, b *blocks.Block, via []string) E
 	}
 	e := Edit{Name: was.Name, Kind: was.Kind, Via: via, was: was, holder: was.Key, label: was.Label, Relinked: p.relinked}
 	if p.now == nil {
-		e.Key, e.Gone, e.Before, e.now = keyOf(was), true, was.Text, goneMark+was.Hash
+		e.Key = keyOf(was)
+		e.Gone = true
+		e.Before = was.Text
+		e.now = goneMark + was.Hash
 		if was.Kind != depend.Macro && s.Block(e.Key) != nil {
 			e.Key += ":gone" // Another block has its key today.
 		}
 		return e
 	}
 	now := s.ThingVersion(p.now)
-	e.Key, e.Name, e.Block, e.now, e.holder = keyOf(now), now.Name, s.Block(now.Key), now.Hash, now.Key
+	e.Key = keyOf(now)
+	e.Name = now.Name
+	e.Block = s.Block(now.Key)
+	e.now = now.Hash
+	e.holder = now.Key
 	e.Href = cmp.Or(p.now.Href, s.Page(b.Page).Href())
 	e.setTexts(now.Text)
 	if was.Kind != depend.Term {
 		e.Kind, e.label = now.Kind, now.Label
 	}
 	if p.relinked {
-		e.Key, e.Name = e.Key+":link", "the reference to "+was.Name
+		e.Key = e.Key + ":link"
+		e.Name = "the reference to " + was.Name
 	}
 	if p.lost {
-		e.now, e.orBehind = s.Digest(p.now), len(s.Behind(p.now)) > 0
+		e.now = s.Digest(p.now)
+		e.orBehind = len(s.Behind(p.now)) > 0
 	}
 	return e
 }

@@ -35,7 +35,8 @@ func (s *Site) newMatcher() *matcher {
 		if statement := s.statementOf(b); statement != nil {
 			seen.Statement = statement.Key
 		}
-		m.blocks, plain = append(m.blocks, b), append(plain, seen)
+		m.blocks = append(m.blocks, b)
+		plain = append(plain, seen)
 	}
 	m.series = sync.OnceValue(m.countSeries)
 	m.Site = match.NewSite(len(plain), match.Source{

@@ -39,8 +39,11 @@ func (s *Site) PinPassage(b *blocks.Block, quote string) (Pin, error) {
 
 func (s *Site) pinPassage(b *blocks.Block, at *passage) Pin {
 	p := s.Locate(b, Records{})
-	p.Part, p.Quoted, p.Passage = at.Hash, true, at.opening
-	p.RestsOn, p.records = s.digestsOf(s.Within(b, at.Span)), s.records()
+	p.Part = at.Hash
+	p.Quoted = true
+	p.Passage = at.opening
+	p.RestsOn = s.digestsOf(s.Within(b, at.Span))
+	p.records = s.records()
 	s.offerPassage(at)
 	return p
 }
@@ -64,7 +67,8 @@ func (s *Site) passagesOf(b *blocks.Block) []blocks.Passage {
 // passageAt returns one of a block's passages, with an opening that tells it from the others. It has none if a twin has the same text.
 func passageAt(all []blocks.Passage, position int) *passage {
 	const shortest = 160 // bytes
-	own, others := all[position], slices.Concat(all[:position], all[position+1:])
+	own := all[position]
+	others := slices.Concat(all[:position], all[position+1:])
 	for length := shortest; ; length *= 2 {
 		opening := own.Text
 		if length < len(opening) {
@@ -120,7 +124,8 @@ func (s *Site) editedPassage(p Pin, was string, all []blocks.Passage) int {
 		today = append(today, other.Text)
 		before, after, had := strings.Cut(rest, other.Text)
 		if had && strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:]) == "" && (after == "" || after[0] == '\n') {
-			rest, others = before+after, append(others, other.Text)
+			rest = before + after
+			others = append(others, other.Text)
 		}
 	}
 	others = append(others, strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })...)

@@ -105,7 +105,9 @@ func (p Pin) lastSeen() string { return cmp.Or(p.Under, p.Hash) }
 // Backdated returns a pin that was just made as one for an earlier text of its block.
 func (p Pin) Backdated(hash string) Pin {
 	if hash != "" && hash != p.Hash {
-		p.Hash, p.Under, p.Stale = hash, p.Hash, Changed
+		p.Under = p.Hash
+		p.Hash = hash
+		p.Stale = Changed
 	}
 	return p
 }
@@ -130,7 +132,8 @@ func BranchIsLater(base *Pin, local, branch Pin) bool {
 
 // Joined returns the pin that a merge has taken, with the records of both sides and the other's key to fall back on.
 func (p Pin) Joined(local, branch Pin) Pin {
-	p.records, p.otherKey = local.records.With(branch.records), local.Key
+	p.records = local.records.With(branch.records)
+	p.otherKey = local.Key
 	if p.Key == local.Key {
 		p.otherKey = branch.Key
 	}

@@ -20,7 +20,8 @@ func (s *Site) Place(p Pin) Pin {
 	if j.WaitsFor == "" && len(j.added) > 0 {
 		digests := s.digestsOf(j.added)
 		maps.Copy(digests, p.RestsOn)
-		p.RestsOn, p.records = digests, s.records().With(p.records)
+		p.RestsOn = digests
+		p.records = s.records().With(p.records)
 	}
 	// A current pin takes in what has come to light under its block, and makes again the records that it has lost.
 	if j.holds() && len(j.accepted) == 0 && p.Hash == j.Block.Hash {
@@ -51,10 +52,14 @@ func (s *Site) placed(p Pin, j Judgement) Pin {
 	if j.WaitsFor != "" {
 		return p
 	}
-	p.Stale, p.Because, p.Passage, p.edits = j.State, nil, "", nil
+	p.Stale = j.State
+	p.Because = nil
+	p.Passage = ""
+	p.edits = nil
 	if j.Block == nil {
 		was, _ := p.records.Version(p.Hash)
-		p.Page, p.BlockTitle = s.pageOf(p), cmp.Or(p.BlockTitle, was.Name)
+		p.Page = s.pageOf(p)
+		p.BlockTitle = cmp.Or(p.BlockTitle, was.Name)
 		p.edits = []Edit{{Key: p.Key, Name: p.BlockTitle, Kind: depend.Statement, Before: was.Text, Own: true, Gone: true, was: was}}
 		return p
 	}
@@ -84,7 +89,8 @@ func (s *Site) Confirm(p Pin, j Judgement) Pin {
 		if e.Gone && e.was.Page != "" && s.Page(e.was.Page) == nil {
 			digest := blocks.Digest("missing " + e.was.Hash)
 			s.offered.add(nodeID+digest, func() record { return record{Node: &Node{Hash: e.was.Hash}} })
-			next.RestsOn[digest], next.records = digest, next.records.With(p.records)
+			next.RestsOn[digest] = digest
+			next.records = next.records.With(p.records)
 		}
 	}
 	return next

@@ -124,7 +124,9 @@ func (r *publicRecords) show(p Pin) {
 
 // renewed returns a pin that holds, made anew. It goes on accepting what is still to be published.
 func (r *publicRecords) renewed(o Outgoing, j Judgement) Pin {
-	s, p, accepts := r.site, o.Pin, o.Accepts
+	s := r.site
+	p := o.Pin
+	accepts := o.Accepts
 	next := s.renewed(p, j)
 	if p.Hash == next.Hash {
 		next.Rev = p.Rev
@@ -146,12 +148,19 @@ func (r *publicRecords) renewed(o Outgoing, j Judgement) Pin {
 
 // waiting returns a pin that cannot be judged, with the state that the branch has for it.
 func (r *publicRecords) waiting(o Outgoing) Pin {
-	p, shown := o.Pin, Pin{Key: o.Key, Page: o.Page}
+	p := o.Pin
+	shown := Pin{Key: o.Key, Page: o.Page}
 	if o.OnBranch != nil {
 		shown = *o.OnBranch
 	}
-	p.Key, p.Page, p.Stale, p.Because, p.Under = shown.Key, shown.Page, shown.Stale, shown.Because, shown.Under
-	p.Passage, p.BlockTitle, p.edits = shown.Passage, shown.BlockTitle, nil
+	p.Key = shown.Key
+	p.Page = shown.Page
+	p.Stale = shown.Stale
+	p.Because = shown.Because
+	p.Under = shown.Under
+	p.Passage = shown.Passage
+	p.BlockTitle = shown.BlockTitle
+	p.edits = nil
 	if p.Hash == shown.Hash {
 		p.Memory = shown.Memory
 	}
@@ -229,7 +238,10 @@ func restrictEdit(e Edit, p Pin) Edit {
 	}
 	switch {
 	case e.Gone && !e.Own:
-		e.Key, e.Name, e.holder, e.label = keyOf(was), was.Name, was.Key, was.Label
+		e.Key = keyOf(was)
+		e.Name = was.Name
+		e.holder = was.Key
+		e.label = was.Label
 	case e.Relinked:
 		e.Name = "the reference to " + was.Name
 	}
@@ -245,7 +257,9 @@ func (r *publicRecords) orphan(p Pin, onBranch *Pin) Pin {
 		}
 	}
 	digests := p.digests()
-	p.records, p.edits, p.RestsOn = Records{}, nil, maps.Clone(p.RestsOn)
+	p.records = Records{}
+	p.edits = nil
+	p.RestsOn = maps.Clone(p.RestsOn)
 	clear(p.RestsOn)
 	for _, digest := range digests {
 		p.RestsOn[digest] = digest
@@ -308,7 +322,8 @@ func (r *publicRecords) version(hash string) *record {
 			listed.Text = own.Text
 			v, public = listed, true
 		} else if ok && publicPassage {
-			v, public = Version{Kind: own.Kind, Text: own.Text}, true
+			v = Version{Kind: own.Kind, Text: own.Text}
+			public = true
 		}
 	}
 	if named, ok := r.named.Load(hash); ok && !public {

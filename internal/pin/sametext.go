@@ -19,7 +19,8 @@ var (
 // passes over what two readings may spell differently, and over numbering. In doubt they differ.
 func SameText(a, b Version) bool {
 	if a.Kind == depend.Term {
-		a.Text, b.Text = withoutPunctuation(a.Text), withoutPunctuation(b.Text)
+		a.Text = withoutPunctuation(a.Text)
+		b.Text = withoutPunctuation(b.Text)
 	}
 	return a.Text != "" && essence(a.Text) == essence(b.Text)
 }

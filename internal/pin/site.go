@@ -37,7 +37,8 @@ func (s *Site) Pin(b *blocks.Block) Pin {
 	if b.IsSection() {
 		p.Part = b.OwnHash
 	}
-	p.RestsOn, p.records = s.digestsOf(s.Direct(b)), s.records()
+	p.RestsOn = s.digestsOf(s.Direct(b))
+	p.records = s.records()
 	return p
 }
 
@@ -51,7 +52,11 @@ func (s *Site) Locate(b *blocks.Block, known Records) Pin {
 
 // under returns a pin standing under a block, with a memory of it.
 func (s *Site) under(p Pin, b *blocks.Block) Pin {
-	p.Key, p.Page, p.BlockTitle, p.Under, p.otherKey = b.Key, b.Page, b.Name, "", ""
+	p.Key = b.Key
+	p.Page = b.Page
+	p.BlockTitle = b.Name
+	p.Under = ""
+	p.otherKey = ""
 	if p.Hash == "" {
 		return p
 	}
@@ -156,7 +161,8 @@ func (s *Site) ThingVersion(t *depend.Thing) Version {
 	}
 	v := Version{Hash: t.Hash, Kind: t.Kind, Key: t.Key, Label: t.Label, Page: t.Page, Name: t.Name, Text: t.Text}
 	if t.Kind == depend.Term {
-		v.Role, v.Title = roleOf(b), b.Title
+		v.Role = roleOf(b)
+		v.Title = b.Title
 	}
 	return v
 }

@@ -98,7 +98,8 @@ func (launchd) parse(content string) job {
 	path, _ := a.EnvironmentVariables["PATH"].(string)
 	j := job{env: map[string]string{"PATH": path}}
 	if i := slices.Index(a.ProgramArguments, "--config"); i > 0 && i+1 < len(a.ProgramArguments) {
-		j.program, j.settings = a.ProgramArguments[0], a.ProgramArguments[i+1]
+		j.program = a.ProgramArguments[0]
+		j.settings = a.ProgramArguments[i+1]
 	}
 	return j
 }

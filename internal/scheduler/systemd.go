@@ -110,7 +110,8 @@ func (systemd) parse(content string) job {
 			words := anyWord.FindAllString(strings.ReplaceAll(value, "$$", "$"), -1)
 			for i := 1; i+1 < len(words); i++ {
 				if words[i] == "--config" {
-					j.program, j.settings = unescaper.Replace(words[i-1]), unescaper.Replace(words[i+1])
+					j.program = unescaper.Replace(words[i-1])
+					j.settings = unescaper.Replace(words[i+1])
 				}
 			}
 		}

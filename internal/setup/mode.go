@@ -66,7 +66,8 @@ func PlanMode(ctx context.Context, cfg *config.Config, mode config.Mode, fromNow
 	if err != nil {
 		return nil, err
 	}
-	c.Config, c.Effects = edited, Effects(edited)
+	c.Config = edited
+	c.Effects = Effects(edited)
 	if !c.Raises {
 		return c, nil
 	}
@@ -117,7 +118,9 @@ func reach(cfg *config.Config) string {
 	if err != nil {
 		return text
 	}
-	newer, older, notes := 0, 0, 0
+	newer := 0
+	older := 0
+	notes := 0
 	for _, t := range overview.Threads {
 		if t.Waits == bot.Unanswered && t.Opened().Before(cfg.Bot.Since) {
 			older++

@@ -180,12 +180,14 @@ func (p *Plan) watchBuild(ctx context.Context) func() (bool, error) {
 	return func() (bool, error) {
 		build, err := p.hub.LatestBuild(ctx, p.public)
 		ours := build.Commit == p.branch.Commit
-		failed, overdue := ours && build.Problem() != "", !ours && time.Since(start) > buildStart
+		failed := ours && build.Problem() != ""
+		overdue := !ours && time.Since(start) > buildStart
 		switch {
 		case err != nil:
 			return false, err
 		case replaced == nil && (failed || overdue):
-			replaced, asked = &build, time.Now()
+			replaced = &build
+			asked = time.Now()
 			return false, p.hub.RequestBuild(ctx, p.public)
 		case failed && (build != *replaced || time.Since(asked) > requestShows):
 			return false, diag.Errorf("GitHub Pages has not published the branch: %s", build.Problem()).

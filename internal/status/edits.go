@@ -117,7 +117,8 @@ func (s *Snapshot) readEdits() error {
 }
 
 func (s *Snapshot) threadsByEdit() map[string][]int {
-	threads, keysOf := map[string][]int{}, map[*blocks.Block][]string{}
+	threads := map[string][]int{}
+	keysOf := map[*blocks.Block][]string{}
 	for _, t := range s.threads {
 		if t.Closed {
 			continue

@@ -96,7 +96,10 @@ func layOut(title string, columns [][]graphNode) neighbourhood {
 		for j := range column {
 			node := &column[j]
 			middle := (n.Height-rowStep*len(column))/2 + j*rowStep + rowStep/2
-			node.X, node.Y, node.Width, node.Height = i*columnStep, middle-nodeHeight/2, nodeWidth, nodeHeight
+			node.X = i * columnStep
+			node.Y = middle - nodeHeight/2
+			node.Width = nodeWidth
+			node.Height = nodeHeight
 		}
 		n.Nodes = append(n.Nodes, column...)
 	}
@@ -105,7 +108,10 @@ func layOut(title string, columns [][]graphNode) neighbourhood {
 
 // join draws a curve from one node to another on its right, and ends it in an arrowhead.
 func (n *neighbourhood) join(from, to graphNode) {
-	x1, y1, x2, y2 := from.X+nodeWidth, from.Y+nodeHeight/2, to.X, to.Y+nodeHeight/2
+	x1 := from.X + nodeWidth
+	y1 := from.Y + nodeHeight/2
+	x2 := to.X
+	y2 := to.Y + nodeHeight/2
 	bend := (x1 + x2) / 2
 	n.Edges = append(n.Edges, fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6m-5-4l5 4l-5 4", x1, y1, bend, y1, bend, y2, x2-8, y2))
 }
@@ -119,7 +125,8 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 			var names []string
 			threads := 0
 			for _, b := range rest {
-				names, threads = append(names, notes.Plain(b.Name)), threads+g.activity[b.Key].Threads
+				names = append(names, notes.Plain(b.Name))
+				threads = threads + g.activity[b.Key].Threads
 			}
 			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(names)})
 		}
@@ -132,10 +139,12 @@ func (g citationGraph) node(b *blocks.Block) graphNode {
 	a := g.activity[b.Key]
 	n := graphNode{Class: fmt.Sprint("heat", heat(a.Threads)), Count: a.Threads, URL: g.links.to(Filter{Block: b.Key}, g.cfg.Site.URL+b.Href())}
 	title := notes.Plain(b.Name)
-	n.Title, n.Tip = phrase.Line(title, nodeColumns-2), fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
+	n.Title = phrase.Line(title, nodeColumns-2)
+	n.Tip = fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
 	n.Detail = phrase.Line(notes.Plain(g.PageTitle(b.Page)), nodeColumns)
 	if a.Stale > 0 {
-		n.Class, n.Tip = n.Class+" stale", n.Tip+", "+diag.Count(a.Stale, "stale note")
+		n.Class = n.Class + " stale"
+		n.Tip = n.Tip + ", " + diag.Count(a.Stale, "stale note")
 	}
 	return n
 }

@@ -181,9 +181,11 @@ func chartWeeks(weeks []Week) (c weekChart) {
 		start = start.AddDate(0, 0, -7)
 		weeks = append([]Week{{Start: start.Format(time.DateOnly)}}, weeks...)
 	}
-	year, step := 0, (len(weeks)+labels-1)/labels
+	year := 0
+	step := (len(weeks) + labels - 1) / labels
 	for i, w := range weeks {
-		column, below := weekColumn{Week: w}, 0
+		column := weekColumn{Week: w}
+		below := 0
 		for _, by := range answerers {
 			column.Parts = append(column.Parts, weekPart{string(by), w.AnsweredBy[by], below})
 			below += w.AnsweredBy[by]
@@ -193,10 +195,12 @@ func chartWeeks(weeks []Week) (c weekChart) {
 		if day := start.AddDate(0, 0, 7*i); i%step == 0 && len(weeks)-i >= step*2/3 {
 			column.Label = day.Format("2 Jan")
 			if day.Year() != year {
-				column.Label, year = day.Format("2 Jan ’06"), day.Year()
+				column.Label = day.Format("2 Jan ’06")
+				year = day.Year()
 			}
 		}
-		c.Top, c.Columns = max(c.Top, 4, w.Threads), append(c.Columns, column)
+		c.Top = max(c.Top, 4, w.Threads)
+		c.Columns = append(c.Columns, column)
 	}
 	for i := range c.Columns {
 		c.Columns[i].Room = c.Top - c.Columns[i].Threads
@@ -222,7 +226,9 @@ func (p *reportPage) chartDelays() {
 			i, _ := slices.BinarySearch(limits, wait)
 			row.Counts[i]++
 		}
-		all, most, p.Delays = append(all, f.waits...), max(most, slices.Max(row.Counts)), append(p.Delays, row)
+		all = append(all, f.waits...)
+		most = max(most, slices.Max(row.Counts))
+		p.Delays = append(p.Delays, row)
 	}
 	for i := range p.Delays {
 		p.Delays[i].Most = most
@@ -255,7 +261,10 @@ func (s *Snapshot) stripPages(a *Activity, links Links) []pageStrip {
 			continue
 		}
 		strip := strips[b.Page]
-		strip.Path, strip.Title, strip.URL, strip.Threads = page.Path, s.PageTitle(page.Path), s.cfg.Site.URL+page.Href(), strip.Threads+b.Threads
+		strip.Path = page.Path
+		strip.Title = s.PageTitle(page.Path)
+		strip.URL = s.cfg.Site.URL + page.Href()
+		strip.Threads = strip.Threads + b.Threads
 		strip.List = links.to(Filter{Page: page.Path}, "")
 		// A block that a script draws has no known place.
 		if i := slices.IndexFunc(page.Blocks, func(on *blocks.Block) bool { return on.Key == b.Key }); i >= 0 {

@@ -168,6 +168,7 @@ func (r *reachPicture) column(drawn, rest []*blocks.Block, relation string) (nod
 func (r *reachPicture) node(b *blocks.Block) graphNode {
 	name := notes.Plain(b.Name)
 	n := graphNode{Class: fmt.Sprint("heat", heat(r.notes[b])), Count: r.notes[b], Tip: name, URL: r.links.to(Filter{Block: b.Key}, "")}
-	n.Title, n.Detail = phrase.Line(name, nodeColumns-2), phrase.Line(notes.Plain(r.PageTitle(b.Page)), nodeColumns)
+	n.Title = phrase.Line(name, nodeColumns-2)
+	n.Detail = phrase.Line(notes.Plain(r.PageTitle(b.Page)), nodeColumns)
 	return n
 }

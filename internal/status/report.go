@@ -144,11 +144,14 @@ func (r readerSet) add(t *threads.Thread) {
 }
 
 func (a *Activity) countBlocks(s *Snapshot) {
-	byKey, readers, everyone := map[string]*BlockActivity{}, map[string]readerSet{}, readerSet{}
+	byKey := map[string]*BlockActivity{}
+	readers := map[string]readerSet{}
+	everyone := readerSet{}
 	at := func(key string) *BlockActivity {
 		if byKey[key] == nil {
 			p := s.Place(key)
-			byKey[key], readers[key] = &BlockActivity{Key: key, Title: p.Name, Page: p.Page, URL: p.URL, Issues: []int{}}, readerSet{}
+			byKey[key] = &BlockActivity{Key: key, Title: p.Name, Page: p.Page, URL: p.URL, Issues: []int{}}
+			readers[key] = readerSet{}
 		}
 		return byKey[key]
 	}
@@ -161,7 +164,9 @@ func (a *Activity) countBlocks(s *Snapshot) {
 		}
 		b := at(key)
 		readers[key].add(t.Thread)
-		b.Threads, b.Readers, b.Issues = b.Threads+1, len(readers[key]), append(b.Issues, t.Number)
+		b.Threads = b.Threads + 1
+		b.Readers = len(readers[key])
+		b.Issues = append(b.Issues, t.Number)
 		if t.Waits != "" {
 			b.Waiting++
 		}
@@ -169,7 +174,8 @@ func (a *Activity) countBlocks(s *Snapshot) {
 	for _, n := range s.Stale {
 		at(n.Key).Stale++
 	}
-	a.Readers, a.Blocks = len(everyone), []BlockActivity{}
+	a.Readers = len(everyone)
+	a.Blocks = []BlockActivity{}
 	for _, b := range byKey {
 		a.Blocks = append(a.Blocks, *b)
 	}

@@ -106,7 +106,9 @@ func (s *Snapshot) addWords() {
 		for i := range list {
 			w := &list[i]
 			t := s.ThreadState(w.Issue)
-			w.Subject, w.Last, w.Comments = Subject(t.Thread), t.Latest(), t.Waiting()
+			w.Subject = Subject(t.Thread)
+			w.Last = t.Latest()
+			w.Comments = t.Waiting()
 		}
 	}
 	byID := map[string]notes.Note{}
@@ -115,7 +117,8 @@ func (s *Snapshot) addWords() {
 	}
 	for i := range s.Stale {
 		n := byID[s.Stale[i].ID]
-		s.Stale[i].Excerpt, s.Stale[i].Diff = n.Excerpt(), n.Diff()
+		s.Stale[i].Excerpt = n.Excerpt()
+		s.Stale[i].Diff = n.Diff()
 	}
 }
 
@@ -185,18 +188,22 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 	if len(published.Pages()) == 0 { // or every block would seem to have gone
 		return diag.Errorf("there are no pages under %s", published.File("")).Fixf("generate the site, or correct site.root and the workspaces in cg.toml")
 	}
-	s.index, s.Published, s.Working = published.Site, published, published
+	s.index = published.Site
+	s.Published = published
+	s.Working = published
 	if faults := published.Faults.Only(diag.Error); len(faults) > 0 {
 		s.warn(diag.List{diag.Warnf("the pages have %s, so their notes may show as stale", diag.Count(len(faults), "fault")).Fixf("run `cg site check`")})
 	}
 	if lost := site.LostLine(cfg, published); lost != nil {
-		s.Warnings, s.LostLine = append(s.Warnings, *lost), site.PagesThatLostLine(cfg, published)
+		s.Warnings = append(s.Warnings, *lost)
+		s.LostLine = site.PagesThatLostLine(cfg, published)
 	}
 	list, err := site.Notes(cfg, published)
 	if err != nil {
 		return err
 	}
-	s.Notes, s.DeployDue = len(list), append(s.DeployDue, site.DeployDue(cfg, published)...)
+	s.Notes = len(list)
+	s.DeployDue = append(s.DeployDue, site.DeployDue(cfg, published)...)
 
 	// With site.git the author's copy can be ahead of what readers see. It may also be absent.
 	s.AllNotes, s.WorkingNotes = list, list
@@ -244,7 +251,8 @@ func (s *Snapshot) listStale() {
 		case n.Stale == pin.Current && seen.Stale == pin.Current:
 			continue
 		case n.Stale == pin.Current:
-			n, why = seen, "it fits your copy of the pages, and not the published ones: push the site, then deploy"
+			n = seen
+			why = "it fits your copy of the pages, and not the published ones: push the site, then deploy"
 		case seen.Stale == pin.Current:
 			why += ", in your copy of the pages only"
 		}

@@ -93,7 +93,8 @@ func def(in *input, _ bool) (m Macro, ok bool) {
 	pattern := strings.Split(join(signature), "#")
 	m.Params = len(pattern) - 1
 	for i := 1; i <= m.Params; i++ {
-		if pattern[i], ok = strings.CutPrefix(pattern[i], strconv.Itoa(i)); !ok || i > maxParams {
+		pattern[i], ok = strings.CutPrefix(pattern[i], strconv.Itoa(i))
+		if !ok || i > maxParams {
 			return m, false
 		}
 	}

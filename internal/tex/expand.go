@@ -125,7 +125,8 @@ func (in *input) arguments(m Macro) (list [][]string, ok bool) {
 		case optional && in.peek() == "[":
 			argument, ok = in.option()
 		case optional:
-			argument, ok = tokenize(m.Default), true
+			argument = tokenize(m.Default)
+			ok = true
 		case m.delimiter(i) != "":
 			argument, ok = in.until(tokenize(m.delimiter(i))...)
 		default:

@@ -41,7 +41,8 @@ func Pieces(text string) iter.Seq[Piece] {
 			if start > done && !yield(Piece{Text: text[done:start]}) {
 				return
 			}
-			if done = at; !yield(Piece{text[start:at], true, open != "$" && open != `\(`}) {
+			done = at
+			if !yield(Piece{text[start:at], true, open != "$" && open != `\(`}) {
 				return
 			}
 		}
@@ -55,7 +56,8 @@ var environment = regexp.MustCompile(`^\\begin\s*\{[a-zA-Z*]+\}`)
 
 // delimiters returns what s starts with, and what would close it if it opens a formula.
 func delimiters(s string) (open, shut string) {
-	switch open = firstToken(s); {
+	open = firstToken(s)
+	switch {
 	case strings.HasPrefix(s, "$$"):
 		return "$$", "$$"
 	case open == "$":

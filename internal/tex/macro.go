@@ -129,7 +129,8 @@ func (ms Macros) Reached(commands iter.Seq[string]) (used []Macro) {
 	add := func(commands iter.Seq[string]) {
 		for name := range commands {
 			if m, ok := ms[name]; ok && !seen[name] {
-				seen[name], used = true, append(used, m)
+				seen[name] = true
+				used = append(used, m)
 			}
 		}
 	}

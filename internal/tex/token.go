@@ -57,7 +57,8 @@ func tokenize(s string) (tokens []string) {
 			continue
 		}
 		token := firstToken(s)
-		tokens, s = append(tokens, token), s[len(token):]
+		tokens = append(tokens, token)
+		s = s[len(token):]
 	}
 	return tokens
 }

@@ -122,7 +122,8 @@ func grouped(text string) string {
 }
 
 func pairs(from, to string) map[rune]rune {
-	table, targets := map[rune]rune{}, []rune(to)
+	table := map[rune]rune{}
+	targets := []rune(to)
 	for i, r := range []rune(from) {
 		table[r] = targets[i]
 	}

@@ -14,7 +14,8 @@ const goneColour, newColour = "#e0383e", "#1a9650"
 // markFormulas returns two formulas with the symbols that differ in colour. The TeX that it adds
 // means the same to KaTeX and to every MathJax, whether \color is a switch or takes an argument.
 func markFormulas(before, after string) (was, is string) {
-	a, b := parseFormula(before), parseFormula(after)
+	a := parseFormula(before)
+	b := parseFormula(after)
 	if keyOf(a) == keyOf(b) {
 		return before, after
 	}
@@ -48,9 +49,11 @@ func markLists(before, after []atom) (was, is string) {
 }
 
 func compareLists(before, after []atom) (a, b *side) {
-	a, b = newSide(before, goneColour), newSide(after, newColour)
+	a = newSide(before, goneColour)
+	b = newSide(after, newColour)
 	for _, edit := range lcs.DiffLines(a.keys, b.keys) {
-		gone, added := a.saying[edit.Start:edit.End], b.saying[edit.ReplStart:edit.ReplEnd]
+		gone := a.saying[edit.Start:edit.End]
+		added := b.saying[edit.ReplStart:edit.ReplEnd]
 		for _, i := range gone {
 			at := slices.IndexFunc(added, func(j int) bool { return sameFrame(before[i], after[j]) })
 			if at < 0 {
@@ -82,14 +85,16 @@ func sameFrame(a, b atom) bool {
 var inRows = regexp.MustCompile(`^\\begin\s*\{(align|gather|eqnarray|flalign|split)`)
 
 func markWithin(a, b atom) (was, is string) {
-	before, after := make([]string, len(a.parts)), make([]string, len(a.parts))
+	before := make([]string, len(a.parts))
+	after := make([]string, len(a.parts))
 	for i := range a.parts {
 		x, y := compareLists(a.parts[i], b.parts[i])
 		if inRows.MatchString(a.head) {
 			x.foldRows()
 			y.foldRows()
 		}
-		before[i], after[i] = join(x.shown...), join(y.shown...)
+		before[i] = join(x.shown...)
+		after[i] = join(y.shown...)
 	}
 	return a.around(before), b.around(after)
 }
@@ -168,7 +173,8 @@ func (s *side) foldRows() {
 
 // likeness is the share of their tokens that two formulas have in common.
 func likeness(a, b string) float64 {
-	x, y := Words(a), Words(b)
+	x := Words(a)
+	y := Words(b)
 	differing := 0
 	for _, edit := range lcs.DiffLines(x, y) {
 		differing += edit.End - edit.Start + edit.ReplEnd - edit.ReplStart

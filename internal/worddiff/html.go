@@ -73,7 +73,8 @@ func editsOf(a, b []unit) (edits []lcs.Diff) {
 
 // withoutTitle drops the title that the texts start with, unless it is what changed.
 func withoutTitle(title string, a, b []unit) (before, after []unit) {
-	x, y := titleLength(title, a), titleLength(title, b)
+	x := titleLength(title, a)
+	y := titleLength(title, b)
 	if len(a) > 0 && len(b) > 0 && !slices.Equal(keysOf(a[:x]), keysOf(b[:y])) {
 		return a, b
 	}
@@ -114,7 +115,8 @@ func (w *writer) endLine() {
 
 // edit writes what went and then what came.
 func (w *writer) edit(gone, added []unit) {
-	gone, added = slices.Clone(gone), slices.Clone(added)
+	gone = slices.Clone(gone)
+	added = slices.Clone(added)
 	markAlikeFormulas(gone, added)
 	if len(gone) > 0 && len(added) > 0 {
 		isShort := len(gone) <= longSentence && !slices.ContainsFunc(gone[1:], func(u unit) bool { return u.startsLine })
@@ -132,7 +134,9 @@ func markAlikeFormulas(gone, added []unit) {
 		if !gone[i].formula {
 			continue
 		}
-		best, bestLikeness, tried := -1, alike, 0
+		best := -1
+		bestLikeness := alike
+		tried := 0
 		for j := 0; j < len(added) && tried < mostTried; j++ {
 			if !added[j].formula {
 				continue
@@ -151,7 +155,8 @@ func markAlikeFormulas(gone, added []unit) {
 
 // unchanged writes units that both texts have, and folds those that are far from the edits around them.
 func (w *writer) unchanged(units []unit, afterEdit, beforeEdit bool) {
-	from, to := 0, len(units)
+	from := 0
+	to := len(units)
 	if afterEdit {
 		from = min(nearEdit, len(units))
 		for from < min(len(units), longSentence) && !startsSentence(units, from) {

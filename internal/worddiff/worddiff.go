@@ -36,7 +36,8 @@ type Stretch struct{ Same, Gone, Added string }
 
 // LineOf returns the parts of Diff, or nil. Mathematics has brackets of its own, so they cannot be read back from that.
 func LineOf(before, after string) (line Line) {
-	a, b := split(before), split(after)
+	a := split(before)
+	b := split(after)
 	edits := joinClose(lcs.DiffLines(a.words, b.words))
 	if len(edits) == 0 {
 		return nil
@@ -44,7 +45,8 @@ func LineOf(before, after string) (line Line) {
 	at, head := 0, 0 // at is a place in after.
 	for _, e := range edits[:min(len(edits), mostEdits)] {
 		same := b.abridged(at, e.ReplStart, head, contextWords)
-		gone, added := a.abridged(e.Start, e.End, longestRun/2, longestRun/2), b.abridged(e.ReplStart, e.ReplEnd, longestRun/2, longestRun/2)
+		gone := a.abridged(e.Start, e.End, longestRun/2, longestRun/2)
+		added := b.abridged(e.ReplStart, e.ReplEnd, longestRun/2, longestRun/2)
 		if strings.HasPrefix(gone, " ") || strings.HasPrefix(added, " ") {
 			same += " "
 		}
@@ -79,7 +81,8 @@ const chanceWords = 2
 func joinClose(edits []lcs.Diff) (joined []lcs.Diff) {
 	for _, e := range edits {
 		if last := len(joined) - 1; last >= 0 && e.Start-joined[last].End <= chanceWords {
-			joined[last].End, joined[last].ReplEnd = e.End, e.ReplEnd
+			joined[last].End = e.End
+			joined[last].ReplEnd = e.ReplEnd
 		} else {
 			joined = append(joined, e)
 		}
@@ -95,7 +98,8 @@ type text struct {
 func split(s string) (t text) {
 	end := 0
 	for _, at := range word.FindAllStringIndex(s, -1) {
-		t.words, t.spaced = append(t.words, s[at[0]:at[1]]), append(t.spaced, at[0] > end)
+		t.words = append(t.words, s[at[0]:at[1]])
+		t.spaced = append(t.spaced, at[0] > end)
 		end = at[1]
 	}
 	return t

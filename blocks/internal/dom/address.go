@@ -70,7 +70,8 @@ func joinPlain(page, address string) (path string, ok bool) {
 	}
 	dir := page[:strings.LastIndexByte(page, '/')+1]
 	for dir != "" && strings.HasPrefix(address, "../") {
-		dir, address = dir[:strings.LastIndexByte(dir[:len(dir)-1], '/')+1], address[len("../"):]
+		dir = dir[:strings.LastIndexByte(dir[:len(dir)-1], '/')+1]
+		address = address[len("../"):]
 	}
 	for i := range len(address) {
 		startsName := i == 0 || address[i-1] == '/'

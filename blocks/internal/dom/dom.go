@@ -52,7 +52,9 @@ func Parse(path string, data []byte, allLines bool) (*Document, error) {
 		return nil, unparsable(path, err)
 	}
 	d := documents.Get().(*Document)
-	d.Path, d.Source, d.Warnings = path, source, warnings
+	d.Path = path
+	d.Source = source
+	d.Warnings = warnings
 	d.Nodes = slices.Grow(d.Nodes, count(tree.Get(0))) // the nodes point at one another, so the list must never move
 	d.add(tree.Get(0), nil)
 	return d, nil
@@ -96,7 +98,11 @@ func (d *Document) add(parsed *html.Node, parent *Node) {
 	pos := len(d.Nodes)
 	d.Nodes = d.Nodes[:pos+1]
 	n := &d.Nodes[pos]
-	n.Node, n.Type, n.DataAtom, n.Pos, n.Line = parsed, parsed.Type, parsed.DataAtom, pos, 1
+	n.Node = parsed
+	n.Type = parsed.Type
+	n.DataAtom = parsed.DataAtom
+	n.Pos = pos
+	n.Line = 1
 	if parent != nil {
 		n.Line = d.Nodes[pos-1].lastLine()
 		parent.adopt(n)
@@ -122,7 +128,9 @@ func (n *Node) adopt(child *Node) {
 	} else {
 		n.LastChild.NextSibling = child
 	}
-	child.Parent, child.PrevSibling, n.LastChild = n, n.LastChild, child
+	child.Parent = n
+	child.PrevSibling = n.LastChild
+	n.LastChild = child
 }
 
 func (n *Node) readAttributes() {

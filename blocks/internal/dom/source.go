@@ -104,12 +104,15 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // On its way it counts the paragraphs and their like, so that a page with too many is never parsed.
 func stampLines(data []byte, all bool) (buffer *[]byte, paragraphs int) {
 	buffer = buffers.Get().(*[]byte)
-	out, copied, line := (*buffer)[:0], 0, 1
+	out := (*buffer)[:0]
+	copied := 0
+	line := 1
 	lineEnd := []byte("\n")
 	if !bytes.Contains(data, lineEnd) {
 		lineEnd = []byte("\r")
 	}
-	count, foreign := lineCount{lost: true}, 0 // foreign counts the open drawings and formulas
+	count := lineCount{lost: true}
+	foreign := 0 // foreign counts the open drawings and formulas
 	for t := range htmltag.All(data) {
 		starts := !t.Closing && t.Name[0] != '!'
 		if t.Is("svg") || t.Is("math") {

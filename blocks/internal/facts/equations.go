@@ -65,7 +65,8 @@ func (r *reader) addEquation(n *dom.Node, e Equation) {
 	if tags := tag.FindAllStringSubmatch(e.TeX, e.Row+1); e.Row < len(tags) {
 		e.Number = tags[e.Row][1]
 	}
-	e.Block, e.After = r.holder(n), r.blocksBefore(n)
+	e.Block = r.holder(n)
+	e.After = r.blocksBefore(n)
 	r.Equations = append(r.Equations, e)
 }
 
@@ -98,7 +99,8 @@ func (r *reader) onlyFormulas(element *dom.Node) (formulas, number string) {
 	for pos := element.Pos; pos < element.End; pos++ {
 		n := &r.Nodes[pos]
 		if r.Is(n, markup.Counted) {
-			number, pos = cmp.Or(number, strings.Trim(r.Line(n, 40), "()[] ")), n.End-1
+			number = cmp.Or(number, strings.Trim(r.Line(n, 40), "()[] "))
+			pos = n.End - 1
 			continue
 		}
 		for piece := range tex.Pieces(r.said(n)) {

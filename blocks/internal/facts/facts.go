@@ -114,7 +114,8 @@ func (r *reader) source(n *dom.Node, source string) {
 	if !strings.Contains(source, `\`) || isCode(n) {
 		return
 	}
-	block, shown := r.holder(n), r.IsText(n)
+	block := r.holder(n)
+	shown := r.IsText(n)
 	const delimiters = `()[]\`
 	defines, labels := false, false
 	for command := range tex.Commands(source) {

@@ -52,7 +52,8 @@ func (r *reader) setOff(b *outline.Block) (list []string) {
 			continue
 		}
 		// Some generators close and open the style between two words.
-		text, last := r.words(n), n
+		text := r.words(n)
+		last := n
 		for next := n.NextShown(); next != nil && next.DataAtom == n.DataAtom && next.Class == n.Class && r.isSetOff(next); next = next.NextShown() {
 			last = next
 			if len(text) <= longestTerm {

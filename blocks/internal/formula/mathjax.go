@@ -15,7 +15,8 @@ import (
 func fromSVG(n *dom.Node) *element {
 	e := &element{name: n.Get("data-mml-node"), node: n}
 	if isToken(e.name) {
-		e.text, e.variant = glyphs(n), fontOf(n)
+		e.text = glyphs(n)
+		e.variant = fontOf(n)
 		return e
 	}
 	e.children = parts(n, func(inner *dom.Node) bool { return inner.Get("data-mml-node") != "" }, fromSVG)
@@ -55,7 +56,8 @@ var layoutTags = []string{"mjx-mid", "mjx-mark"}
 func fromCHTML(n *dom.Node) *element {
 	e := &element{name: strings.TrimPrefix(n.Data, "mjx-"), node: n}
 	if isToken(e.name) {
-		e.text, e.variant = glyphs(n), fontOf(n)
+		e.text = glyphs(n)
+		e.variant = fontOf(n)
 		return e
 	}
 	e.children = parts(n, isCHTMLPart, fromCHTML)

@@ -212,9 +212,11 @@ func (w *writer) table(e *element, environment string) {
 	if environment == "" && strings.HasPrefix(e.attribute("columnalign"), "right left") {
 		environment = "aligned"
 	}
-	environment, columns := cmp.Or(environment, "matrix"), ""
+	environment = cmp.Or(environment, "matrix")
+	columns := ""
 	if isRuled(e) {
-		environment, columns = "array", columnsOf(e)
+		environment = "array"
+		columns = columnsOf(e)
 	}
 	w.write(`\begin{` + environment + "}" + columns)
 	rowLines := strings.Fields(e.attribute("rowlines"))
@@ -227,7 +229,8 @@ func (w *writer) table(e *element, environment string) {
 		}
 		cells, number := line.children, ""
 		if line.name == "mlabeledtr" && len(cells) > 0 && line.node.Namespace == "math" {
-			cells, number = cells[1:], strings.Trim(onlyText(cells[0]), "()")
+			number = strings.Trim(onlyText(cells[0]), "()")
+			cells = cells[1:]
 		}
 		for j, cell := range cells {
 			if j > 0 {
@@ -275,7 +278,8 @@ func (w *writer) multiscripts(e *element) {
 	if len(e.children) == 0 {
 		return
 	}
-	after, before := e.children[1:], []*element(nil)
+	after := e.children[1:]
+	before := []*element(nil)
 	for i, child := range after {
 		if child.name == "mprescripts" {
 			after, before = after[:i], after[i+1:]

@@ -41,7 +41,8 @@ var alphabets = map[string]string{
 
 // token writes an identifier, a number, an operator or a text.
 func token(e *element) string {
-	text, variant := strings.Map(visible, e.text), cmp.Or(e.variant, e.attribute("mathvariant"))
+	text := strings.Map(visible, e.text)
+	variant := cmp.Or(e.variant, e.attribute("mathvariant"))
 	if e.name == "mtext" || e.name == "ms" {
 		if strings.TrimSpace(text) == "" {
 			return " "

@@ -58,7 +58,8 @@ func joinsDigits(s string, i int) bool {
 }
 
 func isNumber(s string) bool {
-	afterRoman, letters := strings.TrimLeft(s, "IVX"), 0
+	afterRoman := strings.TrimLeft(s, "IVX")
+	letters := 0
 	for i := range len(afterRoman) {
 		if IsLetter(afterRoman[i]) {
 			letters++

@@ -29,7 +29,9 @@ func IsStep(kind string) bool { return kind == Step || kind == Case }
 
 // The kinds by their names: in classes, tags and ids; in titles that are a sure sign; and in any title.
 var codeKinds, sureKinds, wordKinds = func() (code, sure, word map[string]string) {
-	code, sure, word = map[string]string{}, map[string]string{}, map[string]string{}
+	code = map[string]string{}
+	sure = map[string]string{}
+	word = map[string]string{}
 	for kind, names := range kindNames {
 		short, foreign, _ := strings.Cut(kind+" "+names, "|")
 		for name := range strings.FieldsSeq(short) {

@@ -34,7 +34,8 @@ func CutListLabel(text string) (role Role, rest string) {
 	text = strings.TrimSpace(text)
 	label := text
 	if colon := strings.IndexAny(text[:min(len(text), longest)], ":："); colon >= 0 {
-		label, rest = text[:colon], strings.TrimLeft(text[colon:], ":：")
+		label = text[:colon]
+		rest = strings.TrimLeft(text[colon:], ":：")
 	}
 	if len(label) > longest || label == "" {
 		return 0, ""

@@ -81,7 +81,8 @@ func splitAt(selector, signs string) (parts []string) {
 		case r == ')', r == ']':
 			depth--
 		case depth == 0 && strings.ContainsRune(signs, r):
-			parts, start = append(parts, strings.TrimSpace(selector[start:i])), i+1
+			parts = append(parts, strings.TrimSpace(selector[start:i]))
+			start = i + 1
 		}
 	}
 	return append(parts, strings.TrimSpace(selector[start:]))
@@ -98,7 +99,8 @@ func (x *ruleIndex) add(selector string, r rule) {
 	compounds := splitAt(selector, " >+~")
 	compound := compounds[len(compounds)-1]
 	subject := tagAndClass.FindString(compound)
-	r.selector, r.complete = mustParse(selector), subject == selector
+	r.selector = mustParse(selector)
+	r.complete = subject == selector
 	if named := attribute.FindStringSubmatch(compound); subject == "" && named != nil {
 		key := cmp.Or(named[1], "id")
 		x.byAttribute[key] = append(x.byAttribute[key], &r)

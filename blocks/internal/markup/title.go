@@ -38,7 +38,8 @@ func ReadTitle(text string) (Title, bool) {
 	text = strings.TrimLeftFunc(text, isOrnament)
 	t := Title{}
 	if number, rest := lex.CutNumber(text); lex.HasDigit(number) {
-		t.Number, text = number, strings.TrimLeftFunc(rest, isOrnament)
+		t.Number = number
+		text = strings.TrimLeftFunc(rest, isOrnament)
 	}
 	word, rest := kindWord(text)
 	t.Kind = wordKinds[word]
@@ -103,7 +104,8 @@ func (t *Title) readNumber(s string) bool {
 	s = s[len(numberInTeX.FindString(s)):]
 	number, rest := lex.CutNumber(s)
 	if after := strings.TrimLeft(s, hanNumerals); after != s {
-		number, rest = s[:len(s)-len(after)], after
+		number = s[:len(s)-len(after)]
+		rest = after
 	}
 	t.Rest = lex.TrimSpace(rest)
 	if number != "" {
@@ -186,10 +188,12 @@ func CutPlainTitle(text string) (kind, title, rest string) {
 	number, rest := lex.CutNumber(lex.TrimSpace(rest))
 	_, rest = CutName(rest)
 	closer, size := utf8.DecodeRuneInString(rest)
-	title, rest = strings.Join(strings.Fields(text[:len(text)-len(rest)]), " "), lex.TrimSpace(rest[size:])
+	title = strings.Join(strings.Fields(text[:len(text)-len(rest)]), " ")
+	rest = lex.TrimSpace(rest[size:])
 	abbreviated := codeKinds[word] != "" && word != kind // so that its dot closes nothing
 	needsNumber := abbreviated || !plainKinds[kind]
-	lacksNumber, goesOn := needsNumber && number == "", closer == '.' && GoesOn(rest)
+	lacksNumber := needsNumber && number == ""
+	goesOn := closer == '.' && GoesOn(rest)
 	if lacksNumber || goesOn || !strings.ContainsRune(closers, closer) {
 		return "", "", ""
 	}

@@ -125,7 +125,8 @@ func indexOfClass(n *dom.Node, class string) int { return slices.Index(strings.F
 
 // boxOf weighs the signs of an element, which are in the order of its classes.
 func boxOf(n *dom.Node, signs []sign) *Box {
-	b, guess := new(Box), new(Box) // The guess counts if no word of ours names a kind.
+	b := new(Box)
+	guess := new(Box) // The guess counts if no word of ours names a kind.
 	for _, s := range signs {
 		b.Generated = b.Generated || !s.byHand && !s.callout
 		b.NamedByTitle = b.NamedByTitle || s.namedByTitle
@@ -138,11 +139,16 @@ func boxOf(n *dom.Node, signs []sign) *Box {
 				guess = &Box{Kind: strings.ToLower(s.name), Class: s.class, Callout: s.callout}
 			}
 		case outranks(kind, b.Kind) && (kind != b.Kind || b.Callout):
-			b.Kind, b.Class, b.Callout = kind, s.class, s.callout
+			b.Kind = kind
+			b.Class = s.class
+			b.Callout = s.callout
 		}
 	}
 	if b.Kind == "" && guess.Class != "" {
-		b.Kind, b.Class, b.Callout, b.NamedByTitle = cmp.Or(guess.Kind, Statement), guess.Class, guess.Callout, true
+		b.Kind = cmp.Or(guess.Kind, Statement)
+		b.Class = guess.Class
+		b.Callout = guess.Callout
+		b.NamedByTitle = true
 	}
 	if b.Kind == "" {
 		return nil

@@ -25,7 +25,9 @@ func (p *Page) byBox(n *dom.Node, box *markup.Box) *Block {
 		firstWord, _ := markup.TitleKind(text)
 		setAsTitle := !b.Head.IsInline() || p.Is(b.Head, markup.BlockTitle) || b.Head.HasClass(box.Class) || b.Head.IsEmphasis() && (b.Generated || firstWord != "")
 		if !named && !setAsTitle || named && b.Head.IsInline() && startsPart(title.Kind, b.Kind) {
-			b.Head, named, text = nil, false, ""
+			b.Head = nil
+			named = false
+			text = ""
 		}
 	}
 	const titleWords = 3 // A longer line says something itself, as a declaration in Lean does.
@@ -40,7 +42,8 @@ func (p *Page) byBox(n *dom.Node, box *markup.Box) *Block {
 	switch word, _ := lex.Cut(text); {
 	case named && title.Kind == "example" && p.Is(n, markup.Captioned):
 	case named && !sure:
-		b.Kind, b.proofByBox = title.Kind, b.certain && b.Kind == markup.Proof
+		b.proofByBox = b.certain && b.Kind == markup.Proof
+		b.Kind = title.Kind
 	case box.Callout:
 	case box.NamedByTitle && kind != "", b.Kind == "theorem" && certain && markup.IsStatement(kind): // One style may serve every statement.
 		b.Kind = kind
@@ -66,7 +69,8 @@ func (p *Page) isListing(n *dom.Node, box *markup.Box) bool {
 	if box.Kind != "example" {
 		return false
 	}
-	code, within := false, p.Within(n)
+	code := false
+	within := p.Within(n)
 	for i := range within {
 		inner := &within[i]
 		if inner.Is(atom.P, atom.Li) && !p.Is(inner, markup.BlockTitle) {

@@ -26,8 +26,11 @@ func (p *Page) extent(b *Block, later []*Block) int {
 	if argues(b) && p.endsProof(b.Node) {
 		return b.End
 	}
-	unbounded, endTag := p.isUnbounded(b, ahead.starts), endTagOf(b.Node)
-	last, beforeLast, subproofs := b.Node, b.Node, 0
+	unbounded := p.isUnbounded(b, ahead.starts)
+	endTag := endTagOf(b.Node)
+	last := b.Node
+	beforeLast := b.Node
+	subproofs := 0
 	for n := following(b.Node); n != nil && !p.endsText(n, b); n = following(n) {
 		for inner := ahead.before(n.End); inner != nil; inner = ahead.before(n.End) {
 			switch {

@@ -40,7 +40,8 @@ func (p *Page) findLists() {
 			list = p.listLabelledBy(n)
 		}
 		if list.Role != 0 {
-			p.Lists, pos = append(p.Lists, list), list.End-1
+			p.Lists = append(p.Lists, list)
+			pos = list.End - 1
 		}
 	}
 }

@@ -33,7 +33,8 @@ func (p *Page) byName(n *dom.Node, at place) *Block {
 	head := first
 	isSection := head != nil && head.Rank() > 0 && (addressed || head == n)
 	if head != nil && !p.titles(head, n) {
-		head, isSection = nil, p.Is(n, markup.SectionBox) && n.ID != ""
+		head = nil
+		isSection = p.Is(n, markup.SectionBox) && n.ID != ""
 	}
 	// A generator's sections and statements are what it says they are, whatever their titles.
 	generated := isSection && p.isGeneratedSection(n, head) || at.box != nil && at.box.Generated

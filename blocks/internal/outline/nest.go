@@ -88,7 +88,8 @@ func (s *nesting) place(b *Block, later []*Block) {
 	}
 	b.Around.Inner = append(b.Around.Inner, b)
 	b.Index = len(s.Blocks)
-	s.open, s.Blocks = append(s.open, b), append(s.Blocks, b)
+	s.open = append(s.open, b)
+	s.Blocks = append(s.Blocks, b)
 }
 
 // startsIn reports whether a start is one within a block, which is nil outside all statements and proofs.
@@ -128,7 +129,10 @@ func (s *nesting) settleKind(b *Block, later []*Block) bool {
 	switch {
 	case kind == "":
 	case b.sign == bySection && kind == markup.Proof && last != nil && last.certain && s.isAuthorsProof(b):
-		b.Kind, b.sign, b.certain, b.Sure = kind, byTitle, true, true
+		b.Kind = kind
+		b.sign = byTitle
+		b.certain = true
+		b.Sure = true
 	case b.sign == bySection && twin:
 	case twin && !b.Sure && b.Node.Rank() > 0 && !b.certain:
 		b.becomeSection()
@@ -144,7 +148,10 @@ func (s *nesting) settleKind(b *Block, later []*Block) bool {
 }
 
 func (b *Block) becomeSection() {
-	b.Kind, b.sign, b.certain, b.Sure = markup.Section, bySection, false, false
+	b.Kind = markup.Section
+	b.sign = bySection
+	b.certain = false
+	b.Sure = false
 }
 
 // isAuthorsProof reports whether a heading "Proof" has an id that no generator gave it as a section's.
@@ -213,7 +220,8 @@ func (s *nesting) absorb(b *Block) {
 	case !overlap(b.Head, around.Head) && s.retitles(b):
 		around.Head, around.retitled = b.Head, true
 		if b.Kind != around.Kind {
-			around.OuterKind, around.Kind = around.Kind, b.Kind
+			around.OuterKind = around.Kind
+			around.Kind = b.Kind
 		}
 	}
 	if around.ID == "" && b.ID != "" {

@@ -141,7 +141,8 @@ func (p *Page) ending(n *dom.Node) string {
 			piece = strings.TrimSpace(inner.Data)
 		}
 		if piece != "" {
-			pieces, length = append(pieces, piece[max(0, len(piece)-enough):]), length+len(piece)
+			pieces = append(pieces, piece[max(0, len(piece)-enough):])
+			length = length + len(piece)
 		}
 	}
 	slices.Reverse(pieces)

@@ -11,7 +11,8 @@ type prover struct {
 }
 
 func (p *prover) open(b *Block) {
-	b.Statement, b.lastBefore = p.statementFor(b), p.last
+	b.Statement = p.statementFor(b)
+	b.lastBefore = p.last
 	if b.IsSection() || b.Kind == markup.Proof {
 		p.last = nil
 	}
@@ -35,7 +36,8 @@ func (p *prover) statementFor(b *Block) *Block {
 	if b.IsStatement() || b.IsSection() {
 		return nil
 	}
-	around, last := b.Around.OutsideSections(), p.last
+	around := b.Around.OutsideSections()
+	last := p.last
 	if around != nil {
 		followsClaim := b.Kind == markup.Proof && last != nil && last.Node.Pos >= around.Node.Pos
 		switch {

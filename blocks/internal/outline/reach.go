@@ -37,7 +37,8 @@ func (p *Page) sectionEnd(b *Block, later []*Block) int {
 	for within.Parent != nil && (!p.saysBetween(heading.End, within.End) || within.Is(atom.Header, atom.Hgroup)) {
 		within = within.Parent
 	}
-	end, boxEnd := min(within.End, b.Around.End), 0
+	end := min(within.End, b.Around.End)
+	boxEnd := 0
 	for _, next := range later {
 		if next.Node.Pos >= end {
 			break

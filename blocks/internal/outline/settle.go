@@ -79,7 +79,8 @@ func (p *Page) withNumberAndName(b *Block, title string) string {
 	}
 	after := p.opening(next)
 	if whole, _ := markup.ReadTitle(title + " " + after); read.Number == "" && lex.HasDigit(whole.Number) && markup.SetsOff(whole.Rest) {
-		title, after = title+" "+whole.Number, whole.Rest
+		title = title + " " + whole.Number
+		after = whole.Rest
 	}
 	if name, rest := markup.CutName(after); isName(name) && (rest == "" || strings.IndexAny(rest, ".:。：．") == 0) {
 		return title + " " + name

@@ -71,7 +71,8 @@ func (p *Page) solvedBy(solution *Block, named map[string]*Block) *Block {
 	if _, rest := lex.Cut(solution.Title); markup.NameIn(rest) != "" {
 		return named[markup.NameIn(rest)]
 	}
-	around, next := solution.Around.OutsideSections(), solution
+	around := solution.Around.OutsideSections()
+	next := solution
 	for before := solution.lastBefore; before != nil && before != around; next, before = before, before.lastBefore {
 		switch {
 		case around != nil && before.Node.Pos < around.Node.Pos, before.statesExample():

@@ -55,7 +55,8 @@ func (p *Page) findStarts() (starts []*Block, folds []*dom.Node) {
 		if b == nil {
 			continue
 		}
-		starts, title = append(starts, b), cmp.Or(b.Head, title)
+		starts = append(starts, b)
+		title = cmp.Or(b.Head, title)
 		if !b.IsSection() && b.sign != byItem {
 			boxes = append(boxes, b)
 		}
@@ -189,7 +190,9 @@ func (p *Page) inRunningText(n *dom.Node, at place) *Block {
 		return nil
 	}
 	if _, certain := markup.TitleKind(p.opening(n)); certain && n.IsEmphasis() {
-		b.Head, b.sign, b.runIn = n, byID, true
+		b.Head = n
+		b.sign = byID
+		b.runIn = true
 	}
 	return b
 }

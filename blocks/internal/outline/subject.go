@@ -50,7 +50,8 @@ func (p *Page) findPageStatement() {
 		return
 	}
 	page, proof := p.Blocks[0], p.Blocks[at]
-	title, between := p.Blocks[1], p.Blocks[1:at]
+	title := p.Blocks[1]
+	between := p.Blocks[1:at]
 	switch {
 	case title.Head == p.Heading && title != proof && proof.Node.Pos < title.End && (p.Heading.Rank() == 1 || len(page.Inner) == 1):
 		between = between[1:]
@@ -83,7 +84,9 @@ func (p *Page) findPageStatement() {
 			b.Statement = title
 		}
 	}
-	title.Kind, title.Inner, title.End = markup.Statement, title.Inner[:first], proof.Node.Pos
+	title.Kind = markup.Statement
+	title.Inner = title.Inner[:first]
+	title.End = proof.Node.Pos
 	// It starts with its heading's wrapper, so that the claim is among the elements that follow its own.
 	for outer := title.Node.Parent; outer.End <= title.End && !p.saysBetween(outer.Pos, title.Node.Pos); outer = outer.Parent {
 		title.Node = outer

@@ -23,7 +23,8 @@ func AppendCanonical(out []byte, markdown string, s Span, volatile []Span) []byt
 			break
 		}
 		c.write(markdown[s.Start:max(s.Start, hole.Start)])
-		s.Start, c.space = min(hole.End, s.End), true
+		s.Start = min(hole.End, s.End)
+		c.space = true
 	}
 	c.write(markdown[s.Start:s.End])
 	return c.out
@@ -92,7 +93,9 @@ func (c *canon) word(s string) {
 	if c.space && c.joins {
 		c.out = append(c.out, ' ')
 	}
-	c.out, c.space, c.joins = append(c.out, s...), false, !c.math
+	c.out = append(c.out, s...)
+	c.space = false
+	c.joins = !c.math
 }
 
 func (c *canon) sign(s string) { c.out, c.joins = append(c.out, s...), false }
@@ -115,7 +118,9 @@ func (c *canon) rune(s string) (length int) {
 var asTyped = map[rune]string{'‘': "'", '’': "'", '“': `"`, '”': `"`, '‐': "-", '‑': "-", '–': "--", '—': "---", '…': "..."}
 
 func (c *canon) delimiter(opens bool) {
-	c.out, c.joins, c.math = append(c.out, formulaMark), false, opens
+	c.out = append(c.out, formulaMark)
+	c.joins = false
+	c.math = opens
 }
 
 func (c *canon) backticks(s string) (length int) {
@@ -132,7 +137,8 @@ func (c *canon) backticks(s string) (length int) {
 func (c *canon) listing(s string) (length int) {
 	length = len(s)
 	if end := strings.Index(s, c.fence); end >= 0 {
-		length, c.fence = end+len(c.fence), ""
+		length = end + len(c.fence)
+		c.fence = ""
 	}
 	c.sign(s[:length])
 	return length
@@ -232,7 +238,8 @@ func (c *canon) link(s string) string {
 // cutGroup splits s after the group in braces with which it starts, if any.
 func cutGroup(s string) (group, rest string) {
 	const longest = 1000 // An unclosed brace must not make each command read the rest.
-	trimmed, depth := strings.TrimLeft(s, " "), 0
+	trimmed := strings.TrimLeft(s, " ")
+	depth := 0
 	if !strings.HasPrefix(trimmed, "{") {
 		return "", s
 	}

@@ -145,12 +145,14 @@ func (w *writer) figure(n *dom.Node) {
 		w.children(n)
 		return
 	}
-	description, file := cmp.Or(n.Get("alt"), n.Get("aria-label"), n.Get("title")), strings.TrimSpace(cmp.Or(n.Get("src"), n.Get("data")))
+	description := cmp.Or(n.Get("alt"), n.Get("aria-label"), n.Get("title"))
+	file := strings.TrimSpace(cmp.Or(n.Get("src"), n.Get("data")))
 	switch {
 	case n.DataAtom == atom.Svg && (w.inTitle || isIcon(n)):
 		return
 	case n.DataAtom == atom.Svg:
-		description, file = cmp.Or(description, w.labelsIn(n)), "drawing:"+w.fingerprint(n)
+		description = cmp.Or(description, w.labelsIn(n))
+		file = "drawing:" + w.fingerprint(n)
 	case strings.HasPrefix(file, "data:"):
 		file = "data:" + shortSum([]byte(file))
 	case !strings.Contains(file, "//"):

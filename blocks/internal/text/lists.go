@@ -16,7 +16,8 @@ func (w *writer) list(n *dom.Node) {
 	if n.Parent.DataAtom == atom.Li {
 		around = newItem
 	}
-	style, step := styleOf(n), 1
+	style := styleOf(n)
+	step := 1
 	number, err := strconv.Atoi(n.Get("start"))
 	if _, reversed := n.Lookup("reversed"); reversed {
 		step = -1

@@ -20,7 +20,8 @@ func (w *writer) leaveOutNumbering() {
 		w.leaveOutNumberOf(b)
 	}
 	for _, n := range w.numbered {
-		own, s := w.page.Is(n, markup.Numbering), w.Of(n)
+		own := w.page.Is(n, markup.Numbering)
+		s := w.Of(n)
 		l := lead{anyWord: own, bare: own}
 		if n.Rank() > 0 {
 			l.titleEnd = s.End
@@ -82,7 +83,8 @@ func (t *Text) TitleOf(b *outline.Block) Span {
 	if b.Head == nil {
 		return Span{}
 	}
-	s, whole := t.Of(b.Head), t.Between(b.Node.Pos, b.End)
+	s := t.Of(b.Head)
+	whole := t.Between(b.Node.Pos, b.End)
 	if b.Head.IsText() || b.Head.IsInline() {
 		s.Start = min(s.Start, whole.Start)
 		s.End = s.Start + lengthOfTitle(t.Markdown[s.Start:max(s.End, whole.End)], b.Title, s.End-s.Start, b.Head.IsText())
@@ -119,7 +121,8 @@ func indexOfNumber(title, number string) int {
 		if at < 0 {
 			break
 		}
-		at, from = from+at, from+at+len(number)
+		at += from
+		from = at + len(number)
 		joinsBefore := at > 0 && lex.IsAlnum(title[at-1]) && lex.IsDigit(title[at-1]) == lex.IsDigit(number[0])
 		if !joinsBefore && (from == len(title) || !lex.IsAlnum(title[from])) {
 			return at
@@ -171,7 +174,8 @@ type lead struct {
 // leaveOut makes the number at the start of a stretch volatile, if it is numbering.
 func (w *writer) leaveOut(l lead, s Span) {
 	const longest = 4 // words, as in "Proof of the Main Theorem"
-	rest, named := w.Markdown[s.Start:s.End], false
+	rest := w.Markdown[s.Start:s.End]
+	named := false
 	for count := 0; count <= longest; count++ {
 		rest = strings.TrimLeft(rest, " *([§#")
 		if number, after := lex.CutNumber(rest); number != "" {
@@ -203,7 +207,8 @@ func mayName(word, after string) bool {
 // isNumbering decides of a number that follows so many words, of which the last may be the name of a kind.
 func (l lead) isNumbering(number, after string, count int, named, inTitle bool) bool {
 	after, _, _ = strings.Cut(strings.TrimLeft(after, "*"), "\n")
-	setOff, arabic := lex.EndsLead(after), lex.HasDigit(number)
+	setOff := lex.EndsLead(after)
+	arabic := lex.HasDigit(number)
 	if count > 0 {
 		return named && (setOff || arabic && (inTitle || l.bare))
 	}

@@ -56,7 +56,8 @@ func newWriter(page *outline.Page) *writer {
 	}
 	w.out = make([]byte, 0, length+length/8)
 	for _, b := range page.Blocks {
-		w.edges[b.Node.Pos], w.edges[b.End] = true, true
+		w.edges[b.Node.Pos] = true
+		w.edges[b.End] = true
 	}
 	return w
 }
@@ -109,7 +110,8 @@ func (w *writer) begin() {
 	w.start()
 	for _, mark := range w.wanted {
 		if !slices.Contains(w.open, mark) {
-			w.out, w.open = append(w.out, mark...), append(w.open, mark)
+			w.out = append(w.out, mark...)
+			w.open = append(w.open, mark)
 		}
 	}
 }
@@ -197,10 +199,13 @@ func (w *writer) styled(mark string, write func()) {
 // enclosed writes something between two signs, with no white space or open emphasis just inside them.
 func (w *writer) enclosed(before string, write func(), after string) {
 	w.write(before)
-	depth, oneLine := len(w.open), w.oneLine
+	depth := len(w.open)
+	oneLine := w.oneLine
 	w.glued, w.oneLine = true, true
 	write()
 	w.closeDownTo(min(depth, len(w.open)))
 	w.out = append(w.out, after...)
-	w.gap, w.glued, w.oneLine = min(w.gap, space), false, oneLine
+	w.gap = min(w.gap, space)
+	w.glued = false
+	w.oneLine = oneLine
 }

@@ -50,7 +50,8 @@ func (g *gatherer) addImages(ctx context.Context, pasted pictures, failed bool) 
 			break
 		}
 		caption := fmt.Sprint("Image ", len(g.m.images)+1)
-		image, err := model.Image{}, errTooManyImages
+		image := model.Image{}
+		err := errTooManyImages
 		if len(g.m.images) < most && i < mostTried {
 			image, err = p.open(caption)
 		}

@@ -26,9 +26,11 @@ func (g *gatherer) addOutline() {
 			return strings.TrimPrefix(b.Link(), page.Href()) + " " + phrase.Line(b.Title, longestTitle)
 		}))
 	}
-	pages, which := g.companions, "The pages that belong with the statement"
+	pages := g.companions
+	which := "The pages that belong with the statement"
 	if pages == nil {
-		pages, which = g.pages.ReadingOrder(), "The site's pages"
+		pages = g.pages.ReadingOrder()
+		which = "The site's pages"
 	}
 	fmt.Fprintf(&out, "%s, under %s:\n", which, g.cfg.Site.URL)
 	out.WriteString(linesAround(pages, slices.Index(pages, page), room, func(p *blocks.Page) string {

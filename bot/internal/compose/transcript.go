@@ -143,7 +143,8 @@ func divide(threads []Thread, withheld []Post, room int) []part {
 	threads = slices.SortedFunc(slices.Values(threads), func(a, b Thread) int { return cmp.Compare(a.Number, b.Number) })
 	threads = threads[max(0, len(threads)-room/leastThreadBytes):]
 
-	lengths, order := make([]int, len(threads)), make([]int, len(threads))
+	lengths := make([]int, len(threads))
+	order := make([]int, len(threads))
 	for i, t := range threads {
 		order[i] = i
 		for _, p := range t.Posts {

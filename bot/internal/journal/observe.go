@@ -30,7 +30,8 @@ func (j *Journal) Observe(t *threads.Thread) *Thread {
 
 	switch {
 	case !t.Closed:
-		e.ClosedAt, e.Closing = time.Time{}, Closing{}
+		e.ClosedAt = time.Time{}
+		e.Closing = Closing{}
 	case !e.ClosedAt.Equal(t.ClosedAt), len(e.Closes) == 0:
 		e.observeClosing(t)
 		if reader := j.Readers[t.Author().ID]; reader != nil {
@@ -43,9 +44,13 @@ func (j *Journal) Observe(t *threads.Thread) *Thread {
 
 // observeClosing notes a closing that is seen for the first time.
 func (e *Thread) observeClosing(t *threads.Thread) {
-	own, through := e.isClosing(), e.settled(t)
+	own := e.isClosing()
+	through := e.settled(t)
 	e.settleEdits(t)
-	e.Closes, e.ClosedAt, e.Summarised, e.CloserKnown = append(e.Closes, through), t.ClosedAt, false, own
+	e.Closes = append(e.Closes, through)
+	e.ClosedAt = t.ClosedAt
+	e.Summarised = false
+	e.CloserKnown = own
 	if own && e.Closing.ByHand {
 		e.Settled = append(e.Settled, through)
 	}
@@ -73,7 +78,9 @@ func (e *Thread) ClosedForSilence(t *threads.Thread) bool {
 
 // Settle notes the maintainer's decision on a thread that is closed already, which GitHub has no way to show.
 func (e *Thread) Settle(t *threads.Thread) {
-	e.Closes, e.Settled, e.CloserKnown = append(e.Closes, t.Last().ID), append(e.Settled, t.Last().ID), true
+	e.Closes = append(e.Closes, t.Last().ID)
+	e.Settled = append(e.Settled, t.Last().ID)
+	e.CloserKnown = true
 }
 
 // Unsettled reports whether the thread was flagged since an author last closed it, as far as the journal knows.
@@ -144,7 +151,8 @@ func (e *Thread) observePosting(t *threads.Thread) {
 // Flag notes that a comment needs the maintainer. An edit counts as made at the thread's end,
 // so that nothing which the maintainer wrote before it answers it.
 func (e *Thread) Flag(t *threads.Thread, id int64) {
-	e.Flagged, e.FlaggedAfter = id, len(e.Settled)
+	e.Flagged = id
+	e.FlaggedAfter = len(e.Settled)
 	for i := range t.Comments {
 		if c := &t.Comments[i]; c.ID == id && !t.Reworded(c).IsZero() {
 			e.Flagged = t.Last().ID
@@ -154,6 +162,7 @@ func (e *Thread) Flag(t *threads.Thread, id int64) {
 
 // ForgetClosing makes it as if the maintainer's last closing had not been, so that what it settled waits again.
 func (e *Thread) ForgetClosing() {
-	e.Closes, e.Settled = e.Closes[:max(len(e.Closes)-1, 0)], e.Settled[:max(len(e.Settled)-1, 0)]
+	e.Closes = e.Closes[:max(len(e.Closes)-1, 0)]
+	e.Settled = e.Settled[:max(len(e.Settled)-1, 0)]
 	e.FlaggedAfter = min(e.FlaggedAfter, len(e.Settled))
 }

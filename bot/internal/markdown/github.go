@@ -179,7 +179,8 @@ func (d *draft) write(s string) {
 	if bytes.HasSuffix(d.text, []byte("`")) && strings.HasPrefix(s, "`") {
 		s = " " + s // Two code spans would run into one another.
 	}
-	d.text, d.fenced = append(d.text, s...), false
+	d.text = append(d.text, s...)
+	d.fenced = false
 }
 
 // formula writes one that GitHub would not typeset as code, where it can at least be read.

@@ -89,7 +89,8 @@ func (r *reading) attribution(i int, aboveFooter bool) int {
 			return 0
 		}
 		text += " " + line
-		stamped, end := mailAddress.MatchString(text) || dated(text), i+n+1
+		stamped := mailAddress.MatchString(text) || dated(text)
+		end := i + n + 1
 		switch {
 		case endsInColon(line) && stamped && r.quoteOrAddress(end, text):
 			return n + 1

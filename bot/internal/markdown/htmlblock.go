@@ -30,7 +30,8 @@ func withFormulasOutsideHTML(markdown string) string {
 		if segments[i].Kind != notes.Prose || !slices.ContainsFunc(segments[i:segmentAt(t.end-1)+1], notes.Segment.IsFormula) {
 			continue
 		}
-		before, after := segments[i].Source[:t.start-starts[i]], segments[i].Source[t.start-starts[i]:]
+		before := segments[i].Source[:t.start-starts[i]]
+		after := segments[i].Source[t.start-starts[i]:]
 		after = strings.TrimPrefix(strings.TrimLeft(after, " \t"), "\n"+t.margin)
 		segments[i].Source = before + "\n" + t.margin + "\n" + t.margin + strings.TrimLeft(after, " \t")
 	}
@@ -54,7 +55,8 @@ func textsInHTML(source []byte) (texts []htmlText) {
 		if !ok || !entering || block.HTMLBlockType < ast.HTMLBlockType6 {
 			return ast.WalkContinue, nil
 		}
-		start, end := block.Lines().At(0).Start, block.Lines().At(block.Lines().Len()-1).Stop
+		start := block.Lines().At(0).Start
+		end := block.Lines().At(block.Lines().Len() - 1).Stop
 		for i, tag := range blockTag.FindAllIndex(source[start:end], -1) {
 			if i > 0 {
 				texts[len(texts)-1].end = start + tag[0]

@@ -160,7 +160,9 @@ func (r *reading) introduction(quote int) int {
 // readMail reads from the header on. Where the old message has ">" marks, a line without one
 // is the writer's. Where it has none, only its words tell.
 func (r *reading) readMail(start, lastFooter int) {
-	marked, inFooter, last := r.hasMarks(start), false, mailed
+	marked := r.hasMarks(start)
+	inFooter := false
+	last := mailed
 	wroteAbove := slices.ContainsFunc(r.lines[:start], func(line string) bool { return !blank(line) })
 	for i := start; i < len(r.lines); i++ {
 		line := r.lines[i]

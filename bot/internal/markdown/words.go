@@ -44,7 +44,8 @@ func Words(markdown string) int {
 	for _, r := range plain.String() {
 		switch {
 		case share(r) > 0:
-			total, letters = total+share(r), 0
+			total = total + share(r)
+			letters = 0
 		case unicode.IsSpace(r), r == '—':
 			letters = 0
 		case unicode.IsLetter(r), unicode.IsNumber(r), unicode.Is(unicode.So, r):

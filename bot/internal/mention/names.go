@@ -88,7 +88,8 @@ func (f *Finder) namesIn(text, from string) (list []Mention) {
 		if statements := slices.DeleteFunc(slices.Clone(could), func(m Mention) bool { return !m.Block.IsStatement() }); len(statements) > 0 {
 			could = statements
 		}
-		if could = slices.CompactFunc(nearest(could, from), func(a, b Mention) bool { return a.Block == b.Block }); len(could) <= mostMeant {
+		could = slices.CompactFunc(nearest(could, from), func(a, b Mention) bool { return a.Block == b.Block })
+		if len(could) <= mostMeant {
 			list = append(list, could...)
 		}
 		stems = stems[length:]
@@ -106,7 +107,8 @@ var capitalised = regexp.MustCompile(`\p{Lu}\pL+`)
 // properStems returns the words of a text that could be a name by themselves: "Rolle" and the
 // "ratio" of "ratio test" are, and that of "the ratio" is not.
 func properStems(text string) map[string]bool {
-	proper, stems := map[string]bool{}, words.Stems(text)
+	proper := map[string]bool{}
+	stems := words.Stems(text)
 	for _, stem := range words.Stems(strings.Join(capitalised.FindAllString(text, -1), " ")) {
 		proper[stem] = true
 	}
@@ -126,7 +128,8 @@ func (f *Finder) longestAt(stems []string) (list []Mention, length int) {
 			continue
 		}
 		if len(n.stems) > length {
-			list, length = nil, len(n.stems)
+			list = nil
+			length = len(n.stems)
 		}
 		list = append(list, n.Mention)
 	}

@@ -101,7 +101,8 @@ func (n numbered) isCalled(word string) bool {
 // sameWord allows for abbreviations, plurals and cases: sec, Lemmas, теореме.
 func sameWord(typed, printed string) bool {
 	const shortestAbbreviation, shortestStem = 2, 5
-	a, b := []rune(typed), []rune(printed)
+	a := []rune(typed)
+	b := []rune(printed)
 	common := 0
 	for common < min(len(a), len(b)) && a[common] == b[common] {
 		common++
@@ -142,7 +143,8 @@ func (f *Finder) numbersIn(text, from string) (list []Mention) {
 		if settled := within(could, beside); settled != nil {
 			could = settled
 		}
-		if could = nearest(could, from); len(could) <= mostMeant {
+		could = nearest(could, from)
+		if len(could) <= mostMeant {
 			list = append(list, could...)
 		}
 	}

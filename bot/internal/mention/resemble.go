@@ -26,7 +26,8 @@ func (f *Finder) Resembling(text, from string) []Mention {
 			}
 		}
 	}
-	if best = nearest(best, from); len(best) > mostMeant {
+	best = nearest(best, from)
+	if len(best) > mostMeant {
 		return nil
 	}
 	return best

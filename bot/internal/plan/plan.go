@@ -163,7 +163,8 @@ func (w World) summaries(all []*threads.Thread, actions []Action) (needed, optio
 		if a.Kind == Reply || a.Kind == Draft || a.Kind == SendSummary {
 			i, _ := slices.BinarySearchFunc(all, a.Thread, func(t *threads.Thread, n int) int { return cmp.Compare(t.Number, n) })
 			r := of(all[i].Author())
-			r.answered, r.asked = true, r.asked || a.Kind == SendSummary
+			r.answered = true
+			r.asked = r.asked || a.Kind == SendSummary
 		}
 	}
 	for _, r := range readers {

@@ -33,7 +33,8 @@ func readRecord(t *threads.Thread, e *journal.Thread) record {
 			r.decided = later(r.decided, m.Closed)
 		}
 		if m.Answers() {
-			r.through, r.replied = later(r.through, m.To), r.replied.And(m.Heard)
+			r.through = later(r.through, m.To)
+			r.replied = r.replied.And(m.Heard)
 		} else if m.To != 0 {
 			r.obeyed = append(r.obeyed, m.To)
 		}
@@ -45,7 +46,8 @@ func readRecord(t *threads.Thread, e *journal.Thread) record {
 			r.through = later(r.through, id)
 		}
 	}
-	r.through, r.heard = later(r.through, r.closed), r.replied.And(e.Heard)
+	r.through = later(r.through, r.closed)
+	r.heard = r.replied.And(e.Heard)
 	return r
 }
 

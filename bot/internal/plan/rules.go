@@ -61,7 +61,8 @@ func (p *planner) reopen() {
 	if !p.t.Closed {
 		return
 	}
-	through, quiet := p.e.Closes[len(p.e.Closes)-1], p.e.ClosedForSilence(p.t)
+	through := p.e.Closes[len(p.e.Closes)-1]
+	quiet := p.e.ClosedForSilence(p.t)
 	// An author's parting word on a thread that was closed on purpose reopens nothing.
 	since := slices.DeleteFunc(SpokenAfter(p.t, through), func(c *threads.Comment) bool {
 		return c.Author.SpeaksForSite() && c.Author.ID != p.t.Author().ID && !quiet
@@ -90,7 +91,8 @@ func (p *planner) reply() {
 	if p.Now.Sub(p.t.Written(slices.MaxFunc(p.Waiting, written))) < p.Settings.ReplyAfter.Duration {
 		return
 	}
-	kind, basis := Reply, Basis(p.t)
+	kind := Reply
+	basis := Basis(p.t)
 	if !p.Settings.Mode.AtLeast(config.Live) {
 		kind = Draft
 	}

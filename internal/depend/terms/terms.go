@@ -72,11 +72,13 @@ func (l *Lexicon[T]) enter(term string) *Entry[T] {
 		p = p.grow(l.language.Base(w))
 	}
 	if p.entry == nil || p.participle {
-		p.entry, p.participle = l.newEntry(tidy(term), list), false
+		p.entry = l.newEntry(tidy(term), list)
+		p.participle = false
 	}
 	for _, form := range participles(list) {
 		if other := l.root.grow(form); other.entry == nil {
-			other.entry, other.participle = p.entry, true
+			other.entry = p.entry
+			other.participle = true
 		}
 	}
 	return p.entry
@@ -166,7 +168,8 @@ func (l *Lexicon[T]) Lookup(term string) *Entry[T] {
 
 // Around returns the other words of those sentences of a text that have a one-word term.
 func (l *Lexicon[T]) Around(e *Entry[T], text Text) map[string]bool {
-	base, around := l.language.Base(e.Name), map[string]bool{}
+	base := l.language.Base(e.Name)
+	around := map[string]bool{}
 	for len(text) > 0 {
 		end := slices.Index(text, stop)
 		if end < 0 {
@@ -221,7 +224,8 @@ func termWords(term string) []string {
 	if !slices.ContainsFunc(list, isContentWord) || slices.Contains(list, pause) || slices.Contains(list, stop) {
 		return nil
 	}
-	first, last := list[0], list[len(list)-1]
+	first := list[0]
+	last := list[len(list)-1]
 	if words.IsUnspaced(last) && len(list) <= mostCharacters {
 		return list
 	}

@@ -33,7 +33,8 @@ type cost struct{ seconds, cpu, megabytes float64 }
 // run runs a command in the project's folder.
 func (b *bench) run(args ...string) (c cost) {
 	cmd := exec.Command(b.self, append([]string{"-measure"}, args...)...)
-	cmd.Dir, cmd.Stderr = filepath.Join(b.dir, "project"), os.Stderr
+	cmd.Dir = filepath.Join(b.dir, "project")
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	must(err)
 	_, err = fmt.Sscan(string(out), &c.seconds, &c.cpu, &c.megabytes)

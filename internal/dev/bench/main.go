@@ -92,11 +92,13 @@ func parseAll(dir string) error {
 
 // measure is a small process of its own, because on Linux a child's peak memory starts at its parent's.
 func measure(args []string) error {
-	cmd, start := exec.Command(args[0], args[1:]...), time.Now()
+	cmd := exec.Command(args[0], args[1:]...)
+	start := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 	}
-	elapsed, peak := time.Since(start), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	elapsed := time.Since(start)
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}

@@ -12,7 +12,8 @@ import (
 // The site has so few different words that each is in most passages, which is the search's worst case.
 func timePrompts(dir string) {
 	const questions = 5
-	b, random := newBench(dir, *pages, *pages/2), rand.New(rand.NewPCG(1, 2))
+	b := newBench(dir, *pages, *pages/2)
+	random := rand.New(rand.NewPCG(1, 2))
 	first := b.prompt(random)
 	fmt.Printf("\nPrompts on %d pages\n", *pages)
 	table := targets.NewTable(os.Stdout)

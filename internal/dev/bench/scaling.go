@@ -59,7 +59,8 @@ func compareSizes(dir string) {
 
 	small, large := pair("builds", *pages)
 	for _, t := range []task{{"a cold build", (*bench).coldBuild}, {"the first build with older notes", (*bench).buildWithOlderNotes}} {
-		less, more := t.run(small), t.run(large)
+		less := t.run(small)
+		more := t.run(large)
 		row(label(t.name, small), "s", less.cpu, more.cpu)
 		row("its peak memory", "MB", less.megabytes, more.megabytes)
 	}
@@ -72,7 +73,8 @@ func compareSizes(dir string) {
 	small, large = pair("macros", max(2, *pages/10))
 	row(label("macros.json, a macro on each page", small), "MB", small.sizeOfMacros(), large.sizeOfMacros())
 
-	few, many := newCrowd(filepath.Join(dir, "few"), 2**pages), newCrowd(filepath.Join(dir, "many"), 20**pages)
+	few := newCrowd(filepath.Join(dir, "few"), 2**pages)
+	many := newCrowd(filepath.Join(dir, "many"), 20**pages)
 	row(fmt.Sprintf("every counter shifted, from %d notes", few.notes), "s", few.shift().cpu, many.shift().cpu)
 	table.Row("the notes that it marks", "", float64(few.marked+many.marked), 0, "notes")
 	must(table.Finish())

@@ -89,7 +89,8 @@ func page(random *rand.Rand, n int) string {
 			fmt.Fprintf(&out, "<h2 id=\"section-%d\">%d.%[1]d %[3]s</h2>\n%[4]s", i/3, n, words(random, 4), paragraph(random, ""))
 		}
 		for _, kind := range []string{"Definition", "Theorem", "Proof"} {
-			attributes, title := fmt.Sprintf(` id="%s-%d-%d"`, strings.ToLower(kind), n, i), fmt.Sprintf("%s %d.%d.", kind, n, i)
+			attributes := fmt.Sprintf(` id="%s-%d-%d"`, strings.ToLower(kind), n, i)
+			title := fmt.Sprintf("%s %d.%d.", kind, n, i)
 			if kind == "Proof" {
 				attributes, title = "", "Proof."
 			}

@@ -21,9 +21,12 @@ type chromium struct{ tab *Tab }
 
 func attachChromium(browser context.Context, tab *Tab) {
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
-	tab.driver, tab.ctx, tab.Close = chromium{tab}, ctx, closeTab
+	tab.driver = chromium{tab}
+	tab.ctx = ctx
+	tab.Close = closeTab
 	cgtest.Must(tab.t, chromedp.Do(ctx))
-	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, fetch.RequestPaused)
+	messages := chromedp.Console(ctx)
+	requests := chromedp.Events(ctx, fetch.RequestPaused)
 	go func() {
 		for m, err := range messages {
 			if err == nil && m.Type != "debug" && !strings.HasSuffix(m.URL, "/favicon.ico") {

@@ -34,7 +34,8 @@ user_pref("network.connectivity-service.enabled", false);
 // startFirefox speaks Marionette, Firefox's own protocol, since Debian has no geckodriver.
 func startFirefox(t testing.TB) *Browser {
 	t.Helper()
-	p, profile := startProxy(t), t.TempDir()
+	p := startProxy(t)
+	profile := t.TempDir()
 	host, port, _ := strings.Cut(p.address, ":")
 	cgtest.Must(t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxSettings, host, port), 0o600))
 	launch(t, "Firefox", nil, "firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", profile)

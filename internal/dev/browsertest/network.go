@@ -74,7 +74,8 @@ func (tab *Tab) route(address string) (http.Handler, string) {
 
 // answer ignores errors, which only say that the page no longer wants the answer.
 func (tab *Tab) answer(paused fetch.EventRequestPaused) {
-	address, id := paused.Request.URL, paused.RequestID
+	address := paused.Request.URL
+	id := paused.RequestID
 	handler, rest := tab.route(address)
 	switch {
 	case handler != nil:

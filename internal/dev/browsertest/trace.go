@@ -63,7 +63,8 @@ func (tab *Tab) ScriptTime(f func()) time.Duration {
 		switch s.Name {
 		case "EvaluateScript", "FunctionCall", "RunMicrotasks":
 			if !inScript {
-				total, scriptEnds[s.Thread] = total+s.Length, s.Start+s.Length
+				total = total + s.Length
+				scriptEnds[s.Thread] = s.Start + s.Length
 			}
 		case "Layout", "UpdateLayoutTree":
 			if inScript {

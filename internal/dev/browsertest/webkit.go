@@ -17,7 +17,8 @@ import (
 // startWebKit runs WebKitGTK, the engine of Safari, on a display of its own: it has no headless mode.
 func startWebKit(t testing.TB) *Browser {
 	t.Helper()
-	p, port := startProxy(t), freePort(t)
+	p := startProxy(t)
+	port := freePort(t)
 	env := []string{"DISPLAY=" + startDisplay(t), "WEBKIT_DISABLE_COMPOSITING_MODE=1", "NO_AT_BRIDGE=1",
 		"http_proxy=http://" + p.address, "https_proxy=http://" + p.address,
 		"no_proxy=127.0.0.1"} // or the browser would look for its driver behind the proxy

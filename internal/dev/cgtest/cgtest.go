@@ -86,7 +86,8 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	defer func() { _ = l.Unlock() }()
 	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
-	cmd.Dir, cmd.Env = Root(), callerEnv
+	cmd.Dir = Root()
+	cmd.Env = callerEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building cg: %w\n%s", err, out)
 	}
@@ -191,7 +192,9 @@ func (f *Folder) Git(args ...string) string {
 	settings := []string{"-c", "user.name=Author", "-c", "user.email=author@example.org", "-c", "init.defaultBranch=main"}
 	cmd := exec.Command("git", append(settings, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = f.Dir, f.Env, &stderr
+	cmd.Dir = f.Dir
+	cmd.Env = f.Env
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		f.T.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, &stderr)

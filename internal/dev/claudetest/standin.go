@@ -154,7 +154,8 @@ func readCall(dir string) Call {
 	if call.Flag("--input-format") == "stream-json" {
 		var line struct{ Message struct{ Content content } }
 		_ = json.Unmarshal([]byte(call.Prompt), &line)
-		call.Prompt, call.Images = line.Message.Content.text(), line.Message.Content.images()
+		call.Prompt = line.Message.Content.text()
+		call.Images = line.Message.Content.images()
 	}
 	call.System = read(call.Flag("--system-prompt-file"))
 	for line := range strings.Lines(read(filepath.Join(dir, "env"))) {
@@ -178,9 +179,12 @@ func (s *StandIn) answer(call Call) Answer {
 	case slices.Contains(call.Args, "--version"):
 		answer, handler = s.version, nil
 	case !call.asks():
-		answer, handler = Answer{Stderr: "cg has no business with this command", Status: 1}, nil
+		answer = Answer{Stderr: "cg has no business with this command", Status: 1}
+		handler = nil
 	case len(s.queue) > 0:
-		answer, s.queue, handler = s.queue[0], s.queue[1:], nil
+		answer = s.queue[0]
+		s.queue = s.queue[1:]
+		handler = nil
 	}
 	s.mu.Unlock()
 	if handler != nil {

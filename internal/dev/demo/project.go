@@ -133,7 +133,8 @@ func replaceIn(file, old, replacement string) error {
 // command gives a program the stand-in's token, so that cg never looks for the user's own.
 func (d *demo) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), "GH_TOKEN="+githubtest.Token)
+	cmd.Dir = d.dir
+	cmd.Env = append(os.Environ(), "GH_TOKEN="+githubtest.Token)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	return cmd
 }

@@ -54,7 +54,8 @@ func (d *demo) tour(r *http.Request) tour {
 	_, t.SawNote = d.visited.Load("note")
 	_, t.SawMark = d.visited.Load("mark")
 	if t.Note != nil {
-		t.File, t.Edited = filepath.Join(d.dir, "site", t.Note.Page), t.SawMark || t.Note.Stale != pin.Current
+		t.File = filepath.Join(d.dir, "site", t.Note.Page)
+		t.Edited = t.SawMark || t.Note.Stale != pin.Current
 	}
 	return t
 }
@@ -75,7 +76,8 @@ func (d *demo) addressOf(n *notes.Note) string {
 // see leads to the erratum or to the visitor's note, and counts the step as done if there is something to see.
 func (d *demo) see(w http.ResponseWriter, r *http.Request) {
 	target := graphPage + "#def-thick"
-	n, step := d.tour(r).Note, r.PathValue("step")
+	n := d.tour(r).Note
+	step := r.PathValue("step")
 	switch {
 	case step == "erratum":
 		target = "spherical/reflections.html#prop-fixed"

@@ -79,7 +79,8 @@ func (s *Server) addInvitation(login string) {
 func (s *Server) Accept(login string) {
 	s.locked(func() {
 		if i := s.invitationOf(login); i >= 0 {
-			s.invitations, s.setup.Collaborators = slices.Delete(s.invitations, i, i+1), append(s.setup.Collaborators, login)
+			s.invitations = slices.Delete(s.invitations, i, i+1)
+			s.setup.Collaborators = append(s.setup.Collaborators, login)
 		}
 	})
 }
@@ -208,7 +209,8 @@ func (s *Server) enablePages(w http.ResponseWriter, r *http.Request) {
 	case s.head() == "":
 		refuse(w, http.StatusUnprocessableEntity, "The branch must exist before GitHub Pages can be built.")
 	default:
-		s.setup.PagesBranch, s.setup.PublicRepo = asked.Source.Branch, repo
+		s.setup.PagesBranch = asked.Source.Branch
+		s.setup.PublicRepo = repo
 		reply(w, http.StatusCreated, s.pagesJSON(r))
 	}
 }

@@ -50,11 +50,15 @@ var description = sync.OnceValues(func() (routers.Router, error) {
 	if err := json.Unmarshal(data, &whole); err != nil {
 		return nil, err
 	}
-	part.OpenAPI, part.Info, part.Paths, part.Components = whole.OpenAPI, whole.Info, table{}, map[string]table{}
+	part.OpenAPI = whole.OpenAPI
+	part.Info = whole.Info
+	part.Paths = table{}
+	part.Components = map[string]table{}
 	var keep func(json.RawMessage)
 	keep = func(item json.RawMessage) {
 		for _, ref := range refersTo.FindAllSubmatch(item, -1) {
-			kind, name := string(ref[1]), string(ref[2])
+			kind := string(ref[1])
+			name := string(ref[2])
 			if part.Components[kind] == nil {
 				part.Components[kind] = table{}
 			}

@@ -56,7 +56,8 @@ func (s *Server) PullRequest(login, title string) int {
 func (s *Server) Issue(number int) (issue Issue) {
 	s.locked(func() {
 		issue = *s.issues[number-1]
-		issue.Labels, issue.Comments = slices.Clone(issue.Labels), slices.Clone(issue.Comments)
+		issue.Labels = slices.Clone(issue.Labels)
+		issue.Comments = slices.Clone(issue.Comments)
 	})
 	return issue
 }
@@ -80,7 +81,8 @@ func (s *Server) Comment(number int, login, body string) (id int64) {
 func (s *Server) comment(i *Issue, login, body string) Comment {
 	s.lastID++
 	c := Comment{ID: s.lastID, Author: login, Body: body, Created: s.now, Updated: s.now, issue: i.Number}
-	i.Comments, i.Updated = append(i.Comments, c), s.now
+	i.Comments = append(i.Comments, c)
+	i.Updated = s.now
 	return c
 }
 
@@ -125,9 +127,12 @@ func (s *Server) setState(i *Issue, by string, closed bool) {
 	case closed == i.Closed:
 		return
 	case closed:
-		i.ClosedAt, i.ClosedBy, i.reason = s.now, by, "completed"
+		i.ClosedAt = s.now
+		i.ClosedBy = by
+		i.reason = "completed"
 	default:
-		i.ClosedAt, i.reason = time.Time{}, "reopened"
+		i.ClosedAt = time.Time{}
+		i.reason = "reopened"
 	}
 	i.Closed, i.Updated = closed, s.now
 }
@@ -147,7 +152,8 @@ func (s *Server) label(i *Issue, name string) {
 		s.labels = append(s.labels, name)
 	}
 	if index(i.Labels, name) < 0 {
-		i.Labels, i.Updated = append(i.Labels, name), s.now
+		i.Labels = append(i.Labels, name)
+		i.Updated = s.now
 	}
 }
 
@@ -159,7 +165,8 @@ func (s *Server) Unlabel(number int, name string) {
 func (s *Server) unlabel(i *Issue, name string) bool {
 	at := index(i.Labels, name)
 	if at >= 0 {
-		i.Labels, i.Updated = slices.Delete(i.Labels, at, at+1), s.now
+		i.Labels = slices.Delete(i.Labels, at, at+1)
+		i.Updated = s.now
 	}
 	return at >= 0
 }

@@ -155,7 +155,8 @@ func (s *Server) createLabel(w http.ResponseWriter, r *http.Request) {
 	case index(s.labels, l.Name) >= 0:
 		invalid(w, "already_exists")
 	default:
-		s.labels, s.described[l.Name] = append(s.labels, l.Name), l.Description
+		s.labels = append(s.labels, l.Name)
+		s.described[l.Name] = l.Description
 		reply(w, http.StatusCreated, labelJSON(l.Name))
 	}
 }

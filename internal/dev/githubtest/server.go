@@ -212,7 +212,8 @@ const hourlyQuota = 5000
 
 func (s *Server) serve(w *httptest.ResponseRecorder, r *http.Request) {
 	if !s.now.Before(s.reset) {
-		s.quota, s.reset = hourlyQuota, s.now.Add(time.Hour)
+		s.quota = hourlyQuota
+		s.reset = s.now.Add(time.Hour)
 	}
 	w.Header().Set("X-Ratelimit-Remaining", strconv.Itoa(max(s.quota-1, 0)))
 	w.Header().Set("X-Ratelimit-Reset", strconv.FormatInt(s.reset.Unix(), 10))

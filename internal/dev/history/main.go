@@ -33,7 +33,8 @@ func main() {
 	var then *pin.Site
 	for _, dir := range flag.Args() {
 		cfg := project(*file, dir, *edits > 0)
-		now, random := read(cfg), rand.New(rand.NewPCG(*seed, 0))
+		now := read(cfg)
+		random := rand.New(rand.NewPCG(*seed, 0))
 		switch {
 		case *terms > 0:
 			sampleTerms(dir, now, *terms, random)

@@ -42,7 +42,9 @@ type doubt struct {
 func replay(version string, then, now *pin.Site) {
 	olds := homes(then)
 	pins := parallel.Map(olds, then.Pin)
-	counts, taken, marked := map[outcome]int{}, map[*blocks.Block]bool{}, 0
+	counts := map[outcome]int{}
+	taken := map[*blocks.Block]bool{}
+	marked := 0
 	report := func(d doubt) {
 		counts[d.Outcome]++
 		d.Version = version
@@ -55,7 +57,8 @@ func replay(version string, then, now *pin.Site) {
 		taken[j.Block] = true
 		report(doubt{Outcome: outcomeOf(pins[i], j), Was: sideOf(then, olds[i]), Is: sideOf(now, j.Block)})
 		if len(j.Edits) > 0 {
-			edits, marked = append(edits, j.Edits), marked+1
+			edits = append(edits, j.Edits)
+			marked = marked + 1
 		}
 	}
 	for _, b := range homes(now) {

@@ -62,7 +62,8 @@ func seedEdits(cfg *config.Config, version string, now *pin.Site, count int, ran
 // drawStatement prefers one that more than its own proof rests on.
 func drawStatement(x *pin.Site, random *rand.Rand) *blocks.Block {
 	statements := slices.DeleteFunc(homes(x), func(b *blocks.Block) bool { return !b.IsStatement() })
-	a, b := statements[random.IntN(len(statements))], statements[random.IntN(len(statements))]
+	a := statements[random.IntN(len(statements))]
+	b := statements[random.IntN(len(statements))]
 	if len(x.CitedBy(b)) > len(x.CitedBy(a)) {
 		return b
 	}

@@ -54,7 +54,8 @@ func New(t testing.TB) *Laptop {
 	home.Write(".gitconfig", fmt.Sprintf("[protocol]\nallow = never\n[protocol \"file\"]\nallow = always\n"+
 		"[url %q]\ninsteadOf = https://github.com/%s.git\ninsteadOf = https://github.com/%s.git\n", home.Path("remote.git"), githubtest.Repo, NotesRepo))
 	home.Env = append(home.Env, "HOME="+home.Dir, home.Env[1]+":"+home.Path("programs"))
-	l.Folder, l.Remote = home.In("project"), home.In("remote.git")
+	l.Folder = home.In("project")
+	l.Remote = home.In("remote.git")
 	l.Remote.Git("init", "--quiet", "--bare")
 
 	l.Public = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -122,6 +123,7 @@ func (l *Laptop) Configure(setup githubtest.Setup) {
 
 func (l *Laptop) git(args ...string) ([]byte, error) {
 	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Env = l.Remote.Dir, l.Remote.Env
+	cmd.Dir = l.Remote.Dir
+	cmd.Env = l.Remote.Env
 	return cmd.Output()
 }

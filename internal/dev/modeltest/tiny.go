@@ -21,7 +21,8 @@ const (
 // depends on the last alone. It goes from a quotation mark through TinyWord to another, and
 // otherwise ends what it can. The server's grammar supplies the rest of the JSON.
 func tinyModel() []byte {
-	embedding, output := make([]float32, vocabulary*width), make([]float32, vocabulary*width)
+	embedding := make([]float32, vocabulary*width)
+	output := make([]float32, vocabulary*width)
 	for token := range vocabulary {
 		embedding[token*width] = 1
 	}
@@ -39,9 +40,11 @@ func tinyModel() []byte {
 	const normal, unknown, control, rawByte = 1, 2, 3, 6
 	kinds := []int32{unknown, control, control}
 	for b := range 256 {
-		tokens, kinds = append(tokens, fmt.Sprintf("<0x%02X>", b)), append(kinds, rawByte)
+		tokens = append(tokens, fmt.Sprintf("<0x%02X>", b))
+		kinds = append(kinds, rawByte)
 	}
-	tokens, kinds = append(tokens, "▁"), append(kinds, normal)
+	tokens = append(tokens, "▁")
+	kinds = append(kinds, normal)
 
 	var g gguf
 	g.setting("general.architecture", "llama")

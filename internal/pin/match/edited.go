@@ -33,7 +33,8 @@ type candidate struct {
 
 // byLikeness returns the block whose text is clearly the most like the remembered one.
 func (q *search) byLikeness() int {
-	own, rivals := namesOf(q.m.Trace, q.m.Role), q.rivals()
+	own := namesOf(q.m.Trace, q.m.Role)
+	rivals := q.rivals()
 	frame := frameOf(q.withoutTwins(rivals))
 	var list, named []candidate
 	for _, i := range q.unknown() {
@@ -71,7 +72,8 @@ func (q *search) unknown() []int {
 // convinces reports whether block i would do, if no other came near it. The frame that the
 // statements around it were written to, such as "Let G be a group. Then", is no evidence.
 func (q *search) convinces(i int, frame bag) bool {
-	b, whole := q.Block(i), q.words().likeness(q.bag(i))
+	b := q.Block(i)
+	whole := q.words().likeness(q.bag(i))
 	asClose := 0 // the rivals that were as like the text as this is, in the same way
 	for _, r := range q.rivals() {
 		if r.Hash != q.m.Hash && r.likeness >= whole && !q.words().sidesWith(q.bag(i), r.words) {
@@ -84,9 +86,11 @@ func (q *search) convinces(i int, frame bag) bool {
 	if whole < worthNoting && b.Role != Section && q.words().within(q.bag(i)) < mostlyWithin {
 		return false
 	}
-	own, named := namesOf(q.m.Trace, q.m.Role), q.names(i)
+	own := namesOf(q.m.Trace, q.m.Role)
+	named := q.names(i)
 	hasName := named.agree(own) && !slices.ContainsFunc(q.rivals(), func(r rival) bool { return namesOf(r.Trace, b.Role).agree(named) })
-	was, is := q.words().without(frame), q.bag(i).without(frame)
+	was := q.words().without(frame)
+	is := q.bag(i).without(frame)
 	switch likeness, inPlace, onPage := was.likeness(is), q.inPlace(i), b.Page == q.m.Page; {
 	case hasName && (inPlace || onPage):
 		return true

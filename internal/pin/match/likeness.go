@@ -56,7 +56,9 @@ func (b bag) common(other bag) (count int) {
 		case b[0] > other[0]:
 			other = other[1:]
 		default:
-			b, other, count = b[1:], other[1:], count+1
+			b = b[1:]
+			other = other[1:]
+			count = count + 1
 		}
 	}
 	return count

@@ -78,10 +78,13 @@ func (s *Site) Recall(i int) *Memory {
 
 // recallLazily is Recall with the reading of texts put off, since most blocks are found without them.
 func (s *Site) recallLazily(i int) *Memory {
-	b, peers := s.Block(i), s.peers(i)
+	b := s.Block(i)
+	peers := s.peers(i)
 	rank, _ := slices.BinarySearch(peers, i)
 	m := &Memory{Trace: s.place(i), Role: b.Role, Shared: s.Shared(i), Copied: b.Copied, Rank: rank, Peers: len(peers)}
-	m.Samples, m.PathEnd, m.Alone = s.samplesOf(b.Page), s.PathEnd(b.Page), s.isAlone(i)
+	m.Samples = s.samplesOf(b.Page)
+	m.PathEnd = s.PathEnd(b.Page)
+	m.Alone = s.isAlone(i)
 	for _, twin := range s.nearestTwins(i) {
 		m.Rivals = append(m.Rivals, s.place(twin))
 	}
@@ -146,7 +149,8 @@ func (s *Site) place(i int) Trace {
 
 // landmarks walks from block i in one direction. Its twins and stock texts mark no place.
 func (s *Site) landmarks(i, direction int) (list []string) {
-	b, reach := s.Block(i), s.around(i, nearby)
+	b := s.Block(i)
+	reach := s.around(i, nearby)
 	for at := i + direction; reach[0] <= at && at <= reach[len(reach)-1] && len(list) < neighbours; at += direction {
 		if other := s.Block(at); other.Hash != b.Hash && (other.Role == Section || !other.Stock) {
 			list = append(list, other.Landmark)
@@ -178,13 +182,15 @@ func (s *Site) lookalikes(i int) []int {
 		always = s.around(i, 2*neighbours)
 		candidates = slices.Concat(s.around(i, nearby), s.resembling(s.Text(i), mostRivals+2))
 	}
-	likeness, seen := map[int]float64{}, map[string]bool{}
+	likeness := map[int]float64{}
+	seen := map[string]bool{}
 	var list []int
 	for n, other := range slices.Concat(always, candidates) {
 		if !confusable(other) || seen[s.Block(other).Hash] {
 			continue
 		}
-		seen[s.Block(other).Hash], likeness[other] = true, s.bag(i).likeness(s.bag(other))
+		seen[s.Block(other).Hash] = true
+		likeness[other] = s.bag(i).likeness(s.bag(other))
 		if n < len(always) || likeness[other] >= worthNoting {
 			list = append(list, other)
 		}
@@ -221,7 +227,10 @@ func (m *Memory) Anonymous() *Memory {
 	for part := m; part != nil; part = part.Statement {
 		for i := range part.Rivals {
 			rival := &part.Rivals[i]
-			rival.Key, rival.Title, rival.Label, rival.Text = "", "", "", ""
+			rival.Key = ""
+			rival.Title = ""
+			rival.Label = ""
+			rival.Text = ""
 			if rival.Page != part.Page {
 				rival.Page = ""
 			}

@@ -9,7 +9,8 @@ import (
 // an earlier one, or None. others are the texts of the passages that stood beside that one.
 func Passage(was string, others, today []string) int {
 	own := newBag("", was)
-	stays, had := setOf(today), setOf(others)
+	stays := setOf(today)
+	had := setOf(others)
 	rivals := make([]rival, len(others))
 	for i, text := range others {
 		words := newBag("", text)

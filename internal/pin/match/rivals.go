@@ -28,7 +28,8 @@ func (q *search) claimed(i int, rivals []rival) bool {
 	named := namesOf(place, q.Block(i).Role)
 	own := candidate{at: i, likeness: q.words().likeness(q.bag(i)), fit: fitOf(q.m.Trace, place)}
 	return slices.ContainsFunc(rivals, func(r rival) bool {
-		hasOwnName, hasTheirName := named.agree(namesOf(q.m.Trace, q.m.Role)), named.agree(namesOf(r.Trace, q.m.Role))
+		hasOwnName := named.agree(namesOf(q.m.Trace, q.m.Role))
+		hasTheirName := named.agree(namesOf(r.Trace, q.m.Role))
 		theirs := candidate{at: None, likeness: r.words.likeness(q.bag(i)), fit: fitOf(r.Trace, place)}
 		switch {
 		case r.Key == place.Key && !q.Counted(i):

@@ -139,7 +139,8 @@ func (s *Site) around(i, reach int) []int {
 
 // isAlone reports whether block i is the only one of its role on its page.
 func (s *Site) isAlone(i int) bool {
-	b, page := s.Block(i), s.byPage(s.Block(i).Page)
+	b := s.Block(i)
+	page := s.byPage(s.Block(i).Page)
 	return len(page) <= 2*nearby && !slices.ContainsFunc(page, func(other int) bool { return other != i && s.Block(other).Role == b.Role })
 }
 

@@ -80,7 +80,8 @@ const fewResembling = 8
 func (s *Site) resembling(text string, few int) []int {
 	const leastOverlap = 5
 	const common = 200 // A value that more blocks have says nothing.
-	own, x := newSketch(text), s.sketches()
+	own := newSketch(text)
+	x := s.sketches()
 	overlap := map[int]int{}
 	var found []int
 	for slot, value := range own {
@@ -102,7 +103,8 @@ func (s *Site) resembling(text string, few int) []int {
 // closeTo returns the blocks around block i that their sketches show to be very like it.
 func (s *Site) closeTo(i int) []int {
 	const closeOverlap = 9
-	role, x := s.Block(i).Role, s.sketches()
+	role := s.Block(i).Role
+	x := s.sketches()
 	return filter(s.around(i, nearby), func(at int) bool {
 		return at != i && s.Block(at).Role == role && x.of[i].overlap(&x.of[at]) >= closeOverlap
 	})

@@ -49,9 +49,12 @@ func (q *search) amongTwins() int {
 		switch own, theirs := fitOf(q.m.Trace, place), q.twinsFit(place); {
 		case own < theirs, own < bestFit:
 		case own > bestFit:
-			best, bestFit, contested = []int{i}, own, own == theirs
+			best = []int{i}
+			bestFit = own
+			contested = own == theirs
 		default:
-			best, contested = append(best, i), contested || own == theirs
+			best = append(best, i)
+			contested = contested || own == theirs
 		}
 	}
 	switch {

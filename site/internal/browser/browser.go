@@ -77,7 +77,8 @@ const (
 // since it is driven through a pipe and quits when that closes.
 func Start(ctx context.Context, program string) (_ *Browser, err error) {
 	b := &Browser{Patience: pagePatience}
-	if b.scripts, err = bundleScripts(); err != nil {
+	b.scripts, err = bundleScripts()
+	if err != nil {
 		return nil, err
 	}
 	scratch, err := makeScratch()

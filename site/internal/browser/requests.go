@@ -41,7 +41,8 @@ func (r *requests) end(id network.RequestID) {
 func (r *requests) await(ctx context.Context) int {
 	for {
 		r.mu.Lock()
-		open, begun := len(r.open), r.begun
+		open := len(r.open)
+		begun := r.begun
 		r.mu.Unlock()
 		if open == 0 {
 			return begun

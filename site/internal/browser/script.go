@@ -35,7 +35,8 @@ const workerParameter = "cg-worker"
 type scripts struct{ page, worker string }
 
 func bundleScripts() (s scripts, err error) {
-	if s.worker, err = bundle("./worker", nil); err != nil {
+	s.worker, err = bundle("./worker", nil)
+	if err != nil {
 		return s, err
 	}
 	quoted, _ := json.Marshal(s.worker) // Any string has an encoding.

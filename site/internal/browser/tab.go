@@ -165,7 +165,8 @@ func (t *tab) prepare(ctx context.Context, v *visit) error {
 		if err != nil {
 			return err
 		}
-		t.script, t.source = added.Identifier, source
+		t.script = added.Identifier
+		t.source = source
 	}
 	origin := url.URL{Scheme: v.site.Scheme, Host: v.site.Host}
 	return call(ctx, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin.String(), StorageTypes: "cookies,local_storage,indexeddb,cache_storage,file_systems"})

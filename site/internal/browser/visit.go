@@ -46,7 +46,8 @@ type response struct {
 func newVisit(abort context.CancelCauseFunc, p Page, worker string) *visit {
 	site, _ := url.Parse(p.SiteURL) // the settings have been checked
 	address := *site
-	address.Path, address.RawPath = site.Path+p.Path, ""
+	address.Path = site.Path + p.Path
+	address.RawPath = ""
 	var full string
 	if p.Address != "" {
 		full = p.SiteURL + p.Address
@@ -235,5 +236,7 @@ func (v *visit) note(set map[string]bool, name string) {
 func (v *visit) describe(d *Drawing) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	d.Missing, d.Refused, d.Fetched = slices.Sorted(maps.Keys(v.missing)), slices.Sorted(maps.Keys(v.refused)), maps.Clone(v.fetched)
+	d.Missing = slices.Sorted(maps.Keys(v.missing))
+	d.Refused = slices.Sorted(maps.Keys(v.refused))
+	d.Fetched = maps.Clone(v.fetched)
 }

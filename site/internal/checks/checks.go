@@ -48,7 +48,8 @@ func Compare(cfg *config.Config, list []notes.Result) (current []notes.Result) {
 	digests := Digests(cfg)
 	for _, r := range list {
 		if c, ok := cfg.Checks[r.Check]; ok {
-			r.By, r.Altered = c.By, r.Files != "" && r.Files != digests[r.Check]
+			r.By = c.By
+			r.Altered = r.Files != "" && r.Files != digests[r.Check]
 			current = append(current, r)
 		}
 	}
@@ -64,7 +65,9 @@ func Run(ctx context.Context, cfg *config.Config, c config.Check, key, text stri
 	cmd := exec.CommandContext(ctx, c.Run[0], c.Run[1:]...)
 	cmd.Dir = cfg.Dir
 	cmd.Env = append(cmd.Environ(), "CG_BLOCK="+key)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(text+"\n"), &printed, &printed
+	cmd.Stdin = strings.NewReader(text + "\n")
+	cmd.Stdout = &printed
+	cmd.Stderr = &printed
 	// In a session of its own it cannot wait on the terminal, and its children end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -92,8 +95,10 @@ type tail struct {
 
 func (t *tail) Write(p []byte) (int, error) {
 	const most = 8 << 10
-	if t.kept = append(t.kept, p...); len(t.kept) > most {
-		t.kept, t.cut = t.kept[len(t.kept)-most:], true
+	t.kept = append(t.kept, p...)
+	if len(t.kept) > most {
+		t.kept = t.kept[len(t.kept)-most:]
+		t.cut = true
 	}
 	return len(p), nil
 }

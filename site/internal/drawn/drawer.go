@@ -118,7 +118,8 @@ func (d *drawer) result(p *Page, r record, scanned *blocks.Page) Result {
 	if scanned == nil {
 		return result
 	}
-	result.Scanned, result.Digest = scanned, digest([]byte(r.Good.HTML))
+	result.Scanned = scanned
+	result.Digest = digest([]byte(r.Good.HTML))
 	result.Links = RouteLinks(d.cfg.Site.URL, p.Static.Path, []byte(r.Good.HTML))
 	if r.Good.Twice != "" {
 		result.Unsteady = differingBlock(scanned, p.scan(r.Good.Twice))
@@ -185,7 +186,9 @@ func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
 	passing := func(err error) (drawing, string) {
 		cause := diag.From(err)[0]
 		drawn.Passing = true
-		drawn.Failure, drawn.Fix, drawn.Expires = cause.Message, cmp.Or(cause.Fix, "run the command again"), time.Now()
+		drawn.Failure = cause.Message
+		drawn.Fix = cmp.Or(cause.Fix, "run the command again")
+		drawn.Expires = time.Now()
 		return drawn, ""
 	}
 	b, err := d.start()
@@ -214,8 +217,15 @@ func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
 		return passing(diag.Errorf("the browser stopped"))
 	}
 	d.tried.Add(1)
-	drawn.Files, drawn.Fetched, drawn.Thrown, drawn.Missing, drawn.Refused, drawn.Dialog = loaded.all(), out.Fetched, out.Thrown, out.Missing, out.Refused, out.Dialog
-	drawn.Failure, drawn.Dated, drawn.Unfinished = out.Failure, out.Dated, out.Unfinished
+	drawn.Files = loaded.all()
+	drawn.Fetched = out.Fetched
+	drawn.Thrown = out.Thrown
+	drawn.Missing = out.Missing
+	drawn.Refused = out.Refused
+	drawn.Dialog = out.Dialog
+	drawn.Failure = out.Failure
+	drawn.Dated = out.Dated
+	drawn.Unfinished = out.Unfinished
 	if out.Dated {
 		const day = 24 * time.Hour
 		drawn.Expires = d.now.Truncate(day).Add(day)
@@ -228,7 +238,8 @@ func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
 		drawn.Passing = true
 		drawn.Expires = time.Now().Add(hangLasts)
 	case out.Failure != "":
-		drawn.Redirects, drawn.Fix = true, `if it has moved, say so with <meta http-equiv="refresh">, or add it to exclude in cg.toml`
+		drawn.Redirects = true
+		drawn.Fix = `if it has moved, say so with <meta http-equiv="refresh">, or add it to exclude in cg.toml`
 	default:
 		drawn.HTML = "\ufeff" + out.HTML // whatever encoding the page names
 	}

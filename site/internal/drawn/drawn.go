@@ -87,7 +87,8 @@ type results map[string]Result
 // them, until it returns none. next may be nil. Draw fails only when ctx ends.
 func (s *Site) Draw(ctx context.Context, pages []*Page, next func(drawn []*Page) []*Page) error {
 	s.outside = browser.NewOutside(ctx)
-	known, now := cache.Load[results](s.cfg, s.resultsName()), results{}
+	known := cache.Load[results](s.cfg, s.resultsName())
+	now := results{}
 	d := newDrawer(ctx, s)
 	defer d.close()
 	for len(pages) > 0 {

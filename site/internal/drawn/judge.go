@@ -29,8 +29,10 @@ func judge(p *Page, d *drawing, last drawing) *blocks.Page {
 		}
 		return nil
 	}
-	d.MoreBlocks, d.MoreText = len(page.Blocks)-len(p.Static.Blocks), page.Signs.Text-p.Static.Signs.Text
-	if d.Failure = d.shortfall(p.Static, last); d.Failure != "" {
+	d.MoreBlocks = len(page.Blocks) - len(p.Static.Blocks)
+	d.MoreText = page.Signs.Text - p.Static.Signs.Text
+	d.Failure = d.shortfall(p.Static, last)
+	if d.Failure != "" {
 		return nil
 	}
 	return page

@@ -91,7 +91,8 @@ func (b Set) pins() []pin.Pin {
 
 // withPins is the reverse of pins.
 func (b Set) withPins(pins []pin.Pin) Set {
-	b.Notes, b.Results = slices.Clone(b.Notes), slices.Clone(b.Results)
+	b.Notes = slices.Clone(b.Notes)
+	b.Results = slices.Clone(b.Results)
 	for i := range b.Notes {
 		b.Notes[i].Pin = pins[i]
 	}
@@ -128,7 +129,8 @@ func (b Set) Adopted(site *pin.Site) Set {
 // out. The pages must have their revs.
 func (b Set) Placed(site *pin.Site) Set {
 	b = b.Migrated(site)
-	b.Notes, b.Results = notes.Place(site, b.Notes), notes.PlaceResults(site, b.Results)
+	b.Notes = notes.Place(site, b.Notes)
+	b.Results = notes.PlaceResults(site, b.Results)
 	return b
 }
 

@@ -87,7 +87,10 @@ func (s *State) KnowsBranch() bool { return s.Remote == s.remoteName() }
 // TurnToBranch forgets what was seen of any other branch than the one in the settings.
 func (s *State) TurnToBranch() {
 	if !s.KnowsBranch() {
-		s.Remote, s.Base, s.Pages, s.Script = s.remoteName(), nil, "", ""
+		s.Remote = s.remoteName()
+		s.Base = nil
+		s.Pages = ""
+		s.Script = ""
 	}
 }
 
@@ -107,7 +110,8 @@ func (s *State) saw(onBranch Set) {
 		base[i].HTML, base[i].HTMLFor = "", ""
 	}
 	s.TurnToBranch()
-	s.Base, s.Runs = notes.Marshal(base), runs(onBranch)
+	s.Base = notes.Marshal(base)
+	s.Runs = runs(onBranch)
 }
 
 // HasNewResults reports whether the results of the checks differ from those last seen on the branch.

@@ -102,7 +102,8 @@ func (w *Working) Change(change func(Set) (Set, error)) error {
 		}
 		w.Render(set.Notes)
 		set.Results = checks.Compare(w.cfg, set.Results)
-		files, companions = set.lists(), notes.ChangesFiles(set.Notes)
+		files = set.lists()
+		companions = notes.ChangesFiles(set.Notes)
 		// All that notes.json may refer to is there before it is, and goes only after it.
 		return files[NotesFile], cmp.Or(w.recordRemovals(set), w.writeRecords(set), w.writeCompanions(companions, files[ResultsFile]))
 	})
@@ -202,7 +203,9 @@ func (w *Working) CatchUp(known, onBranch Set) error {
 
 // Deployed is CatchUp after the maintainer has deployed the set that was offered.
 func (w *Working) Deployed(offered, onBranch Set) error {
-	w.NotesFor, w.Arrived, w.Dismissed = w.cfg.Public.URL, nil, nil
+	w.NotesFor = w.cfg.Public.URL
+	w.Arrived = nil
+	w.Dismissed = nil
 	if w.Base == nil { // at first sight the branch's notes are no news
 		return w.follow(offered, onBranch)
 	}

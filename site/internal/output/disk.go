@@ -84,7 +84,8 @@ func (g Generator) Write(ctx context.Context, c *Cache) (int, error) {
 		record, changed, err := f.write(g.Config.Output(f.name), c.Files[f.name])
 		mu.Lock()
 		defer mu.Unlock()
-		if now[f.name] = record; changed {
+		now[f.name] = record
+		if changed {
 			changes++
 		}
 		return err
@@ -99,7 +100,8 @@ func (g Generator) Write(ctx context.Context, c *Cache) (int, error) {
 // write leaves alone a file that is still as it was last written, from the same things.
 func (f file) write(path string, last written) (now written, changed bool, err error) {
 	if f.from != nil {
-		if now.From = f.from(); now.From == last.From && last.Stat.Matches(cache.StatOf(path)) {
+		now.From = f.from()
+		if now.From == last.From && last.Stat.Matches(cache.StatOf(path)) {
 			return last, false, nil
 		}
 	}

@@ -21,7 +21,9 @@ func (g Generator) indexes() []file {
 	for _, p := range g.Site.Pages() {
 		told := sync.OnceValue(func() blocks.ScriptSettings {
 			s := settings[p.Workspace]
-			s.Aliases, s.Macros, s.Checks = former[p.Path], len(g.Site.Macros(p.Path)) > 0, len(g.Set.Results) > 0 && p.HasChecks()
+			s.Aliases = former[p.Path]
+			s.Macros = len(g.Site.Macros(p.Path)) > 0
+			s.Checks = len(g.Set.Results) > 0 && p.HasChecks()
 			s.Routes = routesOf(p)
 			return s
 		})

@@ -101,7 +101,8 @@ func (g Generator) listedBlock(n notes.Note) *listedBlock {
 }
 
 func (g Generator) listedNote(n notes.Note) listedNote {
-	site, maintainer := g.Config.Site.URL, g.Config.Comments.Maintainer
+	site := g.Config.Site.URL
+	maintainer := g.Config.Comments.Maintainer
 	listed := listedNote{
 		ID: n.ID, Key: n.Key, By: n.By, Date: n.Date, Fixed: n.Fixed, Question: n.Question, BlockTitle: n.BlockTitle,
 		Kind: n.ShownKind(maintainer), Stale: n.Stale, Changes: n.Changes(), Voice: n.Voice(maintainer),

@@ -31,7 +31,8 @@ func macrosOf(site *depend.Graph) macroSets {
 	tables, tableOf := macroTables(site)
 
 	// Each table in turn splits each class of definitions into those that it has and those that it lacks.
-	classes, count := map[definition]int{}, 0
+	classes := map[definition]int{}
+	count := 0
 	for _, table := range tables {
 		split := map[int]int{}
 		for _, d := range table {
@@ -44,7 +45,8 @@ func macrosOf(site *depend.Graph) macroSets {
 	}
 
 	all := macroSets{Sets: []map[string]string{}, Pages: map[string][]int{}}
-	positions, setsOf := map[int]int{}, make([][]int, len(tables))
+	positions := map[int]int{}
+	setsOf := make([][]int, len(tables))
 	for i, table := range tables {
 		for _, d := range table {
 			position, known := positions[classes[d]]

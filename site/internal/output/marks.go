@@ -51,7 +51,8 @@ func Marked(attributes []byte) map[string]bool {
 
 // WithMarks adds the marks that a .gitattributes lacks, and keeps all its lines.
 func WithMarks(attributes []byte, patterns []string) []byte {
-	has, out := Marked(attributes), bytes.Clone(attributes)
+	has := Marked(attributes)
+	out := bytes.Clone(attributes)
 	for _, pattern := range patterns {
 		if has[pattern] {
 			continue

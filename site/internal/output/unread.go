@@ -16,7 +16,8 @@ func (g Generator) keepUnread(files []file) []file {
 	var kept []file
 	for _, f := range files {
 		path, _ := IndexedPage(f.name)
-		p, stored := g.Site.Page(path), g.Stored(f.name)
+		p := g.Site.Page(path)
+		stored := g.Stored(f.name)
 		isUnread := p != nil && p.Unread
 		restsOnUnread := p != nil && p.RevIn(stored) != "" && slices.ContainsFunc(p.Blocks, waits)
 		switch {

@@ -60,7 +60,8 @@ func (p *preview) answersTo(r *http.Request) bool {
 func (p *preview) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	stream := http.NewResponseController(w)
-	_, _ = stream.SetWriteDeadline(time.Time{}), stream.SetReadDeadline(time.Time{})
+	_ = stream.SetWriteDeadline(time.Time{})
+	_ = stream.SetReadDeadline(time.Time{})
 	for {
 		s := p.latest.Load()
 		status, _ := json.Marshal(map[string]any{"build": s.id, "error": s.banner(), "warnings": s.warnings()})
@@ -76,7 +77,8 @@ func (p *preview) serveEvents(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *preview) serveAsset(w http.ResponseWriter, r *http.Request) {
-	s, name := p.latest.Load(), cmp.Or(strings.TrimPrefix(r.URL.Path, assetPrefix), output.ListFile)
+	s := p.latest.Load()
+	name := cmp.Or(strings.TrimPrefix(r.URL.Path, assetPrefix), output.ListFile)
 	switch data, ok := s.Files[name]; {
 	case name == reloadFile:
 		serveBytes(w, r, name, p.reloader)

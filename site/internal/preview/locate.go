@@ -52,7 +52,8 @@ func isDir(name string) bool {
 // publicFile returns the real path of a file of the site, or "" if it must not be served:
 // a dot-file, one outside the site, or one of the project's own, however it is reached.
 func (s *snapshot) publicFile(name string) string {
-	cfg, root := s.cfg, source.RealPath(s.cfg.Site.Root)
+	cfg := s.cfg
+	root := source.RealPath(cfg.Site.Root)
 	file, err := filepath.EvalSymlinks(filepath.Join(root, name))
 	rel, _ := filepath.Rel(root, file)
 	if err != nil || !filepath.IsLocal(rel) || strings.Contains("/"+name+"/"+rel, "/.") {

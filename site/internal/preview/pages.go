@@ -20,7 +20,8 @@ func (s *snapshot) reloadTag() string {
 // localPage returns a page with our line pointed at the preview's assets. A fragment gets no
 // script, unless a tab shows it: it may be the first half of a page.
 func (s *snapshot) localPage(name string, data []byte, inTab bool) []byte {
-	data, tags := s.Addresses.Without(name, data), s.reloadTag()
+	data = s.Addresses.Without(name, data)
+	tags := s.reloadTag()
 	switch {
 	case s.Pages == nil:
 	case s.Pages.IsFragment(name) && !inTab:

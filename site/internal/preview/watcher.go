@@ -90,7 +90,9 @@ func (w *watcher) look() (s fileStates) {
 // awaitChange returns true when files have changed and writing has settled, and false when ctx ends.
 func (w *watcher) awaitChange(ctx context.Context) bool {
 	var first, latest time.Time // of the changes
-	seen, quiet, pause := w.last, afterSave, afterSave
+	seen := w.last
+	quiet := afterSave
+	pause := afterSave
 	for {
 		select {
 		case <-ctx.Done():
@@ -105,7 +107,9 @@ func (w *watcher) awaitChange(ctx context.Context) bool {
 			if isSave := first.IsZero() && now.pages == seen.pages && now.pages > 0; !isSave {
 				quiet = afterGenerator
 			}
-			seen, first, latest = now, cmp.Or(first, start), start
+			seen = now
+			first = cmp.Or(first, start)
+			latest = start
 		}
 		if settled := start.Sub(latest) >= quiet || start.Sub(first) >= longestWait; settled && !first.IsZero() {
 			return true

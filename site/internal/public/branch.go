@@ -43,17 +43,20 @@ func fetch(ctx context.Context, cfg *config.Config, repo git.Repo) (*Branch, err
 	} else if err != nil {
 		return nil, err
 	}
-	if b.Commit, err = repo.Run(ctx, "rev-parse", "refs/cg/branch"); err != nil {
+	b.Commit, err = repo.Run(ctx, "rev-parse", "refs/cg/branch")
+	if err != nil {
 		return nil, err
 	}
-	if b.entries, err = repo.Tree(ctx, b.Commit); err != nil {
+	b.entries, err = repo.Tree(ctx, b.Commit)
+	if err != nil {
 		return nil, err
 	}
 	b.files, err = repo.Read(ctx, slices.DeleteFunc(slices.Clone(b.entries), func(e git.Entry) bool { return e.Mode == "160000" || !isOurName(e.Path) }))
 	if err != nil {
 		return nil, err
 	}
-	if b.Set, err = notestore.Read(b.files, b.where); err != nil {
+	b.Set, err = notestore.Read(b.files, b.where)
+	if err != nil {
 		d := diag.From(err)[0]
 		return nil, d.Fixf("%s, in the file on the branch %s of %s", d.Fix, cfg.Public.Branch, git.Redact(cfg.Public.Git))
 	}

@@ -54,7 +54,9 @@ func (b *Branch) Regenerate(ctx context.Context, site *pin.Site, set notestore.S
 
 // addMarks keeps the branch's own .gitattributes, and claims in it what is wanted. Anyone's .nojekyll will do.
 func (b *Branch) addMarks(want output.Files) {
-	attributes, claimed, noJekyll := b.files[output.AttributesFile], slices.Clone(output.Marks), output.MarkOf(output.NoJekyllFile)
+	attributes := b.files[output.AttributesFile]
+	claimed := slices.Clone(output.Marks)
+	noJekyll := output.MarkOf(output.NoJekyllFile)
 	if _, has := b.files[output.NoJekyllFile]; has && !output.Marked(attributes)[noJekyll] {
 		delete(want, output.NoJekyllFile)
 		claimed = slices.DeleteFunc(claimed, func(mark string) bool { return mark == noJekyll })
@@ -83,7 +85,9 @@ func (b *Branch) WithSet(ctx context.Context, set notestore.Set) (*Edit, error) 
 // are not wanted and that covers names. Unless adopt is set, it fails for a file in the way
 // that the branch does not mark as cg's.
 func (b *Branch) editTo(want output.Files, set notestore.Set, covers func(name string) bool, adopt bool) (*Edit, error) {
-	e, ours, folders := &Edit{From: b, Set: set, write: output.Files{}}, output.Marked(b.files[output.AttributesFile]), foldersOf(want)
+	e := &Edit{From: b, Set: set, write: output.Files{}}
+	ours := output.Marked(b.files[output.AttributesFile])
+	folders := foldersOf(want)
 	var inTheWay []string
 	for _, entry := range b.entries {
 		name := entry.Path

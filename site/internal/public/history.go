@@ -24,7 +24,8 @@ func (b *Branch) findBase(ctx context.Context, state *notestore.State) (err erro
 	if !state.KnowsBranch() || state.Base == nil {
 		return b.findTakenDown(ctx)
 	}
-	if b.base, err = state.LastSeen(); err != nil {
+	b.base, err = state.LastSeen()
+	if err != nil {
 		return err
 	}
 	_, edited, removed := notes.Difference(b.base.Notes, b.Set.Notes)

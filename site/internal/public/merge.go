@@ -55,7 +55,8 @@ func (e *Edit) Follow(w *notestore.Working) error {
 // Generated records that with the edit the branch agrees with the site.
 func (e *Edit) Generated(s *notestore.State, site *depend.Graph) {
 	s.TurnToBranch()
-	s.Pages, s.Script = output.Fingerprint(e.From.cfg, site), cache.Digest(string(e.file(output.ScriptFile)))
+	s.Pages = output.Fingerprint(e.From.cfg, site)
+	s.Script = cache.Digest(string(e.file(output.ScriptFile)))
 }
 
 // ForeignScript warns if the edit replaces a comments.js that this folder did not put there.

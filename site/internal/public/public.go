@@ -78,7 +78,8 @@ func (u update) run(ctx context.Context) (*Edit, error) {
 		if err != nil || u.dryRun || e.isEmpty() {
 			return e, err
 		}
-		if refused = b.push(ctx, e); !errors.As(refused, new(*git.Error)) || git.IsOtherHash(refused) {
+		refused = b.push(ctx, e)
+		if !errors.As(refused, new(*git.Error)) || git.IsOtherHash(refused) {
 			return e, refused
 		}
 		parent = b.Commit

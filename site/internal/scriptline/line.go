@@ -28,7 +28,8 @@ func scriptLines(page []byte) (lines []scriptLine) {
 		switch {
 		case open != nil: // the lexer has skipped to the end tag
 			open.start, open.end = wholeLine(page, open.start, t.End)
-			lines, open = append(lines, *open), nil
+			lines = append(lines, *open)
+			open = nil
 		case len(lines) >= mentions:
 			return lines
 		case t.Opens("template"):
@@ -54,7 +55,8 @@ func countMentions(page []byte) (n int) {
 		if i < 0 {
 			return n
 		}
-		if at += i + len("js"); bytes.HasSuffix(page[:at], []byte(Script)) {
+		at += i + len("js")
+		if bytes.HasSuffix(page[:at], []byte(Script)) {
 			n++
 		}
 	}
@@ -93,7 +95,8 @@ func Tag(src string) string {
 func WithTag(page []byte, tag string) []byte {
 	at, beforeTag := endOfHead(page)
 	if before := bytes.TrimRight(page[:at], " \t"); beforeTag && lineEndOf(before) != "" {
-		at, tag = len(before), tag+lineEndOf(before)
+		at = len(before)
+		tag = tag + lineEndOf(before)
 	}
 	return slices.Concat(page[:at], []byte(tag), page[at:])
 }
@@ -154,7 +157,8 @@ func Lines(page []byte) (numbers []int) {
 // sumWithout names a page's bytes apart from its script lines, and apart from the line
 // ends and byte-order mark, which differ from one checkout to another.
 func sumWithout(page []byte, lines []scriptLine) string {
-	sum, at := sha256.New(), len(page)-len(bytes.TrimPrefix(page, []byte("\xef\xbb\xbf")))
+	sum := sha256.New()
+	at := len(page) - len(bytes.TrimPrefix(page, []byte("\xef\xbb\xbf")))
 	for _, line := range append(slices.Clip(lines), scriptLine{start: len(page)}) {
 		for part := range bytes.SplitSeq(page[at:line.start], []byte("\r")) {
 			sum.Write(part)

@@ -73,14 +73,16 @@ type rewrite struct {
 func planRewrite(root, page string, edit func(page string, data []byte) []byte) *rewrite {
 	r := &rewrite{page: page}
 	r.Path = filepath.Join(root, page)
-	if r.Was, r.Err = os.ReadFile(r.Path); r.Err != nil {
+	r.Was, r.Err = os.ReadFile(r.Path)
+	if r.Err != nil {
 		return r
 	}
 	r.Data = edit(page, r.Was)
 	if bytes.Equal(r.Data, r.Was) {
 		return r
 	}
-	if r.old, r.Err = os.Stat(r.Path); r.Err == nil {
+	r.old, r.Err = os.Stat(r.Path)
+	if r.Err == nil {
 		atomicfile.AwaitQuiet(r.old, patience(r.Was))
 	}
 	return r

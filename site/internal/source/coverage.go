@@ -92,7 +92,8 @@ func (p *Pages) onlyIn(fragments []string) int {
 		known[b.Hash] = true
 	}
 	const most = 24
-	sample, lacking := spread(fragments, most), 0
+	sample := spread(fragments, most)
+	lacking := 0
 	for _, name := range sample {
 		data, _ := p.read(name)
 		if page, _ := p.files[name].workspace.Scan(name, append([]byte("<!doctype html>"), data...)); page != nil {

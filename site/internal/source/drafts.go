@@ -109,7 +109,8 @@ func (l *Listing) among(named gitNames) (paths []string) {
 // found to be private, as readers cannot.
 func (l *Listing) WithoutDrafts() *Listing {
 	rest := l.Only(slices.DeleteFunc(l.Paths(), l.IsDraft))
-	rest.private, rest.version = l.drafts, drawn.Deployable
+	rest.private = l.drafts
+	rest.version = drawn.Deployable
 	return rest
 }
 

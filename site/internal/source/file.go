@@ -103,7 +103,8 @@ func (f *file) parse(data []byte) {
 	f.parsed = true
 	f.page, f.err = f.workspace.Scan(f.path, data)
 	if f.page != nil {
-		f.page.Sum, f.breaksOff = f.content.Sum, breaksOff(data)
+		f.page.Sum = f.content.Sum
+		f.breaksOff = breaksOff(data)
 	}
 	if f.page != nil && f.workspace.siteIsDrawn {
 		f.routeLinks = drawn.RouteLinks(f.workspace.siteURL, f.path, data)

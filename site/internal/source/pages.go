@@ -54,7 +54,8 @@ type version struct {
 // pages draws what is drawn by script, and joins the pages into a site.
 func (v version) pages(ctx context.Context) (*Pages, error) {
 	p := &Pages{cfg: v.cfg, root: v.root, version: v.name, read: v.read, drafts: v.drafts, files: make(map[string]*file, len(v.files)), drawn: drawn.New(v.cfg, v.name, v.read)}
-	p.Faults, p.notices = slices.Clone(v.faults), v.faults.Only(diag.Warning)
+	p.Faults = slices.Clone(v.faults)
+	p.notices = v.faults.Only(diag.Warning)
 	for _, f := range v.files {
 		p.files[f.path], f.shown = f, f.page
 		if f.err != nil {

@@ -23,7 +23,8 @@ func (w *workspace) matches(patterns []string, name string) bool {
 // how an accent is spelt.
 func (w *workspace) match(pattern, name string) bool {
 	fold := func(s string) string { return strings.ToLower(norm.NFC.String(s)) }
-	pattern, prefix := fold(pattern), fold(w.prefix())
+	pattern = fold(pattern)
+	prefix := fold(w.prefix())
 	for at := strings.TrimPrefix(fold(name), prefix); at != "." && at != "" && at+"/" != prefix; at = path.Dir(at) {
 		if doublestar.MatchUnvalidated(pattern, at) || doublestar.MatchUnvalidated(pattern, prefix+at) {
 			return true

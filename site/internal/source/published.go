@@ -92,7 +92,8 @@ func Published(ctx context.Context, cfg *config.Config) (*Pages, error) {
 // lacks, or has in another version, is an empty page.
 func (l *Listing) asDeployed() (files []*file) {
 	for _, path := range filesOf(l.deployed) {
-		w, f := l.layout.owner(path), l.file(path)
+		w := l.layout.owner(path)
+		f := l.file(path)
 		switch {
 		case w == nil: // It has been excluded since.
 		case f != nil && f.page != nil && f.page.Sum == l.deployed[path].Sum:

@@ -86,7 +86,8 @@ func (p *Pages) refusedHosts(pages []*drawn.Page) (list diag.List) {
 		var wanting, hosts []string
 		for _, page := range pages {
 			if page.Static.Workspace == w.Name && len(page.Refused) > 0 {
-				wanting, hosts = append(wanting, page.Path()), append(hosts, page.Refused...)
+				wanting = append(wanting, page.Path())
+				hosts = append(hosts, page.Refused...)
 			}
 		}
 		if wanting == nil {

@@ -57,7 +57,9 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 			f.content = contentOf(data)
 			f.parse(data)
 		} else if now := p.files[f.path]; now.page != nil {
-			f.page, f.breaksOff, f.routeLinks = now.page.Clone(), now.breaksOff, now.routeLinks
+			f.page = now.page.Clone()
+			f.breaksOff = now.breaksOff
+			f.routeLinks = now.routeLinks
 		}
 		return nil
 	})

@@ -47,7 +47,8 @@ func (c *crawl) next(pages []*drawn.Page) (due []*drawn.Page) {
 			continue
 		}
 		if c.named[f] == nil {
-			c.named[f], f.routes = map[string]*file{}, map[string]*file{}
+			c.named[f] = map[string]*file{}
+			f.routes = map[string]*file{}
 		}
 		routeName := blocks.RouteName(route)
 		switch same := c.named[f][routeName]; {
@@ -59,8 +60,10 @@ func (c *crawl) next(pages []*drawn.Page) (due []*drawn.Page) {
 			c.cut[f.path] = fmt.Sprintf("routes of this page that are longer than %d bytes, and those are", longestRoute)
 		default:
 			r := &file{path: f.path + route, workspace: f.workspace, content: f.content, page: f.page, drawing: f.drawing.At(route)}
-			c.named[f][routeName], f.routes[route] = r, r
-			c.routes, due = append(c.routes, r), append(due, r.drawing)
+			c.named[f][routeName] = r
+			f.routes[route] = r
+			c.routes = append(c.routes, r)
+			due = append(due, r.drawing)
 		}
 	}
 	c.pending = nil
@@ -97,7 +100,9 @@ func (c *crawl) pages() (kept []*file, findings diag.List) {
 			standsFor[r] = same
 			continue
 		}
-		showing[text], standsFor[r], c.files[r.path] = r, r, r
+		showing[text] = r
+		standsFor[r] = r
+		c.files[r.path] = r
 		kept = append(kept, r)
 	}
 	for f := range c.named {

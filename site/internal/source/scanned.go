@@ -84,7 +84,9 @@ func (c *scanCache) lookUp(f *file) bool {
 	if !ok {
 		return c.working != nil && c.working.lookUp(f)
 	}
-	f.page, f.breaksOff, f.routeLinks = s.Page, s.BreaksOff, s.RouteLinks
+	f.page = s.Page
+	f.breaksOff = s.BreaksOff
+	f.routeLinks = s.RouteLinks
 	f.moveLines(s.Content.ScriptLines)
 	return true
 }

@@ -17,8 +17,10 @@ type scriptCache map[[sha256.Size]byte][]tex.Macro
 func (p *Pages) macrosInScripts() func(name string) []tex.Macro {
 	all := sync.OnceValue(func() map[string][]tex.Macro {
 		const cacheName, mostCached = "scripts", 200
-		known, met := cache.Load[scriptCache](p.cfg, cacheName), scriptCache{}
-		byName, isNew := map[string][]tex.Macro{}, false
+		known := cache.Load[scriptCache](p.cfg, cacheName)
+		met := scriptCache{}
+		byName := map[string][]tex.Macro{}
+		isNew := false
 		for _, name := range p.Scripts() {
 			data, err := p.ReadFile(name)
 			if err != nil {
@@ -27,7 +29,8 @@ func (p *Pages) macrosInScripts() func(name string) []tex.Macro {
 			sum := sha256.Sum256(data)
 			macros, cached := known[sum]
 			if !cached {
-				macros, isNew = macrosIn(name, data), true
+				macros = macrosIn(name, data)
+				isNew = true
 			}
 			byName[name], met[sum] = macros, macros
 		}

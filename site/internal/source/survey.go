@@ -19,23 +19,28 @@ func Survey(ctx context.Context, cfg *config.Config) (pages *Pages, choices []st
 	folder := Folder{cfg: cfg, root: cfg.Site.Root, version: drawn.Working}
 	onDuplicate := cfg.Site.OnDuplicate
 	cfg.Site.OnDuplicate = config.Stop // so that the clashes show
-	if pages, err = folder.Scan(ctx); err != nil {
+	pages, err = folder.Scan(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
-	if choices, err = chooseRender(ctx, pages); err != nil {
+	choices, err = chooseRender(ctx, pages)
+	if err != nil {
 		return nil, nil, err
 	}
 	outdated := choices != nil
 	for _, remedy := range []func(*Pages) []string{excludeFaulty, scopeCounters, scopeClashes} {
 		if outdated {
-			if pages, err = folder.Scan(ctx); err != nil {
+			pages, err = folder.Scan(ctx)
+			if err != nil {
 				return nil, nil, err
 			}
 		}
 		chosen := remedy(pages)
-		choices, outdated = append(choices, chosen...), chosen != nil
+		choices = append(choices, chosen...)
+		outdated = chosen != nil
 	}
-	if cfg.Site.OnDuplicate = onDuplicate; outdated || pages.Clashes() != nil {
+	cfg.Site.OnDuplicate = onDuplicate
+	if outdated || pages.Clashes() != nil {
 		pages, err = folder.Scan(ctx)
 	}
 	return pages, choices, err
@@ -63,7 +68,8 @@ func scopeCounters(p *Pages) (choices []string) {
 func scopeClashes(p *Pages) (choices []string) {
 	added := map[*config.Workspace][]string{}
 	for _, c := range p.Clashes() {
-		w, id := p.workspaceOf(c.Second.Page), strings.ReplaceAll(c.Second.ID, "/", "-")
+		w := p.workspaceOf(c.Second.Page)
+		id := strings.ReplaceAll(c.Second.ID, "/", "-")
 		pattern := literalPattern(id)
 		if stem := strings.TrimRight(id, "0123456789"); stem != id {
 			pattern = literalPattern(stem) + "[0-9]*"

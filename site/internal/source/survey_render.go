@@ -29,18 +29,21 @@ func chooseRender(ctx context.Context, p *Pages) (choices []string, err error) {
 			continue
 		}
 		f := family{page.Workspace, page.Signs.Mount, page.Signs.Family, seemsDrawn(page)}
-		if families[f] = append(families[f], page); len(families[f]) == 1 {
+		families[f] = append(families[f], page)
+		if len(families[f]) == 1 {
 			order = append(order, f)
 		}
 	}
 	// Most sites have scripts and are static all the same, so those that show no sign get a glance only.
 	const closeLook, glance, mostGlances = 12, 2, 12
 	slices.SortStableFunc(order, func(a, b family) int { return len(families[b]) - len(families[a]) })
-	samples, glances := map[family][]*drawn.Page{}, 0
+	samples := map[family][]*drawn.Page{}
+	glances := 0
 	for _, f := range order {
 		size := closeLook
 		if !f.seemsDrawn {
-			if size, glances = glance, glances+1; glances > mostGlances {
+			size, glances = glance, glances+1
+			if glances > mostGlances {
 				continue
 			}
 		}
@@ -100,7 +103,9 @@ func spread[T any](list []T, most int) (sample []T) {
 // mathematics in their files. An empty page among those is just empty, whatever its scripts ask for.
 func (p *Pages) statesInFiles() map[string]bool {
 	const share = 4
-	all, stating, result := map[string]int{}, map[string]int{}, map[string]bool{}
+	all := map[string]int{}
+	stating := map[string]int{}
+	result := map[string]bool{}
 	for _, page := range p.Pages() {
 		scripts := page.Signs.Family
 		all[scripts]++
@@ -145,7 +150,8 @@ func (p *Pages) setRender(w *config.Workspace, needy, troubles []string) (choice
 	case needy == nil:
 		return fmt.Sprintf("some pages of %s look drawn by script, but a browser shows no more on them (render = false)", w.Name)
 	case len(needy) > mostNamed || len(needy)*share > len(p.Pages()):
-		w.Render, w.Rendered = true, []string{"**"}
+		w.Render = true
+		w.Rendered = []string{"**"}
 	default:
 		for _, page := range needy {
 			w.Rendered = append(w.Rendered, literalPattern(strings.TrimPrefix(page, w.Dir+"/")))

@@ -48,14 +48,17 @@ type bench struct {
 
 func run() (err error) {
 	b := &bench{samples: map[string][]float64{}}
-	if b.dir, err = os.MkdirTemp("", "cg-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "cg-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	if *browser, err = exec.LookPath(*browser); err != nil {
+	*browser, err = exec.LookPath(*browser)
+	if err != nil {
 		return fmt.Errorf("%w; name one with -browser", err)
 	}
-	if *cg, err = filepath.Abs(*cg); err != nil {
+	*cg, err = filepath.Abs(*cg)
+	if err != nil {
 		return err
 	}
 	if err := writeSite(b.dir, *pages, *browser); err != nil {
@@ -91,7 +94,8 @@ func (b *bench) time(name string, work func() error) error {
 		data, _ := os.ReadFile(filepath.Join(b.dir, startsFile))
 		return len(data)
 	}
-	before, start := starts(), time.Now()
+	before := starts()
+	start := time.Now()
 	err := work()
 	b.samples[name] = append(b.samples[name], time.Since(start).Seconds())
 	b.samples[name+" starts"] = append(b.samples[name+" starts"], float64(starts()-before))
@@ -136,7 +140,8 @@ func (b *bench) load() error {
 			defer closeTab()
 			err := chromedp.Do(tab)
 			for n := first; n < *pages && err == nil; n += count {
-				if _, err = chromedp.Call(tab, page.Navigate, page.NavigateParams{URL: server.URL + "/" + pagePath(n)}); err == nil {
+				_, err = chromedp.Call(tab, page.Navigate, page.NavigateParams{URL: server.URL + "/" + pagePath(n)})
+				if err == nil {
 					<-loaded
 				}
 			}
