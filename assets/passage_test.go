@@ -124,7 +124,8 @@ func TestANoteStandsAtItsParagraph(t *testing.T) {
 }
 
 func selectionInANote(t *testing.T, browser *browsertest.Browser) {
-	s := built(t, column, `<h2 id="part">Part</h2>`+nested[strings.Index(nested, "<div"):])
+	_, boxes, _ := strings.Cut(nested, "<div")
+	s := built(t, column, `<h2 id="part">Part</h2><div`+boxes)
 	s.addNotes(map[string][]note{
 		"w/thm-a":    {answer("Its *angles* are $90^\\circ$.").with("id", "n-1")},
 		"w/pf":       {answer("Short.").with("issue", 2)},

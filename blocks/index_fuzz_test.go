@@ -23,7 +23,7 @@ func checkStatements(t rapid.TB, bodies map[string]string) {
 		}
 	}
 	x := blocks.NewIndex(pages, nil)
-	x.CitationWarnings()
+	_ = x.CitationWarnings()
 	if len(x.Clashes()) > 0 {
 		return // The build scans such pages again, with other keys.
 	}

@@ -89,7 +89,7 @@ func SkippedInFragment(path string, data []byte) (list []Skipped) {
 	line, counted := 1, 0
 	for t := range htmltag.All(data) {
 		if id, _, _ := t.Attr("id"); id != "" {
-			line = line + bytes.Count(data[counted:t.Start], []byte("\n"))
+			line += bytes.Count(data[counted:t.Start], []byte("\n"))
 			counted = t.Start
 			list = append(list, Skipped{path, line, id, string(bytes.ToLower(t.Name)), "its file is a fragment; a doctype and a <title> would make it a page"})
 		}

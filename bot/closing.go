@@ -62,7 +62,7 @@ func (p *poll) closeQuiet(ctx context.Context, t *threads.Thread, e *journal.Thr
 func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Thread, m *threads.Marker) (string, error) {
 	talk := plan.Read(t, e)
 	switch {
-	case s.goesOn(t, e, talk, m):
+	case s.goesOn(e, talk, m):
 	case !t.Closed:
 		if err := s.close(ctx, t, e, false); err != nil {
 			return "", err
@@ -81,7 +81,7 @@ func (s *session) conclude(ctx context.Context, t *threads.Thread, e *journal.Th
 }
 
 // goesOn reports whether a thread has more in it than the note that a notice tells of.
-func (s *session) goesOn(t *threads.Thread, e *journal.Thread, talk plan.Talk, m *threads.Marker) bool {
+func (s *session) goesOn(e *journal.Thread, talk plan.Talk, m *threads.Marker) bool {
 	if slices.ContainsFunc(talk.Waiting, func(c *threads.Comment) bool { return !m.Heard.Holds(c) }) {
 		return true
 	}

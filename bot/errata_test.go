@@ -22,9 +22,7 @@ const (
 	admitted   = "A single vertex is a tree, so the lemma needs an edge."
 )
 
-func lemma(text string) string {
-	return fmt.Sprintf(`<div class="lemma" id="lem-leaf"><b>Lemma 1.</b> %s</div>`, text)
-}
+const wrongLemmaBox = `<div class="lemma" id="lem-leaf"><b>Lemma 1.</b> ` + wrongLemma + `</div>`
 
 const afterLemma = `<div class="proof"><b>Proof.</b> Take the two ends of a longest path.</div>
 <div class="theorem" id="thm-edges"><b>Theorem 2.</b> A tree has one edge fewer than it has vertices.</div>
@@ -32,7 +30,7 @@ const afterLemma = `<div class="proof"><b>Proof.</b> Take the two ends of a long
 
 // withWrongLemma is a deployed project with a false lemma, which another proof cites.
 func withWrongLemma(t *testing.T, mode config.Mode) *project {
-	return newProject(t, mode).withPage(treesPage, lemma(wrongLemma)+afterLemma)
+	return newProject(t, mode).withPage(treesPage, wrongLemmaBox+afterLemma)
 }
 
 // withErratum has the threads of that many readers share one erratum on the lemma.
@@ -159,7 +157,7 @@ func TestAnErratumWhoseStatementIsMovedCopiedOrEditedElsewhere(t *testing.T) {
 	p.Write(moved, p.Read(treesPage))
 	p.Remove(treesPage)
 	notFixed()
-	p.Write("site/spherical/summary.html", cgtest.Page(strings.Replace(lemma(wrongLemma), "lem-leaf", "again", 1)))
+	p.Write("site/spherical/summary.html", cgtest.Page(strings.Replace(wrongLemmaBox, "lem-leaf", "again", 1)))
 	p.Edit(moved, "one edge fewer", "one edge less")
 	notFixed()
 
@@ -172,7 +170,7 @@ func TestAnErratumWhoseStatementIsMovedCopiedOrEditedElsewhere(t *testing.T) {
 
 func TestAnErratumIsNotFixedWhileACopyHasTheError(t *testing.T) {
 	const summary = "site/spherical/summary.html"
-	p := withErratum(t, 1).withPage(summary, strings.Replace(lemma(wrongLemma), "lem-leaf", "again", 1))
+	p := withErratum(t, 1).withPage(summary, strings.Replace(wrongLemmaBox, "lem-leaf", "again", 1))
 	p.Edit(treesPage, wrongLemma, rightLemma)
 	cgtest.Contains(t, p.deployed().Exits(1, "note", "fixed", "1").Stderr, "spherical/summary.html", "still")
 	p.said(1, 1)
@@ -183,7 +181,7 @@ func TestAnErratumIsNotFixedWhileACopyHasTheError(t *testing.T) {
 
 func TestAnErratumWhoseStatementIsWithdrawn(t *testing.T) {
 	p := withErratum(t, 1)
-	p.Edit(treesPage, lemma(wrongLemma), "")
+	p.Edit(treesPage, wrongLemmaBox, "")
 	p.Exits(75, "note", "fixed", "1")
 	p.deployed()
 	p.hub.Comment(1, "bob", "And what becomes of Theorem 2?")

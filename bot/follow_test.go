@@ -81,7 +81,7 @@ func TestACounterAlonePlacesNoThread(t *testing.T) {
 
 func TestAThreadIsFiledAtHomeAndKeepsItsLabelThroughAMove(t *testing.T) {
 	p := withWrongLemma(t, config.Mirror)
-	p.Write("site/spherical/summary.html", cgtest.Page(strings.Replace(lemma(wrongLemma), "lem-leaf", "again", 1)))
+	p.Write("site/spherical/summary.html", cgtest.Page(strings.Replace(wrongLemmaBox, "lem-leaf", "again", 1)))
 	p.deployed()
 	n := p.hub.Open("ann", "[spherical/again]", "Why two?")
 	p.poll(time.Minute)

@@ -169,7 +169,7 @@ func (m *amend) addOnly(ctx context.Context, b *public.Branch) (*public.Edit, er
 		return b.Unchanged(), nil
 	}
 	fresh := b.Publishable(notestore.Set{Notes: slices.Concat(added, edited)}, m.published.Site).Notes
-	set.Notes = append(set.Without(fresh).Notes, fresh...)
+	set.Notes = slices.Concat(set.Without(fresh).Notes, fresh)
 	return b.WithSet(ctx, set)
 }
 

@@ -39,7 +39,7 @@ func TestOnlyAnAddressOnTheSiteLeadsBack(t *testing.T) {
 		"https://example.org/other/a.html":                   false,
 		site + "../other/a.html":                             false,
 		site + "%2E%2e/other/a.html":                         false,
-		site + `..\other/a.html`:                             false,
+		site + `..\beside/a.html`:                            false,
 		"a.html":                                             false,
 	} {
 		if got := opened("Why?" + footerTo(address)).Address(site); (got == address) != onSite || !onSite && got != "" {

@@ -143,7 +143,7 @@ func Settings() []string {
 		case reflect.Slice:
 			t = t.Elem()
 		case reflect.Map:
-			name = name + ".NAME"
+			name += ".NAME"
 			t = t.Elem()
 		}
 		if t.Kind() != reflect.Struct {

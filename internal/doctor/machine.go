@@ -79,7 +79,7 @@ func (d *doctor) checkJob(ctx context.Context, c *Check) {
 		label = s.Label
 		if installed || slices.ContainsFunc(findings, func(f diag.Diagnostic) bool { return f.File != "" }) {
 			present = append(present, findings...)
-			jobs = jobs + 1
+			jobs++
 		} else {
 			absent = findings
 		}

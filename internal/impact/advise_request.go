@@ -86,7 +86,7 @@ func (r *adviceRequest) add(list *[]adviceExcerpt, e adviceExcerpt, limit int) b
 		return false
 	}
 	*list = append(*list, e)
-	r.size = r.size + size
+	r.size += size
 	return true
 }
 

@@ -71,7 +71,7 @@ func checklistBody(c commitHeader, impact *Impact) (body string, findings int) {
 		bullet := "- "
 		if list.ToDo {
 			bullet = "- [ ] "
-			findings = findings + list.Total
+			findings += list.Total
 		}
 		fmt.Fprintf(&out, "\n### %s\n\n", list.Heading)
 		for _, f := range list.Items {

@@ -105,7 +105,7 @@ func (e envelope) failure(now time.Time) error {
 	case e.Subtype == "error_max_turns", e.Subtype == "error_max_structured_output_retries":
 		return fmt.Errorf("the model gave no answer in the form that it was asked for (%s)", said)
 	case e.Status == http.StatusRequestEntityTooLarge, e.Status == http.StatusBadRequest && saysOfRequest.MatchString(said):
-		return fmt.Errorf("Claude refused the request (%s)", said) //nolint:staticcheck // it is a name
+		return fmt.Errorf("Claude refused the request (%s)", said)
 
 	case e.APIError == "usage_limit_reached", saysLimit.MatchString(said):
 		return passing(resetTime(said, now), "Claude's usage limit is reached (%s)", said)

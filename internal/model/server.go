@@ -118,7 +118,8 @@ func (s *Server) chatRequest(req Request) openai.ChatCompletionRequest {
 				openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: address}})
 		}
 		question.Content = ""
-		question.MultiContent = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeText, Text: req.Prompt})
+		parts = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeText, Text: req.Prompt})
+		question.MultiContent = parts
 	}
 	return openai.ChatCompletionRequest{
 		Model:     s.model,

@@ -201,7 +201,7 @@ func (s *Site) editOf(p *pair, records Records, b *blocks.Block, via []string) E
 		e.Kind, e.label = now.Kind, now.Label
 	}
 	if p.relinked {
-		e.Key = e.Key + ":link"
+		e.Key += ":link"
 		e.Name = "the reference to " + was.Name
 	}
 	if p.lost {

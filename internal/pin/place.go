@@ -83,7 +83,7 @@ func (s *Site) placed(p Pin, j Judgement) Pin {
 // Confirm returns a pin made anew for the block that it stands under. The pin goes on holding for
 // the versions that it was right for, since readers see those until the edits are published.
 func (s *Site) Confirm(p Pin, j Judgement) Pin {
-	next := s.renewed(p, j).accepting(p.Accepts, j.Edits, j.accepted)
+	next := s.renewed(j).accepting(p.Accepts, j.Edits, j.accepted)
 	// A page may be missing only for now. If it comes back with an edit, that has to mark the pin.
 	for _, e := range slices.Concat(j.Edits, j.accepted) {
 		if e.Gone && e.was.Page != "" && s.Page(e.was.Page) == nil {
@@ -96,8 +96,8 @@ func (s *Site) Confirm(p Pin, j Judgement) Pin {
 	return next
 }
 
-// renewed returns the pin of today's block in place of p, at the same passage if that is still there.
-func (s *Site) renewed(p Pin, j Judgement) Pin {
+// renewed returns a new pin of the judged block, at the same passage if that is still there.
+func (s *Site) renewed(j Judgement) Pin {
 	if j.passage != nil {
 		return s.pinPassage(j.Block, j.passage)
 	}

@@ -127,7 +127,7 @@ func (r *publicRecords) renewed(o Outgoing, j Judgement) Pin {
 	s := r.site
 	p := o.Pin
 	accepts := o.Accepts
-	next := s.renewed(p, j)
+	next := s.renewed(j)
 	if p.Hash == next.Hash {
 		next.Rev = p.Rev
 	}

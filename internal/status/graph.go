@@ -126,7 +126,7 @@ func (g citationGraph) column(list []*blocks.Block) (nodes []graphNode) {
 			threads := 0
 			for _, b := range rest {
 				names = append(names, notes.Plain(b.Name))
-				threads = threads + g.activity[b.Key].Threads
+				threads += g.activity[b.Key].Threads
 			}
 			return append(nodes, graphNode{Class: "rest", Title: fmt.Sprintf("%d more blocks", len(rest)), Detail: "with " + diag.Count(threads, "thread"), Tip: phrase.Few(names)})
 		}
@@ -143,8 +143,8 @@ func (g citationGraph) node(b *blocks.Block) graphNode {
 	n.Tip = fmt.Sprintf("%s\n%s\n%s", title, b.Key, diag.Count(a.Threads, "thread"))
 	n.Detail = phrase.Line(notes.Plain(g.PageTitle(b.Page)), nodeColumns)
 	if a.Stale > 0 {
-		n.Class = n.Class + " stale"
-		n.Tip = n.Tip + ", " + diag.Count(a.Stale, "stale note")
+		n.Class += " stale"
+		n.Tip += ", " + diag.Count(a.Stale, "stale note")
 	}
 	return n
 }

@@ -264,7 +264,7 @@ func (s *Snapshot) stripPages(a *Activity, links Links) []pageStrip {
 		strip.Path = page.Path
 		strip.Title = s.PageTitle(page.Path)
 		strip.URL = s.cfg.Site.URL + page.Href()
-		strip.Threads = strip.Threads + b.Threads
+		strip.Threads += b.Threads
 		strip.List = links.to(Filter{Page: page.Path}, "")
 		// A block that a script draws has no known place.
 		if i := slices.IndexFunc(page.Blocks, func(on *blocks.Block) bool { return on.Key == b.Key }); i >= 0 {

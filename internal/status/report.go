@@ -164,7 +164,7 @@ func (a *Activity) countBlocks(s *Snapshot) {
 		}
 		b := at(key)
 		readers[key].add(t.Thread)
-		b.Threads = b.Threads + 1
+		b.Threads++
 		b.Readers = len(readers[key])
 		b.Issues = append(b.Issues, t.Number)
 		if t.Waits != "" {

@@ -3,6 +3,7 @@ package worddiff
 import (
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -88,7 +89,7 @@ func FuzzHTML(f *testing.F) {
 		var open []string
 		for _, m := range tag.FindAllStringSubmatch(HTML("", before, after), -1) {
 			switch {
-			case !strings.Contains(" div p del ins em strong code span details summary ", " "+m[2]+" "):
+			case !slices.Contains(strings.Fields("div p del ins em strong code span details summary"), m[2]):
 				t.Fatalf("the tag %s", m[0])
 			case m[1] == "":
 				open = append(open, m[2])

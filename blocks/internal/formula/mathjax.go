@@ -74,7 +74,8 @@ func fromCHTML(n *dom.Node) *element {
 	case e.name == "mover" && last == 1:
 		slices.Reverse(e.children)
 	case e.name == "munderover" && last == 1 && len(e.children[1].children) == 2: // The upper limit, and a munder.
-		e.children = append(e.children[1].children, e.children[0])
+		upper, under := e.children[0], e.children[1]
+		e.children = []*element{under.children[0], under.children[1], upper}
 	case e.name == "msqrt" && last >= 0:
 		e.children = e.children[1:] // The first is the radical sign.
 	case e.name == "mroot" && last >= 2:

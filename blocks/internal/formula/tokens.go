@@ -30,7 +30,8 @@ var (
 )
 
 func takesLimits(base string) bool {
-	return operators[base] || base != "" && strings.Contains("∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂⨀⨆⨄", base)
+	const bigOperators = "∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂⨀⨆⨄"
+	return operators[base] || base != "" && strings.Contains(bigOperators, base)
 }
 
 // alphabets gives the command for each value of mathvariant.

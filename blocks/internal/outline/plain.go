@@ -142,7 +142,7 @@ func (p *Page) ending(n *dom.Node) string {
 		}
 		if piece != "" {
 			pieces = append(pieces, piece[max(0, len(piece)-enough):])
-			length = length + len(piece)
+			length += len(piece)
 		}
 	}
 	slices.Reverse(pieces)

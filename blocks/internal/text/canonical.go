@@ -77,13 +77,11 @@ func (c *canon) write(s string) {
 // run adds the letters and digits at the start of s, and outside formulas the single spaces between them.
 func (c *canon) run(s string) (length int) {
 	for length < len(s) {
-		if lex.IsAlnum(s[length]) {
-			length++
-		} else if s[length] == ' ' && !c.math && length+1 < len(s) && lex.IsAlnum(s[length+1]) {
-			length += 2
-		} else {
+		spaceBeforeWord := s[length] == ' ' && !c.math && length+1 < len(s) && lex.IsAlnum(s[length+1])
+		if !lex.IsAlnum(s[length]) && !spaceBeforeWord {
 			break
 		}
+		length++
 	}
 	c.word(s[:length])
 	return length
@@ -215,7 +213,8 @@ func (c *canon) words(s string, allSpaces bool) string {
 	} else {
 		inner.write(group)
 	}
-	c.out = append(inner.out, '}')
+	c.out = inner.out
+	c.out = append(c.out, '}')
 	return rest
 }
 

@@ -153,7 +153,6 @@ func isReference(text string) bool {
 	return rest == "" || !isPart && after == "" || strings.HasPrefix(rest, ": ")
 }
 
-//nolint:misspell // These are other languages too.
 var (
 	// numberedWords stand before a number as kinds do, and name no statement.
 	numberedWords = lex.Set(`section subsection subsubsection sec chapter chap ch part appendix paragraph lecture equation eq eqn

@@ -44,7 +44,7 @@ func Words(markdown string) int {
 	for _, r := range plain.String() {
 		switch {
 		case share(r) > 0:
-			total = total + share(r)
+			total += share(r)
 			letters = 0
 		case unicode.IsSpace(r), r == '—':
 			letters = 0

@@ -59,7 +59,6 @@ func TestAgreement(t *testing.T) {
 }
 
 func TestEverydayWordsOfEachLanguage(t *testing.T) {
-	//nolint:misspell // other languages
 	for tag, list := range map[string]string{
 		"en": "sets tree", "de": "Mengen Baum", "fr": "ensembles arbre", "es": "funciones árbol", "it": "insiemi albero", "pt": "funções árvore",
 		"nl": "verzamelingen boom", "sv": "mängder träd", "da": "mængder træer", "nb": "mengder skog", "fi": "joukko metsä", "hu": "halmazok erdő",

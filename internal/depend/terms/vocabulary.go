@@ -48,8 +48,6 @@ func (l *wordList) has(language words.Language, word string) bool {
 }
 
 // everyday are the words that mathematical prose uses all the time with no definition in mind.
-//
-//nolint:misspell // other languages
 var everyday = &wordList{words: strings.Fields(`
 	set element member number point function map value form term part side way order time type kind result solution
 	true false equal first last left right new good simple general special given defined unique contain condition

@@ -63,7 +63,7 @@ func (tab *Tab) ScriptTime(f func()) time.Duration {
 		switch s.Name {
 		case "EvaluateScript", "FunctionCall", "RunMicrotasks":
 			if !inScript {
-				total = total + s.Length
+				total += s.Length
 				scriptEnds[s.Thread] = s.Start + s.Length
 			}
 		case "Layout", "UpdateLayoutTree":

@@ -142,11 +142,11 @@ claude = %q
 // filler matches a place in prose where a word can be put in without harm to any markup.
 var filler = regexp.MustCompile(`[a-z] (the|is|of|and) [a-z]|的`)
 
-// reword puts a word into a page, after a block's id or else in the middle. It reports whether it could.
-func (p *project) reword(b block, word string) bool {
+// reword puts a word into a page, after a block's id or else in the middle. A page with no place for it stays as it is.
+func (p *project) reword(b block, word string) {
 	data, err := os.ReadFile(p.Path("site/" + b.Page))
 	if err != nil {
-		return false
+		return
 	}
 	page := string(data)
 	from := strings.Index(page, `id="`+b.ID+`"`)
@@ -155,14 +155,13 @@ func (p *project) reword(b block, word string) bool {
 	}
 	at := filler.FindStringIndex(page[from:])
 	if at == nil {
-		return false
+		return
 	}
 	end := from + at[1]
 	if !strings.HasSuffix(page[:end], "的") {
 		end--
 	}
 	p.Write("site/"+b.Page, page[:end]+word+" "+page[end:])
-	return true
 }
 
 // spread returns at most so many of a list, evenly spread over it.

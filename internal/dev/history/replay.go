@@ -58,7 +58,7 @@ func replay(version string, then, now *pin.Site) {
 		report(doubt{Outcome: outcomeOf(pins[i], j), Was: sideOf(then, olds[i]), Is: sideOf(now, j.Block)})
 		if len(j.Edits) > 0 {
 			edits = append(edits, j.Edits)
-			marked = marked + 1
+			marked++
 		}
 	}
 	for _, b := range homes(now) {

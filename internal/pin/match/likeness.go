@@ -58,7 +58,7 @@ func (b bag) common(other bag) (count int) {
 		default:
 			b = b[1:]
 			other = other[1:]
-			count = count + 1
+			count++
 		}
 	}
 	return count

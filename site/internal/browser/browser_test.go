@@ -34,7 +34,7 @@ func start(t *testing.T) *Browser {
 		cgtest.Missing(t, "browser", "chromium on PATH")
 	}
 	if shared == nil {
-		shared, err = Start(context.Background(), program) //nolint:usetesting // It outlasts the test.
+		shared, err = Start(context.Background(), program) // It outlasts the test.
 		cgtest.Must(t, err)
 	}
 	shared.Patience = 2 * time.Minute

@@ -22,7 +22,8 @@ func RouteLinks(siteURL, page string, html []byte) (links []string) {
 			id, _, _ := t.Attr("id")
 			ids["/"+id] = true
 		}
-		if !t.Opens("base") && !(t.IsAny([]string{"a", "area"}) && strings.ContainsAny(href, "?#")) {
+		mayBeRoute := t.IsAny([]string{"a", "area"}) && strings.ContainsAny(href, "?#")
+		if !t.Opens("base") && !mayBeRoute {
 			continue
 		}
 		switch target, err := base.Parse(strings.TrimSpace(href)); {

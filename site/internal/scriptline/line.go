@@ -96,7 +96,7 @@ func WithTag(page []byte, tag string) []byte {
 	at, beforeTag := endOfHead(page)
 	if before := bytes.TrimRight(page[:at], " \t"); beforeTag && lineEndOf(before) != "" {
 		at = len(before)
-		tag = tag + lineEndOf(before)
+		tag += lineEndOf(before)
 	}
 	return slices.Concat(page[:at], []byte(tag), page[at:])
 }
