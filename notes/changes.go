@@ -80,13 +80,23 @@ func (n Note) Changes() []Change {
 
 // Diff returns all the Changes on one line, each after its title if the note has several causes.
 func (n Note) Diff() string {
+	return n.diffs(func(c Change) (string, string) { return c.Title, c.Diff() })
+}
+
+// PlainDiff is Diff for a terminal, with formulas spelt in Unicode.
+func (n Note) PlainDiff() string {
+	return n.diffs(func(c Change) (string, string) { return Plain(c.Title), c.PlainDiff().String() })
+}
+
+func (n Note) diffs(spell func(Change) (title, diff string)) string {
 	changes := n.Changes()
 	var parts []string
 	for _, c := range changes {
+		title, diff := spell(c)
 		if len(changes) > 1 || len(n.Because) > 1 {
-			parts = append(parts, c.Title+": "+c.Diff())
+			parts = append(parts, title+": "+diff)
 		} else {
-			parts = append(parts, c.Diff())
+			parts = append(parts, diff)
 		}
 	}
 	return strings.Join(parts, " | ")

@@ -37,11 +37,7 @@ func Deploy(ctx context.Context, cfg *config.Config, opts DeployOptions) (*Deplo
 			return nil, err
 		}
 	}
-	local := d.offered
-	if opts.Adopt { // The new pins do not come from the branch.
-		local = local.Adopted(d.pages.Site)
-	}
-	result := newDeployment(d.edit, local.Notes)
+	result := newDeployment(d.edit, d.pulled)
 	result.Warnings = append(result.Warnings, d.warnings()...)
 	if opts.DryRun {
 		return result, nil
@@ -70,6 +66,7 @@ type deploy struct {
 	broughtHome []notes.Note  // those that are taken off the branch, and stay at home
 	heldBack    []notes.Note  // those whose new words wait for an edit to be published
 	doubtful    []notes.Note  // those whose removal takes Yes
+	pulled      []string      // what the merge has changed in the working set
 	edit        *public.Edit
 }
 
@@ -145,6 +142,7 @@ func (d *deploy) push(ctx context.Context) (err error) {
 		}
 		merged = merged.Without(d.broughtHome)
 		d.offered = d.offered.Without(d.broughtHome)
+		d.pulled = describePulled(d.offered.Notes, merged.Notes)
 		output.Date(site, b.Revs(site), output.RevsOnDisk(d.cfg, site))
 		if d.opts.Adopt {
 			merged = merged.Adopted(d.pages.Site)

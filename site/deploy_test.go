@@ -271,7 +271,7 @@ func TestWithSiteGitTheBranchFollowsThePublishedPages(t *testing.T) {
 	p.site.Edit("a.html", "every", "some")
 	p.build()
 	before := repo.Files()
-	cgtest.Contains(t, p.deploy().Stderr, "not pushed to site.git yet, so deployed as published: a.html\n")
+	cgtest.Contains(t, p.deploy().Stderr, "your edits of these pages are not pushed yet, so this deploy leaves them out: a.html\n")
 	cgtest.Lacks(t, p.onBranch("notes.json"), "changed")
 	wantFiles(t, before, repo.Files())
 

@@ -52,7 +52,7 @@ func (d *deploy) pageWarnings() (warnings diag.List) {
 	ours := scriptline.NewAddresses(d.cfg, d.store.URLs)
 	unpushed := d.unpushed(ours)
 	if len(unpushed) > 0 {
-		warnings = append(warnings, diag.Warnf("not pushed to site.git yet, so deployed as published: %s", phrase.Few(unpushed)).
+		warnings = append(warnings, diag.Warnf("your edits of these pages are not pushed yet, so this deploy leaves them out: %s", phrase.Few(unpushed)).
 			Fixf("commit and push the site, then deploy again"))
 	}
 	if bare := slices.DeleteFunc(d.pages.Bare(ours), among(unpushed)); len(bare) > 0 {

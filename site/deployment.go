@@ -1,6 +1,8 @@
 package site
 
 import (
+	"slices"
+
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
@@ -24,16 +26,20 @@ type Deployment struct {
 	Warnings diag.List `json:"warnings"`
 }
 
-// newDeployment describes an edit that was made with the given working notes.
-func newDeployment(e *public.Edit, local []notes.Note) *Deployment {
+// describePulled says what a merge with the branch has changed in the working notes. They must
+// not have been placed since, for that changes pins too, and is none of the branch's doing.
+func describePulled(local, merged []notes.Note) []string {
+	added, edited, removed := notes.Difference(local, merged)
+	return slices.Concat(notestore.Describe("new: ", added), notestore.Describe("edited: ", edited), notestore.Describe("removed: ", removed))
+}
+
+func newDeployment(e *public.Edit, pulled []string) *Deployment {
 	before := e.From.Set.Notes
 	after := e.Set.Notes
 	added, edited, removed := notes.Difference(before, after)
-	newHere, editedHere, removedHere := notes.Difference(local, after)
 	return &Deployment{
 		Commit: e.Commit, Created: e.From.Commit == "", Written: append([]string{}, e.Written()...), Deleted: append([]string{}, e.Deleted()...),
 		Added: notestore.Describe("", added), Edited: notestore.Describe("", edited), Removed: notestore.Describe("", removed),
-		Pulled: append(append(notestore.Describe("new: ", newHere), notestore.Describe("edited: ", editedHere)...), notestore.Describe("removed: ", removedHere)...),
-		Moves:  append([]Move{}, moves(before, after)...), Warnings: diag.List{},
+		Pulled: append([]string{}, pulled...), Moves: append([]Move{}, moves(before, after)...), Warnings: diag.List{},
 	}
 }

@@ -196,7 +196,7 @@ func TestThePublishedPagesAreDrawnFromWhatIsPublished(t *testing.T) {
 	repo := p.publishSite()
 	p.site.Edit("hull.md", "**Definition.**", "**Definition (secret).**")
 	p.build()
-	cgtest.Contains(t, p.deploy().Stderr, "not pushed to site.git yet, so deployed as published: hull.html")
+	cgtest.Contains(t, p.deploy().Stderr, "your edits of these pages are not pushed yet, so this deploy leaves them out: hull.html")
 	cgtest.Contains(t, p.onBranch("blocks/hull.html.json"), hullKey)
 	cgtest.Contains(t, p.CG("site", "check", "--published", "--strict").Stdout, "10 blocks on 5 pages")
 	prompt := p.CG("bot", "try", "w/string/theorem-1.proof", "Which hull?", "--show-prompt").Stdout

@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -88,6 +89,20 @@ func TestAJudgementIsMadeOnceAndTakesEffectWithItsEdit(t *testing.T) {
 	}
 }
 
+func TestAJudgementOfAPublishedEditIsNotPutDownToTheBranch(t *testing.T) {
+	p := newProject(t)
+	repo := p.publishSite()
+	p.pinNotes("w/def-a", "w/thm-b")
+	p.deploy()
+	p.site.Edit("a.html", "every line", "each line")
+	push(repo)
+	p.deploy()
+	p.CG("note", "confirm", "--edit", "w/def-a")
+	said := p.deploy().Stdout
+	cgtest.Contains(t, said, "#2 on w/thm-b is current: it stands for today's text")
+	cgtest.Lacks(t, said, "from the branch")
+}
+
 func TestAdoptPinsTheNotesThatAreCurrent(t *testing.T) {
 	p := newProject(t)
 	p.editBranch(func(f *cgtest.Folder) {
@@ -114,4 +129,20 @@ func TestANameThatSeveralBlocksHaveMeansTheEditedOne(t *testing.T) {
 	p.CG("note", "confirm", "--edit", "w/lem-d")
 	p.CG("note", "confirm", "--edit", "Lemma 7")
 	p.wantStates(pin.Current, pin.Current)
+}
+
+func TestTheTerminalGetsShortRowsAndNoTeX(t *testing.T) {
+	p := newProject(t)
+	long := strings.Repeat("long-", 30) + "label"
+	p.site.Write("c.html", cgtest.Page(`<div class="lemma" id="lem-c"><b>Lemma 7 (On \(\alpha\)).</b> Each \(\beta\) is odd.</div>
+<div class="lemma" id="`+long+`"><b>Lemma 8.</b> So is the \(\gamma\) of <a href="#lem-c">Lemma 7</a>.</div>`))
+	listed := p.CG("site", "blocks").Stdout
+	cgtest.Contains(t, listed, "w/"+long, "On α")
+	cgtest.Lacks(t, listed, strings.Repeat(" ", 80))
+
+	p.pinNotes("w/lem-c", "w/"+long)
+	p.site.Edit("c.html", "is odd", "is even")
+	said := p.CG("site", "build").Stdout + p.CG("note", "list").Stdout
+	cgtest.Contains(t, said, "(On α) changed", "β is [-odd-]{+even+}")
+	cgtest.Lacks(t, said, `\(`)
 }

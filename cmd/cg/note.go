@@ -75,15 +75,16 @@ func (a *app) printNotes(list []notes.Note, maintainer string, asJSON bool) erro
 
 // whatChanged says why a note is stale, with the diff where there is one.
 func whatChanged(n notes.Note) string {
-	switch diff := n.Diff(); {
+	why := notes.Plain(n.Why())
+	switch diff := n.PlainDiff(); {
 	case n.Stale == pin.Current:
 		return ""
 	case diff == "":
-		return n.Why()
+		return why
 	case n.Stale == pin.Changed:
 		return diff
 	default:
-		return n.Why() + ". " + diff
+		return why + ". " + diff
 	}
 }
 

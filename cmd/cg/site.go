@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -71,7 +72,7 @@ func describeCoverage(c site.Coverage) string {
 
 func (a *app) printMoves(moves []site.Move) {
 	for _, m := range moves {
-		a.printf("Note %s is %s: %s.", m.Note, m.State, m.Why)
+		a.printf("Note %s is %s: %s.", m.Note, m.State, notes.Plain(m.Why))
 	}
 }
 

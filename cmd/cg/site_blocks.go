@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
+	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
 
@@ -81,12 +83,21 @@ func (a *app) printBlocks(pages *site.Pages, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(parallel.Map(slices.AppendSeq([]*blocks.Block{}, pages.All()), func(b *blocks.Block) listedBlock { return listBlock(pages, b) }))
 	}
-	return a.table(func(t *app) {
-		for b := range pages.All() {
-			t.printf("%s\t%s\t%s\t%s", b.Key, b.Kind, diag.Diagnostic{File: b.Page, Line: b.Line}.Place(), b.Name)
-		}
-	})
+	// A key is never cut, since it is there to be copied. A very long one overflows its column, and widens no other row.
+	const widestKey = 64
+	var keys, kinds, places int
+	for b := range pages.All() {
+		keys = max(keys, min(utf8.RuneCountInString(b.Key), widestKey))
+		kinds = max(kinds, utf8.RuneCountInString(b.Kind))
+		places = max(places, utf8.RuneCountInString(placeOf(b)))
+	}
+	for b := range pages.All() {
+		a.printf("%-*s  %-*s  %-*s  %s", keys, b.Key, kinds, b.Kind, places, placeOf(b), notes.Plain(b.Name))
+	}
+	return nil
 }
+
+func placeOf(b *blocks.Block) string { return diag.Diagnostic{File: b.Page, Line: b.Line}.Place() }
 
 // wholeDiff is a width that only a rewritten section fills.
 const wholeDiff = 2000

@@ -144,7 +144,7 @@ func TestAMarkNamesWhatChangedThoughCountersShift(t *testing.T) {
 		{"a cited block goes, and the next has its id", page(units, primes) + citing(1), page(primes) + citing(1), "Definition 1 is gone"},
 		{"a link is left behind", page(units) + citing(1), page(primes, units) + citing(1), "the reference to Definition 1 changed"},
 		{"a definition goes, and an older one stays", page(older, newer) + citing(), page(older) + citing(), "Definition 2 is gone, by way of the term “rank”"},
-		{"a definition is only renumbered", page(newer) + citing(), page(units, newer) + citing(), "the text is as it was written for"},
+		{"a definition is only renumbered", page(newer) + citing(), page(units, newer) + citing(), "it stands for today's text"},
 	} {
 		if got := notes.Place(siteOf(t, c.after), stored(t, pinned(t, c.before, "thm")))[0].Why(); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)

@@ -160,7 +160,7 @@ func (p Pin) Why() string {
 	case p.Stale == Orphaned:
 		return "its block is gone"
 	}
-	return "the text is as it was written for"
+	return "it stands for today's text"
 }
 
 func (p Pin) whyUpstream() string {
