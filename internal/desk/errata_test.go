@@ -70,6 +70,10 @@ func TestAClaimedErrorIsFollowedUntilItIsFixed(t *testing.T) {
 	s.visit("settle")
 	s.follow(".caution a")
 	s.awaitText(".diff ins", "closed")
+	s.awaitText(`[data-key="w"]`, "It is still wrong")
+	if yes := s.Texts(`[data-key="y"]`); len(yes) > 0 {
+		t.Errorf("under the question whether the edit fixed it, y means %q", yes)
+	}
 	cgtest.Contains(t, s.try("#fixed .primary"), "publish")
 	if p.hub.Issue(1).Closed {
 		t.Fatal("the reporter was told before the fix was published")
