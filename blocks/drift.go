@@ -2,17 +2,20 @@ package blocks
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 )
 
 // saysTheSame reports whether a copy says what its home says. It may have other words for a link
 // where one of the two has just a label. Of a closing list of fields, such as "status: proved", it
 // may have any that its home's page has.
 func (g grouping) saysTheSame(b, home *Block) bool {
-	if b.BodyHash == home.BodyHash {
-		return true
-	}
+	return b.BodyHash == home.BodyHash || g.drift(b, home) == ""
+}
+
+// drift says where a copy with another text first departs from its home. It is "" if the two say the same.
+func (g grouping) drift(b, home *Block) string {
 	labelled := map[*Block]bool{}
 	for _, either := range [...]*Block{b, home} {
 		for _, l := range g.linksIn(either) {
@@ -24,12 +27,42 @@ func (g grouping) saysTheSame(b, home *Block) bool {
 	}
 	claim, fields := g.sayings(b, labelled)
 	homeClaim, _ := g.sayings(home, labelled)
-	if claim == "" || claim != homeClaim {
-		return false
+	if withoutSpaces(claim) == "" || withoutSpaces(claim) != withoutSpaces(homeClaim) {
+		return firstDifference(strings.Fields(claim), strings.Fields(homeClaim))
 	}
 	known := g.fieldsOf(home)
-	return !slices.ContainsFunc(fields, func(f string) bool { return !known[f] })
+	for _, f := range fields {
+		if !known[withoutSpaces(f)] {
+			return "it differs in the paragraph " + quoteStart(f)
+		}
+	}
+	return ""
 }
+
+// firstDifference quotes the words of a copy and of its home, from the first that differs.
+func firstDifference(copied, home []string) string {
+	for len(copied) > 0 && len(home) > 0 && copied[0] == home[0] {
+		copied = copied[1:]
+		home = home[1:]
+	}
+	quote := func(words []string) string { return quoteStart(strings.Join(words, " ")) }
+	switch {
+	case len(copied)+len(home) == 0:
+		return "it has other fields"
+	case len(copied) == 0:
+		return "it lacks " + quote(home)
+	case len(home) == 0:
+		return "it adds " + quote(copied)
+	}
+	return "it has " + quote(copied) + " for " + quote(home)
+}
+
+func quoteStart(text string) string {
+	const longest = 50
+	return "“" + phrase.Line(text, longest) + "”"
+}
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
 
 var field = regexp.MustCompile(`^- \*\*[^*:]{1,30}(?::\*\*|\*\*:|: )`)
 
@@ -43,7 +76,7 @@ func (g grouping) sayings(b *Block, labelled map[*Block]bool) (claim string, fie
 		if fields != nil || field.MatchString(passage.Text) {
 			fields = append(fields, g.saying(p, span, links, anyBlock))
 		} else {
-			claim += g.saying(p, span, links, isLabelled)
+			claim += " " + g.saying(p, span, links, isLabelled)
 		}
 	}
 	return claim, fields
@@ -65,12 +98,12 @@ func (g grouping) fieldsOf(b *Block) map[string]bool {
 	}
 	fields := map[string]bool{}
 	for _, passage := range p.cutAtBreaks(span) {
-		fields[g.saying(p, passage, links, anyBlock)] = true
+		fields[withoutSpaces(g.saying(p, passage, links, anyBlock))] = true
 	}
 	return fields
 }
 
-// saying returns a stretch of a page's text without spaces. The words of a link to a block that byKey accepts count as that block's key.
+// saying returns a stretch of a page's text. The words of a link to a block that byKey accepts count as that block's key.
 func (g grouping) saying(p *Page, span Span, links []Hyperlink, byKey func(*Block) bool) string {
 	var said strings.Builder
 	done := span.Start
@@ -84,7 +117,7 @@ func (g grouping) saying(p *Page, span Span, links []Hyperlink, byKey func(*Bloc
 		}
 	}
 	said.WriteString(p.Text[done:span.End])
-	return strings.Join(strings.Fields(said.String()), "")
+	return said.String()
 }
 
 // printedAt returns the block that a link leads to, be it a copy, or nil.

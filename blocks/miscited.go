@@ -71,7 +71,8 @@ func (c *citationCheck) checkCopies(home *Block) {
 	if len(drifted) > 1 {
 		d = diag.Warnf("%d copies of %s, of which this is the first, do not say what %s says, so they show none of its notes", len(drifted), plainName(home.Name), home.Href())
 	}
-	c.warnings = append(c.warnings, d.At(first.Page, first.Line).Fixf("bring it up to date, or if it is another statement, add data-cg-same-as=%q", first.Key))
+	drift := grouping{Index: c.Index}.drift(first, home)
+	c.warnings = append(c.warnings, d.At(first.Page, first.Line).Fixf("%s. Bring it up to date, or if it is another statement, add data-cg-same-as=%q", drift, first.Key))
 }
 
 // shouldCite reports whether a link that leads to a page or a section stands in a statement's list of "uses",

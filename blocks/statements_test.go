@@ -341,6 +341,20 @@ func TestDriftedCopiesGetOneWarningForEachStatement(t *testing.T) {
 	}
 }
 
+func TestTheWarningOfADriftedCopySaysWhereItDiffers(t *testing.T) {
+	for text, want := range map[string]string{
+		"A tree has no leaves.":                          "it has “no leaves.” for “two leaves. So has a path.”",
+		"A tree has two leaves.":                         "it lacks “So has a path.”",
+		"A tree has two leaves. So has a path. Or more.": "it adds “Or more.”",
+	} {
+		x := site(t, nil, "a.html", `<div class="lemma" data-cg-same-as="l">`+text+`</div>`,
+			"trees.html", box("lemma", "l", "Lemma 1", "A tree has two leaves. So has a path."))
+		if warnings := x.CitationWarnings(); len(warnings) != 1 || !strings.HasPrefix(warnings[0].Fix, want) {
+			t.Errorf("for %q got %+v, want %s", text, warnings, want)
+		}
+	}
+}
+
 func TestEachOfThousandsOfUnknownUsesIsReported(t *testing.T) {
 	const count = 3000
 	var body strings.Builder
