@@ -18,6 +18,7 @@ func TestHowFarAParagraphReaches(t *testing.T) {
 	for name, c := range map[string]struct{ body, want string }{
 		"not into the next paragraph": {theorem + `<p>v2</p><ol><li>v3</li></ol>`, "t v1"},
 		"into its list":               {theorem + `<ol><li>v2</li></ol><p>Next v3</p>`, "t v1 v2"},
+		"in the page's footer":        {`<footer><div class="lemma" id="l">v1</div>Updated v2</footer>`, "l v1"},
 		"to the author's end tag":     {`<p id="t"><b>Theorem 1.</b> v1 <div>A v2</div> v3</p><div>A v4</div>`, "t v1 v2 v3"},
 		"not to an empty paragraph":   {theorem + `<div>A v2</div><p></p>`, "t v1"},
 		"through a display":           {theorem + `<p>$$v2$$</p><p>where v3</p><div class="equation">v4</div><p>Next v5</p>`, "t v1 v2 v3 v4"},

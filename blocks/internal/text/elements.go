@@ -190,7 +190,7 @@ func (w *writer) block(n *dom.Node) {
 	default:
 		w.children(n)
 	}
-	if n.DataAtom == atom.Footer && w.page.Innermost(n).IsSection() || n.DataAtom == atom.Summary && markup.IsFoldLabel(w.page.Line(n, 80)) {
+	if w.isPlainFooter(n) || n.DataAtom == atom.Summary && markup.IsFoldLabel(w.page.Line(n, 80)) {
 		w.layout = append(w.layout, n)
 	}
 	w.part(newParagraph)
@@ -219,6 +219,12 @@ func (w *writer) indented(prefix string, write func()) {
 }
 
 func (w *writer) holdsText(n *dom.Node) bool { return w.page.Line(n, 1) != "" }
+
+// isPlainFooter reports whether n is the footer of a page or a section, with no mathematics of its own.
+func (w *writer) isPlainFooter(n *dom.Node) bool {
+	return n.DataAtom == atom.Footer && w.page.Innermost(n).IsSection() &&
+		!slices.ContainsFunc(w.page.Blocks, func(b *outline.Block) bool { return !b.IsSection() && n.Holds(b.Node) })
+}
 
 // holdsBlock reports whether a block starts with n or within it.
 func (w *writer) holdsBlock(n *dom.Node) bool {
