@@ -128,7 +128,9 @@ func TestRealSitesBuildWithNoEditedSetting(t *testing.T) {
 
 func TestRealRevisionsMarkOnlyEditedBlocks(t *testing.T) {
 	// From the diffs of the two revisions, with numbers and counters left aside.
-	for generator, edited := range map[string]string{"leanblueprint": "C3 chp-dictionary/chp:dictionary chp-mainthm/a0000000010", "sphinx": ""} {
+	// These notes have only a hash, so the sections and pages around an edit are marked too.
+	const inBlueprint = "C3 chp-dictionary/chp:dictionary chp-dictionary/page chp-mainthm/a0000000010 chp-mainthm/page"
+	for generator, edited := range map[string]string{"leanblueprint": inBlueprint, "sphinx": ""} {
 		t.Run(generator, func(t *testing.T) {
 			p := newProject(t)
 			show := func(revision string) {
