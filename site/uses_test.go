@@ -87,5 +87,5 @@ func TestTermsInImpactAndTurnedOff(t *testing.T) {
 	cgtest.Contains(t, impact(), "uses the term “leaf”, which Definition")
 
 	p.Edit("cg.toml", "[comments]", "terms = false\n[comments]")
-	cgtest.Lacks(t, impact(), "leaf")
+	cgtest.Lacks(t, impact(), "the term", "thm-leaves")
 }
