@@ -101,3 +101,34 @@ func TestTheChipsOwnLinkLoadsNothingAgain(t *testing.T) {
 	r.Click(".cg-shown a")
 	r.Wait(`window.stayed && location.href == $0`, r.link("w/a/step-2", "#").String())
 }
+
+// cards open their text slowly, and the page opens the one that its address names. A second click closes it.
+const cards = `<style>.rest { max-height: 0; overflow: hidden; transition: max-height .2s .8s } .open .rest { max-height: 9em }</style>
+	<h1>The map</h1><p>Pick a card to read it.</p>
+	<div class="card" title="oak"><div>Oak</div><div class="rest"><p>Its leaves have <i>round lobes</i>.</p></div></div>
+	<div class="card" title="elm"><div>Elm</div><div class="rest"><p>Its leaves have <u>sharp teeth</u>.</p></div></div>
+	<script>window.clicks = 0;
+	for (const card of document.querySelectorAll(".card")) card.onclick = () => { clicks++; card.classList.toggle("open") };
+	document.body.offsetHeight;
+	if (location.hash == "#at-oak") document.querySelector(".card").classList.add("open")</script>`
+
+func TestALinkWaitsForAFoldThatIsOpening(t *testing.T) {
+	t.Parallel()
+	r := built(t, column, cards).read()
+	r.follow(siteURL + "a.html#at-oak")
+	r.Run(`$("[title=elm]").click()`)
+	r.Wait(`$$(".rest").every(rest => rest.clientHeight)`)
+	addressOf := func(words string) string {
+		r.selects(`r.selectNodeContents($("` + words + `"))`)
+		r.Wait(`$(".cg-shown [target]")?.href.includes(encodeURIComponent($($0).textContent))`, words)
+		return r.addressIn(browsertest.Eval[string](r.Tab, `$(".cg-shown").dataset.key`))
+	}
+	openedByThePage, openedByUs := addressOf("i"), addressOf("u")
+
+	r.follow(openedByThePage)
+	r.Wait(`getSelection().toString() == "round lobes"`)
+	is(r, 0, `clicks`)
+	r.follow(openedByUs)
+	r.Wait(`getSelection().toString() == "sharp teeth"`)
+	is(r, 1, `clicks`)
+}

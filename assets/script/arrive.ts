@@ -42,7 +42,7 @@ let scrolledAt = -GLIDE;
 
 const notice = withAttributes(part("cg-notice", "This link was made for an earlier version of the page. What it led to has been edited, renumbered or removed."), { role: "status" });
 
-/** `followed` is called when the reader has followed a link within the page. */
+/** `followed` is called when the reader has followed a link within the page, and when a fold around its target comes to rest. */
 export function followLinks(followed: () => void): void {
   // The page's own script may have changed the address already.
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
@@ -68,6 +68,11 @@ export function followLinks(followed: () => void): void {
   });
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, moveOn, { capture: true, passive: true });
   on("scroll", noteScroll);
+  for (const type of ["transitionend", "animationend"] as const) {
+    on(type, ({ target }) => {
+      if (target instanceof Node && target.contains(arrival?.target ?? null)) followed();
+    });
+  }
 }
 
 export function setOut({ hash, search }: URL | Location = location): void {

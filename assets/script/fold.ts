@@ -30,12 +30,18 @@ export function foldedPart(element: Element, { kind }: Block): Node | undefined 
 
 /**
  * Opens the folds around a node, through the page's own controls, so that their arrows turn too.
- * A control is pressed only once, since a second press would close what is still opening.
+ * A press would close what is still opening. So a control is pressed only once, and a fold that
+ * the page has set in motion counts as pressed.
  */
 export function unfold(node: Node, pressed: Set<Element>): void {
   for (const element of lineage(node).reverse()) {
     if (element instanceof HTMLDetailsElement && !element.querySelector("summary")?.contains(node)) element.open = true;
-    const control = hides(element) ? controlOf(element) : undefined;
+    if (!hides(element)) continue;
+    if (element.getAnimations().some(({ playState }) => playState === "running")) {
+      pressed.add(element);
+      return;
+    }
+    const control = controlOf(element);
     if (control instanceof HTMLElement && !pressed.has(control)) {
       pressed.add(control);
       control.click();
