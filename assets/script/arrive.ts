@@ -4,10 +4,10 @@
 
 import { chips, chipsAround, ownerOf, type Chip } from "./chip";
 import type { Page } from "./data";
-import { lineage, on, part, withAttributes } from "./dom";
+import { lineage, navigationTiming, on, part, withAttributes } from "./dom";
 import { extent, partsOf } from "./extent";
 import { foldedPart, unfold } from "./fold";
-import { boxOf, isVisible, overlaps, panesOf, view } from "./geometry";
+import { boxOf, isVisible, overlaps, panesOf, rect, view } from "./geometry";
 import { layer } from "./layer";
 import { occurrences, rangeOf, readLetters } from "./letters";
 import { anchorOf, decode, digitsOf, here, homeAddress, identityOf, LETTERS, OWN_DIGITS, ownQuery } from "./links";
@@ -45,7 +45,7 @@ const notice = withAttributes(part("cg-notice", "This link was made for an earli
 /** `followed` is called when the reader has followed a link within the page, and when a fold around its target comes to rest. */
 export function followLinks(followed: () => void): void {
   // The page's own script may have changed the address already.
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const navigation = navigationTiming();
   const first = new URL(navigation?.name.includes("://") ? navigation.name : location.href);
   // After a reload, or on the way back, the browser restores the reader's own place.
   if (!/reload|back/.test(navigation?.type ?? "")) setOut(first.pathname === location.pathname ? first : location);
@@ -108,7 +108,7 @@ function noteScroll(): void {
 function isInView(element: Element): boolean {
   const { y, height } = boxOf(element);
   const screen = view();
-  return overlaps(new DOMRect(screen.x, y, 1, height || 1), screen);
+  return overlaps(rect(screen.x, y, 1, height || 1), screen);
 }
 
 /** Runs before and after each change to the page. */

@@ -27,7 +27,7 @@ export interface Block {
   inPanel?: boolean;
 }
 
-export interface Home {
+interface Home {
   /** Relative to the site's root. */
   href: string;
   rev: string;

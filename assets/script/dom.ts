@@ -93,6 +93,11 @@ export function rangeAround(node: Node): Range {
   return range;
 }
 
+/** How and when the browser came to this document. */
+export function navigationTiming(): PerformanceNavigationTiming | undefined {
+  return performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
+}
+
 /** The result is inert: it runs nothing and loads nothing. */
 export function parse(html: string): Element {
   return new DOMParser().parseFromString(html, "text/html").body;

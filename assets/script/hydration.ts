@@ -1,7 +1,7 @@
 // React takes over a page that its server wrote by comparing the two, node for node. If it meets
 // a note, it reports errors and draws the whole page again. So notes wait until it has finished.
 
-import { lineage } from "./dom";
+import { lineage, navigationTiming } from "./dom";
 
 /** Milliseconds after the page has loaded until we stop expecting React, and until we stop waiting in any case. */
 const EXPECT = 4000;
@@ -40,7 +40,7 @@ function hidden(node: Node, prefix: string): unknown {
 }
 
 function isExpected(now: number): boolean {
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const navigation = navigationTiming();
   if (navigation?.domContentLoadedEventStart === 0) return true; // a deferred script has yet to run
   if (navigation?.loadEventEnd && now > navigation.loadEventEnd + EXPECT) return false;
   hasMarks ??= SERVER_MARKS.test(document.body.innerHTML);

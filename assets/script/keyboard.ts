@@ -4,7 +4,7 @@
 import { ownerOf, placeOf, type Chip } from "./chip";
 import { closest, on } from "./dom";
 import { panesOf, view } from "./geometry";
-import { attend, attentionAt, type Attention } from "./reveal";
+import { attend, attentionAt, ofSelection, type Attention } from "./reveal";
 import { keepSelection, selected } from "./selection";
 
 /** The chip that a detour has led to, and the selection that it came from. */
@@ -35,10 +35,6 @@ function tab(event: KeyboardEvent): void {
     const element = attention && (attention.passage ?? attention.chip.element);
     if (element && (scrollY || panesOf(element).some((pane) => pane.scrollTop))) visit(event, attention);
   }
-}
-
-function ofSelection(): Attention | undefined {
-  return selected?.chip && { chip: selected.chip, passage: selected.passage, y: selected.range.getBoundingClientRect().top };
 }
 
 /** What lies in the upper middle of the screen, or else nearest below or beside that. */

@@ -18,8 +18,12 @@ export function encode(text: string): string {
 }
 
 /** Parentheses would end a Markdown link. */
+function encodeParentheses(address: string): string {
+  return address.replaceAll("(", "%28").replaceAll(")", "%29");
+}
+
 export function encodePath(path: string): string {
-  return path.replace(/[^\w/:.-]+/g, (run) => encode(run).replaceAll("(", "%28").replaceAll(")", "%29"));
+  return path.replace(/[^\w/:.-]+/g, (run) => encodeParentheses(encode(run)));
 }
 
 /** A Mac spells accents in file names otherwise than a keyboard does, so both are normalised. */
@@ -46,12 +50,17 @@ export function hasStateFragment(): boolean {
   return !!name && !name.startsWith("cg-") && !document.getElementById(name);
 }
 
+/** Our parameter, as it goes on from an address that has no fragment. */
+function parameterAfter(address: string, target: string): string {
+  return `${address.includes("?") ? "&" : "?"}cg=${encodePath(target)}`;
+}
+
 /** The query and the fragment that lead to a place, in the state that the reader has. */
 function placeOf(anchor: string | undefined, target: string): string {
   const query = ownQuery();
   const fragment = anchor && !hasStateFragment() ? "#" + encodePath(anchor) : location.hash;
-  const parameter = target && `${query ? "&" : "?"}cg=${encodePath(target)}`;
-  return (query + parameter + fragment).replaceAll("(", "%28").replaceAll(")", "%29");
+  const parameter = target && parameterAfter(query, target);
+  return encodeParentheses(query + parameter + fragment);
 }
 
 /** A block's hash, and that of its statement, which tells one "Clear." from another. */
@@ -82,7 +91,7 @@ export function notePlace(id: string): string {
 /** The address of a note of another page, which may be a route. */
 export function noteURL(page: Page, path: string, id: string): string {
   const [, file = path, query = "", fragment] = /^(.*?\.x?html?)(\?[^#]*)?(#.*)?$/i.exec(path) ?? [];
-  const place = fragment ? `${query ? "&" : "?"}cg=${encodePath(id)}${fragment}` : "#" + encodePath(id);
+  const place = fragment ? parameterAfter(query, id) + fragment : "#" + encodePath(id);
   return page.root + encodePath(file) + query + place;
 }
 
@@ -93,7 +102,7 @@ export function here(place: string): string {
 
 /** The address of a block's home, with our parameter. */
 export function homeAddress(href: string, target: string): string {
-  return href.replace(/#|$/, (hash) => `${href.includes("?") ? "&" : "?"}cg=${encodePath(target)}${hash}`);
+  return href.replace(/^[^#]*/, (address) => address + parameterAfter(address, target));
 }
 
 /** Where a link to a block leads, from the site's root on. A panel that no address opens is reached at home. */

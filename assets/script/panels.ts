@@ -8,7 +8,7 @@ import { fnv } from "./fnv";
 import { lettersOf, pieceAt, readLetters, shownFor, type Piece } from "./letters";
 import { hasStateFragment, ownQuery } from "./links";
 import { fetchIndex } from "./load";
-import { paragraphOf, proseIn } from "./paragraph";
+import { paragraphOf, proseLength } from "./paragraph";
 
 /** A statement is looked up by the hash of so many of its first letters. One that has fewer is not listed. */
 const HEAD = 20;
@@ -41,7 +41,7 @@ export function watchForPanels(changes: MutationRecord[]): void {
   const added = changes.flatMap(({ target, addedNodes }) => (target.childNodes.length > 1 ? [...addedNodes] : [target]));
   mayHavePanels = added.some((node) => {
     const isTheirs = node instanceof Element && !node.closest(`head,${OURS}`);
-    return isTheirs && proseIn(node).reduce((sum, text) => sum + text.length, 0) >= HEAD;
+    return isTheirs && proseLength(node) >= HEAD;
   });
 }
 

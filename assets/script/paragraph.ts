@@ -31,12 +31,16 @@ export function proseIn(element: Element): Text[] {
   return [...words(element)].filter((text) => !closest(text, `${FORMULA},script,style,.MathJax_Preview,.cg-note`));
 }
 
+export function proseLength(element: Element): number {
+  return proseIn(element).reduce((sum, text) => sum + text.length, 0);
+}
+
 /** A display is a paragraph of its own, with the element that holds it and its number. */
 export function paragraphOf(node: Node): Element | undefined {
   const formula = outermost(node, FORMULA);
   const container = containerOf(formula ? formula.parentNode : node);
   if (!container || !formula || !isDisplayed(formula)) return container;
-  const isItsOwn = proseIn(container).reduce((sum, text) => sum + text.length, 0) <= BESIDE_DISPLAY;
+  const isItsOwn = proseLength(container) <= BESIDE_DISPLAY;
   return isItsOwn ? container : lineage(formula).find((element) => element.parentNode === container);
 }
 

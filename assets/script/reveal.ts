@@ -64,6 +64,11 @@ export function attentionAt(target: EventTarget | null, y: number): Attention | 
   return { chip, passage: passage && !rank(passage) && passage !== chip.element ? passage : undefined, y };
 }
 
+/** What the selected words offer. */
+export function ofSelection(): Attention | undefined {
+  return selected?.chip && { chip: selected.chip, passage: selected.passage, y: selected.range.getBoundingClientRect().top };
+}
+
 /** The way to a chip may lead across other blocks, so it stays while the pointer is coming closer. */
 function point({ pointerType, target, x, y }: PointerEvent): void {
   if (pointerType === "touch") return;
@@ -101,9 +106,8 @@ export function redraw(): void {
   const focused = focus?.matches(":focus-visible") ? ownerOf(focus) : undefined;
   const wanted = new Map<Chip, number>();
   if (focused?.element.isConnected) wanted.set(focused, attended?.y ?? 0);
-  const ofSelection = selected?.chip && { chip: selected.chip, passage: selected.passage, y: selected.range.getBoundingClientRect().top };
-  const isAttended = attended && attended.chip !== ofSelection?.chip && !hasScrolledOn(attended);
-  for (const attention of [ofSelection, isAttended && attended]) {
+  const isAttended = attended && attended.chip !== selected?.chip && !hasScrolledOn(attended);
+  for (const attention of [ofSelection(), isAttended && attended]) {
     if (!attention) continue;
     const { chip, passage, y } = attention;
     offerFor(chip, passage?.isConnected ? passage : undefined);

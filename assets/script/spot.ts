@@ -9,7 +9,7 @@ import { controlsIn, inkIn, isClear } from "./ink";
 import { zoom } from "./layer";
 import { INSET } from "./signs";
 
-export type Shape = "card" | "line" | "bar";
+type Shape = "card" | "line" | "bar";
 
 export interface Spot {
   shape: Shape;
