@@ -132,3 +132,21 @@ func TestALinkWaitsForAFoldThatIsOpening(t *testing.T) {
 	r.Wait(`getSelection().toString() == "sharp teeth"`)
 	is(r, 1, `clicks`)
 }
+
+func TestALinkShowsWordsFarDownInALongParagraph(t *testing.T) {
+	t.Parallel()
+	const bar = `<div style="position: fixed; inset: 0 0 auto; height: 120px; background: white"></div>`
+	filler := strings.Repeat("One more case is like the last. ", 400)
+	for name, lemma := range map[string]string{
+		"in the block":     `<div class="lemma" id="lem-long"><p>` + filler + `Here is <i>the odd one</i>. ` + filler + `</p></div>`,
+		"the block itself": `<p class="lemma" id="lem-long">` + filler + `Here is <i>the odd one</i>. ` + filler + `</p>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := built(t, column, bar+longProse+lemma).read()
+			r.selects(`r.selectNodeContents($("i"))`)
+			r.follow(r.addressIn("w/lem-long"))
+			r.Wait(`getSelection().toString() == "the odd one" && box("i").top >= 120 && box("i").top < 250`)
+		})
+	}
+}

@@ -7,7 +7,7 @@ import type { Page } from "./data";
 import { lineage, navigationTiming, on, part, withAttributes } from "./dom";
 import { extent, partsOf } from "./extent";
 import { foldedPart, unfold } from "./fold";
-import { boxOf, isVisible, overlaps, panesOf, rect, view } from "./geometry";
+import { boxOf, isVisible, overlaps, panesOf, rect, view, zoomed } from "./geometry";
 import { layer } from "./layer";
 import { occurrences, rangeOf, readLetters } from "./letters";
 import { anchorOf, decode, digitsOf, here, homeAddress, identityOf, LETTERS, OWN_DIGITS, ownQuery } from "./links";
@@ -29,6 +29,8 @@ interface Arrival {
   parameter: string;
   pressed: Set<Element>;
   target?: Element;
+  /** The words that the link is for, if they lie too far down in the target to be seen with its top. They are held in its place. */
+  farWords?: Range | undefined;
   /** The height on the screen at which the target is held, once it has been there. */
   top?: number;
   /** Whether we chose that height, and not the browser or the page. */
@@ -97,7 +99,7 @@ function noteScroll(): void {
   }
   // The event comes a frame late, so where the target is by now does not tell who scrolled.
   if (offsetOf(arrival.target) === arrival.offset) return; // We did, or another pane moved.
-  const box = boxOf(arrival.target);
+  const box = heldBox(arrival.target);
   if (Math.abs(box.top - (arrival.top ?? Infinity)) < 1) return; // The browser did, to the same end.
   scrolledAt = performance.now();
   if (!isInView(arrival.target)) {
@@ -105,8 +107,12 @@ function noteScroll(): void {
   } else if (!arrival.isOurs) arrival.top = box.top;
 }
 
-function isInView(element: Element): boolean {
-  const { y, height } = boxOf(element);
+function heldBox(target: Element): DOMRect {
+  return arrival?.farWords ? zoomed(arrival.farWords.getBoundingClientRect(), target) : boxOf(target);
+}
+
+function isInView(target: Element): boolean {
+  const { y, height } = heldBox(target);
   const screen = view();
   return overlaps(rect(screen.x, y, 1, height || 1), screen);
 }
@@ -124,7 +130,9 @@ export function arrive(page: Page): void {
   if (hidden) unfold(hidden, arrival.pressed);
   const chip = chips.get(target);
   if (chip?.block.kind === "step") openArgument(chip);
-  const browserLeadsThere = target === named && !target.matches(".cg-note") && decode(location.hash.slice(1)) === arrival.fragment;
+  const depth = words ? zoomed(words.getBoundingClientRect(), target).top - boxOf(target).top : 0;
+  arrival.farWords = depth > view().height / 2 ? words : undefined;
+  const browserLeadsThere = target === named && !arrival.farWords && !target.matches(".cg-note") && decode(location.hash.slice(1)) === arrival.fragment;
   if (hidden ?? !browserLeadsThere) {
     arrival.top = view().top + HEADROOM;
     arrival.isOurs = true;
@@ -211,12 +219,12 @@ function hold(target: Element, held: Arrival): void {
 }
 
 function scrollTo(target: Element, top: number): void {
-  for (const pane of [...scrollersOf(target), window]) pane.scrollBy({ top: boxOf(target).top - top, behavior: "instant" });
+  for (const pane of [...scrollersOf(target), window]) pane.scrollBy({ top: heldBox(target).top - top, behavior: "instant" });
 }
 
 /** Where the bars end that stay on the screen and cover the top of an element. */
 function barBottom(target: Element): number {
-  const { x, y, width } = boxOf(target);
+  const { x, y, width } = heldBox(target);
   const above = document.elementsFromPoint(x + width / 2, Math.max(y, 0) + 1).flatMap(lineage);
   const bars = above.filter((element) => /fixed|sticky/.test(getComputedStyle(element).position) && !element.contains(target) && !layer.contains(element));
   return Math.max(...bars.map((bar) => boxOf(bar).bottom).filter((bottom) => bottom < view().bottom - view().height / 2));
