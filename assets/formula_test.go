@@ -135,13 +135,16 @@ func TestQuotes(t *testing.T) {
 		<p id="alttext">So <math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>.</p>
 		<p id="annotated"><math display="block"><semantics><mi>y</mi><annotation encoding="application/x-tex">50\% y</annotation></semantics></math></p>
 		<p id="bare"><math><mi>z</mi></math> and <img class="math" alt="w^3" src="data:,"></p>
+		<p id="built"><math display="block"><mtext>50% of</mtext><mfrac><msup><mi>x</mi><mn>2</mn></msup><msqrt><mi>α</mi><mo>+</mo><mn>1</mn></msqrt></mfrac>
+			<mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac><mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>0</mn></mtd></mtr></mtable></math></p>
 		<p id="html">a<sub>1</sub> &amp; b<sup>2</sup> &lt;i&gt; 1+1=2 #3<span hidden>secret</span><br>next</p>
 		<p id="long">`+strings.Repeat("𝒮'", 3000)+`</p></div><p id="outside">Outside.</p>
 		<div class="lemma" id="lem-b">Another block.</div>`).read()
 	for id, want := range map[string]string{
 		"alttext":   "> So $`x^2`$.",
 		"annotated": "> ```math\n> 50\\% y\n> ```",
-		"bare":      "> z and $`w^3`$",
+		"bare":      "> $`z`$ and $`w^3`$",
+		"built":     "> ```math\n> " + `\text{50\% of}\frac{{x}^{2}}{\sqrt{α+1}}{n\atop k}\begin{matrix}1&0\\\end{matrix}` + "\n> ```",
 		"html":      "> a_1 & b^2 <i> 1+1=2 #3\n> next",
 		"outside":   "",
 	} {

@@ -6,6 +6,7 @@ import { FORMULA, isDisplayed, sourceOf } from "./formulas";
 import { encode } from "./links";
 import { expand } from "./macros";
 import { noteFormulas } from "./markup";
+import { texOf } from "./mathml";
 import { MENUS } from "./paragraph";
 import { segments, type Formula } from "./segments";
 
@@ -145,9 +146,10 @@ function read(selection: Range, bounds: Range): Passage[] {
     const ofNote = noteFormulas.get(node);
     if (ofNote) passages.push(ofNote);
     else if (node.matches(FORMULA)) {
-      const tex = sourceOf(node);
+      const mathML = node.matches("math") ? node : node.querySelector("math");
+      const tex = sourceOf(node) ?? (mathML && texOf(mathML));
       if (tex) passages.push({ tex, display: isDisplayed(node) });
-      else write((node.querySelector("math") ?? node).textContent);
+      else write(node.textContent);
     } else if (node.matches("img")) write(isBareTeX(node) ? `\\(${node.alt}\\)` : node.alt);
     else if (node.matches("pre,code")) {
       const code = selectedIn(node).replace(/[\ud800-\udfff]/gu, "").trimEnd();

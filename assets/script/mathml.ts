@@ -1,0 +1,32 @@
+// Writes MathML as TeX, for quoting a formula whose renderer has kept no source.
+// Symbols stay the characters that they are, which GitHub typesets too.
+
+/** The digits stand for an element's children, and a star for all of them. Any other element is just its children. */
+const FORMS: Record<string, string> = {
+  msub: "{0}_{1}",
+  msup: "{0}^{1}",
+  msubsup: "{0}_{1}^{2}",
+  munder: "\\underset{1}{0}",
+  mover: "\\overset{1}{0}",
+  munderover: "{0}_{1}^{2}",
+  mfrac: "\\frac{0}{1}",
+  msqrt: "\\sqrt{*}",
+  mroot: "\\sqrt[1]{0}",
+  mfenced: "(*)",
+  mphantom: "",
+  mtext: "\\text{*}",
+  mspace: "\\ ",
+  mtable: "\\begin{matrix}*\\end{matrix}",
+  mtr: "*\\\\",
+  mtd: "*&",
+  semantics: "0",
+};
+
+export function texOf(node: Element): string {
+  const parts = [...node.children].map(texOf);
+  const all = parts.length ? parts.join("") : node.textContent.replaceAll("\\", "\\backslash ").replace(/[{}#$%&_]/g, "\\$&");
+  // A binomial coefficient is a fraction without its line.
+  const form = parseFloat(node.getAttribute("linethickness") ?? "") === 0 ? "{0\\atop 1}" : (FORMS[node.localName] ?? "*");
+  const content = node.localName === "mtr" ? all.slice(0, -1) : all; // The last cell needs no "&".
+  return form.replace(/[\d*]/g, (place) => (place === "*" ? content : (parts[Number(place)] ?? "")));
+}
