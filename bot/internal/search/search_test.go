@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -115,6 +116,19 @@ func TestALongPassageOnTheSubjectBeatsAShortOneBesideIt(t *testing.T) {
 		"short": "Quivers.", "chatty": "Think, and remember.", "filler": strings.Repeat("Nothing.\n", 20),
 	}}
 	if got := s.best("I think I don't remember: what is a quiver?"); got != "long" {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestALongTextIsSoughtByItsRareWords(t *testing.T) {
+	var common strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&common, "a%d ", i)
+	}
+	s := &site{t: t, dir: t.TempDir(), pages: map[string]string{
+		"one": common.String() + "first", "two": common.String() + "second", "rare": common.String() + "zeugma",
+	}}
+	if got := s.best("unheard of " + common.String() + " and a zeugma"); got != "rare" {
 		t.Errorf("found %q", got)
 	}
 }
