@@ -25,6 +25,9 @@ func Pins(site *pin.Site, pins []pin.Pin, stored ...*Stored) []pin.Pin {
 	}
 	m := &migration{Site: site, stored: stored}
 	m.labelled = sync.OnceValue(m.notationByLabel)
+	m.anyEdited = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(m.Pages(), func(p *blocks.Page) bool { return m.unchanged(p.Path) == nil })
+	})
 	located := parallel.Map(pins, m.locate)
 	m.findDoubts(located)
 	moved := slices.Clone(pins)
@@ -47,7 +50,8 @@ type migration struct {
 	doubted   map[string]bool // the nodes whose versions are not known to be today's, by digest
 	leadsOn   map[string]bool // those, and the nodes that have one of them behind
 	labelled  func() map[string][]*depend.Thing
-	fileWords sync.Map // by path
+	anyEdited func() bool // whether some page is not as an index had it
+	fileWords sync.Map    // by path
 	table     pin.Table
 }
 
@@ -261,6 +265,9 @@ func (m *migration) doubtedUnder(old located) (list []pin.Version) {
 
 // onEditedPages stands in for the records that a pin has lost: all is in doubt that its block rests on, unless its page is unchanged.
 func (m *migration) onEditedPages(b *blocks.Block) (list []pin.Version) {
+	if !m.anyEdited() {
+		return nil // This spares each pin a walk through all that it rests on.
+	}
 	for _, d := range m.RestsOn(b) {
 		if d.Page != "" && m.unchanged(d.Page) == nil {
 			list = append(list, m.withoutText(m.ThingVersion(d.Thing)))

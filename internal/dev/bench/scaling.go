@@ -92,7 +92,7 @@ func (b *bench) firstDeploy() cost {
 // buildWithOlderNotes makes gh-pages/ look as if an earlier reading had written it.
 func (b *bench) buildWithOlderNotes() cost {
 	for name, data := range b.output() {
-		must(os.WriteFile(name, []byte(strings.ReplaceAll(data, `"`+blocks.Reading+":", `"h1:`)), 0o644))
+		must(os.WriteFile(name, []byte(strings.ReplaceAll(data, blocks.Reading+":", "h1:")), 0o644))
 	}
 	b.moveAside(filepath.Join(b.dir, "project", "local"))
 	b.warm()
