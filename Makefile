@@ -49,11 +49,9 @@ soak:
 
 # Left alone, Go spends most of a short run on shrinking the inputs that reach new code.
 fuzz:
-	@for package in $$(go list ./...); do \
-		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x $$package || exit; \
-		done; \
+	@git grep -o '^func Fuzz[[:alnum:]]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		echo "$$file $$target"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x "./$$(dirname $$file)" || exit; \
 	done
 
 # Every part runs, and the whole fails if one misses a target.
