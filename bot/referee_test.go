@@ -102,6 +102,8 @@ type truth struct {
 	closing position    // what it had read when it last closed the thread
 	fresh   bool        // it has not called the model since it read them
 	crossed []*question // they crossed with a closing of cg's
+
+	openingRead int // how many questions had been asked when cg last read the issue, which comes apart from its comments
 }
 
 func newReferee(t *testing.T, mode config.Mode) *referee {
@@ -296,6 +298,7 @@ func (r *referee) watch(req *http.Request) (*http.Response, error) {
 			t.read, t.fresh = t.position, true
 		} else if err == nil && resp.StatusCode == http.StatusOK {
 			t.decisionsRead = t.decisions
+			t.openingRead = t.asked
 		}
 	case r.mode == config.Shadow && (m[2] != "/labels" || slices.Contains(after.Labels, "needs-maintainer")):
 		r.foul(t, "shadow sent %s %s", req.Method, req.URL.Path)
@@ -329,7 +332,7 @@ func (r *referee) closed(t *truth) {
 	for i, q := range r.questions {
 		switch {
 		case q.thread != t:
-		case i >= t.read.asked:
+		case i >= t.read.asked, q.edited && q.in == opening && i >= t.openingRead:
 			t.crossed, q.excused = append(t.crossed, q), q.excused || !r.knows(t)
 		case r.byHand:
 			q.settled = true
