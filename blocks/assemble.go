@@ -49,6 +49,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	a.collectAnchors()
 	a.collectLinks()
 	page.Facts, page.Mentions = facts.Read(o, a.holder)
+	a.hashDefinitions()
 	page.Warnings = o.Warnings
 	page.Warnings.Sort()
 	return a
@@ -178,6 +179,18 @@ func (a *assembly) hash() {
 		own.Hash = p.Hash
 		own.OwnHash = p.Hash
 		own.BodyHash = p.Hash
+	}
+}
+
+func (a *assembly) hashDefinitions() {
+	p := a.page
+	wording := []byte("term ")
+	start := len(wording)
+	for _, m := range p.Mentions {
+		if b := p.Blocks[m.Block]; m.Kind == facts.Term && b.TermHash == "" {
+			wording = text.AppendWording(wording[:start], p.bodyWithoutNumbering(b))
+			b.TermHash = text.Hash(wording)
+		}
 	}
 }
 

@@ -49,6 +49,7 @@ type Block struct {
 	Statement string `json:"-"` // the key of the statement that a proof or a step rests on
 	OwnHash   string `json:"-"` // of a section: the hash of its text outside the blocks in it
 	BodyHash  string `json:"-"` // of its text without its title
+	TermHash  string `json:"-"` // of one that defines a term: the hash of its body without punctuation, case and spacing
 
 	Position  int  `json:"-"` // in its page's Blocks
 	Around    int  `json:"-"` // the position of the innermost block around it, or -1

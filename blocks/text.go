@@ -34,8 +34,8 @@ func (p *Page) TextWithout(b *Block, leaveOut func(*Block) bool) string {
 func noBlock(*Block) bool  { return false }
 func anyBlock(*Block) bool { return true }
 
-// BodyWithoutNumbering is Body without the stretches that no hash covers, such as the number in a link.
-func (p *Page) BodyWithoutNumbering(b *Block) string {
+// bodyWithoutNumbering is Body without the stretches that no hash covers, such as the number in a link.
+func (p *Page) bodyWithoutNumbering(b *Block) string {
 	first, _ := slices.BinarySearchFunc(p.Volatile, b.Span.Start+1, func(v Span, at int) int { return v.End - at })
 	end, _ := slices.BinarySearchFunc(p.Volatile, b.Span.End, func(v Span, at int) int { return v.Start - at })
 	var left []Span

@@ -67,7 +67,7 @@ func listBlock(pages *site.Pages, b *blocks.Block) listedBlock {
 	listed := listedBlock{Block: *b, Uses: []listedUse{}}
 	listed.Cites = append([]string{}, b.Cites...)
 	for _, t := range pages.Uses(b) {
-		use := listedUse{Kind: t.Kind, Name: t.Label, Key: t.Key, Title: t.Name, Href: t.Href}
+		use := listedUse{Kind: t.Kind, Name: t.Label, Key: t.Key, Title: t.Name, Href: t.Href()}
 		switch {
 		case t.Kind == depend.Macro:
 			use.Href = pages.Page(b.Page).Href()

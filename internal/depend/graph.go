@@ -19,22 +19,22 @@ import (
 type Graph struct {
 	*blocks.Index
 
-	things    memo[thingID, *Thing]
-	mentions  memo[*blocks.Page, [][]blocks.Mention]
-	notations memo[*blocks.Block, []*Thing]
-	terms     memo[*blocks.Block, []*Thing]
-	defining  memo[*blocks.Block, map[string]bool]
-	preambles preambles
-	digests   digests
+	statements memo[*blocks.Block, *Thing]
+	things     memo[thingID, *Thing]
+	mentions   memo[*blocks.Page, [][]blocks.Mention]
+	notations  memo[*blocks.Block, []*Thing]
+	terms      memo[*blocks.Block, []*Thing]
+	defining   memo[*blocks.Block, map[string]bool]
+	preambles  preambles
+	digests    digests
 
-	order     func() *order
-	labelled  func() map[string]*blocks.Page
-	glossary  func() glossary
-	common    func() map[*term]bool
-	citers    func() map[*blocks.Block][]*blocks.Block
-	users     func() map[*Thing][]*blocks.Block
-	termUsers func() map[*Thing][]*blocks.Block
-	waiting   func() map[*blocks.Block]string
+	order    func() *order
+	labelled func() map[string]*blocks.Page
+	glossary func() glossary
+	common   func() map[*term]bool
+	citers   func() map[*blocks.Block][]*blocks.Block
+	users    func() map[*Thing][]*blocks.Block
+	waiting  func() map[*blocks.Block]string
 
 	blocksByHash func() map[string][]*blocks.Block
 	othersByHash func() map[string][]*Thing
@@ -49,8 +49,7 @@ func New(index *blocks.Index, scripts func(path string) []tex.Macro) *Graph {
 	g.glossary = sync.OnceValue(g.collectTerms)
 	g.common = sync.OnceValue(g.commonTerms)
 	g.citers = sync.OnceValue(g.collectCiters)
-	g.users = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.allNotation) })
-	g.termUsers = sync.OnceValue(func() map[*Thing][]*blocks.Block { return g.collectUsers(g.termsOf) })
+	g.users = sync.OnceValue(func() map[*Thing][]*blocks.Block { return usersAmong(slices.Collect(g.All()), g.allNotation) })
 	g.blocksByHash = sync.OnceValue(g.collectBlockHashes)
 	g.othersByHash = sync.OnceValue(g.collectOtherHashes)
 	g.waiting = sync.OnceValue(g.findWaiting)
@@ -173,12 +172,31 @@ func (g *Graph) Within(b *blocks.Block, span blocks.Span) (list []*Thing) {
 }
 
 // A memo holds the results of a function. Two goroutines may both call it for one key, and then get the same result.
-type memo[K comparable, V any] struct{ results sync.Map }
+type memo[K comparable, V any] struct {
+	mu      sync.Mutex
+	results map[K]V
+}
 
 func (m *memo[K, V]) get(key K, compute func() V) V {
-	result, known := m.results.Load(key)
-	if !known {
-		result, _ = m.results.LoadOrStore(key, compute())
+	m.mu.Lock()
+	result, known := m.results[key]
+	m.mu.Unlock()
+	if known {
+		return result
 	}
-	return result.(V)
+	return m.keep(key, compute())
+}
+
+// keep stores a result, unless another has come first.
+func (m *memo[K, V]) keep(key K, result V) V {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if first, known := m.results[key]; known {
+		return first
+	}
+	if m.results == nil {
+		m.results = map[K]V{}
+	}
+	m.results[key] = result
+	return result
 }

@@ -61,7 +61,7 @@ func (g *Graph) macroThing(s *scope, m tex.Macro) *Thing {
 	return g.things.get(thingID{Macro, label, meanings.String()}, func() *Thing {
 		return &Thing{
 			Kind: Macro, ID: "macro:" + label, Label: label, Name: "the macro " + label,
-			Hash: blocks.Digest(label + " " + m.Meaning()), Text: m.String(), scope: s, expansion: m.Expansion(),
+			Hash: blocks.Digest(label + " " + m.Meaning()), source: m.String(), scope: s, expansion: m.Expansion(),
 		}
 	})
 }

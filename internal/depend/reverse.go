@@ -20,7 +20,7 @@ func (g *Graph) Users(t *Thing) []*blocks.Block {
 	case Statement:
 		return g.CitedBy(t.block)
 	case Term:
-		return g.termUsers()[t]
+		return g.termUsers([]*Thing{t})[t]
 	default:
 		return g.users()[t]
 	}
@@ -46,12 +46,24 @@ func (g *Graph) Reach(things ...*Thing) map[*blocks.Block]*Thing {
 	for i := 0; i < len(queue); i++ {
 		add(g.citers()[queue[i]], reached[queue[i]])
 	}
-	for _, t := range things {
-		if t.Kind == Term {
-			add(g.Users(t), t)
-		}
+	terms := slices.DeleteFunc(slices.Clone(things), func(t *Thing) bool { return t.Kind != Term })
+	users := g.termUsers(terms)
+	for _, t := range terms {
+		add(users[t], t)
 	}
 	return reached
+}
+
+// termUsers returns the users of some terms, and perhaps some users of others. Reading a block's words costs
+// as much as finding the definitions of many terms there, so for a few it reads only where one would be meant.
+func (g *Graph) termUsers(terms []*Thing) map[*Thing][]*blocks.Block {
+	const few = 64
+	return usersAmong(slices.Collect(g.All()), func(b *blocks.Block) []*Thing {
+		if len(terms) <= few && !slices.ContainsFunc(terms, func(t *Thing) bool { return g.definition(t.term, b) == t.block }) {
+			return nil
+		}
+		return g.termsOf(b)
+	})
 }
 
 // Notation returns each equation, macro and figure that some block uses, sorted by ID.
@@ -60,7 +72,11 @@ func (g *Graph) Notation() []*Thing { return slices.SortedFunc(maps.Keys(g.users
 // WithHash returns the things that have a hash, whatever they are called today.
 func (g *Graph) WithHash(hash string) (list []*Thing) {
 	for _, b := range g.blocksByHash()[hash] {
-		list = append(list, g.Of(b))
+		if b.Hash == hash {
+			list = append(list, g.Of(b))
+		} else {
+			list = append(list, g.Defined(b)...)
+		}
 	}
 	if list != nil {
 		return list
@@ -69,7 +85,7 @@ func (g *Graph) WithHash(hash string) (list []*Thing) {
 }
 
 func compareThings(a, b *Thing) int {
-	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Href, b.Href))
+	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.href, b.href))
 }
 
 func (g *Graph) collectCiters() map[*blocks.Block][]*blocks.Block {
@@ -82,8 +98,7 @@ func (g *Graph) collectCiters() map[*blocks.Block][]*blocks.Block {
 	return citers
 }
 
-func (g *Graph) collectUsers(uses func(*blocks.Block) []*Thing) map[*Thing][]*blocks.Block {
-	all := slices.Collect(g.All())
+func usersAmong(all []*blocks.Block, uses func(*blocks.Block) []*Thing) map[*Thing][]*blocks.Block {
 	users := map[*Thing][]*blocks.Block{}
 	for i, things := range parallel.Map(all, uses) {
 		for _, t := range things {
@@ -101,28 +116,27 @@ func (g *Graph) allNotation(b *blocks.Block) (list []*Thing) {
 	return list
 }
 
-// collectBlockHashes returns the blocks by their hash. They become things only when they are asked for.
+// collectBlockHashes returns the blocks by their hash, and by that of their terms. They become things only when they are asked for.
 func (g *Graph) collectBlockHashes() map[string][]*blocks.Block {
-	all := map[string][]*blocks.Block{}
+	all := make(map[string][]*blocks.Block, g.Len())
 	for b := range g.All() {
-		if g.original(b) == b {
-			all[b.Hash] = append(all[b.Hash], b)
+		if g.original(b) != b {
+			continue
+		}
+		all[b.Hash] = append(all[b.Hash], b)
+		if b.TermHash != "" {
+			all[b.TermHash] = append(all[b.TermHash], b)
 		}
 	}
 	return all
 }
 
-// collectOtherHashes returns the things that are no blocks, by their hash.
+// collectOtherHashes returns the equations, macros and figures by their hash.
 func (g *Graph) collectOtherHashes() map[string][]*Thing {
 	others := slices.Collect(maps.Keys(g.users()))
 	for _, p := range g.Pages() {
 		for i := range p.Facts.Equations {
 			others = append(others, g.equationThing(p, &p.Facts.Equations[i]))
-		}
-		for _, b := range p.Blocks {
-			if g.original(b) == b {
-				others = append(others, g.Defined(b)...)
-			}
 		}
 	}
 	slices.SortFunc(others, compareThings)

@@ -266,8 +266,3 @@ func (g *Graph) commonTerms() map[*term]bool {
 	}
 	return common
 }
-
-// wording returns a hash of a definition's words and formulas, without its title, numbering, punctuation, case and spacing.
-func (g *Graph) wording(definition *blocks.Block) string {
-	return blocks.Digest("term " + terms.Wording(g.Page(definition.Page).BodyWithoutNumbering(definition)))
-}

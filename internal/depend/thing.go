@@ -25,16 +25,34 @@ type Thing struct {
 	Name  string // for people
 	Key   string // of the block that is, holds or defines it; may be ""
 	Page  string // "" for a macro or a figure, which many pages may share
-	Href  string // relative to the site's root; "" for a macro
 	Hash  string // of what it says; for a term, of the wording of its definition
-	Text  string
 
 	block     *blocks.Block // the one that Key names
-	scope     *scope        // the macros in force where an equation or a macro stands
-	expansion string        // the TeX in which it may use those
+	term      *term
+	href      string // of an equation or a figure
+	source    string // the text of an equation, a macro or a figure
+	scope     *scope // the macros in force where an equation or a macro stands
+	expansion string // the TeX in which it may use those
+	node      node
 }
 
-// A thingID tells a thing from all others of its graph.
+// Href returns the thing's address relative to the site's root. A macro has none.
+func (t *Thing) Href() string {
+	if t.Kind == Statement || t.Kind == Term {
+		return t.block.Href()
+	}
+	return t.href
+}
+
+// ThingText returns the text of a thing. That of a term is its definition.
+func (g *Graph) ThingText(t *Thing) string {
+	if t.Kind == Statement || t.Kind == Term {
+		return g.TextOf(t.block)
+	}
+	return t.source
+}
+
+// A thingID tells a thing that is no block from all others of its graph.
 type thingID struct {
 	kind          Kind
 	label, detail string
@@ -43,11 +61,8 @@ type thingID struct {
 // Of returns a block as a thing. For a copy that is its home, unless it has drifted.
 func (g *Graph) Of(b *blocks.Block) *Thing {
 	b = g.original(b)
-	return g.things.get(thingID{Statement, b.Key, b.Hash}, func() *Thing {
-		return &Thing{
-			Kind: Statement, ID: "statement:" + b.Key, Label: b.Key, Name: b.Name,
-			Key: b.Key, Page: b.Page, Href: b.Href(), Hash: b.Hash, Text: g.TextOf(b), block: b,
-		}
+	return g.statements.get(b, func() *Thing {
+		return &Thing{Kind: Statement, ID: "statement:" + b.Key, Label: b.Key, Name: b.Name, Key: b.Key, Page: b.Page, Hash: b.Hash, block: b}
 	})
 }
 
@@ -55,7 +70,7 @@ func (g *Graph) equationThing(p *blocks.Page, e *blocks.Display) *Thing {
 	return g.things.get(thingID{Equation, e.Name, p.Path}, func() *Thing {
 		t := &Thing{
 			Kind: Equation, ID: "equation:" + p.Path + "#" + e.Name, Label: e.Name, Name: "the equation " + e.Name,
-			Page: p.Path, Href: p.Href(), Hash: e.Digest(), Text: e.TeX, scope: g.scopeAt(p, e.After-1), expansion: e.TeX,
+			Page: p.Path, Hash: e.Digest(), href: p.Href(), source: e.TeX, scope: g.scopeAt(p, e.After-1), expansion: e.TeX,
 		}
 		if e.Number != "" {
 			t.Name = "equation (" + e.Number + ")"
@@ -64,13 +79,13 @@ func (g *Graph) equationThing(p *blocks.Page, e *blocks.Display) *Thing {
 			holder := p.Blocks[e.Block]
 			t.block = g.Home(holder)
 			t.Key = t.block.Key
-			t.Href = holder.Href()
+			t.href = holder.Href()
 			if holder.IsStatement() {
 				t.Name += " in " + t.block.Name
 			}
 		}
 		if e.IsID {
-			t.Href = (&blocks.Block{Page: p.Path, Anchor: e.Name}).Href()
+			t.href = (&blocks.Block{Page: p.Path, Anchor: e.Name}).Href()
 		}
 		return t
 	})
@@ -80,7 +95,7 @@ func (g *Graph) figureThing(m blocks.Mention) *Thing {
 	return g.things.get(thingID{Figure, m.Name, m.Path}, func() *Thing {
 		return &Thing{
 			Kind: Figure, ID: "figure:" + m.Name, Label: m.Name, Name: "the figure " + m.Name,
-			Href: (&blocks.Page{Path: m.Path}).Href(), Hash: blocks.Digest(m.Name), Text: m.Name,
+			Hash: blocks.Digest(m.Name), href: (&blocks.Page{Path: m.Path}).Href(), source: m.Name,
 		}
 	})
 }
@@ -89,7 +104,7 @@ func (g *Graph) termThing(t *term, definition *blocks.Block) *Thing {
 	return g.things.get(thingID{Term, t.Name, definition.Key}, func() *Thing {
 		return &Thing{
 			Kind: Term, ID: "term:" + t.Name + "@" + definition.Key, Label: t.Name, Name: definition.Name,
-			Key: definition.Key, Page: definition.Page, Href: definition.Href(), Hash: g.wording(definition), Text: g.TextOf(definition), block: definition,
+			Key: definition.Key, Page: definition.Page, Hash: definition.TermHash, block: definition, term: t,
 		}
 	})
 }

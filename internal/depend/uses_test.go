@@ -27,13 +27,13 @@ func graphOf(t *testing.T, bodies map[string]string) *depend.Graph {
 	return depend.New(blocks.NewIndex(pages, nil), nil)
 }
 
-func described(things []*depend.Thing) string {
+func described(g *depend.Graph, things []*depend.Thing) string {
 	var list []string
 	for _, t := range things {
 		if t.Kind == depend.Term {
 			list = append(list, t.Label+" of "+t.Key)
 		} else {
-			list = append(list, t.Name+": "+t.Text)
+			list = append(list, t.Name+": "+g.ThingText(t))
 		}
 	}
 	return strings.Join(list, "; ")
@@ -85,7 +85,7 @@ func TestUsesInEachMarkup(t *testing.T) {
 		definition("d", `A <em>leaf</em> is an end.`) + definition("e", `A <em>leaf</em> is flat.`) + leaves:     `leaf of w/e`,
 	} {
 		x := graphOf(t, map[string]string{"p.html": body})
-		if got := described(restsOn(x)); got != want {
+		if got := described(x, restsOn(x)); got != want {
 			t.Errorf("%s\nuses %s\nwant %s", body, got, want)
 		}
 	}
@@ -107,7 +107,7 @@ func TestTheDefinitionThatAReaderWouldTake(t *testing.T) {
 		{map[string]string{"botany/words.html": b, "trees/words.html": a, "trees/count.html": user}, "leaf of w/a"},
 	} {
 		x := graphOf(t, c.pages)
-		if got := described(restsOn(x)); got != c.want {
+		if got := described(x, restsOn(x)); got != c.want {
 			t.Errorf("%v\ngives %q, want %q", c.pages, got, c.want)
 		}
 	}
@@ -131,7 +131,7 @@ func TestOnALargeSiteAWordInAnotherSenseIsNoUse(t *testing.T) {
 		`问题的规模很大。`:                              "",
 	} {
 		x := graphOf(t, map[string]string{"1.html": definitions + strings.Repeat(`<div class="lemma">Nothing.</div>`, 100), "2.html": theorem(text)})
-		if got := described(restsOn(x)); got != want {
+		if got := described(x, restsOn(x)); got != want {
 			t.Errorf("%s uses %q, want %q", text, got, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestWhatAPromptAsksFor(t *testing.T) {
 	x := graphOf(t, map[string]string{"a/p.html": theorem(`<img src="../i/a.png"><img src="https://example.com/b.png">`) +
 		definition("d", `A <em>set</em> is <em>aperiodic</em> if so.`) + definition("z", `称之为<strong>正规子群</strong>。`)})
 	b := x.Block("w/thm")
-	if got := described(x.TermsIn("Are these sets aperiodic? 什么是正规子群？", b)); got != "set of w/d; aperiodic of w/d; 正规子群 of w/z" {
+	if got := described(x, x.TermsIn("Are these sets aperiodic? 什么是正规子群？", b)); got != "set of w/d; aperiodic of w/d; 正规子群 of w/z" {
 		t.Errorf("the question has %s", got)
 	}
 	if got := fmt.Sprint(x.Figures(b), len(x.TermsIn("aperiodic", nil))); got != "[i/a.png] 1" {
@@ -160,7 +160,8 @@ func TestATermIsNotEveryWordWithItsStem(t *testing.T) {
 		`Un dibujo: <img src="a.svg">`:    "",
 		`Estas funciones son constantes.`: "",
 	} {
-		if got := described(restsOn(graphOf(t, map[string]string{"p.html": definitions + theorem(text)}))); got != want {
+		x := graphOf(t, map[string]string{"p.html": definitions + theorem(text)})
+		if got := described(x, restsOn(x)); got != want {
 			t.Errorf("%s uses %q, want %q", text, got, want)
 		}
 	}

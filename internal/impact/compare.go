@@ -47,7 +47,7 @@ func compare(then, now *pin.Site) *comparison {
 	earlier := c.homesIn(then)
 	usesEditedTerm := c.usersOfEditedTerms(earlier)
 	pairings := parallel.Map(earlier, func(old *blocks.Block) *pairing {
-		if b := c.untouched(old); b != nil && !usesEditedTerm[old] {
+		if b := c.untouched(old); b != nil && usesEditedTerm[old] == nil {
 			return &pairing{old: old, block: b, placed: pin.Known(b.Key, b.Hash)}
 		}
 		p := &pairing{old: old, placed: now.Place(then.Pin(old))}
@@ -90,19 +90,14 @@ func (c *comparison) untouched(old *blocks.Block) *blocks.Block {
 }
 
 // usersOfEditedTerms returns the earlier blocks that use a term whose definition is not under its key as it was.
-func (c *comparison) usersOfEditedTerms(earlier []*blocks.Block) map[*blocks.Block]bool {
-	users := map[*blocks.Block]bool{}
+func (c *comparison) usersOfEditedTerms(earlier []*blocks.Block) map[*blocks.Block]*depend.Thing {
+	var terms []*depend.Thing
 	for _, old := range earlier {
-		if b := c.now.Block(old.Key); b != nil && b.Hash == old.Hash {
-			continue
-		}
-		for _, term := range c.then.Defined(old) {
-			for _, user := range c.then.Users(term) {
-				users[user] = true
-			}
+		if b := c.now.Block(old.Key); b == nil || b.Hash != old.Hash {
+			terms = append(terms, c.then.Defined(old)...)
 		}
 	}
-	return users
+	return c.then.Reach(terms...)
 }
 
 func (c *comparison) homesIn(version *pin.Site) (list []*blocks.Block) {

@@ -219,7 +219,7 @@ func (c *comparison) pairOfLeft(e entry, instead *depend.Thing) *pair {
 // termPair returns nil if a term's definition says what it said, even if another is nearer today.
 func (c *comparison) termPair(e entry, gained []*depend.Thing, holderEdited bool) *pair {
 	nearest := c.Term(c.block, e.Label)
-	if nearest != nil && (c.Digest(nearest) == e.digest || e.Text == nearest.Text || c.isAsItWas(e.Version, nearest)) {
+	if nearest != nil && (c.Digest(nearest) == e.digest || e.Text == c.ThingText(nearest) || c.isAsItWas(e.Version, nearest)) {
 		return nil
 	}
 	stillUsed := slices.ContainsFunc(gained, func(t *depend.Thing) bool { return t.Kind == depend.Term && t.Label == e.Label })

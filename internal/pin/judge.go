@@ -195,7 +195,7 @@ func (s *Site) editOf(p *pair, records Records, b *blocks.Block, via []string) E
 	e.Block = s.Block(now.Key)
 	e.now = now.Hash
 	e.holder = now.Key
-	e.Href = cmp.Or(p.now.Href, s.Page(b.Page).Href())
+	e.Href = cmp.Or(p.now.Href(), s.Page(b.Page).Href())
 	e.setTexts(now.Text)
 	if was.Kind != depend.Term {
 		e.Kind, e.label = now.Kind, now.Label

@@ -23,7 +23,7 @@ type matcher struct {
 
 func (s *Site) newMatcher() *matcher {
 	m := &matcher{index: s.Index}
-	var plain []match.Block
+	plain := make([]match.Block, 0, s.Len())
 	for b := range s.All() {
 		if b.SameAs != "" || s.Block(b.Key) != b {
 			continue

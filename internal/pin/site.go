@@ -159,7 +159,7 @@ func (s *Site) ThingVersion(t *depend.Thing) Version {
 	if t.Kind == depend.Statement {
 		return s.BlockVersion(b)
 	}
-	v := Version{Hash: t.Hash, Kind: t.Kind, Key: t.Key, Label: t.Label, Page: t.Page, Name: t.Name, Text: t.Text}
+	v := Version{Hash: t.Hash, Kind: t.Kind, Key: t.Key, Label: t.Label, Page: t.Page, Name: t.Name, Text: s.ThingText(t)}
 	if t.Kind == depend.Term {
 		v.Role = roleOf(b)
 		v.Title = b.Title

@@ -112,9 +112,14 @@ var plainDisplay = regexp.MustCompile(`\\(begin|end)\s*\{(equation|displaymath)\
 // Plain returns what a formula says, without its delimiters, numbers, spacing and final punctuation.
 // Notes store digests of it, so the rule is a stored format.
 func Plain(formula string) string {
+	hasEnvironment := strings.Contains(formula, `\begin`) || strings.Contains(formula, `\end`)
+	if hasEnvironment {
+		formula = plainDisplay.ReplaceAllString(formula, "")
+	}
 	// A text that was put on one line has no comments, as each would swallow the rest.
-	in := newInput(strings.ReplaceAll(plainDisplay.ReplaceAllString(formula, ""), "%", `\%`))
-	var kept []string
+	in := newInput(strings.ReplaceAll(formula, "%", `\%`))
+	var kept joiner
+	kept.Grow(len(formula))
 	for len(*in) > 0 {
 		token := in.nextVisible()
 		arguments, dropped := presentation[token]
@@ -125,10 +130,17 @@ func Plain(formula string) string {
 			in.argument()
 		}
 		if !dropped && token != "" {
-			kept = append(kept, token)
+			kept.add(token)
 		}
 	}
-	return finalPunctuation.ReplaceAllString(starredEnvironment.ReplaceAllString(join(kept), "$1}"), "$2")
+	plain := kept.String()
+	if hasEnvironment {
+		plain = starredEnvironment.ReplaceAllString(plain, "$1}")
+	}
+	if strings.ContainsAny(plain, ".,;") {
+		plain = finalPunctuation.ReplaceAllString(plain, "$2")
+	}
+	return plain
 }
 
 var (

@@ -50,7 +50,8 @@ func firstToken(s string) string {
 }
 
 // tokenize splits TeX into commands and characters, and drops its comments.
-func tokenize(s string) (tokens []string) {
+func tokenize(s string) []string {
+	tokens := make([]string, 0, len(s))
 	for s != "" {
 		if s[0] == '%' {
 			_, s, _ = strings.Cut(s, "\n")
@@ -63,16 +64,27 @@ func tokenize(s string) (tokens []string) {
 	return tokens
 }
 
-// join is the inverse of tokenize. It parts a command from a letter that would lengthen its name.
+// join is the inverse of tokenize.
 func join(tokens []string) string {
-	var out strings.Builder
-	for i, token := range tokens {
-		if i > 0 && isWord(tokens[i-1]) && isLetter(token[0]) {
-			out.WriteByte(' ')
-		}
-		out.WriteString(token)
+	var out joiner
+	for _, token := range tokens {
+		out.add(token)
 	}
 	return out.String()
+}
+
+// A joiner parts a command from a letter that would lengthen its name.
+type joiner struct {
+	strings.Builder
+	afterWord bool
+}
+
+func (j *joiner) add(token string) {
+	if j.afterWord && isLetter(token[0]) {
+		j.WriteByte(' ')
+	}
+	j.WriteString(token)
+	j.afterWord = isWord(token)
 }
 
 func isLetter(c byte) bool        { return 'a' <= c|0x20 && c|0x20 <= 'z' }

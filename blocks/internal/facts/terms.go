@@ -38,7 +38,11 @@ var titleName = regexp.MustCompile(`[(（]([^()（）]+)[)）]$`)
 
 // TitleName returns the name in a title such as "Definition 2 (Thick set)", or "".
 func TitleName(title string) string {
-	if m := titleName.FindStringSubmatch(strings.TrimRight(title, ". ")); m != nil {
+	title = strings.TrimRight(title, ". ")
+	if !strings.HasSuffix(title, ")") && !strings.HasSuffix(title, "）") {
+		return ""
+	}
+	if m := titleName.FindStringSubmatch(title); m != nil {
 		return m[1]
 	}
 	return ""

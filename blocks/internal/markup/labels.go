@@ -33,9 +33,12 @@ func CutListLabel(text string) (role Role, rest string) {
 	const longest = 32 // bytes
 	text = strings.TrimSpace(text)
 	label := text
-	if colon := strings.IndexAny(text[:min(len(text), longest)], ":："); colon >= 0 {
-		label = text[:colon]
-		rest = strings.TrimLeft(text[colon:], ":：")
+	start := text[:min(len(text), longest)]
+	beforeColon, _, _ := strings.Cut(start, ":")
+	beforeColon, _, _ = strings.Cut(beforeColon, "：")
+	if beforeColon != start {
+		label = beforeColon
+		rest = strings.TrimLeft(text[len(label):], ":：")
 	}
 	if len(label) > longest || label == "" {
 		return 0, ""

@@ -160,8 +160,8 @@ func (a *allowance) addUse(user string, used *depend.Thing) {
 	case used.Kind != depend.Equation || a.given[used.ID]:
 	case holder == nil || !a.isWithheld(a.pages.Page(holder.Page), holder):
 		a.given[used.ID] = true
-		about := facts{"label", used.Label, "name", used.Name, "address", a.cfg.Site.URL + used.Href}
-		a.room -= a.m.add(part{rank: background, name: "equation", why: why, facts: about, text: used.Text}, min(a.room, excerptBytes))
+		about := facts{"label", used.Label, "name", used.Name, "address", a.cfg.Site.URL + used.Href()}
+		a.room -= a.m.add(part{rank: background, name: "equation", why: why, facts: about, text: a.pages.ThingText(used)}, min(a.room, excerptBytes))
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
@@ -75,30 +73,4 @@ func lowerProse(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// Wording returns a definition's words and formulas without punctuation, case and spacing.
-func Wording(text string) string {
-	var out []rune
-	for piece := range tex.Pieces(norm.NFC.String(text)) {
-		if piece.Formula {
-			out = append(out, []rune(tex.Plain(piece.Text))...)
-			continue
-		}
-		prose := []rune(" " + piece.Text + " ")
-		for i := 1; i < len(prose)-1; i++ {
-			if !unicode.IsSpace(prose[i]) && !punctuates(prose[i], prose[i+1]) {
-				out = append(out, unicode.ToLower(prose[i]))
-			}
-		}
-	}
-	return string(out)
-}
-
-// punctuates tells punctuation from the signs of mathematics in plain text, as in -1, 2.5 and a/b.
-func punctuates(r, next rune) bool {
-	if r == '-' || r == '.' {
-		return !unicode.IsDigit(next)
-	}
-	return unicode.IsPunct(r) && !strings.ContainsRune(`/\*%#&_{}[]′`, r)
 }

@@ -35,18 +35,6 @@ func TestIn(t *testing.T) {
 	}
 }
 
-func TestWording(t *testing.T) {
-	const definition = `A non-empty tree, of height -1 or 2.5, with $f(x,Y).$`
-	if same := "a nonempty “tree” (of height -1 or 2.5)\nwith \\( f(x, Y) \\)."; terms.Wording(same) != terms.Wording(definition) {
-		t.Errorf("%s is not %s", terms.Wording(same), terms.Wording(definition))
-	}
-	for _, edit := range [][2]string{{"non-", ""}, {"-1", "1"}, {"2.5", "25"}, {"x,Y", "xY"}, {"Y", "y"}} {
-		if terms.Wording(strings.Replace(definition, edit[0], edit[1], 1)) == terms.Wording(definition) {
-			t.Errorf("the edit %q does not count", edit)
-		}
-	}
-}
-
 func TestAgreement(t *testing.T) {
 	const definition = "A sequence is said to have a limit if its terms settle."
 	for text, want := range map[string]int{"The terms of these sequences have limits": 2, "Take a sequence. The function has a limit.": 0} {
@@ -86,7 +74,6 @@ func FuzzTerm(f *testing.F) {
 	f.Fuzz(func(t *testing.T, tag, term string) {
 		l := terms.NewLexicon[int](words.LanguageOf(tag))
 		l.Add(term, 0)
-		terms.Wording(term)
 		for _, e := range l.In(l.Read(term + ". " + term)) {
 			if e != l.Lookup(term) {
 				t.Errorf("%q has the term %q", term, e.Name)

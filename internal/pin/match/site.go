@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // None stands in place of a block's position where there is no such block.
@@ -93,9 +95,14 @@ type table func(value string) []int
 func (s *Site) newTable(valueOf func(Block) string) table {
 	filled := sync.OnceValue(func() map[string][]int {
 		positions := map[string][]int{}
-		for i := range len(s.byKey) {
-			if value := valueOf(s.Block(i)); value != "" {
-				positions[value] = append(positions[value], i)
+		all := upTo(len(s.byKey))
+		for i, value := range parallel.Map(all, func(i int) string { return valueOf(s.Block(i)) }) {
+			switch earlier := positions[value]; {
+			case value == "":
+			case earlier == nil: // Most values have one block, whose list then takes no memory.
+				positions[value] = slices.Clip(all[i : i+1])
+			default:
+				positions[value] = append(earlier, i)
 			}
 		}
 		return positions

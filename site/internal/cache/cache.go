@@ -1,8 +1,8 @@
 // Package cache is local/cache: what cg has worked out before and can always work out again.
 //
-// Each file there is one value in gob, sealed with a checksum and with what it was made by. One
-// whose seal is broken counts as absent. So nothing here returns an error, and nothing that a
-// user would miss may be stored here.
+// Each file there is one value in gob and perhaps some plain text, sealed with a checksum and with what
+// it was made by. One whose seal is broken counts as absent. So nothing here returns an error, and
+// nothing that a user would miss may be stored here.
 package cache
 
 import (
@@ -12,7 +12,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
@@ -41,7 +43,49 @@ func Settings(cfg *config.Config) string {
 
 // Load returns the value that this build of cg saved under a name with these settings, or else the zero value.
 func Load[T any](cfg *config.Config, name string) T {
-	return LoadMadeBy[T](cfg, name, Digest(program(), Settings(cfg)))
+	value, _ := LoadWithText[T](cfg, name)
+	return value
+}
+
+// LoadWithText is Load that also returns the texts of the entry, one after the other.
+func LoadWithText[T any](cfg *config.Config, name string) (T, string) {
+	return load[T](cfg, name, Digest(program(), Settings(cfg)))
+}
+
+// LoadMadeBy is Load for a value that is too costly to lose with each new cg or changed setting. It holds for as long as maker is the same.
+func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
+	value, _ := load[T](cfg, name, maker)
+	return value
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func load[T any](cfg *config.Config, name, maker string) (value T, text string) {
+	var none T
+	data := readSealed(cfg.Local("cache", name), maker)
+	in := strings.NewReader(data)
+	if gob.NewDecoder(in).Decode(&value) != nil {
+		return none, ""
+	}
+	return value, data[len(data)-in.Len():]
+}
+
+// readSealed returns a file without its seal, or "" if that is broken.
+func readSealed(path, maker string) string {
+	in, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer in.Close()
+	size := max(StatOf(path).Size-int64(len(Digest())), 0)
+	var data strings.Builder
+	data.Grow(int(size))
+	sum := crc32.New(castagnoli)
+	_, _ = io.CopyN(io.MultiWriter(&data, sum), in, size) // After an error the seal does not fit.
+	if seal, _ := io.ReadAll(in); string(seal) != Digest(maker, sum.Sum32()) {
+		return ""
+	}
+	return data.String()
 }
 
 // Save stores a value's exported fields under a name.
@@ -49,30 +93,17 @@ func Save(cfg *config.Config, name string, value any) { Encode(cfg, name, value)
 
 // An Entry is a value that is ready to be stored, whatever becomes of the value meanwhile.
 type Entry struct {
-	cfg  *config.Config
-	name string
-	data []byte // nil if the value has no encoding
+	// Texts are stored as they are. In the value, a long text would be copied twice on each way.
+	Texts []string
+
+	cfg         *config.Config
+	name, maker string
+	data        []byte // nil if the value has no encoding
 }
 
 // Encode is the first half of Save.
 func Encode(cfg *config.Config, name string, value any) Entry {
 	return EncodeMadeBy(cfg, name, Digest(program(), Settings(cfg)), value)
-}
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-// LoadMadeBy is Load for a value that is too costly to lose with each new cg or changed setting. It holds for as long as maker is the same.
-func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
-	var value, none T
-	data, err := os.ReadFile(cfg.Local("cache", name))
-	end := len(data) - len(Digest())
-	if err != nil || end < 0 || string(data[end:]) != Digest(maker, crc32.Checksum(data[:end], castagnoli)) {
-		return none
-	}
-	if gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&value) != nil {
-		return none
-	}
-	return value
 }
 
 // EncodeMadeBy returns an entry for LoadMadeBy.
@@ -81,8 +112,7 @@ func EncodeMadeBy(cfg *config.Config, name, maker string, value any) Entry {
 	if gob.NewEncoder(&out).Encode(value) != nil {
 		return Entry{}
 	}
-	out.WriteString(Digest(maker, crc32.Checksum(out.Bytes(), castagnoli)))
-	return Entry{cfg, name, out.Bytes()}
+	return Entry{cfg: cfg, name: name, maker: maker, data: out.Bytes()}
 }
 
 // Write stores the entry, and reports whether it could. In a project folder that is read-only it cannot.
@@ -90,8 +120,24 @@ func (e Entry) Write() bool {
 	if e.data == nil || e.cfg.MakeLocal() != nil {
 		return false
 	}
-	_, err := atomicfile.Write(e.cfg.Local("cache", e.name), e.data, 0o600)
-	return err == nil
+	return atomicfile.Stream(e.cfg.Local("cache", e.name), 0o600, e.writeSealed) == nil
+}
+
+func (e Entry) writeSealed(file io.Writer) error {
+	sum := crc32.New(castagnoli)
+	out := io.MultiWriter(file, sum)
+	if _, err := out.Write(e.data); err != nil {
+		return err
+	}
+	var buffer []byte
+	for _, text := range e.Texts {
+		buffer = append(buffer[:0], text...)
+		if _, err := out.Write(buffer); err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(file, Digest(e.maker, sum.Sum32()))
+	return err
 }
 
 // Remove forgets what is stored under a name.

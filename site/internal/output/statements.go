@@ -2,14 +2,15 @@ package output
 
 import (
 	"cmp"
+	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"hash/fnv"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -105,13 +106,13 @@ func (g Generator) spell(p *blocks.Page) spelling {
 		}
 	}
 	now.Blocks = make([]letterHashes, len(p.Blocks))
+	var letters []byte
 	for i, b := range p.Blocks {
 		if !b.IsStatement() {
 			continue
 		}
-		if letters := lettersOf(p.Body(b)); len(letters) >= headLetters {
-			now.Blocks[i] = letterHashes{len(letters), hashOf(letters[:headLetters])[8:], hashOf(letters)}
-		}
+		letters = appendLetters(letters[:0], p.Body(b))
+		now.Blocks[i] = hashesOf(letters)
 	}
 	return now
 }
@@ -133,10 +134,24 @@ func (g Generator) unreadStatements() map[string][]knownStatement {
 	return byHead
 }
 
-func hashOf(letters []rune) string {
+// hashesOf gives none for too few letters.
+func hashesOf(letters []byte) letterHashes {
+	length := utf8.RuneCount(letters)
+	if length < headLetters {
+		return letterHashes{}
+	}
+	rest := letters
+	for range headLetters {
+		_, size := utf8.DecodeRune(rest)
+		rest = rest[size:]
+	}
+	return letterHashes{length, hashOf(letters[:len(letters)-len(rest)])[8:], hashOf(letters)}
+}
+
+func hashOf(letters []byte) string {
 	sum := fnv.New64a()
-	_, _ = sum.Write([]byte(string(letters)))
-	return fmt.Sprintf("%016x", sum.Sum64())
+	_, _ = sum.Write(letters)
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 var (
@@ -150,28 +165,32 @@ func mayNumber(rest string) bool {
 	return rest != "" && strings.IndexByte("ltbe0123456789", rest[0]) >= 0
 }
 
-// lettersOf reduces Markdown with TeX to what any rendering of it has too.
-func lettersOf(markdown string) (letters []rune) {
+// appendLetters adds as much of some Markdown with TeX as any rendering of it has too.
+func appendLetters(letters []byte, markdown string) []byte {
 	text := norm.NFKC.String(markdown)
-	skipTo := 0
-	previous := '\n'
-	letters = make([]rune, 0, len(text))
-	for at, r := range text {
-		if at >= skipTo && previous == '\n' {
-			line, _, _ := strings.Cut(text[at:], "\n")
-			skipTo = at + len(listMarks.FindString(line))
+	for at := 0; at < len(text); {
+		rest := text[at:]
+		r, size := utf8.DecodeRuneInString(rest)
+		skip := 0
+		if at == 0 || text[at-1] == '\n' {
+			line, _, _ := strings.Cut(rest, "\n")
+			skip = len(listMarks.FindString(line))
 		}
-		if at >= skipTo && (r == '\\' || r == '(') && mayNumber(text[at+1:]) {
-			skipTo = at + len(equationNumbering.FindString(text[at:]))
+		switch {
+		case skip > 0:
+		case isLetter(r):
+			letters = append(letters, rest[:size]...)
+		case (r == '\\' || r == '(') && mayNumber(rest[1:]):
+			skip = len(equationNumbering.FindString(rest))
+		case r == '!' || r == '[' || r == ']':
+			skip = len(markdownOnly.FindString(rest))
 		}
-		if at >= skipTo && (r == '!' || r == '[' || r == ']') {
-			skipTo = at + len(markdownOnly.FindString(text[at:]))
-		}
-		previous = r
-		isLetter := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("|>~", r)
-		if at >= skipTo && isLetter && r <= 0xffff {
-			letters = append(letters, r)
-		}
+		at += max(skip, size)
 	}
 	return letters
+}
+
+// isLetter counts digits and the signs of mathematics too, but for those that Markdown uses.
+func isLetter(r rune) bool {
+	return r != ' ' && r <= 0xffff && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("|>~", r))
 }

@@ -53,13 +53,21 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 		return nil, diag.Errorf("the pages of %s are not all in this clone: %v", rev, err).Fixf("fetch them, or compare with a folder by --against")
 	}
 	err = parallel.Each(ctx, files, func(f *file) error {
-		if data, ok := contents[f.path]; ok {
+		now := p.files[f.path]
+		data, wasRead := contents[f.path]
+		if !wasRead {
+			f.content = now.content
+		} else {
 			f.content = contentOf(data)
+		}
+		switch {
+		case now == nil || now.err != nil || !f.content.hasSameBlocks(now.content):
 			f.parse(data)
-		} else if now := p.files[f.path]; now.page != nil {
+		case now.page != nil:
 			f.page = now.page.Clone()
 			f.breaksOff = now.breaksOff
 			f.routeLinks = now.routeLinks
+			f.moveLines(now.content.ScriptLines)
 		}
 		return nil
 	})

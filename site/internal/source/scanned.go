@@ -41,6 +41,7 @@ type scan struct {
 	Page       *blocks.Page // nil for a fragment
 	BreaksOff  bool
 	RouteLinks []string
+	Text       blocks.Span // where the page's text is among those of its shard
 }
 
 // The scans are spread over several files, which are decoded side by side, and of which an edit replaces one.
@@ -60,7 +61,7 @@ type scanCache struct {
 func loadScanCache(cfg *config.Config, name string) *scanCache {
 	c := &scanCache{cfg: cfg, name: name}
 	for i := range c.shards {
-		c.shards[i] = sync.OnceValue(func() map[string]scan { return cache.Load[map[string]scan](cfg, c.shardFile(i)) })
+		c.shards[i] = sync.OnceValue(func() map[string]scan { return c.loadShard(i) })
 	}
 	if name != workingCache {
 		c.working = loadScanCache(cfg, workingCache)
@@ -71,6 +72,37 @@ func loadScanCache(cfg *config.Config, name string) *scanCache {
 
 func (c *scanCache) shardFile(i int) string { return fmt.Sprintf("pages/%s-%02d", c.name, i) }
 func (c *scanCache) readingsFile() string   { return "pages/" + c.name }
+
+func (c *scanCache) loadShard(i int) map[string]scan {
+	scans, text := cache.LoadWithText[map[string]scan](c.cfg, c.shardFile(i))
+	for _, s := range scans {
+		if s.Page != nil {
+			s.Page.Text = text[s.Text.Start:s.Text.End]
+		}
+	}
+	return scans
+}
+
+func (c *scanCache) encodeShard(i int, files []*file) cache.Entry {
+	scans := make(map[string]scan, len(files))
+	var texts []string
+	end := 0
+	for _, f := range files {
+		s := scan{Content: f.content, BreaksOff: f.breaksOff, RouteLinks: f.routeLinks}
+		if f.page != nil {
+			withoutText := *f.page
+			withoutText.Text = ""
+			s.Page = &withoutText
+			s.Text = blocks.Span{Start: end, End: end + len(f.page.Text)}
+			end = s.Text.End
+			texts = append(texts, f.page.Text)
+		}
+		scans[f.path] = s
+	}
+	entry := cache.Encode(c.cfg, c.shardFile(i), scans)
+	entry.Texts = texts
+	return entry
+}
 
 // own returns the scan that is stored for this folder.
 func (c *scanCache) own(f *file) (scan, bool) {
@@ -111,11 +143,7 @@ func (c *scanCache) newScans(files []*file) []cache.Entry {
 		if len(byShard[i]) == len(c.shards[i]()) && !slices.ContainsFunc(byShard[i], isNew) {
 			return cache.Entry{}
 		}
-		scans := make(map[string]scan, len(byShard[i]))
-		for _, f := range byShard[i] {
-			scans[f.path] = scan{f.content, f.page, f.breaksOff, f.routeLinks}
-		}
-		return cache.Encode(c.cfg, c.shardFile(i), scans)
+		return c.encodeShard(i, byShard[i])
 	})
 }
 
