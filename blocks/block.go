@@ -58,7 +58,7 @@ type Block struct {
 	TitleSpan Span `json:"-"` // likewise; empty if it prints none
 
 	Locator   Locator `json:"-"`
-	Former    string  `json:"-"` // another key that leads to it: from a figure in it, or from the kind of its box
+	Former    string  `json:"-"` // another key that leads to it: from a figure in it, the kind of its box or its statement's heading
 	Stock     bool    `json:"-"` // its text, such as "Omitted.", tells nothing about which block this is
 	YieldsKey bool    `json:"-"` // its id does not say that it is a block, so it gives way to another with the same key
 	Solution  bool    `json:"-"` // it solves an exercise, and no worked example

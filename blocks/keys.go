@@ -86,7 +86,7 @@ func (a *assembly) giveKeys() {
 	for i, found := range a.found {
 		counts[found.Kind]++
 		ordinals[i] = counts[found.Kind]
-		if found.OuterKind != "" {
+		if found.OuterKind != "" && !found.OnlyHeads {
 			counts[found.OuterKind]++
 		}
 		if found.OuterKind != "" && found.Naming == outline.ByCounter {
@@ -211,17 +211,29 @@ func (k namer) byStatement(b *Block, found *outline.Block, ordinal int) {
 	k.prove(b, k.block(found.Statement))
 	if b.Key == "" {
 		k.count(b, found, strconv.Itoa(ordinal))
+		return
+	}
+	// A proof is also known by the id of the heading that announces its statement.
+	statement := found.Statement
+	if heading := statement.Around; statement.ID == "" && heading.IsSection() && heading.OuterKind == statement.Kind && heading.ID != "" {
+		key, _ := k.keyFromID(&outline.Block{Naming: heading.OuterNaming, ID: heading.ID})
+		b.Former = key + k.nextProof(k.block(heading))
 	}
 }
 
-// prove gives a proof its statement's key and .proof, and the next one .proof-2.
+// nextProof returns what the key of a block's next proof ends in: .proof, and then .proof-2.
+func (k namer) nextProof(b *Block) string {
+	k.proofs[b]++
+	if k.proofs[b] == 1 {
+		return ".proof"
+	}
+	return ".proof-" + strconv.Itoa(k.proofs[b])
+}
+
+// prove gives a proof a key that starts with its statement's.
 func (k namer) prove(proof, statement *Block) {
 	for statement != nil && statement.Key != "" && proof.Key == "" {
-		suffix := ".proof"
-		k.proofs[statement]++
-		if k.proofs[statement] > 1 {
-			suffix += "-" + strconv.Itoa(k.proofs[statement])
-		}
+		suffix := k.nextProof(statement)
 		if !proof.YieldsKey || !k.taken[statement.Key+suffix] {
 			k.give(proof, statement.Key+suffix)
 		}

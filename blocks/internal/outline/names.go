@@ -97,14 +97,14 @@ func (p *Page) namedKind(n, head *dom.Node) (string, sign) {
 	return kind, byTitle
 }
 
-// isBareWithPermalink reports whether a heading ends in a word and a permalink, as a generator writes every section's.
+// isBareWithPermalink reports whether a heading is one word or "Main" and one, and a permalink, as a generator writes every section's.
 func (p *Page) isBareWithPermalink(heading *dom.Node) bool {
 	last := heading.LastChild
 	if last == nil || last.DataAtom != atom.A || last.FirstChild == nil || p.saysIn(last) {
 		return false
 	}
 	_, text := lex.CutNumber(p.opening(heading))
-	return isOneWord(strings.TrimLeft(text, ". "))
+	return isOneWord(strings.TrimPrefix(strings.ToLower(strings.TrimLeft(text, ". ")), "main "))
 }
 
 // namesPart reports whether an id that looks like a block's names a piece of the block around it.

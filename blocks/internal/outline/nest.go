@@ -137,8 +137,13 @@ func (s *nesting) settleKind(b *Block, later []*Block) bool {
 	case twin && !b.Sure && b.Node.Rank() > 0 && !b.certain:
 		b.becomeSection()
 	case s.headsBox(b, kind, later):
+		b.OuterNaming = ByID
+		if b.sign == bySection {
+			b.OuterNaming = ByIDOnPage
+		}
 		b.becomeSection()
 		b.OuterKind = kind
+		b.OnlyHeads = twin && b.ID == ""
 	case b.sign == bySection:
 		b.Kind = kind
 	case twin && !b.certain && later[0].Sure:

@@ -62,8 +62,10 @@ type Block struct {
 	Generated bool // it was found by a generator's convention
 	// OuterKind is the kind that its box or heading names, where the title within that has the last word.
 	// It is counted among the blocks of that kind too, so that their keys do not depend on such titles.
-	OuterKind string
-	FigureID  string // of the first figure in a block that is named ByCounter
+	OuterKind   string
+	OuterNaming Naming // of such a heading: how its id would key it as a statement
+	OnlyHeads   bool   // it is a heading that is counted with the statement under it, and not beside that
+	FigureID    string // of the first figure in a block that is named ByCounter
 
 	sign       sign
 	certain    bool   // the sign is a sure one

@@ -25,7 +25,10 @@ func (p *Page) settle() {
 			p.guessID(b, taken)
 		}
 		b.Title, b.Number = p.readTitle(b)
-		if b.retitled && b.OuterKind == "" { // It is keyed as the box that it is.
+		switch headed := p.isDirectlyHeaded(b); {
+		case headed && !b.retitled:
+			b.Around.OnlyHeads = true
+		case b.retitled && b.OuterKind == "" && (!headed || b.Around.OnlyHeads): // It is keyed as the box that it is.
 			b.Number = ""
 		}
 		p.retarget(b, named)
@@ -39,6 +42,11 @@ func (p *Page) settle() {
 		}
 		b.Solution = p.givesAway(b, named)
 	}
+}
+
+// isDirectlyHeaded reports whether a statement stands directly under a heading that announces it.
+func (p *Page) isDirectlyHeaded(b *Block) bool {
+	return b.Around.IsSection() && b.Around.OuterKind == b.Kind && !p.saysBetween(b.Around.Head.End, b.Node.Pos)
 }
 
 // keepsID reports whether a block's id is beyond doubt. Of several headings with one id, only the first has it.
