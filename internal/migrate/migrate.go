@@ -42,7 +42,7 @@ type index struct {
 	Drawing string
 	Blocks  []indexedBlock
 
-	keys map[string][]string // by hash
+	byHash map[string][]indexedBlock
 }
 
 type indexedBlock struct {
@@ -55,12 +55,12 @@ func (s *Stored) index(page string) *index {
 	if known, ok := s.indexes.Load(page); ok {
 		return known.(*index)
 	}
-	x := &index{keys: map[string][]string{}}
+	x := &index{byHash: map[string][]indexedBlock{}}
 	if slices.Contains(strings.Split(page, "/"), "..") || json.Unmarshal(s.files.Read("blocks/"+page+".json"), x) != nil {
 		x = new(index)
 	}
 	for _, b := range x.Blocks {
-		x.keys[b.Hash] = append(x.keys[b.Hash], b.Key)
+		x.byHash[b.Hash] = append(x.byHash[b.Hash], b)
 	}
 	s.indexes.Store(page, x)
 	return x

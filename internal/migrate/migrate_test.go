@@ -30,6 +30,11 @@ var bodies = map[string]string{
 // siteAfter returns the site after some replacements.
 func siteAfter(t testing.TB, edits ...string) *pin.Site {
 	t.Helper()
+	return siteOf(t, bodies, edits...)
+}
+
+func siteOf(t testing.TB, bodies map[string]string, edits ...string) *pin.Site {
+	t.Helper()
 	scanner, err := blocks.NewScanner(blocks.Rules{SiteURL: "https://example.org/", Name: "w", Dir: "."})
 	cgtest.Must(t, err)
 	var pages []*blocks.Page

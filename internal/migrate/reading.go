@@ -25,6 +25,7 @@ func Pins(site *pin.Site, pins []pin.Pin, stored ...*Stored) []pin.Pin {
 	}
 	m := &migration{Site: site, stored: stored}
 	m.labelled = sync.OnceValue(m.notationByLabel)
+	m.statements = sync.OnceValue(m.listStatements)
 	m.anyEdited = sync.OnceValue(func() bool {
 		return slices.ContainsFunc(m.Pages(), func(p *blocks.Page) bool { return m.unchanged(p.Path) == nil })
 	})
@@ -51,8 +52,14 @@ type migration struct {
 	leadsOn   map[string]bool // those, and the nodes that have one of them behind
 	labelled  func() map[string][]*depend.Thing
 	anyEdited func() bool // whether some page is not as an index had it
-	fileWords sync.Map    // by path
 	table     pin.Table
+
+	statements func() []statement
+	successors memo[pin.Version, *blocks.Block]
+	blockWords memo[*blocks.Block, blockWords]
+	essences   memo[string, string]            // of the text of a page, by path
+	backlinks  memo[string, *strings.Replacer] // by path
+	fileWords  memo[string, map[string]bool]   // by path
 }
 
 // A located pin is one of another reading, with its block.
@@ -66,24 +73,21 @@ func (m *migration) locate(p pin.Pin) located {
 	if !isEarlier(p) || m.Page(p.Page) != nil && !m.IsRead(p.Page) {
 		return located{}
 	}
-	l := located{Pin: p}
 	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
-	last.Key, last.Page = p.Key, p.Page
-	key, indexed := m.indexedKey(last)
-	indexed = indexed && p.Stale != pin.Orphaned
-	if indexed {
-		l.block = m.Follow(pin.Known(key, ""))
-	}
-	byKey := l.block != nil
-	if !byKey {
-		l.block = m.Follow(p)
-	}
-	if l.block == nil || m.WaitsFor(l.block) != "" {
+	last.Hash, last.Key, last.Page = cmp.Or(p.Under, p.Hash), p.Key, p.Page
+	b := m.follow(p, last)
+	if b == nil || m.WaitsFor(m.Home(b)) != "" {
 		return located{}
 	}
-	// A better reading may give a block of an unchanged page another key.
-	l.unedited = indexed && (byKey || l.block.Page == p.Page) && m.isInUnchangedFile(last)
+	l := located{Pin: p, block: m.Home(b)}
+	_, indexed := m.indexedKey(last)
+	l.unedited = indexed && p.Stale != pin.Orphaned && m.isInUnchangedFile(last) && m.vouchesForHome(b, p.Page)
 	return l
+}
+
+// vouchesForHome reports whether a page that is unchanged shows that a block's home is too.
+func (m *migration) vouchesForHome(b *blocks.Block, page string) bool {
+	return b.Page == page && !b.Differs || m.unchanged(m.Home(b).Page) != nil
 }
 
 // findDoubts looks once at each node that the pins reach, so that the whole costs no more than their number.
@@ -159,7 +163,7 @@ func (m *migration) isDoubted(digest string) bool {
 func (m *migration) isStillSaid(v pin.Version) bool {
 	if v.Kind == depend.Statement || v.Kind == depend.Term {
 		b := m.blockOf(v)
-		return b != nil && m.Says(b, v)
+		return b != nil && m.says(b, v)
 	}
 	return slices.ContainsFunc(m.labelled()[v.Label], func(t *depend.Thing) bool { return t.Kind == v.Kind && pin.SameText(v, m.ThingVersion(t)) })
 }
@@ -170,16 +174,6 @@ func (m *migration) notationByLabel() map[string][]*depend.Thing {
 		things[t.Label] = append(things[t.Label], t)
 	}
 	return things
-}
-
-// blockOf returns the block that has become of the one that was or defined a version, or nil.
-func (m *migration) blockOf(v pin.Version) *blocks.Block {
-	if key, ok := m.indexedKey(v); ok {
-		if b := m.Follow(pin.Known(key, "")); b != nil {
-			return b
-		}
-	}
-	return m.FollowVersion(v)
 }
 
 // move returns a pin of today's reading in place of one whose block is found.
@@ -230,7 +224,7 @@ func (m *migration) ownVersion(old located, moved pin.Pin) (hash string, differs
 	}
 	b := old.block
 	v, _ := old.Records().Version(old.Hash)
-	same := m.Says(b, v)
+	same := m.says(b, v)
 	switch {
 	case same && !old.unedited:
 		return "", false

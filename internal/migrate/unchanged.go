@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
@@ -25,14 +24,34 @@ func (m *migration) unchanged(path string) (list []*index) {
 // indexedKey returns the key that a stored index has for a version, if its page is still what that index was made from.
 func (m *migration) indexedKey(v pin.Version) (key string, ok bool) {
 	for _, x := range m.unchanged(v.Page) {
-		switch keys := x.keys[v.Hash]; {
-		case slices.Contains(keys, v.Key), len(keys) == 0 && v.Hash == x.Hash:
+		if b, ok := x.block(v); ok {
+			return b.Key, true
+		}
+		if v.Hash == x.Hash {
 			return v.Key, true
-		case len(keys) > 0:
-			return keys[0], true
 		}
 	}
 	return "", false
+}
+
+// indexedKind returns the kind that a stored index has for a version, or "".
+func (m *migration) indexedKind(v pin.Version) string {
+	for _, s := range m.stored {
+		if b, ok := s.index(v.Page).block(v); ok {
+			return b.Kind
+		}
+	}
+	return ""
+}
+
+// block returns the one with a version's hash. Of twins it takes the one with its key, or else the first.
+func (x *index) block(v pin.Version) (b indexedBlock, ok bool) {
+	twins := x.byHash[v.Hash]
+	if len(twins) == 0 {
+		return indexedBlock{}, false
+	}
+	i := slices.IndexFunc(twins, func(b indexedBlock) bool { return b.Key == v.Key })
+	return twins[max(i, 0)], true
 }
 
 // isInUnchangedFile reports whether the bytes of a version's page show that it was not edited. A script
@@ -43,10 +62,8 @@ func (m *migration) isInUnchangedFile(v pin.Version) bool {
 
 // fileHolds reports whether nearly all words of a version are in its page's file, in whatever markup.
 func (m *migration) fileHolds(v pin.Version) bool {
-	const nearlyAll = 0.9
 	file, _ := blocks.SplitRoute(v.Page)
-	inFile, _ := m.fileWords.LoadOrStore(file, sync.OnceValue(func() map[string]bool { return m.wordsIn(file) }))
-	held := inFile.(func() map[string]bool)()
+	held := m.fileWords.get(file, func() map[string]bool { return m.wordsIn(file) })
 	all := wordSet(v.Text)
 	count := 0
 	for word := range all {

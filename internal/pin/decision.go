@@ -96,7 +96,7 @@ func (s *Site) outermostShowing(d *Decision, byKey map[string]*Decision) (found 
 }
 
 func holdsText(outer, inner string) bool {
-	return inner != "" && strings.Contains(essence(outer), essence(inner))
+	return inner != "" && strings.Contains(Essence(outer), Essence(inner))
 }
 
 func (d *Decision) join(inner *Decision) {

@@ -11,8 +11,10 @@ import (
 
 var (
 	formula    = regexp.MustCompile(`(?s)\\\((.*?)\\\)|\\\[(.*?)\\\]|\$\$(.*?)\$\$|\$(.*?)\$|(\\begin\{.*?\\end\{[^}]*\})`)
-	lineMarkup = regexp.MustCompile(`(?m)^[ \t>]*(?:(?:[-+*]|\(?[0-9a-zA-Z]{1,4}[.)])[ \t]+)?(?:[-|: ]+$)?`)
-	numbered   = regexp.MustCompile(`(\pL+)[\s\x{a0}*_]*\d+(?:\.\d+)*`)
+	lineMarkup = regexp.MustCompile(`\n[ \t>]*(?:(?:[-+]|\(?[0-9a-zA-Z]{1,4}[.)])[ \t]+)*(?:[-: ]+(?m:$))?`)
+	numbered   = regexp.MustCompile(`(\pL+)[\s\x{a0}]*\d+(?:\.\d+)*`)
+
+	markdownSigns = strings.NewReplacer("*", "", "_", "", "#", "", "|", "", "`", "", `\`, "")
 )
 
 // SameText reports whether two versions say the same, though their hashes cannot be compared. It
@@ -22,32 +24,30 @@ func SameText(a, b Version) bool {
 		a.Text = withoutPunctuation(a.Text)
 		b.Text = withoutPunctuation(b.Text)
 	}
-	return a.Text != "" && essence(a.Text) == essence(b.Text)
+	return a.Text != "" && Essence(a.Text) == Essence(b.Text)
 }
 
 func withoutPunctuation(text string) string {
 	return mapProse(text, strings.NewReplacer(",", "", ";", "", ":", "").Replace, func(match []string) string { return match[0] })
 }
 
-// essence returns a text without its layout, its Markdown and the numbers of its statements.
-func essence(text string) string {
-	text = mapProse(lineMarkup.ReplaceAllString(text, ""), bareProse, func(match []string) string { return strings.Join(match[1:], "") })
+// Essence returns a text without its layout, its Markdown and the numbers of its statements.
+func Essence(text string) string {
+	text = mapProse("\n"+text, bareProse, func(match []string) string { return strings.Join(match[1:], "") })
 	return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), "")
 }
 
+// Prose returns a text without its formulas.
+func Prose(text string) string { return formula.ReplaceAllString(text, " ") }
+
 func bareProse(prose string) string {
-	prose = numbered.ReplaceAllStringFunc(prose, func(phrase string) string {
+	prose = lineMarkup.ReplaceAllString(markdownSigns.Replace(prose), " ")
+	return numbered.ReplaceAllStringFunc(prose, func(phrase string) string {
 		if word := numbered.FindStringSubmatch(phrase)[1]; blocks.KindNamed(word) != "" {
 			return word
 		}
 		return phrase
 	})
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("*_#|`\\", r) {
-			return -1
-		}
-		return r
-	}, prose)
 }
 
 // mapProse rewrites the prose of a text in one way and its formulas in another.
