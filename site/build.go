@@ -99,11 +99,10 @@ func (b *build) read(ctx context.Context) (err error) {
 		}
 		return err
 	})
-	b.pages, err = sound(b.listing.Read(ctx))
+	b.pages, err = sound(b.listing.Scan(ctx))
 	err = cmp.Or(err, loading.Wait(), b.rememberDrafts(ctx))
 	if err == nil {
 		b.report.Parsed = b.pages.Parsed()
-		b.listing.SaveCache()
 	}
 	return err
 }

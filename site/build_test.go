@@ -75,7 +75,7 @@ func TestALineThatIsThereIsKeptOrUpdated(t *testing.T) {
 	cgtest.Lacks(t, p.site.Read("b/index.html"), "notes.example.org")
 }
 
-func TestAFaultyBuildWritesNothing(t *testing.T) {
+func TestAFaultyBuildWritesNothingButTheCache(t *testing.T) {
 	for name, c := range map[string]struct{ file, content, want string }{
 		"duplicate key": {"site/c.html", cgtest.Page(`<p id="def-a">x</p>`), `at ../site/a.html:8 and at ../site/c.html:8` + "\n" + `  fix: rename one id, or add page_scoped = ["def-a"]`},
 		"UTF-16":        {"site/c.html", "\xff\xfe<\x00", "../site/c.html: error: the page is UTF-16"},
@@ -85,8 +85,11 @@ func TestAFaultyBuildWritesNothing(t *testing.T) {
 			p := newProject(t)
 			p.top.Write(c.file, c.content)
 			before := p.top.Files()
-			cgtest.Contains(t, p.Exits(1, "site", "build").Stderr, c.want)
 			cgtest.Contains(t, p.Exits(1, "site", "check").Stderr, c.want)
+			wantFiles(t, before, p.top.Files())
+			cgtest.Contains(t, p.Exits(1, "site", "build").Stderr, c.want)
+			cgtest.Must(t, os.RemoveAll(p.Path("local/cache")))
+			cgtest.Must(t, os.Remove(p.Path("local/.gitignore")))
 			wantFiles(t, before, p.top.Files())
 		})
 	}

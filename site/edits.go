@@ -21,13 +21,14 @@ type Edit struct {
 	Checks []notes.Result
 }
 
-// Edits returns those that mark the working notes and checks in some pages, the ones that mark most first.
-func Edits(cfg *config.Config, pages *Pages) ([]Edit, error) {
+// Edits returns the working notes as Notes does, and the edits that mark them or the checks, the ones that mark most first.
+func Edits(cfg *config.Config, pages *Pages) ([]notes.Note, []Edit, error) {
 	w, err := notestore.Load(cfg)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return editsOf(w.Placed(pages.Site), pages.Site), nil
+	set := w.Placed(pages.Site)
+	return set.Notes, editsOf(set, pages.Site), nil
 }
 
 // editsOf takes a set that is placed.

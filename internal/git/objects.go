@@ -3,6 +3,9 @@ package git
 import (
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,6 +20,17 @@ type Entry struct {
 
 // Regular reports whether the entry is a plain file.
 func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
+
+// Holds reports whether the entry's object has just this content, by the hash that names it.
+func (e Entry) Holds(data []byte) bool {
+	sum := sha256.New()
+	if len(e.Object) == 2*sha1.Size {
+		sum = sha1.New()
+	}
+	fmt.Fprintf(sum, "blob %d\x00", len(data))
+	sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil)) == e.Object
+}
 
 // Tree lists the files of a commit that lie under the Repo's Dir.
 func (r Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {

@@ -81,9 +81,11 @@ func (c *comparison) addBlocks(im *Impact) {
 }
 
 func (c *comparison) changedBlock(p *pairing) ChangedBlock {
-	b := ChangedBlock{BlockRef: refTo(p.block), Diff: status.ChangeOf(p.placed.Edits()[0]).Diff()}
+	whole := status.ChangeOf(p.placed.Edits()[0])
+	b := ChangedBlock{BlockRef: refTo(p.block), Diff: whole.Diff()}
 	own := notes.Change{Title: b.Name, Before: c.then.Page(p.old.Page).OwnText(p.old), After: c.now.Page(b.Page).OwnText(p.block)}
-	b.Inner = b.Diff != "" && own.Diff() == ""
+	hasInner := own.Before != whole.Before || own.After != whole.After
+	b.Inner = b.Diff != "" && hasInner && own.Diff() == ""
 	return b
 }
 

@@ -46,6 +46,7 @@ func compare(then, now *pin.Site) *comparison {
 	c := &comparison{then: then, now: now, ofOld: map[*blocks.Block]*pairing{}, ofNew: map[*blocks.Block]*pairing{}}
 	earlier := c.homesIn(then)
 	usesEditedTerm := c.usersOfEditedTerms(earlier)
+	parallel.All([]*pin.Site{then, now}, makeDigests)
 	pairings := parallel.Map(earlier, func(old *blocks.Block) *pairing {
 		if b := c.untouched(old); b != nil && usesEditedTerm[old] == nil {
 			return &pairing{old: old, block: b, placed: pin.Known(b.Key, b.Hash)}
@@ -74,6 +75,13 @@ func compare(then, now *pin.Site) *comparison {
 	}
 	c.added = slices.DeleteFunc(c.homesIn(now), func(b *blocks.Block) bool { return c.ofNew[b] != nil })
 	return c
+}
+
+// makeDigests asks for those of all blocks. A site makes them one by one, so the two sites do it side by side.
+func makeDigests(site *pin.Site) {
+	for b := range site.All() {
+		site.Digest(site.Of(b))
+	}
 }
 
 // untouched returns the block that old still is, if its page says what it said and nothing that it

@@ -111,11 +111,8 @@ func impactAlone(cfg *config.Config, now *site.Pages, cause error) *Impact {
 }
 
 // readNotes returns the notes as they are placed in some pages, and the edits that mark them.
-func (im *Impact) readNotes(cfg *config.Config, pages *site.Pages) (list []notes.Note, edits []site.Edit) {
-	list, err := site.Notes(cfg, pages)
-	if err == nil {
-		edits, err = site.Edits(cfg, pages)
-	}
+func (im *Impact) readNotes(cfg *config.Config, pages *site.Pages) ([]notes.Note, []site.Edit) {
+	list, edits, err := site.Edits(cfg, pages)
 	im.warn("notes are left out", err)
 	return list, edits
 }

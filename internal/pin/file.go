@@ -80,7 +80,7 @@ func (f *File) get(id string) *record {
 	if line == nil {
 		return nil
 	}
-	r := new(record)
+	r := &record{line: line}
 	if jsonv2.Unmarshal(line, r) != nil {
 		r = nil
 	}
@@ -98,7 +98,7 @@ func (f *File) Serves(pins []Pin) bool {
 	return h.For == seal(pins, rest)
 }
 
-func seal(pins []Pin, lines []byte) string {
+func seal(pins []Pin, lines ...[]byte) string {
 	var ids []string
 	for _, p := range pins {
 		ids = append(ids, p.needs()...)
@@ -106,41 +106,62 @@ func seal(pins []Pin, lines []byte) string {
 	slices.Sort(ids)
 	sum := sha256.New()
 	fmt.Fprint(sum, slices.Compact(ids))
-	sum.Write(lines)
+	for _, line := range lines {
+		sum.Write(line)
+	}
 	return fmt.Sprintf("%.12x", sum.Sum(nil))
 }
 
 // Marshal returns the content of a File with all the records that some pins need, and no others. It is nil if there are none.
 func Marshal(pins []Pin) []byte {
-	var all Records
-	var wanted []string
+	var stored, sites Records
+	var ofStored, ofSites []string
 	for _, p := range pins {
-		if p.records.sources != nil {
-			all = all.With(p.records)
-			wanted = append(wanted, p.needs()...)
+		stored = stored.With(p.records)
+		switch i := slices.IndexFunc(p.records.sources, isSite); {
+		case i >= 0:
+			sites = sites.With(Records{p.records.sources[i : i+1]})
+			ofSites = append(ofSites, p.needs()...)
+		case p.records.sources != nil:
+			ofStored = append(ofStored, p.needs()...)
 		}
 	}
-	// A site knows today's key and name of a version, which may be others than the stored ones.
-	if i := slices.IndexFunc(all.sources, func(s source) bool { _, ok := s.(*offered); return ok }); i > 0 {
-		all = Records{all.sources[i : i+1]}.With(all)
-	}
+	// For a pin that has gained a record, the site gives today's key and name of each version. The others keep what they have.
 	found := map[string]*record{}
+	sites.With(stored).collect(found, ofSites)
+	Records{slices.DeleteFunc(stored.sources, isSite)}.With(sites).collect(found, ofStored)
+	if len(found) == 0 {
+		return nil
+	}
+	lines := parallel.Map(slices.Sorted(maps.Keys(found)), func(id string) []byte { return found[id].asLine() })
+	return bytes.Join(slices.Insert(lines, 0, line(header{fileVersion, seal(pins, lines...)})), nil)
+}
+
+func isSite(s source) bool {
+	_, ok := s.(*offered)
+	return ok
+}
+
+// collect adds the records with some ids, and all that those need.
+func (r Records) collect(found map[string]*record, wanted []string) {
 	for len(wanted) > 0 {
 		slices.Sort(wanted)
 		ids := slices.DeleteFunc(slices.Compact(wanted), func(id string) bool { return found[id] != nil })
 		wanted = nil
-		for i, r := range parallel.Map(ids, all.get) {
-			if r != nil {
-				found[ids[i]] = r
-				wanted = append(wanted, r.needs()...)
+		for i, rec := range parallel.Map(ids, r.get) {
+			if rec != nil {
+				found[ids[i]] = rec
+				wanted = append(wanted, rec.needs()...)
 			}
 		}
 	}
-	if len(found) == 0 {
-		return nil
+}
+
+func (r *record) asLine() []byte {
+	if bytes.HasSuffix(r.line, []byte("}\n")) { // Git may have given it another ending.
+		return r.line
 	}
-	lines := bytes.Join(parallel.Map(slices.Sorted(maps.Keys(found)), func(id string) []byte { return line(found[id]) }), nil)
-	return append(line(header{fileVersion, seal(pins, lines)}), lines...)
+	return line(r)
 }
 
 func line(v any) []byte {

@@ -34,6 +34,8 @@ type record struct {
 	Node    *Node         `json:"node,omitempty"`
 	Memory  *match.Memory `json:"memory,omitempty"` // without its texts and titles, which are versions
 	Reduced bool          `json:"reduced,omitzero"` // what must not be public was taken out
+
+	line []byte // as a file has it, if it is from one
 }
 
 // The starts of the ids.

@@ -107,7 +107,7 @@ func (e Edit) Touches() string {
 
 // readEdits lists the edits of the author's copy of the pages that are still to be judged, those with most notes first.
 func (s *Snapshot) readEdits() error {
-	found, err := site.Edits(s.cfg, s.Working)
+	_, found, err := site.Edits(s.cfg, s.Working)
 	if err != nil || len(found) == 0 {
 		return err
 	}

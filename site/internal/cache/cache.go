@@ -6,7 +6,6 @@
 package cache
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
 	"encoding/hex"
@@ -47,7 +46,7 @@ func Load[T any](cfg *config.Config, name string) T {
 	return value
 }
 
-// LoadWithText is Load that also returns the texts of the entry, one after the other.
+// LoadWithText is Load that also returns the texts that were saved with the value, one after the other.
 func LoadWithText[T any](cfg *config.Config, name string) (T, string) {
 	return load[T](cfg, name, Digest(program(), Settings(cfg)))
 }
@@ -88,56 +87,27 @@ func readSealed(path, maker string) string {
 	return data.String()
 }
 
-// Save stores a value's exported fields under a name.
-func Save(cfg *config.Config, name string, value any) { Encode(cfg, name, value).Write() }
-
-// An Entry is a value that is ready to be stored, whatever becomes of the value meanwhile.
-type Entry struct {
-	// Texts are stored as they are. In the value, a long text would be copied twice on each way.
-	Texts []string
-
-	cfg         *config.Config
-	name, maker string
-	data        []byte // nil if the value has no encoding
+// Save stores a value's exported fields under a name. The texts are stored as they are, since gob would copy each twice on either way.
+func Save(cfg *config.Config, name string, value any, texts ...string) {
+	SaveMadeBy(cfg, name, Digest(program(), Settings(cfg)), value, texts...)
 }
 
-// Encode is the first half of Save.
-func Encode(cfg *config.Config, name string, value any) Entry {
-	return EncodeMadeBy(cfg, name, Digest(program(), Settings(cfg)), value)
-}
-
-// EncodeMadeBy returns an entry for LoadMadeBy.
-func EncodeMadeBy(cfg *config.Config, name, maker string, value any) Entry {
-	var out bytes.Buffer
-	if gob.NewEncoder(&out).Encode(value) != nil {
-		return Entry{}
-	}
-	return Entry{cfg: cfg, name: name, maker: maker, data: out.Bytes()}
-}
-
-// Write stores the entry, and reports whether it could. In a project folder that is read-only it cannot.
-func (e Entry) Write() bool {
-	if e.data == nil || e.cfg.MakeLocal() != nil {
-		return false
-	}
-	return atomicfile.Stream(e.cfg.Local("cache", e.name), 0o600, e.writeSealed) == nil
-}
-
-func (e Entry) writeSealed(file io.Writer) error {
-	sum := crc32.New(castagnoli)
-	out := io.MultiWriter(file, sum)
-	if _, err := out.Write(e.data); err != nil {
-		return err
-	}
-	var buffer []byte
-	for _, text := range e.Texts {
-		buffer = append(buffer[:0], text...)
-		if _, err := out.Write(buffer); err != nil {
-			return err
+// SaveMadeBy is Save for LoadMadeBy, and reports whether it could. In a project folder that is read-only it cannot.
+func SaveMadeBy(cfg *config.Config, name, maker string, value any, texts ...string) bool {
+	return cfg.MakeLocal() == nil && atomicfile.Stream(cfg.Local("cache", name), 0o600, func(file io.Writer) error {
+		sum := crc32.New(castagnoli)
+		out := io.MultiWriter(file, sum)
+		err := gob.NewEncoder(out).Encode(value)
+		var buffer []byte
+		for i := 0; i < len(texts) && err == nil; i++ {
+			buffer = append(buffer[:0], texts[i]...)
+			_, err = out.Write(buffer)
 		}
-	}
-	_, err := io.WriteString(file, Digest(e.maker, sum.Sum32()))
-	return err
+		if err == nil {
+			_, err = io.WriteString(file, Digest(maker, sum.Sum32()))
+		}
+		return err
+	}) == nil
 }
 
 // Remove forgets what is stored under a name.

@@ -12,9 +12,9 @@ import (
 
 func TestAValueComesBackOnlyAsItWasSaved(t *testing.T) {
 	cfg, want := &config.Config{Dir: t.TempDir()}, []string{"a", "b"}
-	Save(cfg, "list", want)
-	if got := Load[[]string](cfg, "list"); !slices.Equal(got, want) {
-		t.Fatalf("it came back as %q", got)
+	Save(cfg, "list", want, "one text", "", " and another")
+	if got, text := LoadWithText[[]string](cfg, "list"); !slices.Equal(got, want) || text != "one text and another" {
+		t.Fatalf("it came back as %q, with %q", got, text)
 	}
 	if got := Load[map[int]int](cfg, "list"); got != nil {
 		t.Errorf("as another type it is %v", got)
@@ -42,7 +42,7 @@ func TestAValueComesBackOnlyAsItWasSaved(t *testing.T) {
 
 func TestACostlyValueOutlastsTheSettingsButNotItsMaker(t *testing.T) {
 	cfg := &config.Config{Dir: t.TempDir()}
-	EncodeMadeBy(cfg, "n", "first", 7).Write()
+	SaveMadeBy(cfg, "n", "first", 7)
 	cfg.Site.URL = "https://elsewhere.test/"
 	if same, other := LoadMadeBy[int](cfg, "n", "first"), LoadMadeBy[int](cfg, "n", "second"); same != 7 || other != 0 {
 		t.Errorf("its maker gets %d, and another %d", same, other)

@@ -101,7 +101,7 @@ func (d *drawer) accept(p *Page, r *record, drawn drawing) *blocks.Page {
 	} else {
 		r.Failed = drawn.Attempt
 	}
-	if !drawn.NoBrowser && !cache.EncodeMadeBy(d.cfg, recordName(d.version, p.Path()), recordFormat, r).Write() {
+	if !drawn.NoBrowser && !cache.SaveMadeBy(d.cfg, recordName(d.version, p.Path()), recordFormat, r) {
 		d.html.Store(p.Path(), r.Good.HTML)
 	}
 	return scanned

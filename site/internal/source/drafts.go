@@ -117,7 +117,7 @@ func (l *Listing) WithoutDrafts() *Listing {
 // Only returns the listing with just some of its files, whose paths are in order.
 func (l *Listing) Only(paths []string) *Listing {
 	part := *l
-	part.files, part.unsaved = nil, nil
+	part.files = nil
 	for _, f := range l.files {
 		if _, found := slices.BinarySearch(paths, f.path); found {
 			part.files = append(part.files, &file{path: f.path, workspace: f.workspace, stat: f.stat})

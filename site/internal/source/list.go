@@ -104,7 +104,6 @@ type Listing struct {
 	xml        []string // the files that may be pages in XML
 	leftovers  []string // the temporary files of a run that was killed
 	faults     diag.List
-	unsaved    []cache.Entry
 	passedOver []string // the pages and folders that are excluded, hidden or another workspace's
 	isPart     bool     // Some files have been left out.
 

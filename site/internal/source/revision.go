@@ -34,7 +34,7 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 		return nil, err
 	}
 	var files []*file
-	var needed []git.Entry
+	var doubtful []git.Entry
 	for _, e := range entries {
 		if !e.Regular() || !IsPageName(e.Path) {
 			continue
@@ -45,7 +45,14 @@ func (p *Pages) AtRevision(ctx context.Context, rev string) (*Pages, error) {
 		}
 		files = append(files, &file{path: e.Path, workspace: w})
 		if differs[e.Path] || !p.isAsScanned(e.Path) {
-			needed = append(needed, e)
+			doubtful = append(doubtful, e)
+		}
+	}
+	var needed []git.Entry
+	for i, isSame := range parallel.Map(doubtful, p.isAsCommitted) {
+		differs[doubtful[i].Path] = !isSame
+		if !isSame {
+			needed = append(needed, doubtful[i])
 		}
 	}
 	contents, err := repo.Read(ctx, needed)
@@ -129,6 +136,13 @@ func compareTree(ctx context.Context, repo git.Repo, commit string) (entries []g
 	}
 	err = cmp.Or(group.Wait(), err)
 	return entries, differs, err
+}
+
+// isAsCommitted reports whether a page was read as a commit has it, though a generator may have written it again since.
+func (p *Pages) isAsCommitted(e git.Entry) (same bool) {
+	again := file{path: e.Path}
+	again.read(p.root, func(data []byte) { same = e.Holds(data) })
+	return same && p.isAsScanned(e.Path)
 }
 
 // isAsScanned reports whether a page on disk is still the one that was read. What git says

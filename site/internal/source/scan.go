@@ -50,19 +50,13 @@ func (f Folder) Scan(ctx context.Context) (*Pages, error) {
 
 // Scan reads the listed files, and brings the cache up to date if they are all of the folder's.
 func (l *Listing) Scan(ctx context.Context) (*Pages, error) {
-	pages, err := l.Read(ctx)
-	l.SaveCache()
-	return pages, err
+	return l.scan(ctx, l.cache != "" && !l.isPart)
 }
 
-// SaveCache stores what Read has found, if that is anything new.
-func (l *Listing) SaveCache() {
-	parallel.All(l.unsaved, func(e cache.Entry) { e.Write() })
-	l.unsaved = nil
-}
+// Read is Scan that leaves the cache of the pages as it is.
+func (l *Listing) Read(ctx context.Context) (*Pages, error) { return l.scan(ctx, false) }
 
-// Read is Scan that writes nothing.
-func (l *Listing) Read(ctx context.Context) (*Pages, error) {
+func (l *Listing) scan(ctx context.Context, save bool) (*Pages, error) {
 	known := loadScanCache(l.cfg, l.cache)
 	var asking sync.WaitGroup
 	if l.isWorking() {
@@ -80,8 +74,9 @@ func (l *Listing) Read(ctx context.Context) (*Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.cache != "" && !l.isPart {
-		l.unsaved = append(known.newScans(l.files), known.newReadings(l.files))
+	if save {
+		known.saveScans(l.files)
+		known.saveReadings(l.files)
 	}
 	loaded := newLoaded(l)
 	v := version{cfg: l.cfg, name: l.version, root: l.root, files: l.files, links: l.links, drafts: l.drafts, faults: l.faults, read: loaded.read}
@@ -108,7 +103,7 @@ func (l *Listing) Reread(paths []string) bool {
 			edited.Store(true)
 		}
 	})
-	(&scanCache{cfg: l.cfg, name: l.cache}).newReadings(l.files).Write()
+	(&scanCache{cfg: l.cfg, name: l.cache}).saveReadings(l.files)
 	return !edited.Load()
 }
 

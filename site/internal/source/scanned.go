@@ -83,7 +83,7 @@ func (c *scanCache) loadShard(i int) map[string]scan {
 	return scans
 }
 
-func (c *scanCache) encodeShard(i int, files []*file) cache.Entry {
+func (c *scanCache) saveShard(i int, files []*file) {
 	scans := make(map[string]scan, len(files))
 	var texts []string
 	end := 0
@@ -99,9 +99,7 @@ func (c *scanCache) encodeShard(i int, files []*file) cache.Entry {
 		}
 		scans[f.path] = s
 	}
-	entry := cache.Encode(c.cfg, c.shardFile(i), scans)
-	entry.Texts = texts
-	return entry
+	cache.Save(c.cfg, c.shardFile(i), scans, texts...)
 }
 
 // own returns the scan that is stored for this folder.
@@ -123,8 +121,8 @@ func (c *scanCache) lookUp(f *file) bool {
 	return true
 }
 
-// newScans returns the shards that lack a file's scan, or have one of a file that is gone. The pages must not be in an index yet.
-func (c *scanCache) newScans(files []*file) []cache.Entry {
+// saveScans stores the shards that lack a file's scan, or have one of a file that is gone. The pages must not be in an index yet.
+func (c *scanCache) saveScans(files []*file) {
 	var byShard [shardCount][]*file
 	for _, f := range files {
 		if f.err == nil {
@@ -135,28 +133,26 @@ func (c *scanCache) newScans(files []*file) []cache.Entry {
 	for i := range numbers {
 		numbers[i] = i
 	}
-	return parallel.Map(numbers, func(i int) cache.Entry {
+	parallel.All(numbers, func(i int) {
 		isNew := func(f *file) bool {
 			_, stored := c.own(f)
 			return !stored
 		}
-		if len(byShard[i]) == len(c.shards[i]()) && !slices.ContainsFunc(byShard[i], isNew) {
-			return cache.Entry{}
+		if len(byShard[i]) != len(c.shards[i]()) || slices.ContainsFunc(byShard[i], isNew) {
+			c.saveShard(i, byShard[i])
 		}
-		return c.encodeShard(i, byShard[i])
 	})
 }
 
-// newReadings returns the files' stats, if any is new.
-func (c *scanCache) newReadings(files []*file) cache.Entry {
+// saveReadings stores the files' stats, if any is new.
+func (c *scanCache) saveReadings(files []*file) {
 	now := make(map[string]reading, len(files))
 	for _, f := range files {
 		if f.err == nil {
 			now[f.path] = reading{f.stat, f.content}
 		}
 	}
-	if maps.EqualFunc(now, c.readings, func(a, b reading) bool { return a.Stat == b.Stat }) {
-		return cache.Entry{}
+	if !maps.EqualFunc(now, c.readings, func(a, b reading) bool { return a.Stat == b.Stat }) {
+		cache.Save(c.cfg, c.readingsFile(), now)
 	}
-	return cache.Encode(c.cfg, c.readingsFile(), now)
 }
