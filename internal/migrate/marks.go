@@ -4,49 +4,113 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
-// withEarlier returns the RestsOn of a new pin with earlier versions in the place of today's: the
-// doubted ones, and one for each other cause that the old pin was marked for.
-func (m *migration) withEarlier(p pin.Pin, old located, doubted []pin.Version) map[string]string {
-	today := m.RestsOn(old.block)
-	replaced := map[int]pin.Version{} // by position in today
-	var gone []pin.Version
+// An earlier version is one that a pin keeps in the place of today's.
+type earlier struct {
+	pin.Version
+	marked bool // the pin was marked for it, so it has to differ even if its text is today's
+	gone   bool
+}
+
+// earlierUnder returns the versions that a pin keeps: the doubted ones, and one for each other cause that it was marked for.
+func (m *migration) earlierUnder(old located) (list []earlier) {
 	covered := map[string]bool{}
-	put := func(v pin.Version, position int) {
-		covered[v.Key] = true
-		covered[v.Label] = true
-		if position < 0 {
-			gone = append(gone, v)
-			return
+	add := func(e earlier) {
+		covered[e.Key] = true
+		covered[e.Label] = true
+		if e.Kind == depend.Statement && !e.gone {
+			b := m.blockOf(e.Version)
+			e.gone = b == nil
+			if b != nil {
+				covered[b.Key] = true
+			}
 		}
-		t := today[position]
-		covered[t.Key] = true
-		if _, taken := replaced[position]; !taken {
-			replaced[position] = m.underKeyOf(v, t.Thing)
-		}
+		list = append(list, e)
 	}
-	for _, v := range doubted {
-		put(v, m.position(today, v))
+	for _, v := range m.doubtedUnder(old) {
+		add(earlier{Version: v})
 	}
 	for _, c := range old.Because {
 		if !covered[c.Key] {
-			v := m.versionOf(old, c)
-			position := -1
-			if c.Href != "" {
-				position = m.position(today, v)
-			}
-			put(m.differing(v, today, position), position)
+			add(earlier{Version: m.versionOf(old, c), marked: true, gone: c.Href == ""})
 		}
 	}
-	restsOn := m.replace(p, today, replaced)
-	for _, v := range gone {
-		digest := m.addNode(pin.Node{Hash: v.Hash})
-		restsOn[cmp.Or(nameOf(v), digest)] = digest
+	return list
+}
+
+// versionOf returns the version that a pin has for one of its stored causes, or one without a text.
+func (m *migration) versionOf(old located, c pin.Cause) pin.Version {
+	v := pin.Version{Kind: cmp.Or(c.Kind, depend.Statement), Key: c.Key, Label: equationLabel(c.Kind, c.Name), Name: c.Title}
+	if c.Kind == "" {
+		return m.withoutText(v) // The text of a cited block is as it was, or it would be in doubt.
+	}
+	for _, held := range m.versionsUnder(old.Pin, func(digest string) []string { return m.records.Node(digest).On }) {
+		if held.Kind == v.Kind && held.Label == v.Label {
+			return held
+		}
+	}
+	return m.withoutText(v)
+}
+
+// A target is what a thing and its earlier version have in common: a statement's key today, or a kind and a label.
+type target struct {
+	kind depend.Kind
+	name string
+}
+
+func targetOf(t *depend.Thing) target {
+	if t.Kind == depend.Statement {
+		return target{t.Kind, t.Key}
+	}
+	return target{t.Kind, t.Label}
+}
+
+func (m *migration) targetOf(e earlier) target {
+	if e.Kind == depend.Statement {
+		return target{e.Kind, m.Of(m.blockOf(e.Version)).Key}
+	}
+	return target{e.Kind, e.Label}
+}
+
+// A step is a thing that a block rests on, and what a pin holds in its place.
+type step struct {
+	depend.Dependency
+	hash     string // of the earlier version, or ""
+	digest   string // of its node with earlier versions in it or behind it, once that is made
+	replaced int    // how many of those there are
+}
+
+// withEarlier returns the RestsOn of a new pin with earlier versions in the place of today's.
+func (m *migration) withEarlier(p pin.Pin, old located, list []earlier) map[string]string {
+	sought := map[target]earlier{}
+	var names []string
+	for _, e := range slices.Backward(list) { // Of two for one thing the nearer is kept.
+		if !e.gone {
+			sought[m.targetOf(e)] = e
+			names = append(names, e.Hash+e.Key+e.Label)
+		}
+	}
+	// The pins of one chain keep the same versions, and share the nodes that lead to them.
+	slices.Sort(names)
+	known := m.rewritten.get(strings.Join(names, " "), func() map[*depend.Thing]string { return map[*depend.Thing]string{} })
+	count := len(sought)
+	steps := m.search(old, sought, known)
+	restsOn := m.rewrite(p, steps)
+	for _, s := range steps {
+		if s.replaced >= count && s.digest != "" {
+			known[s.Thing] = s.digest
+		}
+	}
+	for _, e := range list {
+		if e.gone || sought[m.targetOf(e)].Hash != "" {
+			digest := m.addNode(pin.Node{Hash: e.Hash})
+			restsOn[nameOf(e.Version)] = digest
+		}
 	}
 	return restsOn
 }
@@ -58,83 +122,81 @@ func nameOf(v pin.Version) string {
 	return string(v.Kind) + ":" + v.Label
 }
 
-// position returns where the thing that has become of a version is in a list, or -1.
-func (m *migration) position(today []depend.Dependency, v pin.Version) int {
-	var b *blocks.Block
-	if v.Kind == depend.Statement {
-		b = m.blockOf(v)
-	}
-	return slices.IndexFunc(today, func(d depend.Dependency) bool {
-		if v.Kind == depend.Statement {
-			return b != nil && d.Thing == m.Of(b)
+// search goes through what a pin's block rests on, the nearest first, and takes out of sought what it meets.
+// It ends at a known thing, behind which is all that is sought.
+func (m *migration) search(old located, sought map[target]earlier, known map[*depend.Thing]string) (steps []step) {
+	count := len(sought)
+	seen := map[*depend.Thing]bool{m.Of(old.block): true}
+	add := func(things []*depend.Thing, via int) {
+		for _, t := range things {
+			if !seen[t] {
+				seen[t] = true
+				steps = append(steps, step{Dependency: depend.Dependency{Thing: t, Via: via}})
+			}
 		}
-		return d.Kind == v.Kind && d.Label == v.Label
-	})
-}
-
-// versionOf returns the version that a pin has for one of its stored causes, or one without a text.
-func (m *migration) versionOf(old located, c pin.Cause) pin.Version {
-	v := pin.Version{Kind: cmp.Or(c.Kind, depend.Statement), Key: c.Key, Label: equationLabel(c.Kind, c.Name), Name: c.Title}
-	if c.Kind == "" {
-		return m.withoutText(v) // The text of a cited block is as it was, or it would be in doubt.
 	}
-	m.walk(old.Pin, func(_ string, held pin.Version) bool {
-		if v.Hash == "" && held.Kind == v.Kind && held.Label == v.Label {
-			v = held
+	add(m.Direct(old.block), -1)
+	for i := 0; i < len(steps) && len(sought) > 0; i++ {
+		s := &steps[i]
+		if known[s.Thing] != "" {
+			s.digest = known[s.Thing]
+			s.replaced = count
+			clear(sought)
+			break
 		}
-		return v.Hash == ""
-	})
-	if v.Hash == "" {
-		return m.withoutText(v)
+		if e, ok := sought[targetOf(s.Thing)]; ok {
+			s.hash = m.standingFor(e, s.Thing).Hash
+			s.replaced = 1
+			delete(sought, targetOf(s.Thing))
+		}
+		add(m.Behind(s.Thing), i)
 	}
-	return v
+	return steps
 }
 
-// differing returns a version that is sure to mark a pin, though its text may be today's.
-func (m *migration) differing(v pin.Version, today []depend.Dependency, position int) pin.Version {
-	if position >= 0 && pin.SameText(v, m.ThingVersion(today[position].Thing)) {
-		return m.withoutText(v)
+// standingFor returns an earlier version as one that is paired with a thing, and marks a pin if it has to.
+func (m *migration) standingFor(e earlier, t *depend.Thing) pin.Version {
+	v := e.Version
+	if v.Text != "" && (!e.marked || !pin.SameText(v, m.ThingVersion(t))) || v.Text == "" && v.Key == t.Key {
+		return v
 	}
-	return v
+	v.Key = t.Key
+	return m.withoutText(v)
 }
 
-// underKeyOf returns a version under today's key of the thing that it has become, so that the two are paired.
-func (m *migration) underKeyOf(v pin.Version, t *depend.Thing) pin.Version {
-	if v.Key != t.Key && v.Text == "" {
-		v.Key = t.Key
-		return m.withoutText(v)
-	}
-	return v
-}
-
-// replace returns a pin's RestsOn with some versions in the place of today's. Only the nodes on the way to those are new.
-func (m *migration) replace(p pin.Pin, today []depend.Dependency, replaced map[int]pin.Version) map[string]string {
+// rewrite returns a pin's RestsOn with the earlier versions of some steps. Only the nodes on the way to those are new.
+func (m *migration) rewrite(p pin.Pin, steps []step) map[string]string {
 	// A site offers a node once the one before it has been read.
-	nodes := make([]*pin.Node, len(today))
-	var nodeAt func(position int) *pin.Node
-	nodeAt = func(position int) *pin.Node {
-		if nodes[position] == nil {
-			if via := today[position].Via; via >= 0 {
+	nodes := make([]*pin.Node, len(steps))
+	var nodeAt func(i int) *pin.Node
+	nodeAt = func(i int) *pin.Node {
+		if nodes[i] == nil {
+			if via := steps[i].Via; via >= 0 {
 				nodeAt(via)
 			}
-			nodes[position] = m.copyOfNode(p, today[position].Thing)
+			nodes[i] = m.copyOfNode(p, steps[i].Thing)
 		}
-		return nodes[position]
-	}
-	for position, v := range replaced {
-		nodeAt(position).Hash = v.Hash
+		return nodes[i]
 	}
 	restsOn := maps.Clone(p.RestsOn)
-	for position, node := range slices.Backward(nodes) {
-		if node == nil {
+	for i := range slices.Backward(steps) {
+		s := &steps[i]
+		if s.replaced == 0 {
 			continue
 		}
-		d := today[position]
-		digest := m.addNode(*node)
-		if d.Via < 0 {
-			restsOn[pin.EntryName(d.Thing)] = digest
-		} else if i := slices.Index(nodes[d.Via].On, m.Digest(d.Thing)); i >= 0 {
-			nodes[d.Via].On[i] = digest
+		if s.digest == "" {
+			node := nodeAt(i)
+			node.Hash = cmp.Or(s.hash, node.Hash)
+			s.digest = m.addNode(*node)
+		}
+		if s.Via < 0 {
+			restsOn[pin.EntryName(s.Thing)] = s.digest
+			continue
+		}
+		steps[s.Via].replaced += s.replaced
+		on := nodeAt(s.Via).On
+		if at := slices.Index(on, m.Digest(s.Thing)); at >= 0 {
+			on[at] = s.digest
 		}
 	}
 	return restsOn

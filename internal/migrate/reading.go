@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -47,13 +48,14 @@ type migration struct {
 	*pin.Site
 	stored []*Stored
 
-	records   pin.Records     // those of all the pins
-	doubted   map[string]bool // the nodes whose versions are not known to be today's, by digest
-	leadsOn   map[string]bool // those, and the nodes that have one of them behind
+	records   pin.Records         // those of all the pins
+	doubted   map[string]bool     // the nodes whose versions are not known to be today's, by digest
+	nearest   map[string][]string // the doubted nodes behind each node that no other doubted one hides
 	labelled  func() map[string][]*depend.Thing
 	anyEdited func() bool // whether some page is not as an index had it
 	table     pin.Table
 
+	rewritten  memo[string, map[*depend.Thing]string] // for some earlier versions, the digests of the things that have them all behind
 	statements func() []statement
 	successors memo[pin.Version, *blocks.Block]
 	blockWords memo[*blocks.Block, blockWords]
@@ -114,19 +116,26 @@ func (m *migration) findDoubts(list []located) {
 		}
 	}
 	m.doubted = map[string]bool{}
-	m.leadsOn = map[string]bool{}
-	var queue []string
 	for i, doubted := range parallel.Map(digests, m.isDoubted) {
-		if doubted {
-			m.doubted[digests[i]] = true
-			m.leadsOn[digests[i]] = true
-			queue = append(queue, digests[i])
+		m.doubted[digests[i]] = doubted
+	}
+	m.nearest = map[string][]string{}
+	for _, digest := range digests {
+		if m.doubted[digest] {
+			m.passOn(digest, behind)
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
+}
+
+// passOn tells a doubt to the nodes that rest on it, as far as the next that is doubted itself.
+func (m *migration) passOn(doubt string, behind map[string][]string) {
+	for queue := []string{doubt}; len(queue) > 0; queue = queue[1:] {
 		for _, from := range behind[queue[0]] {
-			if !m.leadsOn[from] {
-				m.leadsOn[from] = true
+			if told := m.nearest[from]; len(told) > 0 && told[len(told)-1] == doubt {
+				continue
+			}
+			m.nearest[from] = append(m.nearest[from], doubt)
+			if !m.doubted[from] {
 				queue = append(queue, from)
 			}
 		}
@@ -196,8 +205,8 @@ func (m *migration) move(old located) pin.Pin {
 			p.Part, p.Quoted = old.Part, true
 		}
 	}
-	if versions := m.doubtedUnder(old); len(versions) > 0 || len(old.Because) > 0 {
-		p.RestsOn = m.withEarlier(p, old, versions)
+	if list := m.earlierUnder(old); len(list) > 0 {
+		p.RestsOn = m.withEarlier(p, old, list)
 	}
 	return p
 }
@@ -244,17 +253,25 @@ func (m *migration) withoutText(v pin.Version) pin.Version {
 
 // doubtedUnder returns the versions that a pin rests on and that are not known to be today's.
 func (m *migration) doubtedUnder(old located) (list []pin.Version) {
-	m.walk(old.Pin, func(digest string, v pin.Version) bool {
-		if m.doubted[digest] && !slices.Contains(old.Accepts, m.todaysHashIn(v)) {
+	for digest, v := range m.versionsUnder(old.Pin, m.doubtsBehind) {
+		if m.doubted[digest] && (len(old.Accepts) == 0 || !slices.Contains(old.Accepts, m.todaysHashIn(v))) {
 			list = append(list, v)
 		}
-		// What lay behind a block that is gone is no cause of its own.
-		return m.leadsOn[digest] && (!m.doubted[digest] || v.Kind != depend.Statement || m.blockOf(v) != nil)
-	})
+	}
 	if slices.ContainsFunc(slices.Collect(maps.Values(old.RestsOn)), func(digest string) bool { return m.records.Node(digest) == nil }) {
 		list = append(list, m.onEditedPages(old.block)...)
 	}
 	return list
+}
+
+// doubtsBehind returns the nearest doubted nodes behind one. What lay behind a block that is gone is no cause of its own.
+func (m *migration) doubtsBehind(digest string) []string {
+	if m.doubted[digest] {
+		if v, _ := m.records.Version(m.records.Node(digest).Hash); v.Kind == depend.Statement && m.blockOf(v) == nil {
+			return nil
+		}
+	}
+	return m.nearest[digest]
 }
 
 // onEditedPages stands in for the records that a pin has lost: all is in doubt that its block rests on, unless its page is unchanged.
@@ -280,17 +297,20 @@ func (m *migration) todaysHashIn(v pin.Version) string {
 	return ""
 }
 
-// walk visits the nodes that a pin rests on, and goes behind those for which visit says so.
-func (m *migration) walk(p pin.Pin, visit func(digest string, v pin.Version) bool) {
-	seen := map[string]bool{}
-	for queue := slices.Sorted(maps.Values(p.RestsOn)); len(queue) > 0; queue = queue[1:] {
-		node := m.records.Node(queue[0])
-		if node == nil || seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		if v, _ := m.records.Version(node.Hash); visit(queue[0], v) {
-			queue = append(queue, node.On...)
+// versionsUnder yields the digests and versions of the nodes that a pin rests on, and of those that next leads to from there.
+func (m *migration) versionsUnder(p pin.Pin, next func(digest string) []string) iter.Seq2[string, pin.Version] {
+	return func(yield func(string, pin.Version) bool) {
+		seen := map[string]bool{}
+		for queue := slices.Sorted(maps.Values(p.RestsOn)); len(queue) > 0; queue = queue[1:] {
+			node := m.records.Node(queue[0])
+			if node == nil || seen[queue[0]] {
+				continue
+			}
+			seen[queue[0]] = true
+			if v, _ := m.records.Version(node.Hash); !yield(queue[0], v) {
+				return
+			}
+			queue = append(queue, next(queue[0])...)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -69,7 +70,7 @@ func upgrade(t *testing.T, release, pages string) {
 	edit := func(binary string) map[string]entry {
 		restore()
 		current := those(noted, func(b block) bool { return stored[b.Key].ID != "" && stored[b.Key].Stale == "" && b.Kind != "section" })
-		for _, b := range spread(current, 4) {
+		for _, b := range spread(current, max(4, len(current)/15)) {
 			p.reword(b, "lately")
 		}
 		p.run(binary, "site", "build")
@@ -154,12 +155,16 @@ func states(entries map[string]entry) map[string]int {
 }
 
 // checkKeys lists the released keys that are gone, which is right only for blocks that were false. It returns the home of each of today's.
+// A heading that was taken for a statement, and is a section today, was false too.
 func (p *project) checkKeys(released, today []block) (homes map[string]string) {
+	wasStatement := map[string]bool{}
+	for _, b := range released {
+		wasStatement[b.Key] = b.Kind != "section" && b.Kind != "page"
+	}
 	homes = map[string]string{}
 	for _, b := range today {
-		homes[b.Key] = b.Key
-		if b.SameAs != "" {
-			homes[b.Key] = b.SameAs
+		if b.Kind != "section" || !wasStatement[b.Key] {
+			homes[b.Key] = cmp.Or(b.SameAs, b.Key)
 		}
 	}
 	if gone := those(released, func(b block) bool { return homes[b.Key] == "" }); len(gone) > 0 {
@@ -175,10 +180,10 @@ func (p *project) compare(when string, stored, now map[string]entry, homes map[s
 		switch home := homes[was.key]; {
 		case is.ID == "":
 			p.T.Errorf("%s, %s is lost", when, id)
-		case home == "" && was.Stale != "orphaned":
-			p.T.Logf("%s, %s, whose key is gone, is under %s: %q", when, id, is.key, is.Stale)
 		case is.Stale != was.Stale || is.State != was.State:
 			p.T.Errorf("%s, %s was %+v and is %+v", when, id, was, is)
+		case home == "" && was.Stale != "orphaned":
+			p.T.Logf("%s, %s, whose key is gone, is under %s", when, id, is.key)
 		case is.key != home && was.Stale != "orphaned":
 			p.T.Errorf("%s, %s is under %s", when, id, is.key)
 		}
