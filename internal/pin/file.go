@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -80,7 +81,7 @@ func (f *File) get(id string) *record {
 	if line == nil {
 		return nil
 	}
-	r := &record{line: line}
+	r := new(record)
 	if jsonv2.Unmarshal(line, r) != nil {
 		r = nil
 	}
@@ -148,7 +149,7 @@ func (r Records) collect(found map[string]*record, wanted []string) {
 		slices.Sort(wanted)
 		ids := slices.DeleteFunc(slices.Compact(wanted), func(id string) bool { return found[id] != nil })
 		wanted = nil
-		for i, rec := range parallel.Map(ids, r.get) {
+		for i, rec := range parallel.Map(ids, r.toStore) {
 			if rec != nil {
 				found[ids[i]] = rec
 				wanted = append(wanted, rec.needs()...)
@@ -157,8 +158,22 @@ func (r Records) collect(found map[string]*record, wanted []string) {
 	}
 }
 
+// toStore is get, but for a version that a file has whole. That needs no other record, so its line will do.
+func (r Records) toStore(id string) *record {
+	f, isFile := r.sources[0].(*File)
+	if isFile && strings.HasPrefix(id, versionID) && f.has(id) && isAsWritten(f.lines()[id]) {
+		return &record{line: f.lines()[id]}
+	}
+	return r.get(id)
+}
+
+// isAsWritten is false for a line that is damaged, or to which git has given another ending.
+func isAsWritten(line []byte) bool {
+	return bytes.HasSuffix(line, []byte("}\n")) && jsontext.Value(line).IsValid()
+}
+
 func (r *record) asLine() []byte {
-	if bytes.HasSuffix(r.line, []byte("}\n")) { // Git may have given it another ending.
+	if r.line != nil {
 		return r.line
 	}
 	return line(r)

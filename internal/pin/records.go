@@ -35,7 +35,7 @@ type record struct {
 	Memory  *match.Memory `json:"memory,omitempty"` // without its texts and titles, which are versions
 	Reduced bool          `json:"reduced,omitzero"` // what must not be public was taken out
 
-	line []byte // as a file has it, if it is from one
+	line []byte // stands for all of a version that goes from one file into the next
 }
 
 // The starts of the ids.
