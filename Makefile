@@ -54,7 +54,7 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x "./$$(dirname $$file)" || exit; \
 	done
 
-# Every part runs, and the whole fails if one misses a target.
+# Every part runs, even after one has failed. A missed target fails none.
 bench: build
 	@status=0; \
 	go test -p 1 -run '^$$' -bench . -benchtime 15x ./assets ./bot ./blocks || status=1; \

@@ -95,13 +95,24 @@ func (s *Server) ask(ctx context.Context, deadline time.Duration, req Request, a
 
 	choice := resp.Choices[0]
 	stoppedShort := choice.FinishReason == openai.FinishReasonLength
-	if !s.window.held(req, resp.Usage.PromptTokens, resp.Usage.CompletionTokens, stoppedShort) {
+	read := resp.Usage.PromptTokens
+	fillsContext := s.window.mayFillContext(read) && !s.readsMore(limited, req, read)
+	if !s.window.held(req, read, resp.Usage.CompletionTokens, fillsContext, stoppedShort) {
 		return fmt.Errorf("%w: the server cut it", ErrTooLong)
 	}
 	if stoppedShort {
 		return errCutOff
 	}
 	return decodeBySchema(choice.Message.Content, req.Schema, answer)
+}
+
+// readsMore reports whether the server counts more tokens in a longer prompt. Then the first was not cut.
+func (s *Server) readsMore(ctx context.Context, req Request, read int) bool {
+	req.Prompt += "\n1 a 2 b 3 c 4 d"
+	longer := s.chatRequest(req)
+	longer.MaxTokens = 1 //nolint:staticcheck // Ollama ignores its successor
+	resp, err := s.api.CreateChatCompletion(ctx, longer)
+	return err == nil && resp.Usage.PromptTokens > read+1
 }
 
 // answerForm ends the system prompt. A server enforces the schema, but does not show it to the model.

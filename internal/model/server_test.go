@@ -106,15 +106,31 @@ func TestAPromptThatWasCutInSilenceIsNotUsed(t *testing.T) {
 	for _, read := range []int{4096, 4095, 2500} {
 		s, server := standInServer(t)
 		s.Queue(modeltest.Answer{Text: saysHi, Read: read})
+		s.Queue(modeltest.Answer{Text: saysHi, Read: read})
 		var got reply
 		err := server.Ask(t.Context(), long, &got)
 		room, _ := server.Room(t.Context())
 		if !errors.Is(err, ErrTooLong) || got.Reply != "" || room > 3*read {
 			t.Errorf("cut to %d tokens: got %q, %v, and room for %d bytes", read, got.Reply, err, room)
 		}
-		if err := server.Ask(t.Context(), long, &got); !errors.Is(err, ErrTooLong) || len(s.Calls()) != 1 {
+		sent := len(s.Calls())
+		if err := server.Ask(t.Context(), long, &got); !errors.Is(err, ErrTooLong) || len(s.Calls()) != sent {
 			t.Errorf("what cannot fit was sent again: %v", err)
 		}
+	}
+}
+
+func TestAPromptThatHappensToHaveARoundLengthIsNoCut(t *testing.T) {
+	req := question
+	req.Prompt = strings.Repeat("Why is it so, if x = 1? ", 200)
+	s, server := standInServer(t)
+	s.Queue(modeltest.Answer{Text: saysHi, Read: 2048})
+	s.Queue(modeltest.Answer{Text: "{", Read: 2061})
+	before, _ := server.Room(t.Context())
+	var got reply
+	cgtest.Must(t, server.Ask(t.Context(), req, &got))
+	if room, _ := server.Room(t.Context()); got.Reply == "" || room != before {
+		t.Errorf("the reply is %q, and the room went from %d to %d bytes", got.Reply, before, room)
 	}
 }
 

@@ -62,12 +62,15 @@ func (w *window) refused(req Request, tokens int) {
 	}
 }
 
+// mayFillContext reports whether a prompt may have been cut to a context of unknown size, which is a round number.
+func (w *window) mayFillContext(read int) bool {
+	const round = 1_024
+	return !w.certain && read >= round && (read+1)%round <= 1
+}
+
 // held reports whether the model saw the whole request while it answered, by the tokens that
 // the server counted. If not, the room shrinks. Ollama cuts a prompt without a word.
-func (w *window) held(req Request, read, written int, stoppedShort bool) bool {
-	// A context is a round number, so a prompt of just that length was cut to it.
-	const round = 1_024
-	fillsContext := !w.certain && read >= round && (read+1)%round <= 1
+func (w *window) held(req Request, read, written int, fillsContext, stoppedShort bool) bool {
 	switch {
 	case read == 0: // The server does not count tokens.
 		return true

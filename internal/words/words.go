@@ -1,5 +1,5 @@
 // Package words cuts a text into words, and says which words are forms of one another. Terms,
-// searches and the matching of edited blocks all go by it. It knows nothing of pages.
+// copies, names and searches all go by it. It knows nothing of pages.
 package words
 
 import (
