@@ -11,18 +11,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
-// Scripts returns the scripts of a site that its pages load, from the site's root and sorted.
-func Scripts(site *blocks.Index) []string {
-	scripts := map[string]bool{}
-	for _, p := range site.Pages() {
-		for _, preamble := range p.Facts.Preambles {
-			scripts[preamble.Script] = true
-		}
-	}
-	delete(scripts, "")
-	return slices.Sorted(maps.Keys(scripts))
-}
-
 // Macros returns those that a page defines, in its TeX, its settings and its scripts. Pages may share the map.
 func (g *Graph) Macros(page string) tex.Macros {
 	p := g.Page(page)

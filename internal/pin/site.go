@@ -72,7 +72,7 @@ func (s *Site) under(p Pin, b *blocks.Block) Pin {
 }
 
 // memoryName names all that a memory of b would go by, so that one is made again only when its page
-// or its statement's has changed. It is "" for a block that only the script sees.
+// or its statement's has changed. It is "" for the second of two blocks with one key.
 func (s *Site) memoryName(b *blocks.Block) string {
 	if s.Block(b.Key) != b {
 		return ""

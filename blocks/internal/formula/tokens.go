@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // Symbols such as α and ≤ stay as they are, since typesetters and models read them.
@@ -24,9 +24,9 @@ var accents = map[string]map[string]string{
 
 var (
 	// functions have a command of their own name.
-	functions = lex.Set("sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth log ln lg exp arg deg dim hom ker")
+	functions = words.Set("sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh coth log ln lg exp arg deg dim hom ker")
 	// operators have one too, and take limits.
-	operators = lex.Set("lim liminf limsup max min sup inf det gcd Pr")
+	operators = words.Set("lim liminf limsup max min sup inf det gcd Pr")
 )
 
 func takesLimits(base string) bool {

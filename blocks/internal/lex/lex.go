@@ -9,15 +9,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Set returns the words of a list that white space parts.
-func Set(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
-
 const softHyphen = '\u00ad'
 
 // Cut splits s after its leading letters, and returns them in lower case.

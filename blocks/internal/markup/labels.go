@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // listLabels gives the role of a list of links by its label.
@@ -53,7 +53,7 @@ func CutListLabel(text string) (role Role, rest string) {
 }
 
 // foldWords make up the labels that only say that something can be unfolded.
-var foldWords = lex.Set("show hide toggle expand collapse reveal open click tap here to see view read more the a an why how " +
+var foldWords = words.Set("show hide toggle expand collapse reveal open click tap here to see view read more the a an why how " +
 	"details detail argument explanation reason justification full hint hints sketch for check your my model sample suggested worked")
 
 // IsFoldLabel reports whether the label of a fold says nothing of what is in it, as "Show proof" or "the argument".

@@ -5,15 +5,16 @@ import (
 	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 var (
 	// linkingWords may stand before the kind in a title: "Main Theorem 2", "Proof of Lemma 3".
-	linkingWords = lex.Set("main key of the de du von des")
+	linkingWords = words.Set("main key of the de du von des")
 	// besideProof may stand beside "proof" in a title: "Sketch of the proof", "Show proof".
-	besideProof = lex.Set("sketch idea outline show hide second another alternative")
+	besideProof = words.Set("sketch idea outline show hide second another alternative")
 	// controlWords end the ids of a page's controls: def-popup, step-nav.
-	controlWords = lex.Set("popup popover tooltip nav navigation menu toolbar controls buttons counter template")
+	controlWords = words.Set("popup popover tooltip nav navigation menu toolbar controls buttons counter template")
 )
 
 // TitleKind reads the kind from a title's first word, if that is one of the kindNames. It is certain when a number or

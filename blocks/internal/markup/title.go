@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // A Title is the start of a block, as in "Theorem 3.2 (Euler)".
@@ -21,15 +22,15 @@ var (
 	// plurals title a list of several, which is one block.
 	plurals = map[string]string{"remarks": "remark", "examples": "example", "definitions": "definition", "propositions": "proposition", "notations": "notation", "conventions": "convention"}
 	// namedKinds are those whose members have names.
-	namedKinds = lex.Set("theorem lemma proposition corollary conjecture axiom")
+	namedKinds = words.Set("theorem lemma proposition corollary conjecture axiom")
 	// prepositions tell "Uses of the theorem" from a theorem's name.
-	prepositions = lex.Set("a an the this that our another of to for with without from in on by about using and is no")
+	prepositions = words.Set("a an the this that our another of to for with without from in on by about using and is no")
 	// proofWays may follow "Proof".
-	proofWays = lex.Set("by for via using without that")
+	proofWays = words.Set("by for via using without that")
 	// topicWords may follow any kind, and start its name: "Theorem on circuits".
-	topicWords = lex.Set("of on about")
+	topicWords = words.Set("of on about")
 	// plainKinds need no number to be a title in plain text. Other kinds' names start sentences too.
-	plainKinds = lex.Set("theorem lemma proposition corollary definition conjecture claim remark example exercise proof solution")
+	plainKinds = words.Set("theorem lemma proposition corollary definition conjecture claim remark example exercise proof solution")
 )
 
 // ReadTitle reads a text that is set as a title. It reports false unless that names a kind,

@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // Nothing marks the end of a block with a run-in title, so it is found as a reader finds it.
@@ -138,7 +139,7 @@ func (p *Page) endsText(n *dom.Node, b *Block) bool {
 }
 
 // recordFields start a list that says something about a statement, and is no part of it.
-var recordFields = lex.Set("role status source sources reference references tags created updated author note notes")
+var recordFields = words.Set("role status source sources reference references tags created updated author note notes")
 
 // isRecord reports whether n is a list of backlinks, or one such as "role: …" and "note: …" after a sentence has ended.
 func (p *Page) isRecord(n *dom.Node) bool {

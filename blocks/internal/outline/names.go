@@ -11,13 +11,14 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/dom"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 var (
 	// layoutIDs name the frame of a page, whatever heading comes first in it.
-	layoutIDs = lex.Set("main content contents container wrapper page app root body article main-content page-content panel layer")
+	layoutIDs = words.Set("main content contents container wrapper page app root body article main-content page-content panel layer")
 	// partNames end the ids of a block's own parts: proof-content, thm-title.
-	partNames = lex.Set("content contents title header heading body toggle button btn label number text statement")
+	partNames = words.Set("content contents title header heading body toggle button btn label number text statement")
 )
 
 // byName recognises an element with an id or a heading, by that id or by the first word of its title.

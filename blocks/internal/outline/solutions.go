@@ -5,6 +5,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // Authors hide the solutions of exercises, while that of a worked example is part of the lesson.
@@ -12,7 +13,7 @@ import (
 
 var (
 	// taskKinds set the reader a task.
-	taskKinds = lex.Set("exercise problem question task activity project exploration investigation checkpoint homework quiz puzzle challenge")
+	taskKinds = words.Set("exercise problem question task activity project exploration investigation checkpoint homework quiz puzzle challenge")
 	// solutionsHeading matches the title of a section that holds nothing but solutions.
 	solutionsHeading = regexp.MustCompile(`(?i)^[\d. ]*((hints|selected|worked) (and )?)?(solutions|answers|lösungen|corrigés|soluciones)( and \w+)?` +
 		`( (to|for|of) .*\b(exercise|problem|homework|question|sheet|quiz|exam)s?\b.*)?$`)

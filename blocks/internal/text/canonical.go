@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // formulaMark stands for any of TeX's delimiters in a canonical text.
@@ -148,9 +149,9 @@ var (
 		"tag": 1, "label": 1, "seteqnumber": 3, "ref": 1, "eqref": 1, "knowl": 2, "notag": 0, "nonumber": 0, "quad": 0, "qquad": 0,
 	}
 	// textCommands have words for their argument.
-	textCommands = lex.Set("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox intertext")
+	textCommands = words.Set("text textrm textit textbf textsf texttt textnormal textup emph mbox hbox intertext")
 	// displays are the environments that need no delimiters.
-	displays = lex.Set("equation align gather multline eqnarray alignat flalign displaymath")
+	displays = words.Set("equation align gather multline eqnarray alignat flalign displaymath")
 )
 
 // command adds the TeX command at the start of s, and returns its length.

@@ -11,6 +11,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // prose writes a text of the page, which may have TeX in it. A display gets a paragraph of its own.
@@ -117,7 +118,7 @@ func (w *writer) formula(n *dom.Node) {
 }
 
 // shapeAttributes are those that decide what a drawing or a rendered formula looks like.
-var shapeAttributes = lex.Set("d points x y x1 y1 x2 y2 cx cy r rx ry transform data-c data-mml-node mathvariant notation")
+var shapeAttributes = words.Set("d points x y x1 y1 x2 y2 cx cy r rx ry transform data-c data-mml-node mathvariant notation")
 
 // fingerprint stands in the text for an element that cannot be read, so that a change to it changes the hash.
 func (w *writer) fingerprint(n *dom.Node) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/outline"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // "Theorem 2" becoming "Theorem 3" is no change, and "at most 2" becoming "at most 3" is one. A number
@@ -155,10 +156,10 @@ func isReference(text string) bool {
 
 var (
 	// numberedWords stand before a number as kinds do, and name no statement.
-	numberedWords = lex.Set(`section subsection subsubsection sec chapter chap ch part appendix paragraph lecture equation eq eqn
+	numberedWords = words.Set(`section subsection subsubsection sec chapter chap ch part appendix paragraph lecture equation eq eqn
 		figure fig table listing item page note activity abschnitt kapitel chapitre capítulo sección глава раздел`)
 	// leadWords may stand before the kind: "Main Theorem 2", "Proof of Lemma 3".
-	leadWords = lex.Set("main key of the de du von des")
+	leadWords = words.Set("main key of the de du von des")
 )
 
 func takesNumber(word string) bool { return markup.WordKind(word) != "" || numberedWords[word] }

@@ -5,10 +5,11 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/markup"
+	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
 // stockWords make up the texts that could stand under any statement.
-var stockWords = lex.Set("omitted omit trivial trivially obvious obviously clear clearly immediate immediately easy easily straightforward routine " +
+var stockWords = words.Set("omitted omit trivial trivially obvious obviously clear clearly immediate immediately easy easily straightforward routine " +
 	"standard similar similarly analogous analogously same direct directly follows follow left leave leaves reader readers exercise exercises " +
 	"induction computation calculation inspection see above below previous preceding later todo tbd tba sorry skipped postponed missing " +
 	"qed square blacksquare box done known well definitions details this that it is are an a as to the by from of on in and we for " +

@@ -13,7 +13,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
@@ -215,7 +214,7 @@ func (p *Pages) wholePages() (paths []string) {
 // dependencies returns the files other than pages from which the pages have their macros and their drawings.
 func (p *Pages) dependencies() []string {
 	names := map[string]bool{}
-	for _, name := range depend.Scripts(p.Index) {
+	for _, name := range p.Scripts() {
 		names[name] = true
 	}
 	for _, f := range p.files {
