@@ -28,7 +28,7 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 	for _, n := range d.store.Notes {
 		was, isPublic := public[n.ID]
 		switch {
-		case isPublic && d.isRewordedAhead(n, was):
+		case isPublic && isRewordedAhead(d.pages, n, was):
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
 		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
@@ -43,9 +43,9 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 
 // isRewordedAhead reports whether a note was reworded and confirmed for an edit that readers lack.
 // Only its deployed words are known to be right for the text that they see.
-func (d *deploy) isRewordedAhead(n, was notes.Note) bool {
+func isRewordedAhead(published *Pages, n, was notes.Note) bool {
 	reworded := n.Text != was.Text || n.Question != was.Question
-	return reworded && !n.SameJudgement(was.Pin) && d.pages.Judge(n.Pin).HoldsByAcceptance()
+	return reworded && !n.SameJudgement(was.Pin) && published.Judge(n.Pin).HoldsByAcceptance()
 }
 
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that

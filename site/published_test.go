@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/site"
 )
 
 const draftPage = "drafts/quokka.html"
@@ -100,6 +102,19 @@ func TestANoteOnAnUnpushedBlockGoesOutWithIt(t *testing.T) {
 	cgtest.Contains(t, p.onBranch("notes.json"), "w/lem-numbat", "dingo")
 }
 
+func (p *project) undeployed() *site.Undeployed {
+	p.T.Helper()
+	cfg, err := config.Load(p.Path("cg.toml"))
+	cgtest.Must(p.T, err)
+	pages, err := site.ToDeploy(p.T.Context(), cfg)
+	cgtest.Must(p.T, err)
+	placed, err := site.Notes(cfg, pages)
+	cgtest.Must(p.T, err)
+	u, err := site.FindUndeployed(cfg, pages, placed)
+	cgtest.Must(p.T, err)
+	return u
+}
+
 func TestWordsThatWereWrittenForAnUnpushedEditGoOutWithIt(t *testing.T) {
 	p := newProject(t)
 	repo := p.publishSite()
@@ -108,6 +123,9 @@ func TestWordsThatWereWrittenForAnUnpushedEditGoOutWithIt(t *testing.T) {
 	p.site.Edit("a.html", "every line", "every plane")
 	p.CG("note", "edit", "1", "--text", "Planes are needed.")
 	p.CG("note", "confirm", "1")
+	if u := p.undeployed(); len(u.HeldBack) != 1 || u.Reworded != nil {
+		t.Errorf("the next deploy is said to hold back %d notes, and to reword %d", len(u.HeldBack), len(u.Reworded))
+	}
 	for range 2 {
 		cgtest.Contains(t, p.deploy().Stderr, "kept the new words of 1 note at home")
 		p.wantOnBranch(pin.Current)

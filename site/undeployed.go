@@ -12,11 +12,12 @@ type Undeployed struct {
 	Added, Reworded, Moved, Removed []notes.Note
 	Marked, Cleared                 []notes.Note
 	Unpublished                     []notes.Note // new ones that stay here, since readers cannot see their blocks yet
+	HeldBack                        []notes.Note // those whose new words wait for an edit to be published
 }
 
 // FindUndeployed compares the notes, as Notes places them in the published pages, with the
 // branch as it was last seen. It uses no network.
-func FindUndeployed(cfg *config.Config, placed []notes.Note) (*Undeployed, error) {
+func FindUndeployed(cfg *config.Config, published *Pages, placed []notes.Note) (*Undeployed, error) {
 	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return nil, err
@@ -37,6 +38,8 @@ func FindUndeployed(cfg *config.Config, placed []notes.Note) (*Undeployed, error
 			u.Unpublished = append(u.Unpublished, n)
 		case !known:
 			u.Added = append(u.Added, n)
+		case isRewordedAhead(published, n, old):
+			u.HeldBack = append(u.HeldBack, n)
 		case old.Text != n.Text, old.Question != n.Question:
 			u.Reworded = append(u.Reworded, n)
 		case old.Stale != n.Stale && n.Stale != pin.Current:

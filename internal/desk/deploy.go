@@ -23,7 +23,7 @@ func (p *page) deployment() error {
 	if p.notesUnread() { // The page says so.
 		return nil
 	}
-	u, err := site.FindUndeployed(p.Config, p.AllNotes)
+	u, err := site.FindUndeployed(p.Config, p.Published, p.AllNotes)
 	if err != nil {
 		return err
 	}
@@ -48,6 +48,7 @@ func (p *page) deployment() error {
 	add("Marked as written for an earlier version", u.Marked)
 	add("No longer marked", u.Cleared)
 	add("Staying here until their blocks are published", u.Unpublished)
+	add("Keeping their old words until your edit is published", u.HeldBack)
 	return nil
 }
 
