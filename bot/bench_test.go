@@ -10,11 +10,26 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
+
+// measuredProject is one whose binary collects garbage as a user's does, and not as seldom as in the tests.
+func measuredProject(b *testing.B, mode config.Mode) *project {
+	p := newProject(b, mode)
+	p.Env = append(p.Env, "GOGC=")
+	return p
+}
 
 // BenchmarkIdlePoll runs the binary against 5,000 threads with 20,000 comments of 600 bytes.
 func BenchmarkIdlePoll(b *testing.B) {
-	p := newProject(b, config.Publish)
+	p := measuredProject(b, config.Publish)
+	// Linux starts a child's peak memory at its parent's. So the pull is started before this process holds the threads, and waits for them.
+	pull := p.Command("bot", "pull")
+	pull.Path, pull.Args = "/bin/sh", append([]string{"sh", "-c", `read -r _; exec "$@"`, "sh"}, pull.Args...)
+	ready, err := pull.StdinPipe()
+	cgtest.Must(b, err)
+	pull.Stderr = os.Stderr
+	cgtest.Must(b, pull.Start())
 	text := strings.Repeat("Why is $x^2/2$ so? ", 32)
 	for i := range 5000 {
 		n := p.ask(fmt.Sprint("reader", i%50), text)
@@ -24,24 +39,28 @@ func BenchmarkIdlePoll(b *testing.B) {
 		}
 		p.hub.Advance(time.Minute)
 	}
-	run := func(command string) (cpu time.Duration, megabytes float64, requests int) {
-		cmd := p.Command("bot", command)
+	cgtest.Must(b, ready.Close())
+	cgtest.Must(b, pull.Wait())
+	reads := len(p.hub.Requests())
+	poll := func() (cpu time.Duration, requests int) {
+		cmd := p.Command("bot", "poll")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}
-		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMegabytes(cmd.ProcessState), len(p.hub.Requests())
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), len(p.hub.Requests())
 	}
-	_, megabytes, reads := run("pull")
+	_, first := poll() // It is not idle: it makes this machine the one that writes.
 	var cpu time.Duration
 	var requests int
 	for b.Loop() {
-		used, _, made := run("poll")
+		used, made := poll()
 		cpu, requests = cpu+used, requests+made
 	}
 	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 	b.ReportMetric(float64(requests)/float64(b.N), "requests/op")
 	b.ReportMetric(float64(reads), "first-pull-reads")
-	b.ReportMetric(megabytes, "first-pull-MB")
+	b.ReportMetric(peakMegabytes(pull.ProcessState), "first-pull-MB")
+	b.ReportMetric(float64(first), "first-poll-requests")
 }
 
 // BenchmarkPollOfAMailThread runs the binary on a thread in which each mail quotes all before it.
@@ -49,7 +68,7 @@ func BenchmarkIdlePoll(b *testing.B) {
 func BenchmarkPollOfAMailThread(b *testing.B) {
 	for _, mails := range []int{40, 200} {
 		b.Run(fmt.Sprint(mails), func(b *testing.B) {
-			p := newProject(b, config.Live)
+			p := measuredProject(b, config.Live)
 			p.set("calls_per_reader = 1000")
 			last := "Why must the vectors have length one?"
 			n, size := p.ask("ann", last), 0
