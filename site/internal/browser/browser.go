@@ -117,6 +117,16 @@ func makeScratch() (string, error) {
 	return os.MkdirTemp("", "cg-")
 }
 
+var disabledFeatures = []string{
+	"Translate",
+	// On a Mac, Chrome would make a clone of itself at each start, and leave it behind when it is stopped.
+	"MacAppCodeSignClone",
+	// A tab keeps its frame and its process from page to page, which spares making them again.
+	"BackForwardCache", "RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess",
+	// Each window would load two pages of its own, for the suggestions of its address bar.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+}
+
 func options(program, scratch string) []chromedp.ExecAllocatorOption {
 	var env []string // the rest may hold tokens
 	for _, name := range []string{"PATH", "HOME", "LD_LIBRARY_PATH"} {
@@ -135,9 +145,8 @@ func options(program, scratch string) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("blink-settings", "imagesEnabled=false"),
 		chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("disable-component-update", true),
-		// A tab keeps its frame and its process from page to page, which spares making them again.
-		// On a Mac, Chrome would make a clone of itself at each start, and leave it behind when it is stopped.
-		chromedp.Flag("disable-features", "MacAppCodeSignClone,Translate,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess"),
+		chromedp.Flag("no-startup-window", true), // Each tab opens its own.
+		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
 		// These stop what a tab's interception does not see: sockets, preconnects and the browser's own requests.
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
