@@ -50,7 +50,7 @@ func TestASecondMachineLeavesTheWritingToTheFirst(t *testing.T) {
 func TestAMachineStaysTheWriterWhenItsFolderMoves(t *testing.T) {
 	p := newProject(t, config.Live)
 	p.poll(0)
-	moved := t.TempDir() + "/moved"
+	moved := cgtest.TempDir(t) + "/moved"
 	cgtest.Must(t, os.Rename(p.Dir, moved))
 	p.Dir = moved
 	cgtest.Lacks(t, p.poll(0).Stderr, "another machine")

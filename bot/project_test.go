@@ -3,14 +3,10 @@ package bot_test
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
@@ -36,43 +32,21 @@ type project struct {
 	model *claudetest.StandIn
 }
 
-// example is the folder of a project that has been built and deployed. The first test to need it
-// makes it, and the others copy it, which halves the time of most.
-var example struct {
-	sync.Mutex
-	files fstest.MapFS
-}
+// example is a project that has been built and deployed, without its settings.
+var example cgtest.Template
 
 // newProject returns a project whose site is built and deployed.
 func newProject(t testing.TB, mode config.Mode) *project {
 	t.Helper()
 	p := newEmpty(t, mode)
-	cgtest.Must(t, os.CopyFS(p.Dir, deployedExample(t)))
+	example.CopyTo(p.Folder, func() *cgtest.Folder {
+		first := configured(t, config.Mirror).withExample()
+		first.CG("site", "build")
+		first.CG("site", "deploy")
+		first.Remove("cg.toml")
+		return first.Folder
+	})
 	return p
-}
-
-func deployedExample(t testing.TB) fs.FS {
-	example.Lock()
-	defer example.Unlock()
-	if example.files != nil {
-		return example.files
-	}
-	p := configured(t, config.Mirror).withExample()
-	p.CG("site", "build")
-	p.CG("site", "deploy")
-	p.Remove("cg.toml")
-	files := fstest.MapFS{}
-	cgtest.Must(t, fs.WalkDir(os.DirFS(p.Dir), ".", func(name string, d fs.DirEntry, err error) error {
-		if err == nil {
-			files[name] = &fstest.MapFile{Mode: d.Type()}
-		}
-		return err
-	}))
-	for name, content := range p.Files() {
-		files[name].Data = []byte(content)
-	}
-	example.files = files
-	return files
 }
 
 // newUndeployed returns a project that cg has not touched yet.
@@ -84,7 +58,6 @@ func newUndeployed(t testing.TB, mode config.Mode) *project {
 func (p *project) withExample() *project {
 	p.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
 	p.Git("init", "--quiet", "--bare", "--template=", "public.git")
-	p.Git("-C", "public.git", "config", "receive.autogc", "false")
 	return p
 }
 

@@ -40,9 +40,6 @@ func TestSimulationOfSecrets(t *testing.T) {
 			t.Setenv(name, value)
 		}
 	}
-	// Most of a seed's time goes into starting git, which would else start itself again to tidy up.
-	home := &cgtest.Folder{T: t, Dir: os.Getenv("HOME")}
-	home.Write(".gitconfig", "[maintenance]\nauto = false\n[receive]\nautogc = false\n[fastimport]\nunpackLimit = 0\n[core]\nfsync = none\ncompression = 0\n")
 	for seed := range seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Parallel()
@@ -114,7 +111,7 @@ const (
 var plantedWord = regexp.MustCompile(`zq[a-z]{3}qz`)
 
 func newHistory(t *testing.T, seed int, browser string) *history {
-	top := &cgtest.Folder{T: t, Dir: scratch(t), Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}}
+	top := &cgtest.Folder{T: t, Dir: cgtest.TempDir(t), Env: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "GIT_CONFIG_NOSYSTEM=1"}}
 	h := &history{
 		Rand: rand.New(rand.NewPCG(uint64(seed), 1)), t: t, project: top.In("project"), site: top.In("site"), branch: top.In("public.git"),
 		hub: githubtest.InProcess(t), model: modeltest.New(t), fetches: seed%2 == 1, outside: realOutside,

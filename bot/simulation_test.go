@@ -71,7 +71,7 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 	mode := []config.Mode{config.Publish, config.Publish, config.Live, config.Publish, config.Publish, config.Shadow}[seed%6]
 	s.referee = newReferee(t, mode)
 	s.cfg = &config.Config{
-		Dir:      scratch(t),
+		Dir:      cgtest.TempDir(t),
 		Comments: config.Comments{Repo: githubtest.Repo, Maintainer: githubtest.Owner, Authors: []string{coAuthor}, APIURL: s.hub.URL},
 		Bot: config.Bot{
 			Mode: mode, Since: githubtest.Start, CallsPerPoll: 4, CallsPerReader: 12,
@@ -95,16 +95,6 @@ func newSimulation(t *testing.T, seed uint64, pages *site.Pages) *simulation {
 		notify:    func(context.Context, string, string) {},
 	}
 	return s
-}
-
-// scratch returns a folder in memory where the system has one, which halves a seed's time.
-func scratch(t *testing.T) string {
-	dir, err := os.MkdirTemp("/dev/shm", "cg-simulation-") //nolint:usetesting // t.TempDir cannot be told where
-	if err != nil {
-		return t.TempDir()
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
 }
 
 func (s *simulation) chance(p float64) bool { return s.Float64() < p }

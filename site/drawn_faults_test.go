@@ -42,8 +42,16 @@ func (p *project) browserRuns() bool {
 
 func TestABadPageKeepsItsBlocksAndItsNotes(t *testing.T) {
 	p := newDrawnProject(t)
+	// The loop runs until cg gives up. It asks a slow host on each turn, so as to leave the CPU to other tests.
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(time.Second)
+		w.Header().Set("Cache-Control", "immutable") // or the next build would ask again
+	}))
+	defer slow.Close()
+	p.setInWorkspace(fmt.Sprintf("render_hosts = [%q]", slow.Listener.Addr()))
+	loop := fmt.Sprintf(`for (let n = 0; ; n++) { const ask = new XMLHttpRequest; ask.open("GET", "%s/" + n, false); ask.send() }`, slow.URL)
 	faults := []struct{ page, script, cause string }{
-		{"loops", `for (;;);`, "its script was still running after"},
+		{"loops", loop, "its script was still running after"},
 		{"redirects", `location = "a.html"`, "it redirects to a.html"},
 		{"throws", `missing()`, "its script failed: Uncaught ReferenceError: missing is not defined"},
 		{"lacks", `fetch("gone.md")`, "it loads gone.md, which is missing"},

@@ -31,7 +31,10 @@ type project struct {
 
 func newProject(t *testing.T) *project {
 	t.Parallel()
-	top := cgtest.NewFolder(t)
+	return projectIn(cgtest.NewFolder(t))
+}
+
+func projectIn(top *cgtest.Folder) *project {
 	p := &project{top: top, site: top.In("site"), remote: top.In("public.git")}
 	for name, page := range pages {
 		p.site.Write(name, page)

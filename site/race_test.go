@@ -38,7 +38,8 @@ var ways = []func(name, page string) error{
 }
 
 func TestBuildsThatRaceAGeneratorDamageNoPage(t *testing.T) {
-	p := newProject(t)
+	t.Parallel()
+	p := projectIn(cgtest.NewFolderOnDisk(t))
 	const size = 24
 	name := func(i int) string { return fmt.Sprintf("p%d.html", i) }
 	page := func(i, edition int) string {
@@ -77,7 +78,8 @@ func TestBuildsThatRaceAGeneratorDamageNoPage(t *testing.T) {
 }
 
 func TestBuildsThatRaceAnEditorLoseNoNote(t *testing.T) {
-	p := newProject(t)
+	t.Parallel()
+	p := projectIn(cgtest.NewFolderOnDisk(t))
 	p.build()
 	var list []notes.Note
 	save := func() {
@@ -104,7 +106,8 @@ func TestBuildsThatRaceAnEditorLoseNoNote(t *testing.T) {
 }
 
 func TestAPageKeepsWhatItCanAndTheBuildSaysWhatItCannot(t *testing.T) {
-	p := newProject(t)
+	t.Parallel()
+	p := projectIn(cgtest.NewFolderOnDisk(t))
 	page, owner := p.site.Path("a.html"), os.Getuid()
 	if owner == 0 {
 		owner = 4321

@@ -14,7 +14,7 @@ import (
 )
 
 func TestHolds(t *testing.T) {
-	f, long := cgtest.NewFolder(t), strings.Repeat("0123456789", 20_000)
+	f, long := cgtest.NewFolderOnDisk(t), strings.Repeat("0123456789", 20_000)
 	texts := []string{"", "0", long[:1<<16], long, long + "!", long + "?"}
 	for i, stored := range texts {
 		f.Write("file", stored)
@@ -30,7 +30,7 @@ func TestHolds(t *testing.T) {
 }
 
 func TestWriteKeepsTheModeAndTheLink(t *testing.T) {
-	f := cgtest.NewFolder(t)
+	f := cgtest.NewFolderOnDisk(t)
 	f.Write("target", "old")
 	cgtest.Must(t, errors.Join(os.Chmod(f.Path("target"), 0o664), os.Symlink("target", f.Path("link"))))
 	for _, want := range []bool{true, false} {
@@ -46,7 +46,7 @@ func TestWriteKeepsTheModeAndTheLink(t *testing.T) {
 }
 
 func TestAFailedStreamLeavesTheOldFileAndNoOther(t *testing.T) {
-	f := cgtest.NewFolder(t)
+	f := cgtest.NewFolderOnDisk(t)
 	f.Write("dir/file", "old")
 	failure := errors.New("the disk is full")
 	err := atomicfile.Stream(f.Path("dir/file"), 0o600, func(out io.Writer) error {
@@ -69,7 +69,7 @@ func TestUpdateStartsOverWithWhatWasSavedMeanwhile(t *testing.T) {
 		"deleted": {"old", func(f *cgtest.Folder) { f.Remove("file") }, "+ours"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := cgtest.NewFolder(t)
+			f := cgtest.NewFolderOnDisk(t)
 			if c.before != "" {
 				f.Write("file", c.before)
 			}
@@ -86,7 +86,7 @@ func TestUpdateStartsOverWithWhatWasSavedMeanwhile(t *testing.T) {
 }
 
 func TestReplaceRemovesOnlyWhatWasRead(t *testing.T) {
-	f := cgtest.NewFolder(t)
+	f := cgtest.NewFolderOnDisk(t)
 	f.Write("file", "theirs")
 	if err := atomicfile.Replace(f.Path("file"), []byte("old"), nil, 0o600); !errors.Is(err, atomicfile.ErrChanged) || f.Read("file") != "theirs" {
 		t.Errorf("error %v", err)

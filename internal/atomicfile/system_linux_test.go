@@ -10,7 +10,7 @@ import (
 )
 
 func TestAFileThatIsOpenForWritingIsPutBack(t *testing.T) {
-	f := cgtest.NewFolder(t)
+	f := cgtest.NewFolderOnDisk(t)
 	writer, err := os.Create(f.Path("file"))
 	cgtest.Must(t, err)
 	_, err = writer.WriteString("half")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/storage"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
@@ -39,12 +40,27 @@ type project struct {
 	model *claudetest.StandIn
 }
 
+// example is a project that has been deployed, without its settings.
+var example cgtest.Template
+
 func newProject(t testing.TB, mode string) *project {
 	t.Helper()
+	p := configured(t, mode)
+	example.CopyTo(p.Folder, func() *cgtest.Folder {
+		first := configured(t, mode)
+		first.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
+		first.Git("init", "--quiet", "--bare", "--template=", "public.git")
+		first.CG("site", "deploy")
+		first.Remove("cg.toml")
+		return first.Folder
+	})
+	return p
+}
+
+// configured returns a project that has only its settings.
+func configured(t testing.TB, mode string) *project {
 	p := &project{Folder: cgtest.NewFolder(t), hub: githubtest.New(t), model: claudetest.New(t)}
 	p.Env = append(p.Env, "GH_TOKEN="+githubtest.Token)
-	p.Copy(filepath.Join(cgtest.Root(), "testdata", "site"), "site")
-	p.Git("init", "--quiet", "--bare", "public.git")
 	p.Write("cg.toml", fmt.Sprintf(`
 site = {root = "site", url = "https://example.github.io/proofs/"}
 workspace = [{name = "spherical", dir = "spherical"}]
@@ -52,7 +68,6 @@ comments = {repo = %q, api_url = %q}
 public = {url = "https://example.github.io/collaborative-generation/", git = "public.git"}
 bot = {mode = %q, since = 2026-01-01T00:00:00Z, claude = %q}
 `, githubtest.Repo, p.hub.URL, mode, p.model.Path))
-	p.CG("site", "deploy")
 	return p
 }
 
@@ -156,6 +171,8 @@ func (p *project) openDesk() *deskTab {
 	s := &deskTab{t: p.T}
 	s.address, s.stop = p.serve()
 	s.Tab = browsertest.Start(p.T).Tab(p.T)
+	// An earlier test's desk may have had this port, and left what was typed at it.
+	browsertest.Call(s.Tab, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: "http://" + s.host(), StorageTypes: "local_storage"})
 	s.Mount(assets.KaTeX("").Address(), cgtest.NodeModule(p.T, "desk", "katex", "dist"))
 	s.Tolerate(`status of (409|422|503) .*/do/`)
 	s.Resize(1400, 900)

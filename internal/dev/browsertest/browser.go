@@ -21,8 +21,8 @@ const patience = 60 * time.Second
 
 // A Browser is a running browser. Subtests can share one, each with its own Tab.
 type Browser struct {
-	ctx    context.Context // of Chromium
-	remote *remote         // Firefox or WebKit
+	windows *windows // of Chromium
+	remote  *remote  // Firefox or WebKit
 }
 
 // InEach runs a subtest in each of Chromium, Firefox and WebKit, side by side. The last
@@ -38,18 +38,18 @@ func InEach(t *testing.T, test func(t *testing.T, browser *Browser)) {
 }
 
 // shared gives the Chromium of all tests, while Main runs them.
-var shared func(path string) (context.Context, error)
+var shared func(path string) (*Browser, error)
 
 // Main runs the tests of a package with one Chromium for them all, which starts when the first needs it.
 // It is to be called from TestMain.
 func Main(m *testing.M) {
 	var once sync.Once
-	var ctx context.Context
+	var browser *Browser
 	var err error
 	stop := func() {}
-	shared = func(path string) (context.Context, error) {
-		once.Do(func() { ctx, stop, err = startChromium(path) })
-		return ctx, err
+	shared = func(path string) (*Browser, error) {
+		once.Do(func() { browser, stop, err = startChromium(path) })
+		return browser, err
 	}
 	m.Run()
 	stop()
@@ -63,17 +63,21 @@ func Start(t testing.TB) *Browser {
 		cgtest.Missing(t, "browser", "chromium on PATH")
 	}
 	if shared != nil {
-		ctx, err := shared(path)
+		browser, err := shared(path)
 		cgtest.Must(t, err)
-		return &Browser{ctx: ctx}
+		return browser
 	}
-	ctx, stop, err := startChromium(path)
+	browser, stop, err := startChromium(path)
 	t.Cleanup(stop)
 	cgtest.Must(t, err)
-	return &Browser{ctx: ctx}
+	return browser
 }
 
-func startChromium(path string) (ctx context.Context, stop func(), err error) {
+func startChromium(path string) (browser *Browser, stop func(), err error) {
+	profile, err := os.MkdirTemp(cgtest.TempRoot(), "cg-test-")
+	if err != nil {
+		return nil, func() {}, err
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
 		chromedp.StartTimeout(patience),
@@ -81,8 +85,12 @@ func startChromium(path string) (ctx context.Context, stop func(), err error) {
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("no-startup-window", true),
+		chromedp.Env("TMPDIR="+profile), // for the files through which its processes share memory
+		chromedp.UserDataDir(profile),
 		// Each of these starts processes that no test needs, for every window or every page.
-		chromedp.Flag("disable-features", "Translate,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
+		chromedp.Flag("disable-features", "Translate,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,CrossOriginOpenerPolicy"),
+		chromedp.Flag("disable-site-isolation-trials", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root
 		// A tab's interception doesn't see preconnects, nor the browser's own requests.
 		chromedp.Flag("no-proxy-server", true),
@@ -93,6 +101,8 @@ func startChromium(path string) (ctx context.Context, stop func(), err error) {
 	stop = func() {
 		closeBrowser()
 		kill()
+		_ = os.RemoveAll(profile)
 	}
-	return ctx, stop, chromedp.Do(ctx)
+	_, err = chromedp.Targets(ctx)
+	return &Browser{windows: &windows{ctx: ctx}}, stop, err
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/page"
@@ -19,14 +21,11 @@ import (
 // chromium drives a tab through the DevTools protocol. The methods of Tab in this file need it.
 type chromium struct{ tab *Tab }
 
-func attachChromium(browser context.Context, tab *Tab) {
-	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
+func attachChromium(w *windows, tab *Tab) {
 	tab.driver = chromium{tab}
-	tab.ctx = ctx
-	tab.Close = closeTab
-	cgtest.Must(tab.t, chromedp.Do(ctx))
-	messages := chromedp.Console(ctx)
-	requests := chromedp.Events(ctx, fetch.RequestPaused)
+	w.lend(tab)
+	messages := chromedp.Console(tab.ctx)
+	requests := chromedp.Events(tab.ctx, fetch.RequestPaused)
 	go func() {
 		for m, err := range messages {
 			if err == nil && m.Type != "debug" && !strings.HasSuffix(m.URL, "/favicon.ico") {
@@ -41,6 +40,9 @@ func attachChromium(browser context.Context, tab *Tab) {
 			}
 		}
 	}()
+	// These inspectors look at every change to the page, which no reader's browser does.
+	Call(tab, css.Disable, cdp.Empty{})
+	Call(tab, dom.Disable, cdp.Empty{})
 	Call(tab, fetch.Enable, fetch.EnableParams{})
 	Call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	tab.Media("screen", "light")

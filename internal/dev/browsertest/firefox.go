@@ -16,6 +16,7 @@ import (
 )
 
 // firefoxSettings sends all requests to the proxy from the first moment on, and looks up no name.
+// The rest keeps the browser from starting processes and services that no test needs.
 const firefoxSettings = `
 user_pref("marionette.port", 0);
 user_pref("network.proxy.type", 1);
@@ -29,13 +30,29 @@ user_pref("network.dns.disabled", true);
 user_pref("network.trr.mode", 5);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
+
+user_pref("fission.autostart", false);
+user_pref("dom.ipc.processCount", 1);
+user_pref("dom.ipc.keepProcessesAlive.web", 1);
+user_pref("dom.ipc.processPrelaunch.enabled", false);
+user_pref("browser.sessionhistory.max_total_viewers", 0);
+user_pref("browser.tabs.remote.separatePrivilegedContentProcess", false);
+user_pref("extensions.webextensions.remote", false);
+user_pref("browser.newtab.preload", false);
+user_pref("browser.newtabpage.enabled", false);
+user_pref("browser.translations.enable", false);
+user_pref("reader.parse-on-load.enabled", false);
+user_pref("places.history.enabled", false);
+user_pref("browser.chrome.site_icons", false);
+user_pref("browser.cache.disk.enable", false);
+user_pref("toolkit.cosmeticAnimations.enabled", false);
 `
 
 // startFirefox speaks Marionette, Firefox's own protocol, since Debian has no geckodriver.
 func startFirefox(t testing.TB) *Browser {
 	t.Helper()
 	p := startProxy(t)
-	profile := t.TempDir()
+	profile := cgtest.TempDir(t)
 	host, port, _ := strings.Cut(p.address, ":")
 	cgtest.Must(t, os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxSettings, host, port), 0o600))
 	launch(t, "Firefox", nil, "firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", profile)
@@ -52,7 +69,7 @@ func startFirefox(t testing.TB) *Browser {
 	cgtest.Must(t, m.read(new(object))) // its greeting
 	_, err := m.send(command{name: "WebDriver:NewSession"}, capabilities)
 	cgtest.Must(t, err)
-	return &Browser{remote: &remote{p, m.send}}
+	return newRemote(t, p, m.send)
 }
 
 // A marionette exchanges messages of the form LENGTH:JSON.

@@ -18,7 +18,7 @@ func launch(t testing.TB, suite string, env []string, program string, args ...st
 		cgtest.Missing(t, suite, program+" on PATH")
 	}
 	cmd := exec.Command(path, args...)
-	cmd.Env = append([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}, env...)
+	cmd.Env = append([]string{"HOME=" + cgtest.TempDir(t), "PATH=" + os.Getenv("PATH")}, env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cgtest.Must(t, cmd.Start())
 	t.Cleanup(func() {

@@ -59,8 +59,9 @@ func tunnel(w http.ResponseWriter, address string) {
 	_, _ = io.Copy(browser, server)
 }
 
-// blankURL is an empty page. Firefox runs no script of ours in about:blank.
-const blankURL = "https://blank.invalid/"
+// blankURL is an empty page. Firefox runs no script of ours in about:blank. It lies on the host
+// of most tests' pages, since a browser starts a new process to go from one host to another.
+const blankURL = "https://example.github.io/.blank"
 
 // recordErrors stands in for the console, which WebDriver can't read. It leaves no trace in the page.
 const recordErrors = `<script>window.thrown = []; addEventListener("error", e => thrown.push(e.message + " (" + e.filename + ")"));

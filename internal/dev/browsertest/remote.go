@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"testing"
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
@@ -26,6 +27,8 @@ type remote struct {
 	proxy *proxy
 	// send returns the command's value.
 	send func(c command, params object) (json.RawMessage, error)
+
+	inner, frame [2]int // the size of the page's part of the window, and what the window adds to it
 }
 
 // capabilities makes a browser trust what the proxy answers.
@@ -38,10 +41,19 @@ func (r *remote) attach(tab *Tab) {
 	r.proxy.tab.Store(tab)
 	tab.driver = r
 	tab.Close = func() { cgtest.Must(tab.t, r.open(blankURL)) }
-	tab.Open(blankURL)
-	if Eval[string](tab, "document.title") != "blank" {
-		tab.t.Fatal("the browser does not use its proxy")
+}
+
+// newRemote returns a browser that shows the blank page, as it does again after each tab.
+func newRemote(t testing.TB, p *proxy, send func(command, object) (json.RawMessage, error)) *Browser {
+	t.Helper()
+	r := &remote{proxy: p, send: send}
+	cgtest.Must(t, r.open(blankURL))
+	title, err := r.eval("document.title")
+	cgtest.Must(t, err)
+	if string(title) != `"blank"` {
+		t.Fatal("the browser does not use its proxy")
 	}
+	return &Browser{remote: r}
 }
 
 func (r *remote) do(c command, params object) error {
@@ -88,9 +100,11 @@ func (r *remote) eval(script string) (json.RawMessage, error) {
 
 // resize corrects the window by what the page's part of it is off, since its frame varies.
 func (r *remote) resize(width, height int) error {
-	outer := [2]int{width, height}
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
-		if err := r.do(setWindowRect, object{"width": outer[0], "height": outer[1]}); err != nil {
+	for deadline := time.Now().Add(patience); r.inner != [2]int{width, height}; {
+		if time.Now().After(deadline) {
+			return errors.New("the window never took its size")
+		}
+		if err := r.do(setWindowRect, object{"width": width + r.frame[0], "height": height + r.frame[1]}); err != nil {
 			return err
 		}
 		data, err := r.eval(`new Promise(done => setTimeout(() => done([innerWidth, innerHeight, outerWidth, outerHeight]), 50))`)
@@ -98,12 +112,10 @@ func (r *remote) resize(width, height int) error {
 		if err := errors.Join(err, json.Unmarshal(data, &size)); err != nil {
 			return err
 		}
-		if size[0] == width && size[1] == height {
-			return nil
-		}
-		outer = [2]int{width + size[2] - size[0], height + size[3] - size[1]}
+		r.inner = [2]int{size[0], size[1]}
+		r.frame = [2]int{size[2] - size[0], size[3] - size[1]}
 	}
-	return errors.New("the window never took its size")
+	return nil
 }
 
 func (r *remote) point(x, y float64, click bool) error {

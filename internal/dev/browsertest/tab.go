@@ -60,7 +60,7 @@ func (b *Browser) Tab(t testing.TB) *Tab {
 	if b.remote != nil {
 		b.remote.attach(tab)
 	} else {
-		attachChromium(b.ctx, tab)
+		attachChromium(b.windows, tab)
 	}
 	t.Cleanup(func() {
 		tab.Close()

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/css"
-	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/tracing"
 	"github.com/chromedp/chromedp"
 
@@ -43,9 +41,6 @@ func (tab *Tab) ScriptTime(f func()) time.Duration {
 			close(complete)
 		}
 	}))
-	// These inspectors look at every change to the page, which no reader's browser does.
-	Call(tab, css.Disable, cdp.Empty{})
-	Call(tab, dom.Disable, cdp.Empty{})
 	Call(tab, tracing.Start, tracing.StartParams{TraceConfig: &tracing.TraceConfig{IncludedCategories: []string{"devtools.timeline", "v8.execute"}}})
 	f()
 	Call(tab, tracing.End, cdp.Empty{})

@@ -34,7 +34,7 @@ func startWebKit(t testing.TB) *Browser {
 	cgtest.Must(t, json.Unmarshal(data, &started))
 	session := sessions + "/" + started.SessionID
 	t.Cleanup(func() { _, _ = session.send(command{method: "DELETE"}, nil) })
-	return &Browser{remote: &remote{p, session.send}}
+	return newRemote(t, p, session.send)
 }
 
 // startDisplay lets Xvfb choose a display that is free, and returns its name.
@@ -43,7 +43,7 @@ func startDisplay(t testing.TB) string {
 	if _, err := os.Stat("/usr/bin/Xvfb"); err != nil {
 		cgtest.Missing(t, "WebKit", "Xvfb")
 	}
-	chosen := filepath.Join(t.TempDir(), "display")
+	chosen := filepath.Join(cgtest.TempDir(t), "display")
 	launch(t, "WebKit", nil, "sh", "-c", `exec Xvfb -displayfd 1 -nolisten tcp -screen 0 1600x1200x24 >"$0"`, chosen)
 	return ":" + await(t, func() (string, error) {
 		data, err := os.ReadFile(chosen)

@@ -107,11 +107,27 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// Environment returns all that a program under test may see: an empty home, and a PATH
-// whose only folder (home/bin) holds git and the few tools that hooks and editors use.
+// GitSettings spare git what only a lasting repository needs: flushing, compressing, and the
+// processes that it starts to tidy up.
+const GitSettings = `[core]
+fsync = none
+compression = 0
+[maintenance]
+auto = false
+[receive]
+autogc = false
+[fastimport]
+unpackLimit = 0
+`
+
+// Environment returns all that a program under test may see: a home with nothing but GitSettings,
+// and a PATH whose only folder (home/bin) holds git and the few tools that hooks and editors use.
 func Environment(t testing.TB) []string {
 	t.Helper()
-	home := t.TempDir()
+	home := TempDir(t)
+	if !IsBenchmark(t) {
+		Must(t, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(GitSettings), 0o600))
+	}
 	bin := filepath.Join(home, "bin")
 	Must(t, os.Mkdir(bin, 0o755))
 	for _, name := range strings.Fields("git sh cat cp mv rm mkdir sed sleep touch env kill dirname basename uname") {
@@ -119,7 +135,7 @@ func Environment(t testing.TB) []string {
 			Must(t, os.Symlink(path, filepath.Join(bin, name)))
 		}
 	}
-	return []string{"HOME=" + home, "PATH=" + bin, "TMPDIR=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1"}
+	return []string{"HOME=" + home, "PATH=" + bin, "TMPDIR=" + TempDir(t), "GIT_CONFIG_NOSYSTEM=1"}
 }
 
 // A Folder is a working directory, and the environment of the programs that run in it.
@@ -132,7 +148,18 @@ type Folder struct {
 // NewFolder returns an empty folder with an Environment of its own.
 func NewFolder(t testing.TB) *Folder {
 	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	return folderAt(t, TempDir(t))
+}
+
+// NewFolderOnDisk is NewFolder for a test of what only a disk's file system does.
+func NewFolderOnDisk(t testing.TB) *Folder {
+	t.Helper()
+	return folderAt(t, t.TempDir())
+}
+
+func folderAt(t testing.TB, dir string) *Folder {
+	t.Helper()
+	dir, err := filepath.EvalSymlinks(dir)
 	Must(t, err)
 	return &Folder{T: t, Dir: dir, Env: Environment(t)}
 }

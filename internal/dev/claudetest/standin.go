@@ -82,7 +82,7 @@ exit "$status"
 // New returns a stand-in that lives as long as the test.
 func New(t testing.TB) *StandIn {
 	t.Helper()
-	dir := t.TempDir()
+	dir := cgtest.TempDir(t)
 	s := &StandIn{Path: filepath.Join(dir, "claude"), version: Answer{Stdout: "2.1.358 (Claude Code)\n"}}
 	words := []any{git.ShellQuote(dir)}
 	for _, name := range []string{"mkdir", "mkfifo", "env", "cat"} {

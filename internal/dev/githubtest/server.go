@@ -18,6 +18,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
 // The repository, its owner, and the owner's token. "token-of-LOGIN" is the token of a
@@ -115,7 +117,7 @@ func New(t testing.TB) *Server {
 		if answer == nil {
 			panic(http.ErrAbortHandler)
 		}
-		if _, timed := t.(*testing.B); !timed && !faulty && !isAttachment(r) {
+		if !cgtest.IsBenchmark(t) && !faulty && !isAttachment(r) {
 			if err := Validate(r, body, answer); err != nil {
 				t.Errorf("%s %s is not as GitHub describes it: %v", r.Method, r.URL, err)
 			}

@@ -51,7 +51,7 @@ func New(t testing.TB) *Laptop {
 		home.Write("programs/"+name, schedulerStandIn)
 	}
 	home.Write("programs/gh", "#!/bin/sh\necho "+githubtest.Token+"\n")
-	home.Write(".gitconfig", fmt.Sprintf("[protocol]\nallow = never\n[protocol \"file\"]\nallow = always\n"+
+	home.Write(".gitconfig", cgtest.GitSettings+fmt.Sprintf("[protocol]\nallow = never\n[protocol \"file\"]\nallow = always\n"+
 		"[url %q]\ninsteadOf = https://github.com/%s.git\ninsteadOf = https://github.com/%s.git\n", home.Path("remote.git"), githubtest.Repo, NotesRepo))
 	home.Env = append(home.Env, "HOME="+home.Dir, home.Env[1]+":"+home.Path("programs"))
 	l.Folder = home.In("project")
