@@ -8,6 +8,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
@@ -23,6 +24,7 @@ type Block struct {
 // placed in them too.
 func (m *Mirror) Place(site *pin.Site) {
 	m.site = site
+	m.follow = migrate.Follower(site)
 	for _, t := range m.threads {
 		m.place(t)
 	}
@@ -35,7 +37,7 @@ func (m *Mirror) place(t *Thread) {
 	block := Block{}
 	pinned := t.Pin
 	names := t.Names
-	s := &search{Site: m.site, t: t, siteURL: m.cfg.Site.URL}
+	s := &search{Site: m.site, follow: m.follow, t: t, siteURL: m.cfg.Site.URL}
 	if b, seen := s.locate(); b != nil {
 		b = m.site.Home(b)
 		block = Block{Key: b.Key, Name: b.Name, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
@@ -70,7 +72,7 @@ func isAnother(site *pin.Site, label, key string) bool {
 
 // BlockIn returns the thread's block in any version of the pages, or nil. It changes nothing.
 func (t *Thread) BlockIn(site *pin.Site) *blocks.Block {
-	b, _ := (&search{Site: site, t: t}).locate()
+	b, _ := (&search{Site: site, follow: migrate.Follower(site), t: t}).locate()
 	if b == nil {
 		return nil
 	}
@@ -80,6 +82,7 @@ func (t *Thread) BlockIn(site *pin.Site) *blocks.Block {
 // A search looks for the block that a thread names: in its title, its footer, its labels or its comments.
 type search struct {
 	*pin.Site
+	follow  func(pin.Pin) *blocks.Block
 	t       *Thread
 	siteURL string // "" if no address is to be looked up anew
 	claim   string // the name that was last looked up
@@ -131,7 +134,7 @@ func (s *search) exact(name string) *blocks.Block {
 	case !strings.ContainsAny(name, "/~"):
 		return nil
 	case s.t.knows(name):
-		return s.Follow(s.t.Pin)
+		return s.follow(s.t.Pin)
 	case footer.Hash != "" && (strings.EqualFold(name, footer.Key) || name == blocks.Label(footer.Key)):
 		return s.asSeen()
 	}

@@ -27,7 +27,7 @@ func (s *search) byName() *blocks.Block {
 	}
 	if i := slices.IndexFunc(names, t.knows); i >= 0 {
 		s.claim = names[i]
-		return s.Follow(t.Pin)
+		return s.follow(t.Pin)
 	}
 	for _, name := range names {
 		// A key is no name, and an address of another site may end like one of ours.

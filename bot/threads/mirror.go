@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
@@ -21,6 +22,7 @@ import (
 type Mirror struct {
 	cfg     *config.Config
 	site    *pin.Site
+	follow  func(pin.Pin) *blocks.Block // in site
 	records *pin.File
 	threads map[int]*Thread
 	state   state

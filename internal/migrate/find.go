@@ -91,7 +91,7 @@ func (m *migration) announcedBy(b *blocks.Block, v pin.Version) *blocks.Block {
 		if inner.Around < b.Position {
 			break
 		}
-		if inner.Kind == kind && inner.IsStatement() {
+		if inner.IsStatement() && (inner.Kind == kind || kind == "" && v.Role == match.Statement) {
 			return inner
 		}
 	}
@@ -139,7 +139,7 @@ func (m *migration) mostAlike(v pin.Version) (best *blocks.Block) {
 func (m *migration) wasRival(b *blocks.Block, v pin.Version, memory *match.Memory) bool {
 	own := m.likeness(countWords(v.Text), b)
 	return memory != nil && slices.ContainsFunc(memory.Rivals, func(rival match.Trace) bool {
-		nested := strings.HasSuffix(rival.Text, v.Text) || strings.HasSuffix(v.Text, rival.Text)
+		nested := strings.Contains(rival.Text, v.Text) || strings.Contains(v.Text, rival.Text)
 		return rival.Page == v.Page && !nested && m.likeness(countWords(rival.Text), b) > own
 	})
 }

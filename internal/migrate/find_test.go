@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
@@ -100,6 +102,12 @@ func TestANoteStaysWithItsWordsWhenTheReadingFindsOtherBlocks(t *testing.T) {
 				}
 			}
 			check("on the same page", "current")
+			list, err := notes.Parse("notes.json", stored["notes.json"])
+			cgtest.Must(t, err)
+			ofThread := list[0].WithRecords(pin.NewFile(stored[pin.FileName]).Records())
+			if b := migrate.Follower(siteOf(t, pages))(ofThread); b == nil || b.Key != c.want {
+				t.Errorf("a thread is on %v, want %s", b, c.want)
+			}
 			state := "current"
 			if c.doubted {
 				state = "changed"

@@ -24,12 +24,7 @@ func Pins(site *pin.Site, pins []pin.Pin, stored ...*Stored) []pin.Pin {
 	if !slices.ContainsFunc(pins, isEarlier) {
 		return pins
 	}
-	m := &migration{Site: site, stored: stored}
-	m.labelled = sync.OnceValue(m.notationByLabel)
-	m.statements = sync.OnceValue(m.listStatements)
-	m.anyEdited = sync.OnceValue(func() bool {
-		return slices.ContainsFunc(m.Pages(), func(p *blocks.Page) bool { return m.unchanged(p.Path) == nil })
-	})
+	m := newMigration(site, stored)
 	located := parallel.Map(pins, m.locate)
 	m.findDoubts(located)
 	moved := slices.Clone(pins)
@@ -41,9 +36,30 @@ func Pins(site *pin.Site, pins []pin.Pin, stored ...*Stored) []pin.Pin {
 	return moved
 }
 
+// Follower returns site.Follow for pins that may be of another reading. It is for those that are only to be followed, as a thread's is.
+func Follower(site *pin.Site) func(pin.Pin) *blocks.Block {
+	m := newMigration(site, nil)
+	return func(p pin.Pin) *blocks.Block {
+		if !isEarlier(p) {
+			return site.Follow(p)
+		}
+		if b := m.follow(p, lastVersion(p)); b != nil {
+			return site.Home(b)
+		}
+		return nil
+	}
+}
+
+// lastVersion returns a pin's block as it last saw it.
+func lastVersion(p pin.Pin) pin.Version {
+	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
+	last.Key, last.Page = p.Key, p.Page
+	return last
+}
+
 func isEarlier(p pin.Pin) bool { return p.Hash != "" && !pin.Comparable(cmp.Or(p.Under, p.Hash)) }
 
-// A migration is one call of Pins.
+// A migration is one call of Pins or Follower.
 type migration struct {
 	*pin.Site
 	stored []*Stored
@@ -64,6 +80,16 @@ type migration struct {
 	fileWords  memo[string, map[string]bool]   // by path
 }
 
+func newMigration(site *pin.Site, stored []*Stored) *migration {
+	m := &migration{Site: site, stored: stored}
+	m.labelled = sync.OnceValue(m.notationByLabel)
+	m.statements = sync.OnceValue(m.listStatements)
+	m.anyEdited = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(m.Pages(), func(p *blocks.Page) bool { return m.unchanged(p.Path) == nil })
+	})
+	return m
+}
+
 // A located pin is one of another reading, with its block.
 type located struct {
 	pin.Pin
@@ -75,8 +101,7 @@ func (m *migration) locate(p pin.Pin) located {
 	if !isEarlier(p) || m.Page(p.Page) != nil && !m.IsRead(p.Page) {
 		return located{}
 	}
-	last, _ := p.Records().Version(cmp.Or(p.Under, p.Hash))
-	last.Hash, last.Key, last.Page = cmp.Or(p.Under, p.Hash), p.Key, p.Page
+	last := lastVersion(p)
 	b := m.follow(p, last)
 	if b == nil || m.WaitsFor(m.Home(b)) != "" {
 		return located{}

@@ -13,6 +13,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
+	"github.com/cwlin4916/collaborative-generation/internal/migrate"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -291,7 +292,7 @@ func blockOf(t *threads.Thread, site *pin.Site) *blocks.Block {
 	if t.Block.Key == "" {
 		return t.BlockIn(site)
 	}
-	return site.Follow(t.Pin)
+	return migrate.Follower(site)(t.Pin)
 }
 
 // OwnSubject returns the title without its key. Many readers leave it at the key.

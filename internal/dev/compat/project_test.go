@@ -134,6 +134,8 @@ url = "https://example.org/notes/"
 git = "public.git"
 [bot]
 mode = "publish"
+calls_per_poll = 100
+calls_per_reader = 100
 since = %s
 claude = %q
 `, githubtest.Repo, p.hub.URL, githubtest.Start.Format(time.RFC3339), p.model.Path))

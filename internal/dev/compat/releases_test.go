@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,6 +59,7 @@ func upgrade(t *testing.T, release, pages string) {
 	if got := p.comments(); got != replies {
 		t.Errorf("the threads had %d comments, and have %d", replies, got)
 	}
+	p.compareThreads(p.entries(false))
 	if !strings.Contains(p.run(today, "site", "deploy"), "Nothing to deploy") {
 		t.Errorf("a second deploy changes the branch:\n%.6000s", p.In("public.git").Git("show", "--unified=1", "gh-pages", "--", "notes.json", "checks.json"))
 	}
@@ -99,7 +101,7 @@ func (p *project) live(release string) []block {
 		}
 	}
 	p.publish(release)
-	for _, b := range spread(noted, 3) {
+	for _, b := range spread(noted, max(3, len(noted)/10)) {
 		p.hub.Open("ann", "["+b.Key+"] Why?", fmt.Sprintf("Why?\n\n---\n[%s](https://example.org/%s) · rev 2026-10-16 · %s", b.Key, b.Page, b.Hash))
 	}
 	p.poll(release)
@@ -186,6 +188,19 @@ func (p *project) compare(when string, stored, now map[string]entry, homes map[s
 			p.T.Logf("%s, %s, whose key is gone, is under %s", when, id, is.key)
 		case is.key != home && was.Stale != "orphaned":
 			p.T.Errorf("%s, %s is under %s", when, id, is.key)
+		}
+	}
+}
+
+// compareThreads wants each thread on the block that the note with its key stands under, or still at the id in its key.
+func (p *project) compareThreads(entries map[string]entry) {
+	for _, issue := range p.hub.Issues() {
+		key, _, _ := strings.Cut(strings.TrimPrefix(issue.Title, "["), "]")
+		note := entries[key]
+		file := p.Read(fmt.Sprintf("local/threads/%d.md", issue.Number))
+		inPlace := strings.Contains(file, "\nblock: "+note.key+"\n") || strings.Contains(file, "\nanchor: "+path.Base(key)+"\n")
+		if !inPlace && note.Stale != "orphaned" {
+			p.T.Errorf("the note on %s is under %s, and the thread has\n%.400s", key, note.key, file)
 		}
 	}
 }
