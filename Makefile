@@ -26,9 +26,10 @@ demo: build
 	bin/demo $(if $(filter 1,$(CLAUDE)),-claude claude)
 
 # Tests run the binary, which the test cache knows nothing of: hence -count=1.
+# The longest suites start first, so that none is left to run alone at the end.
 test:
 	@mkdir -p bin && rm -f bin/skipped
-	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -count=1 -timeout 45m $(TESTFLAGS) ./...
+	CG_SKIPPED="$(CURDIR)/bin/skipped" go test -count=1 -timeout 45m $(TESTFLAGS) ./site ./assets ./internal/desk ./bot ./...
 	@if [ -s bin/skipped ]; then sort -u bin/skipped; else echo "No suite was skipped."; fi
 
 lint:
