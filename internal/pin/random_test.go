@@ -12,7 +12,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/notes"
 )
 
-var seeds = flag.Int("seeds", 8, "revise this `many` books of each kind")
+var seeds = flag.Int("seeds", 32, "revise this `many` books of each kind")
 
 // A lemma is a statement with its proof. Its name stays with it through every edit.
 type lemma struct {
