@@ -86,7 +86,7 @@ func startChromium(path string) (browser *Browser, stop func(), err error) {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("hide-scrollbars", true),
 		chromedp.Flag("no-startup-window", true),
-		chromedp.Env("TMPDIR="+profile), // for the files through which its processes share memory
+		chromedp.Env("TMPDIR="+cgtest.TempRoot()), // for the files through which its processes share memory
 		chromedp.UserDataDir(profile),
 		// Each of these starts processes that no test needs, for every window or every page.
 		chromedp.Flag("disable-features", "Translate,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,CrossOriginOpenerPolicy"),
