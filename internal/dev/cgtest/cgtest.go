@@ -85,14 +85,30 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer func() { _ = l.Unlock() }()
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", filepath.Join(dir, "cg"), "./cmd/cg")
+	built := filepath.Join(dir, "built")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", built, "./cmd/cg")
 	cmd.Dir = Root()
 	cmd.Env = callerEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building cg: %w\n%s", err, out)
 	}
-	return filepath.Join(dir, "cg"), nil
+	binary := filepath.Join(dir, "cg")
+	return binary, moveIfOther(built, binary)
 })
+
+// moveIfOther leaves alone a binary that other packages' tests may be running. go build touches
+// even one that is up to date, and cg would then take its caches for another program's.
+func moveIfOther(built, binary string) error {
+	fresh, err := os.ReadFile(built)
+	if err != nil {
+		return err
+	}
+	old, _ := os.ReadFile(binary)
+	if bytes.Equal(old, fresh) {
+		return nil
+	}
+	return os.Rename(built, binary)
+}
 
 // callerEnv is taken before any test can change it, since go needs its caches.
 var callerEnv = os.Environ()
