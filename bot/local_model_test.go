@@ -22,12 +22,12 @@ func TestALocalModelAnswersAndNothingGoesToClaude(t *testing.T) {
 	p.useServer(server.Address)
 	p.set("context = 32768")
 	cutInSilence := modeltest.Answer{Text: `{"reply":"UNSOUND","labels":[],"note":null,"summary":null}`, Read: 32768}
-	server.Queue(cutInSilence)
+	server.Queue(cutInSilence, cutInSilence) // A longer prompt is cut at the same place, which shows that the first was.
 	n := p.ask("ann", strings.Repeat("Why must the vectors have length one? ", 600))
 	p.poll(time.Hour)
 	cgtest.Contains(t, p.said(n, 1)[0], modeltest.UsualReply)
 	calls := server.Calls()
-	if len(calls) < 2 || len(calls[1].Body) >= len(calls[0].Body) || len(p.model.Starts()) > 0 {
+	if len(calls) < 3 || len(calls[2].Body) >= len(calls[0].Body) || len(p.model.Starts()) > 0 {
 		t.Errorf("want a shorter prompt after the one that was cut, and no start of claude")
 	}
 	cgtest.Lacks(t, fmt.Sprint(calls), githubtest.Token)
