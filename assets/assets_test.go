@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
@@ -53,15 +54,5 @@ func BenchmarkBundle(b *testing.B) {
 	}
 	size := gzipped(b, bundle(b, settings))
 	b.ReportMetric(float64(size), "gzipped-bytes")
-	atMost(b, "bytes of comments.js, gzipped", float64(size), 20_000)
-}
-
-// atMost prints a figure beside its target, and marks a miss.
-func atMost(b *testing.B, what string, value, target float64) {
-	b.Helper()
-	verdict := "met"
-	if value > target {
-		verdict = "MISSED"
-	}
-	b.Logf("%.5g %s, target at most %g: %s", value, what, target, verdict)
+	targets.Log(b, "bytes of comments.js, gzipped", float64(size), 20_000)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 )
 
@@ -135,8 +136,8 @@ func BenchmarkChips(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2], "script-ms")
 	b.ReportMetric(slices.Max(shifts), "layout-shift")
-	atMost(b, "ms of script", times[len(times)/2], 50)
-	atMost(b, "of layout shift", slices.Max(shifts), 0)
+	targets.Log(b, "ms of script", times[len(times)/2], 50)
+	targets.Log(b, "of layout shift", slices.Max(shifts), 0)
 }
 
 func theorems(count int) string {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 )
 
@@ -61,6 +62,10 @@ func BenchmarkIdlePoll(b *testing.B) {
 	b.ReportMetric(float64(reads), "first-pull-reads")
 	b.ReportMetric(peakMegabytes(pull.ProcessState), "first-pull-MB")
 	b.ReportMetric(float64(first), "first-poll-requests")
+	targets.Log(b, "requests of an idle poll", float64(requests)/float64(b.N), 3)
+	targets.Log(b, "s of CPU for it", cpu.Seconds()/float64(b.N), 0.2)
+	targets.Log(b, "reads of the first pull", float64(reads), 300)
+	targets.Log(b, "MB for it", peakMegabytes(pull.ProcessState), 150)
 }
 
 // BenchmarkPollOfAMailThread runs the binary on a thread in which each mail quotes all before it.

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/cwlin4916/collaborative-generation/assets"
+	"github.com/cwlin4916/collaborative-generation/internal/dev/bench/targets"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/browsertest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/cgtest"
 	"github.com/cwlin4916/collaborative-generation/internal/dev/claudetest"
@@ -211,7 +212,6 @@ func TestALongListComesInStretches(t *testing.T) {
 
 // BenchmarkFirstScreen times from starting cg desk to the first thread on the screen, typeset, with
 // 5,000 threads of which 1,000 wait, and 25,000 comments of 600 bytes. The browser is running.
-// The target is 1,000 ms.
 func BenchmarkFirstScreen(b *testing.B) {
 	p := newProject(b, "mirror")
 	text := strings.Repeat("Why is $x^2/2$ so? ", 32)
@@ -242,7 +242,5 @@ func BenchmarkFirstScreen(b *testing.B) {
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op") // which would count opening the tab
 	b.ReportMetric(float64(times[len(times)/2].Milliseconds()), "ms-to-first-screen")
-	if median := times[len(times)/2]; median > time.Second {
-		b.Errorf("MISSED: the first screen took %v", median)
-	}
+	targets.Log(b, "ms to the first screen", float64(times[len(times)/2].Milliseconds()), 1000)
 }

@@ -5,6 +5,7 @@ package targets
 import (
 	"fmt"
 	"io"
+	"testing"
 	"text/tabwriter"
 )
 
@@ -18,11 +19,20 @@ func NewTable(w io.Writer) *Table { return &Table{w: tabwriter.NewWriter(w, 0, 0
 
 // Row adds a value that should be at most target. The remark, such as a time, is not judged.
 func (t *Table) Row(work, remark string, value, target float64, unit string) {
-	verdict := "met"
+	_, _ = fmt.Fprintf(t.w, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, remark, value, unit, target, verdict(value, target))
+}
+
+func verdict(value, target float64) string {
 	if value > target {
-		verdict = "MISSED"
+		return "MISSED"
 	}
-	_, _ = fmt.Fprintf(t.w, "%s\t%s\t%.3g %s\tat most %.3g\t%s\n", work, remark, value, unit, target, verdict)
+	return "met"
+}
+
+// Log is Row for a benchmark that `go test` runs.
+func Log(b testing.TB, what string, value, target float64) {
+	b.Helper()
+	b.Logf("%.5g %s, at most %g: %s", value, what, target, verdict(value, target))
 }
 
 // Finish prints the table.
