@@ -37,7 +37,7 @@ func Build(ctx context.Context, cfg *config.Config, opts BuildOptions) (*Report,
 		return nil, err
 	}
 	b.listing.Tidy()
-	if last := cache.Load[lastBuild](cfg, "build"); b.isAsAfter(last) {
+	if last := cache.Load[lastBuild](cfg, "build"); b.isAsAfter(ctx, last) {
 		return &last.Report, nil
 	}
 	for _, step := range []func(context.Context) error{b.read, b.addLines, b.write} {
@@ -49,11 +49,12 @@ func Build(ctx context.Context, cfg *config.Config, opts BuildOptions) (*Report,
 	return &b.report, nil
 }
 
-// lastBuild is cached so that the next can stop at once if no file has changed.
+// lastBuild is cached so that the next can stop at once if no file says anything new.
 type lastBuild struct {
-	Input, Output string // stamps
-	Loaded        source.Loaded
-	Report        Report
+	Input  string // a digest
+	Output string // a stamp
+	Loaded source.Loaded
+	Report Report
 }
 
 // A build is what the steps of Build hand on to each other.
@@ -77,15 +78,16 @@ func (b *build) list() (err error) {
 }
 
 // isAsAfter reports whether all that a build reads, its own output included, is as the last one left it.
-func (b *build) isAsAfter(last lastBuild) bool {
-	known := last.Input != "" && last.Output != ""
-	return known && last.Input == b.inputStamp() && last.Output == output.Stamp(b.cfg) && b.listing.Unchanged(last.Loaded)
+func (b *build) isAsAfter(ctx context.Context, last lastBuild) bool {
+	if last.Output == "" || last.Output != output.Stamp(b.cfg) || !b.listing.Unchanged(last.Loaded) {
+		return false
+	}
+	b.listing.Identify(ctx)
+	return last.Input == b.input()
 }
 
-func (b *build) inputStamp() string {
-	var stamp cache.Stamp
-	b.listing.AddTo(&stamp)
-	return stamp.With(b.cfg.Site.Root, b.listing.Faults(), b.opts.NoInject, b.cfg.Checks, checks.Digests(b.cfg))
+func (b *build) input() string {
+	return cache.Digest(b.listing.Digest(), b.opts.NoInject, b.cfg.Checks, checks.Digests(b.cfg))
 }
 
 // read takes in the pages and the notes side by side.
@@ -180,7 +182,7 @@ func (b *build) remember() {
 	}
 	loaded, final := b.pages.Loaded()
 	if written := output.Stamp(b.cfg); final && busy == nil && b.store.IsAsSaved() {
-		cache.Save(b.cfg, "build", lastBuild{b.inputStamp(), written, loaded, Report{Counts: b.report.Counts, Warnings: b.report.Warnings}})
+		cache.Save(b.cfg, "build", lastBuild{b.input(), written, loaded, Report{Counts: b.report.Counts, Warnings: b.report.Warnings}})
 	}
 	b.report.Warnings = append(b.report.Warnings, b.edits.Warnings()...)
 	if busy != nil {

@@ -36,7 +36,7 @@ func (p *Page) findLists() {
 			list = List{n.Pos, n.End, markup.Backlinks, true}
 		case p.Is(n, markup.Uses) && p.Box(n) == nil:
 			list = List{n.Pos, n.End, markup.Uses, p.wordsBesideLinks(n.Pos, n.End) <= fewWords}
-		case n.IsText():
+		case n.IsText() && !n.IsBlank():
 			list = p.listLabelledBy(n)
 		}
 		if list.Role != 0 {
@@ -51,16 +51,16 @@ const fewWords = 4
 
 // listLabelledBy returns the list whose label is a text, if any.
 func (p *Page) listLabelledBy(text *dom.Node) List {
-	role, rest := markup.CutListLabel(text.Data)
-	if role == 0 {
-		return List{}
-	}
 	line := text
 	for line.IsText() || line.IsInline() {
 		if line.PreviousShown() != nil || line.DataAtom == atom.A {
 			return List{}
 		}
 		line = line.Parent
+	}
+	role, rest := markup.CutListLabel(text.Data)
+	if role == 0 {
+		return List{}
 	}
 	end := line.End
 	if labelOnly := rest == "" && p.wordsBesideLinks(text.End, line.End) == 0 && !p.hasLink(text.End, line.End); labelOnly {

@@ -66,11 +66,11 @@ func TestAStampVouchesForNothingIfOneFileIsUnknown(t *testing.T) {
 	var one, other Stamp
 	one.Add("a", Stat{Size: 1})
 	other.Add("b", Stat{Size: 1})
-	if one.With() == other.With() || one.With() == one.With("a setting") {
-		t.Error("a name or a value does not count")
+	if one.Digest() == other.Digest() {
+		t.Error("a name does not count")
 	}
 	one.Add("gone", StatOf(filepath.Join(t.TempDir(), "gone")))
-	if got := one.With(); got != "" {
+	if got := one.Digest(); got != "" {
 		t.Errorf("the stamp is %q", got)
 	}
 }

@@ -66,12 +66,12 @@ func (s *Stamp) Add(name string, stat Stat) {
 	s.blind = s.blind || stat == Stat{}
 }
 
-// With returns a digest of the files and the values, or "" if a change of a file might not show.
-func (s *Stamp) With(values ...any) string {
+// Digest names the state of the files, or is "" if a change of one might not show.
+func (s *Stamp) Digest() string {
 	if s.blind {
 		return ""
 	}
-	return Digest(values, sha256.Sum256(s.files))
+	return Digest(sha256.Sum256(s.files))
 }
 
 // Equal reports whether two stamps show no difference.

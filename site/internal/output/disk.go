@@ -183,5 +183,5 @@ func Stamp(cfg *config.Config) string {
 		stamp.Add(name, stat)
 		return nil
 	})
-	return stamp.With()
+	return stamp.Digest()
 }

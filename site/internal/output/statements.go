@@ -173,11 +173,12 @@ func appendLetters(letters []byte, markdown string) []byte {
 		r, size := utf8.DecodeRuneInString(rest)
 		skip := 0
 		if at == 0 || text[at-1] == '\n' {
-			line, _, _ := strings.Cut(rest, "\n")
-			skip = len(listMarks.FindString(line))
+			skip = lengthOfListMarks(rest)
 		}
 		switch {
-		case skip > 0:
+		case skip > 0, r == ' ':
+		case 'a' <= r && r <= 'z':
+			letters = append(letters, rest[0])
 		case isLetter(r):
 			letters = append(letters, rest[:size]...)
 		case (r == '\\' || r == '(') && mayNumber(rest[1:]):
@@ -190,7 +191,12 @@ func appendLetters(letters []byte, markdown string) []byte {
 	return letters
 }
 
+func lengthOfListMarks(text string) int {
+	line, _, _ := strings.Cut(text, "\n")
+	return len(listMarks.FindString(line))
+}
+
 // isLetter counts digits and the signs of mathematics too, but for those that Markdown uses.
 func isLetter(r rune) bool {
-	return r != ' ' && r <= 0xffff && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("|>~", r))
+	return r <= 0xffff && (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("|>~", r))
 }

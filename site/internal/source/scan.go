@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -58,10 +59,7 @@ func (l *Listing) Read(ctx context.Context) (*Pages, error) { return l.scan(ctx,
 
 func (l *Listing) scan(ctx context.Context, save bool) (*Pages, error) {
 	known := loadScanCache(l.cfg, l.cache)
-	var asking sync.WaitGroup
-	if l.isWorking() {
-		asking.Go(func() { _, _ = l.Drafts(ctx) }) // Reading needs no git. If git cannot tell, the deploy stops and says so.
-	}
+	awaitDrafts := l.askForDrafts(ctx)
 	var done atomic.Int64
 	err := parallel.Each(ctx, l.files, func(f *file) error {
 		f.load(l.root, known)
@@ -70,7 +68,7 @@ func (l *Listing) scan(ctx context.Context, save bool) (*Pages, error) {
 		}
 		return nil
 	})
-	asking.Wait()
+	awaitDrafts()
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +86,41 @@ func (l *Listing) scan(ctx context.Context, save bool) (*Pages, error) {
 		pages.loaded, pages.xml = loaded, l.xml
 	}
 	return pages, err
+}
+
+// askForDrafts lets git work while the files are read. Reading needs no git. If git cannot tell, the deploy stops and says so.
+func (l *Listing) askForDrafts(ctx context.Context) (await func()) {
+	var asking sync.WaitGroup
+	if l.isWorking() {
+		asking.Go(func() { _, _ = l.Drafts(ctx) })
+	}
+	return asking.Wait
+}
+
+// Identify finds out the content of each file, for Digest. It reads those that were written since the last look, and parses none.
+func (l *Listing) Identify(ctx context.Context) {
+	known := loadScanCache(l.cfg, l.cache)
+	defer l.askForDrafts(ctx)()
+	l.identify(known)
+	known.saveReadings(l.files)
+}
+
+func (l *Listing) identify(known *scanCache) {
+	parallel.All(l.files, func(f *file) {
+		if !f.recall(known) {
+			f.read(l.root, func([]byte) {})
+		}
+	})
+}
+
+// Digest names all that the pages follow from, apart from the settings and the files that they load.
+// It stays when a file is written again as it was. The files must have been identified or scanned.
+func (l *Listing) Digest() string {
+	var contents []string
+	for _, f := range l.files {
+		contents = append(contents, fmt.Sprint(f.path, f.content, f.err))
+	}
+	return cache.Digest(l.root, contents, l.xml, l.links, l.among(l.drafts), l.faults)
 }
 
 // Reread looks again at pages that have been given the script line since they were scanned.
@@ -113,11 +146,8 @@ func (f Folder) Bare(ours scriptline.Addresses) (paths []string) {
 	if err != nil {
 		return nil
 	}
-	known := loadScanCache(f.cfg, f.cache)
+	found.identify(loadScanCache(f.cfg, f.cache))
 	for _, page := range found.files {
-		if !page.recall(known) {
-			page.read(f.root, func([]byte) {})
-		}
 		if page.err == nil && !ours.Among(page.path, page.content.Scripts) {
 			paths = append(paths, page.path)
 		}
