@@ -24,7 +24,7 @@ type Pause struct {
 }
 
 // A ThreadState is a thread with what it waits for. Its Block is where it was last placed, and
-// BlockIn finds that in other pages.
+// a threads.Locator finds that in other pages.
 type ThreadState struct {
 	*threads.Thread
 	Waits   Wait      // "" if it waits for nobody

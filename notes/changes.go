@@ -9,6 +9,7 @@ import (
 
 	json "github.com/go-json-experiment/json/v1"
 
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
 
@@ -108,7 +109,7 @@ func ChangeOf(e pin.Edit) Change {
 }
 
 // changeFiles typesets each change once, however many notes it marks. It may be used by several goroutines.
-type changeFiles struct{ typeset sync.Map }
+type changeFiles struct{ typeset memo.Map[Change, []byte] }
 
 // of returns the name and the content of the file for some edits, or nothing if there is nothing to see.
 func (f *changeFiles) of(edits []pin.Edit) (name string, content func() []byte) {
@@ -129,11 +130,10 @@ func (f *changeFiles) of(edits []pin.Edit) (name string, content func() []byte) 
 }
 
 func (f *changeFiles) marshal(c Change) []byte {
-	made, _ := f.typeset.LoadOrStore(c, sync.OnceValue(func() []byte {
+	return f.typeset.Get(c, func() []byte {
 		if c.HTML() == "" {
 			return nil
 		}
 		return encodeLine(c)
-	}))
-	return made.(func() []byte)()
+	})
 }

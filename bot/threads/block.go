@@ -23,8 +23,7 @@ type Block struct {
 // Place finds the block of every thread in today's pages. Threads that arrive later are
 // placed in them too.
 func (m *Mirror) Place(site *pin.Site) {
-	m.site = site
-	m.follow = migrate.Follower(site)
+	m.site = NewLocator(site)
 	for _, t := range m.threads {
 		m.place(t)
 	}
@@ -37,7 +36,7 @@ func (m *Mirror) place(t *Thread) {
 	block := Block{}
 	pinned := t.Pin
 	names := t.Names
-	s := &search{Site: m.site, follow: m.follow, t: t, siteURL: m.cfg.Site.URL}
+	s := &search{Locator: m.site, t: t, siteURL: m.cfg.Site.URL}
 	if b, seen := s.locate(); b != nil {
 		b = m.site.Home(b)
 		block = Block{Key: b.Key, Name: b.Name, Label: b.Label, Page: b.Page, Anchor: b.Anchor, Seen: seen}
@@ -51,7 +50,7 @@ func (m *Mirror) place(t *Thread) {
 	}
 	names.Stray = ""
 	for _, label := range names.Labels {
-		if label != block.Label && t.HasLabel(label) && isAnother(m.site, label, block.Key) {
+		if label != block.Label && t.HasLabel(label) && isAnother(m.site.Site, label, block.Key) {
 			names.Stray = label
 		}
 	}
@@ -70,19 +69,36 @@ func isAnother(site *pin.Site, label, key string) bool {
 	return b != nil && site.Home(b).Key != key
 }
 
-// BlockIn returns the thread's block in any version of the pages, or nil. It changes nothing.
-func (t *Thread) BlockIn(site *pin.Site) *blocks.Block {
-	b, _ := (&search{Site: site, follow: migrate.Follower(site), t: t}).locate()
+// A Locator finds the blocks of threads in one version of the pages. It changes no thread.
+type Locator struct {
+	*pin.Site
+	follow func(pin.Pin) *blocks.Block
+}
+
+// NewLocator returns the one for a site. Several goroutines may use it.
+func NewLocator(site *pin.Site) *Locator { return &Locator{site, migrate.Follower(site)} }
+
+// NamedBy returns the block that a thread's words name, or nil.
+func (l *Locator) NamedBy(t *Thread) *blocks.Block {
+	b, _ := (&search{Locator: l, t: t}).locate()
 	if b == nil {
 		return nil
 	}
-	return site.Home(b)
+	return l.Home(b)
+}
+
+// BlockOf returns what has become of a thread's block, or nil. It reads the thread's words only if
+// no poll has placed it, as before the first deploy.
+func (l *Locator) BlockOf(t *Thread) *blocks.Block {
+	if t.Block.Key == "" {
+		return l.NamedBy(t)
+	}
+	return l.follow(t.Pin)
 }
 
 // A search looks for the block that a thread names: in its title, its footer, its labels or its comments.
 type search struct {
-	*pin.Site
-	follow  func(pin.Pin) *blocks.Block
+	*Locator
 	t       *Thread
 	siteURL string // "" if no address is to be looked up anew
 	claim   string // the name that was last looked up

@@ -38,7 +38,7 @@ func thread(title, body string, labels []string, comments ...Comment) *Thread {
 	return t
 }
 
-func locate(t *Thread, x *pin.Site) *blocks.Block { return t.BlockIn(x) }
+func locate(t *Thread, x *pin.Site) *blocks.Block { return NewLocator(x).NamedBy(t) }
 
 func TestLocate(t *testing.T) {
 	x := index(t)

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/github"
@@ -21,8 +20,7 @@ import (
 // A Mirror is the threads in memory. Whoever changes it holds lock.Bot.
 type Mirror struct {
 	cfg     *config.Config
-	site    *pin.Site
-	follow  func(pin.Pin) *blocks.Block // in site
+	site    *Locator
 	records *pin.File
 	threads map[int]*Thread
 	state   state

@@ -5,12 +5,14 @@
 package depend
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
@@ -19,12 +21,12 @@ import (
 type Graph struct {
 	*blocks.Index
 
-	statements memo[*blocks.Block, *Thing]
-	things     memo[thingID, *Thing]
-	mentions   memo[*blocks.Page, [][]blocks.Mention]
-	notations  memo[*blocks.Block, []*Thing]
-	terms      memo[*blocks.Block, []*Thing]
-	defining   memo[*blocks.Block, map[string]bool]
+	statements memo.Map[*blocks.Block, *Thing]
+	things     memo.Map[thingID, *Thing]
+	mentions   memo.Map[*blocks.Page, [][]blocks.Mention]
+	notations  memo.Map[*blocks.Block, []*Thing]
+	terms      memo.Map[*blocks.Block, []*Thing]
+	defining   memo.Map[*blocks.Block, map[string]bool]
 	preambles  preambles
 	digests    digests
 
@@ -118,28 +120,30 @@ func (g *Graph) citations(b *blocks.Block) (list []*Thing) {
 // A Dependency is a thing that a block rests on, however far down.
 type Dependency struct {
 	*Thing
-	Via int // the position in the same list of the thing that it is behind, or -1 if the block itself cites or uses it
+	Via int // the position in the same sequence of the thing that it is behind, or -1 if the block itself cites or uses it
 }
 
-// RestsOn returns all that b rests on, the nearest first.
-func (g *Graph) RestsOn(b *blocks.Block) []Dependency { return g.closure(g.Direct(b), g.Of(b)) }
+// RestsOn yields all that b rests on, the nearest first. It goes no further than it is asked to.
+func (g *Graph) RestsOn(b *blocks.Block) iter.Seq[Dependency] { return g.closure(g.Direct(b), g.Of(b)) }
 
-// closure returns some things and all that is behind them, but for self.
-func (g *Graph) closure(start []*Thing, self *Thing) (list []Dependency) {
-	seen := map[*Thing]bool{self: true}
-	add := func(things []*Thing, via int) {
-		for _, t := range things {
-			if !seen[t] {
-				seen[t] = true
-				list = append(list, Dependency{t, via})
+// closure yields some things and all that is behind them, but for self.
+func (g *Graph) closure(start []*Thing, self *Thing) iter.Seq[Dependency] {
+	return func(yield func(Dependency) bool) {
+		var list []Dependency
+		seen := map[*Thing]bool{self: true}
+		add := func(things []*Thing, via int) {
+			for _, t := range things {
+				if !seen[t] {
+					seen[t] = true
+					list = append(list, Dependency{t, via})
+				}
 			}
 		}
+		add(start, -1)
+		for i := 0; i < len(list) && yield(list[i]); i++ {
+			add(g.Behind(list[i].Thing), i)
+		}
 	}
-	add(start, -1)
-	for i := 0; i < len(list); i++ {
-		add(g.Behind(list[i].Thing), i)
-	}
-	return list
 }
 
 // Within is Direct for one stretch of b's text, such as a paragraph.
@@ -169,34 +173,4 @@ func (g *Graph) Within(b *blocks.Block, span blocks.Span) (list []*Thing) {
 		}
 	}
 	return distinct(slices.Concat(list, g.macrosIn(g.scopeAt(p, b.Position), text), g.termsAt(b, text)))
-}
-
-// A memo holds the results of a function. Two goroutines may both call it for one key, and then get the same result.
-type memo[K comparable, V any] struct {
-	mu      sync.Mutex
-	results map[K]V
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	m.mu.Lock()
-	result, known := m.results[key]
-	m.mu.Unlock()
-	if known {
-		return result
-	}
-	return m.keep(key, compute())
-}
-
-// keep stores a result, unless another has come first.
-func (m *memo[K, V]) keep(key K, result V) V {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if first, known := m.results[key]; known {
-		return first
-	}
-	if m.results == nil {
-		m.results = map[K]V{}
-	}
-	m.results[key] = result
-	return result
 }

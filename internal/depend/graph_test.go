@@ -22,7 +22,7 @@ const chain = `<p hidden>$\def\K{\F}\def\F{k}$</p>
 
 func TestRestsOnGivesTheWayToEachThing(t *testing.T) {
 	g := graphOf(t, map[string]string{"p.html": chain})
-	list := g.RestsOn(g.Block("w/thm.proof"))
+	list := slices.Collect(g.RestsOn(g.Block("w/thm.proof")))
 	var got []string
 	for _, d := range list {
 		way := d.ID
@@ -46,7 +46,7 @@ func TestReachIsTheReverseOfRestsOn(t *testing.T) {
 	g := graphOf(t, map[string]string{"p.html": chain, "q.html": ring})
 	want := map[*depend.Thing][]*blocks.Block{}
 	for b := range g.All() {
-		for _, d := range g.RestsOn(b) {
+		for d := range g.RestsOn(b) {
 			want[d.Thing] = append(want[d.Thing], b)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
@@ -23,7 +24,7 @@ func (g *Graph) Macros(page string) tex.Macros {
 // A scope is the macros that are in force at some places of a site.
 type scope struct {
 	macros tex.Macros
-	things memo[string, *Thing] // by name
+	things memo.Map[string, *Thing] // by name
 }
 
 // macrosIn returns the macros of a scope that a text itself names.
@@ -33,7 +34,7 @@ func (g *Graph) macrosIn(s *scope, text string) (list []*Thing) {
 	}
 	for name := range tex.Commands(text) {
 		if m, defined := s.macros[name]; defined {
-			list = append(list, s.things.get(name, func() *Thing { return g.macroThing(s, m) }))
+			list = append(list, s.things.Get(name, func() *Thing { return g.macroThing(s, m) }))
 		}
 	}
 	return distinct(list)
@@ -46,7 +47,7 @@ func (g *Graph) macroThing(s *scope, m tex.Macro) *Thing {
 		meanings.WriteString(reached.Meaning())
 	}
 	label := m.Label()
-	return g.things.get(thingID{Macro, label, meanings.String()}, func() *Thing {
+	return g.things.Get(thingID{Macro, label, meanings.String()}, func() *Thing {
 		return &Thing{
 			Kind: Macro, ID: "macro:" + label, Label: label, Name: "the macro " + label,
 			Hash: blocks.Digest(label + " " + m.Meaning()), source: m.String(), scope: s, expansion: m.Expansion(),

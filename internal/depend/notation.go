@@ -14,7 +14,7 @@ func (g *Graph) notation(b *blocks.Block) []*Thing {
 	if len(mentions) == 0 {
 		return nil
 	}
-	return g.notations.get(b, func() (list []*Thing) {
+	return g.notations.Get(b, func() (list []*Thing) {
 		p := g.Page(b.Page)
 		var commands strings.Builder
 		for _, m := range mentions {
@@ -61,7 +61,7 @@ func (g *Graph) mentionsOf(b *blocks.Block) []blocks.Mention {
 	if p == nil || b.Position >= len(p.Blocks) || p.Blocks[b.Position] != b {
 		return nil
 	}
-	return g.mentions.get(p, func() [][]blocks.Mention { return g.sortMentions(p) })[b.Position]
+	return g.mentions.Get(p, func() [][]blocks.Mention { return g.sortMentions(p) })[b.Position]
 }
 
 // sortMentions returns the mentions of each block of a page. One counts for each block whose text

@@ -110,7 +110,7 @@ func usersAmong(all []*blocks.Block, uses func(*blocks.Block) []*Thing) map[*Thi
 
 // allNotation returns a block's notation, and the macros behind that.
 func (g *Graph) allNotation(b *blocks.Block) (list []*Thing) {
-	for _, d := range g.closure(g.notation(b), nil) {
+	for d := range g.closure(g.notation(b), nil) {
 		list = append(list, d.Thing)
 	}
 	return list

@@ -87,7 +87,7 @@ func (g *Graph) termsOf(b *blocks.Block) []*Thing {
 	if g.lexiconAt(b) == nil {
 		return nil
 	}
-	return g.terms.get(b, func() []*Thing { return g.termsAt(b, g.ownText(b)) })
+	return g.terms.Get(b, func() []*Thing { return g.termsAt(b, g.ownText(b)) })
 }
 
 // ownText returns a block's text. That of a section leaves out the blocks in it.
@@ -147,7 +147,7 @@ func (g *Graph) isMeant(t *term, definition, b *blocks.Block, text terms.Text) b
 	}
 	around := l.Around(t, text)
 	agreement := func(d *blocks.Block) int {
-		return terms.Agreement(around, g.defining.get(d, func() map[string]bool { return l.ContentWords(g.TextOf(d)) }))
+		return terms.Agreement(around, g.defining.Get(d, func() map[string]bool { return l.ContentWords(g.TextOf(d)) }))
 	}
 	own := agreement(definition)
 	fitsBetter := func(other *blocks.Block) bool { return agreement(other) > own }

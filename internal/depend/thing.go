@@ -61,13 +61,13 @@ type thingID struct {
 // Of returns a block as a thing. For a copy that is its home, unless it has drifted.
 func (g *Graph) Of(b *blocks.Block) *Thing {
 	b = g.original(b)
-	return g.statements.get(b, func() *Thing {
+	return g.statements.Get(b, func() *Thing {
 		return &Thing{Kind: Statement, ID: "statement:" + b.Key, Label: b.Key, Name: b.Name, Key: b.Key, Page: b.Page, Hash: b.Hash, block: b}
 	})
 }
 
 func (g *Graph) equationThing(p *blocks.Page, e *blocks.Display) *Thing {
-	return g.things.get(thingID{Equation, e.Name, p.Path}, func() *Thing {
+	return g.things.Get(thingID{Equation, e.Name, p.Path}, func() *Thing {
 		t := &Thing{
 			Kind: Equation, ID: "equation:" + p.Path + "#" + e.Name, Label: e.Name, Name: "the equation " + e.Name,
 			Page: p.Path, Hash: e.Digest(), href: p.Href(), source: e.TeX, scope: g.scopeAt(p, e.After-1), expansion: e.TeX,
@@ -92,7 +92,7 @@ func (g *Graph) equationThing(p *blocks.Page, e *blocks.Display) *Thing {
 }
 
 func (g *Graph) figureThing(m blocks.Mention) *Thing {
-	return g.things.get(thingID{Figure, m.Name, m.Path}, func() *Thing {
+	return g.things.Get(thingID{Figure, m.Name, m.Path}, func() *Thing {
 		return &Thing{
 			Kind: Figure, ID: "figure:" + m.Name, Label: m.Name, Name: "the figure " + m.Name,
 			Hash: blocks.Digest(m.Name), href: (&blocks.Page{Path: m.Path}).Href(), source: m.Name,
@@ -101,7 +101,7 @@ func (g *Graph) figureThing(m blocks.Mention) *Thing {
 }
 
 func (g *Graph) termThing(t *term, definition *blocks.Block) *Thing {
-	return g.things.get(thingID{Term, t.Name, definition.Key}, func() *Thing {
+	return g.things.Get(thingID{Term, t.Name, definition.Key}, func() *Thing {
 		return &Thing{
 			Kind: Term, ID: "term:" + t.Name + "@" + definition.Key, Label: t.Name, Name: definition.Name,
 			Key: definition.Key, Page: definition.Page, Hash: definition.TermHash, block: definition, term: t,

@@ -41,7 +41,7 @@ func described(g *depend.Graph, things []*depend.Thing) string {
 
 // restsOn returns all that the block w/thm rests on.
 func restsOn(g *depend.Graph) (list []*depend.Thing) {
-	for _, d := range g.RestsOn(g.Block("w/thm")) {
+	for d := range g.RestsOn(g.Block("w/thm")) {
 		list = append(list, d.Thing)
 	}
 	return list

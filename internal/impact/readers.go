@@ -96,12 +96,14 @@ func (c *comparison) addThreads(im *Impact, cfg *config.Config) map[string][]int
 		im.warn("threads are left out", err)
 		return nil
 	}
+	then := threads.NewLocator(c.then)
+	now := threads.NewLocator(c.now)
 	byEdit := map[string][]int{}
 	for _, t := range mirror.All() {
 		if t.Closed {
 			continue
 		}
-		p := cmp.Or(c.ofOld[t.BlockIn(c.then)], c.ofNew[t.BlockIn(c.now)])
+		p := cmp.Or(c.ofOld[then.NamedBy(t)], c.ofNew[now.NamedBy(t)])
 		askedSince := p != nil && p.changed() && p.block.Hash == t.Block.Seen
 		effect := p.effect(!askedSince)
 		if effect == "" {

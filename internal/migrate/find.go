@@ -49,7 +49,7 @@ func (m *migration) onEditedPage(p pin.Pin, last pin.Version) *blocks.Block {
 
 // blockOf is follow for the block that was or defined a version which a pin rests on. It returns a home.
 func (m *migration) blockOf(v pin.Version) *blocks.Block {
-	return m.successors.get(v, func() *blocks.Block {
+	return m.successors.Get(v, func() *blocks.Block {
 		if b := m.onUnchangedPage(v); b != nil {
 			return m.Home(b)
 		}

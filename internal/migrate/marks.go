@@ -97,7 +97,7 @@ func (m *migration) withEarlier(p pin.Pin, old located, list []earlier) map[stri
 	}
 	// The pins of one chain keep the same versions, and share the nodes that lead to them.
 	slices.Sort(names)
-	known := m.rewritten.get(strings.Join(names, " "), func() map[*depend.Thing]string { return map[*depend.Thing]string{} })
+	known := m.rewritten.Get(strings.Join(names, " "), func() map[*depend.Thing]string { return map[*depend.Thing]string{} })
 	count := len(sought)
 	steps := m.search(old, sought, known)
 	restsOn := m.rewrite(p, steps)
@@ -126,30 +126,20 @@ func nameOf(v pin.Version) string {
 // It ends at a known thing, behind which is all that is sought.
 func (m *migration) search(old located, sought map[target]earlier, known map[*depend.Thing]string) (steps []step) {
 	count := len(sought)
-	seen := map[*depend.Thing]bool{m.Of(old.block): true}
-	add := func(things []*depend.Thing, via int) {
-		for _, t := range things {
-			if !seen[t] {
-				seen[t] = true
-				steps = append(steps, step{Dependency: depend.Dependency{Thing: t, Via: via}})
-			}
-		}
-	}
-	add(m.Direct(old.block), -1)
-	for i := 0; i < len(steps) && len(sought) > 0; i++ {
-		s := &steps[i]
-		if known[s.Thing] != "" {
-			s.digest = known[s.Thing]
-			s.replaced = count
-			clear(sought)
+	for d := range m.RestsOn(old.block) {
+		if len(sought) == 0 {
 			break
 		}
-		if e, ok := sought[targetOf(s.Thing)]; ok {
-			s.hash = m.standingFor(e, s.Thing).Hash
+		s := step{Dependency: d, digest: known[d.Thing]}
+		if s.digest != "" {
+			s.replaced = count
+			clear(sought)
+		} else if e, ok := sought[targetOf(d.Thing)]; ok {
+			s.hash = m.standingFor(e, d.Thing).Hash
 			s.replaced = 1
-			delete(sought, targetOf(s.Thing))
+			delete(sought, targetOf(d.Thing))
 		}
-		add(m.Behind(s.Thing), i)
+		steps = append(steps, s)
 	}
 	return steps
 }

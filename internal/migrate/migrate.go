@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	json "github.com/go-json-experiment/json/v1"
+
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 )
 
 // Files are those of gh-pages/ or of the public branch, by their paths with slashes.
@@ -23,7 +25,7 @@ type Files struct {
 // Stored is a set of files as a migration reads it. Nothing is read before a pin needs it.
 type Stored struct {
 	files   Files
-	indexes sync.Map // by page
+	indexes memo.Map[string, *index] // by page
 	old     func() *oldFormat
 }
 
@@ -52,9 +54,10 @@ type indexedBlock struct {
 
 // index returns that of a page. One that is missing or damaged is empty.
 func (s *Stored) index(page string) *index {
-	if known, ok := s.indexes.Load(page); ok {
-		return known.(*index)
-	}
+	return s.indexes.Get(page, func() *index { return s.readIndex(page) })
+}
+
+func (s *Stored) readIndex(page string) *index {
 	x := &index{byHash: map[string][]indexedBlock{}}
 	if slices.Contains(strings.Split(page, "/"), "..") || json.Unmarshal(s.files.Read("blocks/"+page+".json"), x) != nil {
 		x = new(index)
@@ -62,6 +65,5 @@ func (s *Stored) index(page string) *index {
 	for _, b := range x.Blocks {
 		x.byHash[b.Hash] = append(x.byHash[b.Hash], b)
 	}
-	s.indexes.Store(page, x)
 	return x
 }

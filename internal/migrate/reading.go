@@ -10,6 +10,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 )
@@ -71,13 +72,13 @@ type migration struct {
 	anyEdited func() bool // whether some page is not as an index had it
 	table     pin.Table
 
-	rewritten  memo[string, map[*depend.Thing]string] // for some earlier versions, the digests of the things that have them all behind
+	rewritten  memo.Map[string, map[*depend.Thing]string] // for some earlier versions, the digests of the things that have them all behind
 	statements func() []statement
-	successors memo[pin.Version, *blocks.Block]
-	blockWords memo[*blocks.Block, blockWords]
-	essences   memo[string, string]            // of the text of a page, by path
-	backlinks  memo[string, *strings.Replacer] // by path
-	fileWords  memo[string, map[string]bool]   // by path
+	successors memo.Map[pin.Version, *blocks.Block]
+	blockWords memo.Map[*blocks.Block, blockWords]
+	essences   memo.Map[string, string]            // of the text of a page, by path
+	backlinks  memo.Map[string, *strings.Replacer] // by path
+	fileWords  memo.Map[string, map[string]bool]   // by path
 }
 
 func newMigration(site *pin.Site, stored []*Stored) *migration {
@@ -304,7 +305,7 @@ func (m *migration) onEditedPages(b *blocks.Block) (list []pin.Version) {
 	if !m.anyEdited() {
 		return nil // This spares each pin a walk through all that it rests on.
 	}
-	for _, d := range m.RestsOn(b) {
+	for d := range m.RestsOn(b) {
 		if d.Page != "" && m.unchanged(d.Page) == nil {
 			list = append(list, m.withoutText(m.ThingVersion(d.Thing)))
 		}

@@ -3,7 +3,6 @@ package migrate
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
@@ -40,13 +39,13 @@ func (m *migration) isOnItsPage(v pin.Version) bool {
 	if v.Text == "" || !m.IsRead(v.Page) {
 		return false
 	}
-	page := m.essences.get(v.Page, func() string { return m.essenceOn(v.Page, m.Page(v.Page).Text) })
+	page := m.essences.Get(v.Page, func() string { return m.essenceOn(v.Page, m.Page(v.Page).Text) })
 	return strings.Contains(page, m.essenceOn(v.Page, v.Text))
 }
 
 // essenceOn returns the essence of a text of a page without that page's lists of backlinks, which a reading may keep or drop.
 func (m *migration) essenceOn(path, text string) string {
-	return m.backlinks.get(path, func() *strings.Replacer { return withoutBacklinks(m.Page(path)) }).Replace(pin.Essence(text))
+	return m.backlinks.Get(path, func() *strings.Replacer { return withoutBacklinks(m.Page(path)) }).Replace(pin.Essence(text))
 }
 
 func withoutBacklinks(page *blocks.Page) *strings.Replacer {
@@ -112,7 +111,7 @@ func (w wordCounts) shareIn(other wordCounts) float64 {
 type blockWords struct{ all, prose wordCounts }
 
 func (m *migration) wordsOf(b *blocks.Block) blockWords {
-	return m.blockWords.get(b, func() blockWords {
+	return m.blockWords.Get(b, func() blockWords {
 		text := m.TextOf(b)
 		return blockWords{countWords(text), countWords(pin.Prose(text))}
 	})
@@ -123,12 +122,4 @@ func (m *migration) wordsOf(b *blocks.Block) blockWords {
 func (m *migration) likeness(was wordCounts, b *blocks.Block) float64 {
 	is := m.wordsOf(b)
 	return float64(was.countIn(is.all)+is.prose.countIn(was)) / float64(max(was.total+is.prose.total, 1))
-}
-
-// A memo works out the value for each key once, whichever goroutines ask.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, work func() V) V {
-	once, _ := m.values.LoadOrStore(key, sync.OnceValue(work))
-	return once.(func() V)()
 }

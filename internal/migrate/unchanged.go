@@ -63,7 +63,7 @@ func (m *migration) isInUnchangedFile(v pin.Version) bool {
 // fileHolds reports whether nearly all words of a version are in its page's file, in whatever markup.
 func (m *migration) fileHolds(v pin.Version) bool {
 	file, _ := blocks.SplitRoute(v.Page)
-	held := m.fileWords.get(file, func() map[string]bool { return m.wordsIn(file) })
+	held := m.fileWords.Get(file, func() map[string]bool { return m.wordsIn(file) })
 	all := wordSet(v.Text)
 	count := 0
 	for word := range all {

@@ -88,7 +88,7 @@ func TestWavingOneEditThroughLeavesEveryOther(t *testing.T) {
 				}
 				pins[n] = site.Place(p)
 				keys := []string{p.Key}
-				for _, d := range site.RestsOn(site.Block(p.Key)) {
+				for d := range site.RestsOn(site.Block(p.Key)) {
 					keys = append(keys, d.Key)
 				}
 				want := slices.DeleteFunc(keys, func(key string) bool { return !open[key] })

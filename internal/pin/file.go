@@ -13,6 +13,7 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
@@ -33,7 +34,7 @@ type header struct {
 type File struct {
 	data    []byte
 	lines   func() map[string][]byte
-	decoded sync.Map // by id
+	decoded memo.Map[string, *record] // by id
 }
 
 // NewFile returns the file with some content, which may be nil.
@@ -74,19 +75,17 @@ func (f *File) has(id string) bool {
 }
 
 func (f *File) get(id string) *record {
-	if known, ok := f.decoded.Load(id); ok {
-		return known.(*record)
-	}
 	line := f.lines()[id]
 	if line == nil {
 		return nil
 	}
-	r := new(record)
-	if jsonv2.Unmarshal(line, r) != nil {
-		r = nil
-	}
-	f.decoded.Store(id, r)
-	return r
+	return f.decoded.Get(id, func() *record {
+		r := new(record)
+		if jsonv2.Unmarshal(line, r) != nil {
+			return nil
+		}
+		return r
+	})
 }
 
 // Serves reports whether the file is whole and was written for just these pins, which have gained no record since.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
@@ -117,13 +118,14 @@ func (s *Snapshot) readEdits() error {
 }
 
 func (s *Snapshot) threadsByEdit() map[string][]int {
-	threads := map[string][]int{}
+	working := threads.NewLocator(s.Working.Site)
+	numbers := map[string][]int{}
 	keysOf := map[*blocks.Block][]string{}
 	for _, t := range s.threads {
 		if t.Closed {
 			continue
 		}
-		b := blockOf(t.Thread, s.Working.Site)
+		b := working.BlockOf(t.Thread)
 		if b == nil {
 			continue
 		}
@@ -131,10 +133,10 @@ func (s *Snapshot) threadsByEdit() map[string][]int {
 			keysOf[b] = EditsThatTouch(s.Working.Graph, b)
 		}
 		for _, key := range keysOf[b] {
-			threads[key] = append(threads[key], t.Number)
+			numbers[key] = append(numbers[key], t.Number)
 		}
 	}
-	return threads
+	return numbers
 }
 
 // EditWith returns the edit with a key, or nil.

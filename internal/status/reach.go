@@ -19,7 +19,7 @@ import (
 // EditsThatTouch returns the keys that an edit of a block, or of anything that it rests on, would have.
 func EditsThatTouch(g *depend.Graph, b *blocks.Block) []string {
 	keys := []string{g.Home(b).Key}
-	for _, d := range g.RestsOn(b) {
+	for d := range g.RestsOn(b) {
 		keys = append(keys, pin.EditKey(d.Thing), d.Key) // An equation may be judged with the block that holds it.
 	}
 	slices.Sort(keys)

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/bot"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
-	"github.com/cwlin4916/collaborative-generation/internal/pin"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site"
 )
@@ -23,9 +23,9 @@ type Snapshot struct {
 	WorkingNotes []notes.Note // the same, under the blocks of Working
 
 	cfg      *config.Config
-	threads  []bot.ThreadState // by number
-	index    *pin.Site         // of Published; empty without them
-	followed sync.Map          // what KeyOf has found, by the thread's number
+	threads  []bot.ThreadState     // by number
+	index    *threads.Locator      // of Published; empty without them
+	followed memo.Map[int, string] // what KeyOf has found, by the thread's number
 }
 
 // ThreadState returns the thread with a number, or nil.

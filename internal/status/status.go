@@ -13,7 +13,6 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
-	"github.com/cwlin4916/collaborative-generation/internal/migrate"
 	"github.com/cwlin4916/collaborative-generation/internal/phrase"
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
@@ -130,7 +129,8 @@ func TakeSnapshot(ctx context.Context, cfg *config.Config) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{cfg: cfg, threads: o.Threads, index: pin.NewSite(depend.New(blocks.NewIndex(nil, nil), nil)), Status: Status{
+	noPages := pin.NewSite(depend.New(blocks.NewIndex(nil, nil), nil))
+	s := &Snapshot{cfg: cfg, threads: o.Threads, index: threads.NewLocator(noPages), Status: Status{
 		Mode: cfg.Bot.Mode, Threads: len(o.Threads), Polls: o.Polls, PagesBuild: bot.ReadHealth(cfg).Build,
 		ToSettle: []WaitingThread{}, Edits: []Edit{},
 		Waiting: []WaitingThread{}, Stale: []StaleNote{}, Checks: []site.BlockCheck{}, DeployDue: []string{}, LostLine: []string{}, Warnings: diag.List{},
@@ -189,7 +189,7 @@ func (s *Snapshot) readSite(ctx context.Context, cfg *config.Config) error {
 	if len(published.Pages()) == 0 { // or every block would seem to have gone
 		return diag.Errorf("there are no pages under %s", published.File("")).Fixf("generate the site, or correct site.root and the workspaces in cg.toml")
 	}
-	s.index = published.Site
+	s.index = threads.NewLocator(published.Site)
 	s.Published = published
 	s.Working = published
 	if faults := published.Faults.Only(diag.Error); len(faults) > 0 {
@@ -276,23 +276,12 @@ func (s *Snapshot) warn(list diag.List) {
 
 // KeyOf returns today's key of a thread's block, or its last one if the block has gone since the poll.
 func (s *Snapshot) KeyOf(t *threads.Thread) string {
-	if key, known := s.followed.Load(t.Number); known {
-		return key.(string)
-	}
-	key := t.Block.Key
-	if b := blockOf(t, s.index); b != nil {
-		key = b.Key
-	}
-	s.followed.Store(t.Number, key)
-	return key
-}
-
-// blockOf reads a thread's words only if no poll has placed it, as before the first deploy.
-func blockOf(t *threads.Thread, site *pin.Site) *blocks.Block {
-	if t.Block.Key == "" {
-		return t.BlockIn(site)
-	}
-	return migrate.Follower(site)(t.Pin)
+	return s.followed.Get(t.Number, func() string {
+		if b := s.index.BlockOf(t); b != nil {
+			return b.Key
+		}
+		return t.Block.Key
+	})
 }
 
 // OwnSubject returns the title without its key. Many readers leave it at the key.

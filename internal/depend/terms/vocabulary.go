@@ -2,8 +2,8 @@ package terms
 
 import (
 	"strings"
-	"sync"
 
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/words"
 )
 
@@ -31,20 +31,19 @@ var notSmall = words.Set("weg estado estados stato stati sommes sentido")
 // since generators declare English whatever a page is written in.
 type wordList struct {
 	words []string
-	bases sync.Map // of map[string]bool, by language
+	bases memo.Map[words.Language, map[string]bool]
 }
 
 // has reports whether a word is a form of one on the list.
 func (l *wordList) has(language words.Language, word string) bool {
-	bases, known := l.bases.Load(language)
-	if !known {
+	bases := l.bases.Get(language, func() map[string]bool {
 		set := map[string]bool{}
 		for _, w := range l.words {
 			set[language.Base(w)] = true
 		}
-		bases, _ = l.bases.LoadOrStore(language, set)
-	}
-	return bases.(map[string]bool)[language.Base(word)]
+		return set
+	})
+	return bases[language.Base(word)]
 }
 
 // everyday are the words that mathematical prose uses all the time with no definition in mind.

@@ -27,9 +27,10 @@ func (s *Site) listPages() (pages []string) {
 
 // samplesOf returns the Samples for the blocks of a page. The result is not to be changed.
 func (s *Site) samplesOf(page string) map[string][]string {
-	if known, ok := s.samples.Load(page); ok {
-		return known.(map[string][]string)
-	}
+	return s.samples.Get(page, func() map[string][]string { return s.takeSamples(page) })
+}
+
+func (s *Site) takeSamples(page string) map[string][]string {
 	pages := s.pages()
 	at, _ := slices.BinarySearch(pages, page)
 	samples := map[string][]string{}
@@ -48,7 +49,6 @@ func (s *Site) samplesOf(page string) map[string][]string {
 			samples[other] = append(samples[other], s.Block(telling[n*len(telling)/count]).Hash)
 		}
 	}
-	s.samples.Store(page, samples)
 	return samples
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
@@ -66,8 +67,8 @@ type Site struct {
 	pages                                       func() []string
 	byPathEnd                                   func() map[string]string
 	sketches                                    func() *sketchIndex
-	bags                                        sync.Map // by position
-	samples                                     sync.Map // by page
+	bags                                        memo.Map[int, bag]
+	samples                                     memo.Map[string, map[string][]string] // by page
 }
 
 // NewSite returns the site of so many blocks. Its tables are made when they are first needed.
@@ -162,10 +163,5 @@ func (s *Site) parts(statement string, role Role) []int {
 }
 
 func (s *Site) bag(i int) bag {
-	if known, ok := s.bags.Load(i); ok {
-		return known.(bag)
-	}
-	words := newBag(s.Block(i).Title, gist(s.Block(i).Role, s.Text(i)))
-	s.bags.Store(i, words)
-	return words
+	return s.bags.Get(i, func() bag { return newBag(s.Block(i).Title, gist(s.Block(i).Role, s.Text(i))) })
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/site/internal/browser"
 	"github.com/cwlin4916/collaborative-generation/site/internal/cache"
@@ -35,8 +36,8 @@ type Site struct {
 	version string
 	read    func(path string) ([]byte, error)
 	outside *browser.Outside
-	digests sync.Map // path → func() string
-	html    sync.Map // page → its drawing, where the cache has no record of it to read
+	digests memo.Map[string, string] // by path
+	html    sync.Map                 // page → its drawing, where the cache has no record of it to read
 }
 
 // New returns the version whose files read returns.
@@ -154,11 +155,7 @@ func (s *Site) HTML(p *Page) ([]byte, error) {
 
 // digestOf reads a file once, however many pages load it. A missing one has the digest "".
 func (s *Site) digestOf(path string) string {
-	get, _ := s.digests.LoadOrStore(path, sync.OnceValue(func() string {
-		data, err := s.read(path)
-		return digestIfRead(data, err)
-	}))
-	return get.(func() string)()
+	return s.digests.Get(path, func() string { return digestIfRead(s.read(path)) })
 }
 
 func digestIfRead(data []byte, err error) string {
