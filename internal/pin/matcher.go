@@ -10,19 +10,21 @@ import (
 	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 	"github.com/cwlin4916/collaborative-generation/internal/pin/match"
 )
 
 // A matcher is a site as package match sees it: its blocks without their copies.
 type matcher struct {
 	*match.Site
-	index  *blocks.Index
-	blocks []*blocks.Block // by position
-	series func() map[string]int
+	index   *blocks.Index
+	blocks  []*blocks.Block // by position
+	series  func() map[string]int
+	counted memo.Map[*blocks.Block, bool]
 }
 
 func (s *Site) newMatcher() *matcher {
-	m := &matcher{index: s.Index}
+	m := &matcher{index: s.Index, blocks: make([]*blocks.Block, 0, s.Len())}
 	plain := make([]match.Block, 0, s.Len())
 	for b := range s.All() {
 		if b.SameAs != "" || s.Block(b.Key) != b {
@@ -90,6 +92,10 @@ func (m *matcher) among(keys []string, was Version) *blocks.Block {
 
 // isCounted reports whether a block's key may pass to another block when one is put in before it.
 func (m *matcher) isCounted(b *blocks.Block) bool {
+	return m.counted.Get(b, func() bool { return m.hasCountedKey(b) })
+}
+
+func (m *matcher) hasCountedKey(b *blocks.Block) bool {
 	switch statement := m.index.Block(b.Statement); {
 	case statement != nil && b.Key == b.Statement+".proof":
 		return m.isCounted(statement)

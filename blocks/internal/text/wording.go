@@ -18,7 +18,10 @@ func AppendWording(out []byte, text string) []byte {
 			continue
 		}
 		for at, r := range piece.Text {
-			if unicode.IsLetter(r) || !unicode.IsSpace(r) && !punctuates(r, piece.Text[at:]) {
+			switch {
+			case 'a' <= r && r <= 'z':
+				out = append(out, byte(r))
+			case unicode.IsLetter(r), !unicode.IsSpace(r) && !punctuates(r, piece.Text[at:]):
 				out = utf8.AppendRune(out, unicode.ToLower(r))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/search"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // A passage is a few paragraphs of one block, as the search takes them.
@@ -20,20 +21,15 @@ type passage struct {
 
 // passagesOf returns all that may be searched. That leaves out solutions and copies, and has a text
 // that many pages repeat, such as the legend of a graph, once.
-func passagesOf(site *blocks.Index, searched func(*blocks.Page) bool) (list []passage) {
-	seen := map[string]bool{}
-	for _, page := range site.Pages() {
-		if page.Unread || !searched(page) || isMap(site, page) {
-			continue
-		}
-		for _, p := range passagesOn(site, page) {
-			if !seen[p.Text] {
-				seen[p.Text] = true
-				list = append(list, p)
-			}
-		}
-	}
-	return list
+func passagesOf(site *blocks.Index, searched func(*blocks.Page) bool) []passage {
+	pages := slices.DeleteFunc(slices.Clone(site.Pages()), func(page *blocks.Page) bool { return page.Unread || !searched(page) || isMap(site, page) })
+	all := slices.Concat(parallel.Map(pages, func(page *blocks.Page) []passage { return passagesOn(site, page) })...)
+	seen := make(map[string]bool, len(all))
+	return slices.DeleteFunc(all, func(p passage) bool {
+		repeated := seen[p.Text]
+		seen[p.Text] = true
+		return repeated
+	})
 }
 
 func passagesOn(site *blocks.Index, page *blocks.Page) (list []passage) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
+	"github.com/cwlin4916/collaborative-generation/internal/memo"
 )
 
 // A Mention is a block or a whole page, and the words that name it.
@@ -30,7 +31,7 @@ type Finder struct {
 // NewFinder reads the titles of a site.
 func NewFinder(site *blocks.Index) *Finder {
 	f := &Finder{site: site, byNumber: map[string][]numbered{}, byName: map[string][]named{}, byLabel: map[string][]Mention{}}
-	names := map[string][]name{} // by title, since many repeat
+	var names memo.Map[string, []name] // by title, since many repeat
 	for _, p := range site.Pages() {
 		f.addPageNumbers(p)
 		if b := site.About(p); b != nil && b.Page == p.Path { // where each has a page, its name is the page's title
@@ -47,10 +48,7 @@ func NewFinder(site *blocks.Index) *Finder {
 			if l.number != "" {
 				f.byNumber[l.number] = append(f.byNumber[l.number], numbered{Mention{Page: p, Block: b}, l.word})
 			}
-			if _, known := names[rest]; !known {
-				names[rest] = namesIn(rest)
-			}
-			f.addNames(p, b, names[rest])
+			f.addNames(p, b, names.Get(rest, func() []name { return namesIn(rest) }))
 		}
 	}
 	return f

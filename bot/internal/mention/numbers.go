@@ -26,11 +26,12 @@ const (
 )
 
 var (
-	aNumber    = regexp.MustCompile(number)
-	labels     = regexp.MustCompile(`(\pL+|§)\.?[\s\p{Zs}~_#(-]*(` + number + `(?:` + and + number + `)*)`)
-	ordinal    = regexp.MustCompile(`第\s*(\d+(?:\.\d+)*)\s*(\p{Han})`) // 第3章 has its word after the number
-	titleLabel = regexp.MustCompile(`^(?:(\pL+|§)\.?[\s\p{Zs}]*)??\(?(\d+(?:[.-]\d+)*[a-z]?\b|(?:[IVX]+|[A-Z])(?:\.?\d+)+\b)|^(\pL+)[\s\p{Zs}]+(` + number + `)`)
-	zeros      = regexp.MustCompile(`\b0+(\d)`)
+	aNumber        = regexp.MustCompile(number)
+	labels         = regexp.MustCompile(`(\pL+|§)\.?[\s\p{Zs}~_#(-]*(` + number + `(?:` + and + number + `)*)`)
+	ordinal        = regexp.MustCompile(`第\s*(\d+(?:\.\d+)*)\s*(\p{Han})`) // 第3章 has its word after the number
+	titleLabel     = regexp.MustCompile(`^(?:(\pL+|§)\.?[\s\p{Zs}]*)??\(?(\d+(?:[.-]\d+)*[a-z]?\b|(?:[IVX]+|[A-Z])(?:\.?\d+)+\b)|^(\pL+)[\s\p{Zs}]+(` + number + `)`)
+	startsCompound = regexp.MustCompile(`^` + words.CompoundLabel.String())
+	zeros          = regexp.MustCompile(`\b0+(\d)`)
 )
 
 func newLabel(word, number string) label {
@@ -39,11 +40,8 @@ func newLabel(word, number string) label {
 
 // cutLabel splits a title after its number.
 func cutLabel(title string) (l label, rest string) {
-	if at := words.CompoundLabel.FindStringIndex(title); at != nil && at[0] == 0 {
-		return label{}, title
-	}
 	m := titleLabel.FindStringSubmatch(ordinal.ReplaceAllString(title, "$2 $1"))
-	if m == nil {
+	if m == nil || startsCompound.MatchString(title) {
 		return label{}, title
 	}
 	return newLabel(m[1]+m[3], m[2]+m[4]), strings.TrimPrefix(title, m[0])

@@ -23,6 +23,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/cwlin4916/collaborative-generation/internal/atomicfile"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // format changes with all that decides what the index holds for a passage.
@@ -69,10 +70,9 @@ func With(ctx context.Context, dir string, passages []Passage, use func(*Index) 
 	}
 	defer func() { _ = lock.Unlock() }()
 
-	x := &Index{ids: make([]string, len(passages)), positions: make(map[string]int, len(passages))}
-	for i, p := range slices.Backward(passages) {
-		x.ids[i] = p.id()
-		x.positions[x.ids[i]] = i
+	x := &Index{ids: parallel.Map(passages, Passage.id), positions: make(map[string]int, len(passages))}
+	for i, id := range slices.Backward(x.ids) {
+		x.positions[id] = i
 	}
 	f := folder{index: filepath.Join(dir, "index"), contents: filepath.Join(dir, "contents.json")}
 	err := f.update(ctx, passages, x.positions)

@@ -36,9 +36,10 @@ func (q *search) byLikeness() int {
 	own := namesOf(q.m.Trace, q.m.Role)
 	rivals := q.rivals()
 	frame := frameOf(q.withoutTwins(rivals))
+	was := q.words().without(frame)
 	var list, named []candidate
 	for _, i := range q.unknown() {
-		if q.Block(i).Role != q.m.Role || !q.convinces(i, frame) || q.claimed(i, rivals) {
+		if q.Block(i).Role != q.m.Role || !q.convinces(i, frame, was) || q.claimed(i, rivals) {
 			continue
 		}
 		c := candidate{i, q.words().likeness(q.bag(i)), fitOf(q.m.Trace, q.place(i))}
@@ -71,16 +72,11 @@ func (q *search) unknown() []int {
 
 // convinces reports whether block i would do, if no other came near it. The frame that the
 // statements around it were written to, such as "Let G be a group. Then", is no evidence.
-func (q *search) convinces(i int, frame bag) bool {
+// was is the remembered text without it.
+func (q *search) convinces(i int, frame, was bag) bool {
 	b := q.Block(i)
 	whole := q.words().likeness(q.bag(i))
-	asClose := 0 // the rivals that were as like the text as this is, in the same way
-	for _, r := range q.rivals() {
-		if r.Hash != q.m.Hash && r.likeness >= whole && !q.words().sidesWith(q.bag(i), r.words) {
-			asClose++
-		}
-	}
-	if whole >= nearlySame && asClose == 0 {
+	if whole >= nearlySame && q.rivalsAsClose(i, whole) == 0 {
 		return true
 	}
 	if whole < worthNoting && b.Role != Section && q.words().within(q.bag(i)) < mostlyWithin {
@@ -89,7 +85,6 @@ func (q *search) convinces(i int, frame bag) bool {
 	own := namesOf(q.m.Trace, q.m.Role)
 	named := q.names(i)
 	hasName := named.agree(own) && !slices.ContainsFunc(q.rivals(), func(r rival) bool { return namesOf(r.Trace, b.Role).agree(named) })
-	was := q.words().without(frame)
 	is := q.bag(i).without(frame)
 	switch likeness, inPlace, onPage := was.likeness(is), q.inPlace(i), b.Page == q.m.Page; {
 	case hasName && (inPlace || onPage):
@@ -101,13 +96,21 @@ func (q *search) convinces(i int, frame bag) bool {
 	case inPlace:
 		extended := min(len(was), len(is)) >= telling && was.within(is) >= mostlyWithin
 		return extended || likeness >= alikeInPlace
-	case asClose >= mostRivals: // many statements are as like it as that
+	case likeness < alikeOnPage, q.rivalsAsClose(i, whole) >= mostRivals: // Many statements are as like it as that.
 		return false
-	case onPage || named.agree(own):
-		return likeness >= alikeOnPage
 	default:
-		return likeness >= alikeElsewhere
+		return onPage || named.agree(own) || likeness >= alikeElsewhere
 	}
+}
+
+// rivalsAsClose counts the rivals that were as like the remembered text as block i is, and in the same way.
+func (q *search) rivalsAsClose(i int, likeness float64) (count int) {
+	for _, r := range q.rivals() {
+		if r.Hash != q.m.Hash && r.likeness >= likeness && !q.words().sidesWith(q.bag(i), r.words) {
+			count++
+		}
+	}
+	return count
 }
 
 // inPlace reports whether block i has a nearest neighbour that the remembered block had, or is as that one was the only one of its role on that page.

@@ -42,7 +42,7 @@ func (s *Site) newSearch(m *Memory, alias func(key string) string) *search {
 	q := &search{Site: s, m: m, keyed: s.Position(m.Key), alias: alias}
 	key := alias(m.Key)
 	q.workspace, _, _ = strings.Cut(key, "/")
-	q.words = sync.OnceValue(func() bag { return newBag(m.Title, gist(m.Role, m.Text)) })
+	q.words = sync.OnceValue(func() bag { return s.bagOf(m.Role, m.Title, m.Text) })
 	q.rivals = sync.OnceValue(q.readRivals)
 	if renamed := s.Position(key); key != m.Key && renamed != None && !q.hasText(q.keyed) {
 		q.keyed, q.renamed = renamed, true
@@ -93,7 +93,7 @@ func (s *Site) Among(list []int, was Trace) int {
 	for _, i := range list {
 		if was.Text == "" { // nothing speaks against it
 			alike = append(alike, candidate{at: i})
-		} else if likeness := newBag(was.Title, gist(s.Block(i).Role, was.Text)).likeness(s.bag(i)); likeness >= alikeInPlace {
+		} else if likeness := s.bagOf(s.Block(i).Role, was.Title, was.Text).likeness(s.bag(i)); likeness >= alikeInPlace {
 			alike = append(alike, candidate{at: i, likeness: likeness})
 		}
 	}

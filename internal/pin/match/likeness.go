@@ -66,10 +66,16 @@ func (b bag) common(other bag) (count int) {
 
 // without returns the bag less every word of another.
 func (b bag) without(other bag) bag {
-	return slices.DeleteFunc(slices.Clone(b), func(word uint64) bool {
-		_, found := slices.BinarySearch(other, word)
-		return found
-	})
+	left := make(bag, 0, len(b))
+	for _, word := range b {
+		for len(other) > 0 && other[0] < word {
+			other = other[1:]
+		}
+		if len(other) == 0 || other[0] != word {
+			left = append(left, word)
+		}
+	}
+	return left
 }
 
 // likeness is the Dice coefficient: 0 with nothing in common, and 1 with all.

@@ -15,7 +15,7 @@ func (q *search) readRivals() []rival {
 	for n, trace := range q.m.Rivals {
 		list[n] = rival{trace, q.words(), 1, true} // the text of a twin says nothing of where it went
 		if trace.Hash != q.m.Hash {
-			words := newBag(trace.Title, gist(q.m.Role, trace.Text))
+			words := q.bagOf(q.m.Role, trace.Title, trace.Text)
 			list[n] = rival{trace, words, q.words().likeness(words), len(q.byHash(trace.Hash)) == 0}
 		}
 	}

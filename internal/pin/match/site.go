@@ -68,6 +68,7 @@ type Site struct {
 	byPathEnd                                   func() map[string]string
 	sketches                                    func() *sketchIndex
 	bags                                        memo.Map[int, bag]
+	earlierBags                                 memo.Map[[2]string, bag]              // by title and text
 	samples                                     memo.Map[string, map[string][]string] // by page
 }
 
@@ -95,7 +96,7 @@ type table func(value string) []int
 
 func (s *Site) newTable(valueOf func(Block) string) table {
 	filled := sync.OnceValue(func() map[string][]int {
-		positions := map[string][]int{}
+		positions := make(map[string][]int, len(s.byKey))
 		all := upTo(len(s.byKey))
 		for i, value := range parallel.Map(all, func(i int) string { return valueOf(s.Block(i)) }) {
 			switch earlier := positions[value]; {
@@ -123,7 +124,12 @@ func (s *Site) Position(key string) int {
 func (s *Site) WithHash(hash string) []int { return s.byHash(hash) }
 
 // twins returns the blocks of a workspace that have a hash, in order. The result is not to be changed.
-func (s *Site) twins(workspace, hash string) []int { return s.byText(workspace + "/" + hash) }
+func (s *Site) twins(workspace, hash string) []int {
+	if all := s.byHash(hash); len(all) <= manyTwins {
+		return filter(all, func(i int) bool { return s.Block(i).workspace() == workspace })
+	}
+	return s.byText(workspace + "/" + hash)
+}
 
 // Shared reports whether another block of its workspace has the text of block i.
 func (s *Site) Shared(i int) bool { return len(s.twins(s.Block(i).workspace(), s.Block(i).Hash)) > 1 }
@@ -164,4 +170,10 @@ func (s *Site) parts(statement string, role Role) []int {
 
 func (s *Site) bag(i int) bag {
 	return s.bags.Get(i, func() bag { return newBag(s.Block(i).Title, gist(s.Block(i).Role, s.Text(i))) })
+}
+
+// bagOf returns that of an earlier text. Many searches may ask for one, since it is a rival of its neighbours and all that cite it go by it.
+func (s *Site) bagOf(role Role, title, text string) bag {
+	text = gist(role, text)
+	return s.earlierBags.Get([2]string{title, text}, func() bag { return newBag(title, text) })
 }

@@ -45,24 +45,41 @@ func (s *sketch) overlap(other *sketch) (count int) {
 	return count
 }
 
-// A sketchIndex has the sketch of each block, and for each slot the blocks that have one value there.
+// A sketchIndex has the sketch of each block, and for each slot the blocks by their value there.
 type sketchIndex struct {
 	of      []sketch
-	holders []map[uint16][]int
+	holders []holders
 }
+
+// holders are the blocks, sorted by their value in one slot.
+type holders struct {
+	blocks []int32
+	starts []int32 // by value: where its blocks start
+}
+
+func (h holders) of(value uint16) []int32 { return h.blocks[h.starts[value]:h.starts[int(value)+1]] }
 
 func (s *Site) indexSketches() *sketchIndex {
 	x := &sketchIndex{of: parallel.Map(upTo(len(s.byKey)), func(i int) sketch { return newSketch(s.Text(i)) })}
-	x.holders = parallel.Map(upTo(slots), func(slot int) map[uint16][]int {
-		holders := map[uint16][]int{}
-		for i := range x.of {
-			if value := x.of[i][slot]; value != 0 {
-				holders[value] = append(holders[value], i)
-			}
-		}
-		return holders
-	})
+	x.holders = parallel.Map(upTo(slots), x.sortBy)
 	return x
+}
+
+// sortBy is a counting sort.
+func (x *sketchIndex) sortBy(slot int) holders {
+	h := holders{blocks: make([]int32, len(x.of)), starts: make([]int32, math.MaxUint16+2)}
+	for i := range x.of {
+		h.starts[x.of[i][slot]]++
+	}
+	for value := 1; value < len(h.starts); value++ {
+		h.starts[value] += h.starts[value-1]
+	}
+	for i := range x.of {
+		start := &h.starts[x.of[i][slot]]
+		*start--
+		h.blocks[*start] = int32(i)
+	}
+	return h
 }
 
 func upTo(n int) []int {
@@ -85,11 +102,12 @@ func (s *Site) resembling(text string, few int) []int {
 	overlap := map[int]int{}
 	var found []int
 	for slot, value := range own {
-		holders := x.holders[slot][value]
-		if len(holders) > common {
+		sharing := x.holders[slot].of(value)
+		if value == 0 || len(sharing) > common {
 			continue
 		}
-		for _, i := range holders {
+		for _, holder := range sharing {
+			i := int(holder)
 			if shared := own.overlap(&x.of[i]); shared >= leastOverlap && overlap[i] == 0 {
 				overlap[i] = shared
 				found = append(found, i)
