@@ -29,7 +29,6 @@ func siteBuildCommand(a *app) *cobra.Command {
 		Example: "  cg site build\n  cg site build --no-inject    # the line is in your generator's template",
 		Args:    cobra.NoArgs,
 		RunE: a.configured(func(cmd *cobra.Command, cfg *config.Config, _ []string) error {
-			paceCollector()
 			start := time.Now()
 			bar := newProgress(a.err, "Reading pages")
 			opts.Progress = bar.update
