@@ -129,6 +129,7 @@ func TestTheCacheIsNeverTrustedOverTheTruth(t *testing.T) {
 		"changed settings":     {func(p *project) { p.Edit("cg.toml", `dir = "."`, "dir = \".\"\npage_scoped = [\"*\"]") }, 2},
 		"an edited note":       {func(p *project) { p.Edit("gh-pages/notes.json", `"text": "text 1"`, `"text": "text 2"`) }, 0},
 		"an edited index":      {func(p *project) { p.Edit("gh-pages/blocks/a.html.json", "Definition", "Defunition") }, 0},
+		"a page written again": {func(p *project) { p.site.Write("a.html", p.site.Read("a.html")) }, 0},
 		"a deleted script":     {func(p *project) { p.Remove("gh-pages/comments.js") }, 0},
 		"a corrupt cache": {func(p *project) {
 			for name, data := range p.In("local/cache/pages").Files() {
@@ -152,6 +153,23 @@ func TestTheCacheIsNeverTrustedOverTheTruth(t *testing.T) {
 			wantFiles(t, p.In("gh-pages").Files(), warm)
 		})
 	}
+}
+
+func TestABuildSeesThatAPageHasBecomeADraftThoughNoPageHasChanged(t *testing.T) {
+	p := newProject(t)
+	const statement = `<p><b>Lemma 1.</b> Every finite tree with two or more vertices has at least two leaves.</p>`
+	p.site.Write("c.html", cgtest.Page(statement))
+	p.site.Git("init")
+	p.site.Git("add", "--all")
+	p.site.Write("d.html", cgtest.Page(statement))
+	p.build()
+	cgtest.Contains(t, p.Read("gh-pages/blocks/d.html.json"), "same_as")
+
+	p.site.Write(".gitignore", "d.html\n")
+	p.build()
+	cgtest.Lacks(t, p.Read("gh-pages/blocks/d.html.json"), "same_as")
+	cgtest.Contains(t, p.Read("local/draft-pages.json"), "d.html")
+	p.CG("site", "check", "--generated")
 }
 
 func TestANewCgReadsEveryPageAgain(t *testing.T) {
