@@ -11,7 +11,7 @@ import (
 type Clash struct{ First, Second *Block }
 
 // Clashes returns each block whose key an earlier one has.
-func (k *keyTable) Clashes() []Clash { return k.clashes }
+func (k *KeyTable) Clashes() []Clash { return k.clashes }
 
 // Diagnostic explains a clash. The file function turns a page's path into what to show.
 func (c Clash) Diagnostic(file func(page string) string) diag.Diagnostic {
@@ -40,12 +40,12 @@ func (s *Scanner) With(e Exceptions) *Scanner {
 
 // IsSlip reports whether the author gave two blocks one name. Any other clash comes from
 // how cg makes keys, and is nothing for the author to mend.
-func (k *keyTable) IsSlip(c Clash) bool {
+func (k *KeyTable) IsSlip(c Clash) bool {
 	return !c.First.YieldsKey && !c.Second.YieldsKey && k.crowded(c) == nil
 }
 
 // crowded returns the page that has to give way if a clash comes from a.html beside a/index.html, or nil.
-func (k *keyTable) crowded(c Clash) *Page {
+func (k *KeyTable) crowded(c Clash) *Page {
 	a := k.byPath[c.First.Page]
 	b := k.byPath[c.Second.Page]
 	switch {
@@ -59,7 +59,7 @@ func (k *keyTable) crowded(c Clash) *Page {
 
 // Exceptions returns, by the path of a page, what to scan it again with so that no keys
 // clash. Slips are left as they are unless twins is set, and then both blocks lose their id.
-func (k *keyTable) Exceptions(twins bool) map[string]Exceptions {
+func (k *KeyTable) Exceptions(twins bool) map[string]Exceptions {
 	all := map[string]Exceptions{}
 	for _, c := range k.clashes {
 		crowded := k.crowded(c)
@@ -77,7 +77,7 @@ func (k *keyTable) Exceptions(twins bool) map[string]Exceptions {
 }
 
 // sharesScope reports whether another page has the better claim to p's scope, as a/index.html has to that of a.html.
-func (k *keyTable) sharesScope(p *Page) bool {
+func (k *KeyTable) sharesScope(p *Page) bool {
 	stem := strings.TrimSuffix(p.Path, path.Ext(p.Path))
 	for _, rival := range [...]string{stem + "/index.html", stem + "/index.htm", stem + ".html"} {
 		if other := k.byPath[rival]; other != nil && other != p && other.Scope == p.Scope {

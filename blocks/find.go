@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// A keyTable finds the blocks of a site by their keys, and by the keys and labels that stored notes and threads have for them.
-type keyTable struct {
+// A KeyTable finds the blocks of a site by their keys, and by the keys and labels that stored notes and threads have for them.
+type KeyTable struct {
 	*pageTable
 	blocks  []*Block // without the second of two with one key
 	byKey   map[string]*Block
@@ -20,12 +20,14 @@ type keyTable struct {
 	shells      func() map[string]*Block
 }
 
-func newKeyTable(pages *pageTable, aliases map[string]string) *keyTable {
+// NewKeyTable returns that of some scanned pages. It changes none of them.
+func NewKeyTable(scanned []*Page, aliases map[string]string) *KeyTable {
+	pages := newPageTable(scanned)
 	count := 0
 	for _, p := range pages.pages {
 		count += len(p.Blocks)
 	}
-	k := &keyTable{pageTable: pages, blocks: make([]*Block, 0, count), byKey: make(map[string]*Block, count), aliases: map[string]string{}}
+	k := &KeyTable{pageTable: pages, blocks: make([]*Block, 0, count), byKey: make(map[string]*Block, count), aliases: map[string]string{}}
 	for b := range k.All() {
 		if first := k.byKey[b.Key]; first != nil {
 			k.clashes = append(k.clashes, Clash{first, b})
@@ -47,14 +49,14 @@ func newKeyTable(pages *pageTable, aliases map[string]string) *keyTable {
 }
 
 // Len returns the number of keys.
-func (k *keyTable) Len() int { return len(k.blocks) }
+func (k *KeyTable) Len() int { return len(k.blocks) }
 
 // Block returns the block that has exactly this key, or nil.
-func (k *keyTable) Block(key string) *Block { return k.byKey[key] }
+func (k *KeyTable) Block(key string) *Block { return k.byKey[key] }
 
 // Find returns the block that a key names, also by an alias or as it was before cg, or nil.
 // To know which block an earlier one became, use package pin.
-func (k *keyTable) Find(key string) *Block {
+func (k *KeyTable) Find(key string) *Block {
 	if b := cmp.Or(k.Block(k.Alias(key)), k.Block(key)); b != nil {
 		return b
 	}
@@ -62,7 +64,7 @@ func (k *keyTable) Find(key string) *Block {
 }
 
 // withID finds a key from before cg, such as workspace/step-1, if one block has that workspace and id.
-func (k *keyTable) withID(key string) *Block {
+func (k *KeyTable) withID(key string) *Block {
 	workspace, id := splitKey(key)
 	if strings.Contains(id, "/") { // This is a page-scoped key whose block went. Another page's step-1 is not that block.
 		return nil
@@ -75,7 +77,7 @@ func (k *keyTable) withID(key string) *Block {
 
 // OnPage settles a key from before cg that fits several blocks, such as workspace/step-1,
 // by the page that was written down with it. It returns nil if that page has no such id.
-func (k *keyTable) OnPage(page, key string) *Block {
+func (k *KeyTable) OnPage(page, key string) *Block {
 	workspace, _ := splitKey(key)
 	for _, name := range [...]string{page, workspace + "/" + strings.TrimPrefix(page, "./")} { // two workspaces may have a page of that name
 		p := k.PageNamed(name)
@@ -93,7 +95,7 @@ func (k *keyTable) OnPage(page, key string) *Block {
 
 // Labelled finds a block by its key or its GitHub label, in any letter case or under an alias.
 // It returns nil unless exactly one block fits.
-func (k *keyTable) Labelled(text string) *Block {
+func (k *KeyTable) Labelled(text string) *Block {
 	text = strings.TrimSpace(text)
 	if b := k.Find(text); b != nil {
 		return b
@@ -110,7 +112,7 @@ func (k *keyTable) Labelled(text string) *Block {
 }
 
 // groupByFoldedKey lists each block under its key, its label and workspace/id, all in lower case.
-func (k *keyTable) groupByFoldedKey() map[string][]*Block {
+func (k *KeyTable) groupByFoldedKey() map[string][]*Block {
 	groups := make(map[string][]*Block, len(k.blocks))
 	for b := range k.All() {
 		workspace, _ := splitKey(b.Key)
@@ -127,7 +129,7 @@ func (k *keyTable) groupByFoldedKey() map[string][]*Block {
 }
 
 // Alias follows [aliases] to today's key. A statement's alias holds for its proofs too.
-func (k *keyTable) Alias(key string) string {
+func (k *KeyTable) Alias(key string) string {
 	for range len(k.aliases) {
 		if next, ok := k.aliases[key]; ok {
 			key = next
@@ -141,7 +143,7 @@ func (k *keyTable) Alias(key string) string {
 }
 
 // FormerLabels returns, for each key that an alias leads to, the labels of its old keys.
-func (k *keyTable) FormerLabels() map[string][]string {
+func (k *KeyTable) FormerLabels() map[string][]string {
 	labels := map[string][]string{}
 	for old := range k.aliases {
 		for _, key := range [...]string{old, old + ".proof"} {
@@ -156,11 +158,11 @@ func (k *keyTable) FormerLabels() map[string][]string {
 
 // hiding returns the block of the page whose scope a key is in, if that page hides its blocks.
 // Stored notes and threads have such keys, made from the ids of headings that only a browser sees.
-func (k *keyTable) hiding(key string) *Block {
+func (k *KeyTable) hiding(key string) *Block {
 	return k.shells()[key[:max(strings.LastIndexByte(key, '/'), 0)]]
 }
 
-func (k *keyTable) shellsByScope() map[string]*Block {
+func (k *KeyTable) shellsByScope() map[string]*Block {
 	byScope := map[string]*Block{}
 	for _, p := range k.pages {
 		if p.HidesBlocks() {

@@ -7,10 +7,10 @@ import (
 
 // An Index is a whole site. It is complete when it is made, and may be read by several goroutines.
 //
-// It has three layers. The pageTable knows pages and addresses, the keyTable knows keys, and the
+// It has three layers. The pageTable knows pages and addresses, the KeyTable knows keys, and the
 // Index itself knows statements: which blocks are one, which pages are about them, and what a link cites.
 type Index struct {
-	*keyTable
+	*KeyTable
 	main     map[*Page]*Block    // the statement of its own that a page is about
 	subjects map[string]*Block   // the statement that a folder is about, at its home
 	copies   map[*Block][]*Block // by their home
@@ -20,9 +20,14 @@ type Index struct {
 	directory func() *directory
 }
 
-// NewIndex joins scanned pages into a site, and gives their blocks their homes, names and citations.
+// NewIndex joins scanned pages into a site.
 func NewIndex(pages []*Page, aliases map[string]string) *Index {
-	x := newIndex(pages, aliases)
+	return NewKeyTable(pages, aliases).Join()
+}
+
+// Join makes a site of the pages, and gives their blocks their homes, names and citations.
+func (k *KeyTable) Join() *Index {
+	x := newIndex(k)
 	findCopies(x)
 	x.copies = copiesByHome(x)
 	x.subjects = folderSubjects(x)
@@ -33,14 +38,14 @@ func NewIndex(pages []*Page, aliases map[string]string) *Index {
 
 // PublishedIndex joins pages from UnmarshalIndex, whose blocks have their homes, names and citations already.
 func PublishedIndex(pages []*Page, aliases map[string]string) *Index {
-	x := newIndex(pages, aliases)
+	x := newIndex(NewKeyTable(pages, aliases))
 	x.copies = copiesByHome(x)
 	x.subjects = folderSubjects(x)
 	return x
 }
 
-func newIndex(pages []*Page, aliases map[string]string) *Index {
-	x := &Index{keyTable: newKeyTable(newPageTable(pages), aliases)}
+func newIndex(keys *KeyTable) *Index {
+	x := &Index{KeyTable: keys}
 	x.main = mainStatements(x.pageTable)
 	x.labels = sync.OnceValue(func() labelTable { return newLabelTable(x) })
 	x.directory = sync.OnceValue(func() *directory { return newDirectory(x) })

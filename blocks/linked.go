@@ -179,7 +179,7 @@ func (x *Index) statedUse(b *Block, name string) *Block {
 
 // statedBlock returns the block that one of b's attributes names: by its key, with or without the
 // workspace, or by an id on the same page. It returns nil if there is none.
-func (k *keyTable) statedBlock(b *Block, name string) *Block {
+func (k *KeyTable) statedBlock(b *Block, name string) *Block {
 	p := k.byPath[b.Page]
 	if found := cmp.Or(k.Block(k.Alias(name)), k.Block(k.Alias(p.Workspace+"/"+name)), k.Block(p.Scope+"/"+name)); found != nil {
 		return found

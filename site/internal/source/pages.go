@@ -74,16 +74,17 @@ func (v version) pages(ctx context.Context) (*Pages, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := slices.Concat(v.files, routes)
-	p.join(files)
-	if err := p.partTwins(ctx, files); err != nil {
+	keys, err := p.partTwins(ctx, slices.Concat(v.files, routes))
+	if err != nil {
 		return nil, err
 	}
+	p.Site = pin.NewSite(depend.New(keys.Join(), p.macrosInScripts()))
+	p.PageBytes = p.read
 	p.addLinks(v.links)
 	return p, nil
 }
 
-func (p *Pages) join(files []*file) {
+func (p *Pages) keysOf(files []*file) *blocks.KeyTable {
 	var pages []*blocks.Page
 	for _, f := range files {
 		if f.shown != nil {
@@ -92,9 +93,7 @@ func (p *Pages) join(files []*file) {
 			pages = append(pages, f.shown)
 		}
 	}
-	macros := p.macrosInScripts()
-	p.Site = pin.NewSite(depend.New(blocks.NewIndex(pages, p.cfg.Aliases), macros))
-	p.PageBytes = p.read
+	return blocks.NewKeyTable(pages, p.cfg.Aliases)
 }
 
 // tolerate takes in findings that stop no build. Faults gets the first few, as warnings.

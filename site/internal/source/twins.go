@@ -11,27 +11,29 @@ import (
 	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
-// partTwins reads the pages whose keys clash again, with other keys. A clash that cg's own way of
-// making keys has caused always goes. The author's slips go if the settings say so, and else are faults.
-func (p *Pages) partTwins(ctx context.Context, files []*file) error {
+// partTwins reads the pages whose keys clash again, with other keys, and returns the keys as they then are.
+// A clash that cg's own way of making keys has caused always goes.
+// The author's slips go if the settings say so, and else are faults.
+func (p *Pages) partTwins(ctx context.Context, files []*file) (*blocks.KeyTable, error) {
+	keys := p.keysOf(files)
 	goOn := p.cfg.Site.OnDuplicate == config.Warn
 	if goOn {
-		p.tolerate(p.explain(slices.DeleteFunc(slices.Clone(p.Clashes()), func(c blocks.Clash) bool { return !p.IsSlip(c) })))
+		p.tolerate(p.explain(slices.DeleteFunc(slices.Clone(keys.Clashes()), func(c blocks.Clash) bool { return !keys.IsSlip(c) })))
 	}
 	const mostRounds = 3 // a key that is given in place of one may be taken too
 	for range mostRounds {
-		due := p.Exceptions(goOn)
+		due := keys.Exceptions(goOn)
 		if len(due) == 0 {
 			break
 		}
 		err := parallel.Each(ctx, slices.Collect(maps.Keys(due)), func(page string) error { return p.rescan(p.files[page], due[page]) })
 		if err != nil {
-			return err
+			return nil, err
 		}
-		p.join(files)
+		keys = p.keysOf(files)
 	}
-	p.Faults = append(p.Faults, p.explain(p.Clashes())...)
-	return nil
+	p.Faults = append(p.Faults, p.explain(keys.Clashes())...)
+	return keys, nil
 }
 
 func (p *Pages) explain(clashes []blocks.Clash) (list diag.List) {
