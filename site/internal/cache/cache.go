@@ -40,16 +40,11 @@ func Settings(cfg *config.Config) string {
 	return Digest(cfg.Site.URL, cfg.Site.OnDuplicate, cfg.Workspaces, cfg.Aliases, cfg.Comments.WebURL, cfg.Comments.Maintainer, cfg.Public.URL, cfg.Public.KaTeX)
 }
 
-// Load returns the value that this build of cg saved under a name with these settings, or else the zero value.
-func Load[T any](cfg *config.Config, name string) T {
-	value, _ := LoadWithText[T](cfg, name)
-	return value
-}
+// ownMark is the maker of all that holds only for this build of cg, with these settings.
+func ownMark(cfg *config.Config) string { return Digest(program(), Settings(cfg)) }
 
-// LoadWithText is Load that also returns the texts that were saved with the value, one after the other.
-func LoadWithText[T any](cfg *config.Config, name string) (T, string) {
-	return load[T](cfg, name, Digest(program(), Settings(cfg)))
-}
+// Load returns the value that this build of cg saved under a name with these settings, or else the zero value.
+func Load[T any](cfg *config.Config, name string) T { return LoadMadeBy[T](cfg, name, ownMark(cfg)) }
 
 // LoadMadeBy is Load for a value that is too costly to lose with each new cg or changed setting. It holds for as long as maker is the same.
 func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
@@ -59,6 +54,7 @@ func LoadMadeBy[T any](cfg *config.Config, name, maker string) T {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+// load also returns the texts that were saved with the value, one after the other.
 func load[T any](cfg *config.Config, name, maker string) (value T, text string) {
 	var none T
 	data := readSealed(cfg.Local("cache", name), maker)
@@ -87,13 +83,16 @@ func readSealed(path, maker string) string {
 	return data.String()
 }
 
-// Save stores a value's exported fields under a name. The texts are stored as they are, since gob would copy each twice on either way.
-func Save(cfg *config.Config, name string, value any, texts ...string) {
-	SaveMadeBy(cfg, name, Digest(program(), Settings(cfg)), value, texts...)
-}
+// Save stores a value's exported fields under a name.
+func Save(cfg *config.Config, name string, value any) { SaveMadeBy(cfg, name, ownMark(cfg), value) }
 
 // SaveMadeBy is Save for LoadMadeBy, and reports whether it could. In a project folder that is read-only it cannot.
-func SaveMadeBy(cfg *config.Config, name, maker string, value any, texts ...string) bool {
+func SaveMadeBy(cfg *config.Config, name, maker string, value any) bool {
+	return save(cfg, name, maker, value, nil)
+}
+
+// save stores the texts as they are, since gob would copy each twice on either way.
+func save(cfg *config.Config, name, maker string, value any, texts []string) bool {
 	return cfg.MakeLocal() == nil && atomicfile.Stream(cfg.Local("cache", name), 0o600, func(file io.Writer) error {
 		sum := crc32.New(castagnoli)
 		out := io.MultiWriter(file, sum)

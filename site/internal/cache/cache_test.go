@@ -12,9 +12,9 @@ import (
 
 func TestAValueComesBackOnlyAsItWasSaved(t *testing.T) {
 	cfg, want := &config.Config{Dir: t.TempDir()}, []string{"a", "b"}
-	Save(cfg, "list", want, "one text", "", " and another")
-	if got, text := LoadWithText[[]string](cfg, "list"); !slices.Equal(got, want) || text != "one text and another" {
-		t.Fatalf("it came back as %q, with %q", got, text)
+	Save(cfg, "list", want)
+	if got := Load[[]string](cfg, "list"); !slices.Equal(got, want) {
+		t.Fatalf("it came back as %q", got)
 	}
 	if got := Load[map[int]int](cfg, "list"); got != nil {
 		t.Errorf("as another type it is %v", got)

@@ -76,7 +76,11 @@ func (d *drawer) update(p *Page) error {
 		}
 		scanned = d.accept(p, &r, drawn)
 	}
-	p.Result = d.result(p, r, scanned)
+	if scanned == nil {
+		scanned = p.scan(r.Good.HTML)
+	}
+	p.Scanned = scanned
+	p.Result = d.result(p, r)
 	d.advance()
 	return nil
 }
@@ -107,22 +111,18 @@ func (d *drawer) accept(p *Page, r *record, drawn drawing) *blocks.Page {
 	return scanned
 }
 
-func (d *drawer) result(p *Page, r record, scanned *blocks.Page) Result {
+func (d *drawer) result(p *Page, r record) Result {
 	result := Result{Attempt: r.Good.Attempt, Version: d.version}
 	if r.Failed.Failure != "" {
 		result.Attempt = r.Failed
 	}
-	if scanned == nil {
-		scanned = p.scan(r.Good.HTML)
-	}
-	if scanned == nil {
+	if p.Scanned == nil {
 		return result
 	}
-	result.Scanned = scanned
 	result.Digest = digest([]byte(r.Good.HTML))
 	result.Links = RouteLinks(d.cfg.Site.URL, p.Static.Path, []byte(r.Good.HTML))
 	if r.Good.Twice != "" {
-		result.Unsteady = differingBlock(scanned, p.scan(r.Good.Twice))
+		result.Unsteady = differingBlock(p.Scanned, p.scan(r.Good.Twice))
 	}
 	if d.version == Other { // the next revision will take its record
 		d.html.Store(p.Path(), r.Good.HTML)

@@ -45,7 +45,7 @@ func New(cfg *config.Config, version string, read func(path string) ([]byte, err
 	return &Site{cfg: cfg, version: cmp.Or(version, Other), read: read}
 }
 
-// A Page is a file to draw, at one address. Draw fills in its Result.
+// A Page is a file to draw, at one address. Draw fills in its Result and Scanned.
 type Page struct {
 	Static  *blocks.Page // as its file has it
 	Route   string       // "" for the file's own address
@@ -53,6 +53,7 @@ type Page struct {
 	Hosts   []string
 
 	Result
+	Scanned *blocks.Page // the drawing to use; nil if there is none
 }
 
 // Path returns the path that the drawn page has in the site.
@@ -66,11 +67,10 @@ func (p *Page) At(route string) *Page {
 // A Result is what came of a page, ready for use.
 type Result struct {
 	Attempt
-	Unsteady string       // the block that was not the same in two drawings
-	Scanned  *blocks.Page // the drawing to use; nil if there is none
-	Links    []string     // the routes that it links to, as RouteLinks gives them
-	Digest   string       // of its bytes
-	Version  string       // whose record has that drawing
+	Unsteady string   // the block that was not the same in two drawings
+	Links    []string // the routes that the drawing links to, as RouteLinks gives them
+	Digest   string   // of its bytes
+	Version  string   // whose record has that drawing
 }
 
 // Blocks returns the page as it was drawn, or after a failure as it was last drawn, or else nil.
@@ -81,64 +81,59 @@ func (p *Page) Blocks() *blocks.Page {
 	return p.Static.WithDrawing(p.Scanned.Clone(), p.Digest)
 }
 
-// results spares reading and scanning the drawings of a version again, by page.
-type results map[string]Result
-
 // Draw brings the pages' results up to date, and then those of the pages that next returns for
 // them, until it returns none. next may be nil. Draw fails only when ctx ends.
 func (s *Site) Draw(ctx context.Context, pages []*Page, next func(drawn []*Page) []*Page) error {
 	s.outside = browser.NewOutside(ctx)
-	known := cache.Load[results](s.cfg, s.resultsName())
-	now := results{}
+	known := s.results()
+	now := map[string]cache.Entry[Result]{}
+	updated := map[string]bool{}
 	d := newDrawer(ctx, s)
 	defer d.close()
 	for len(pages) > 0 {
-		var due []*Page
-		for _, p := range pages {
-			p.Result = known[p.Path()]
-			if !s.mayUse(p) {
-				due = append(due, p)
-			}
-		}
+		parallel.All(pages, func(p *Page) {
+			stored, _ := known.Get(p.Path())
+			p.Result = stored.About
+			p.Scanned = stored.Page
+		})
+		due := slices.DeleteFunc(slices.Clone(pages), s.mayUse)
 		// In this order the first few pages are a fair sample, by which the drawer may give up.
 		slices.SortStableFunc(due, func(a, b *Page) int { return cmp.Compare(a.Static.Sum, b.Static.Sum) })
 		d.total += len(due)
 		if err := parallel.Each(ctx, due, d.update); err != nil {
 			return err
 		}
+		for _, p := range due {
+			updated[p.Path()] = true
+		}
 		for _, p := range pages {
-			now[p.Path()] = p.Result
+			now[p.Path()] = cache.Entry[Result]{Page: p.Scanned, About: p.Result}
 		}
 		if next == nil {
 			break
 		}
 		pages = next(pages)
 	}
-	if s.version != Other && (d.total > 0 || len(known) != len(now)) {
-		s.saveResults(known, now)
+	if s.version == Other {
+		return nil
+	}
+	for _, gone := range known.Save(now, func(path string) bool { return updated[path] }) {
+		cache.Remove(s.cfg, recordName(s.version, gone))
 	}
 	return nil
 }
 
-// resultsName lets another version start from the working one, from which it mostly differs little.
-func (s *Site) resultsName() string {
+// results spares reading and scanning the drawings again. A revision or a copy starts from
+// those of the working version, from which it mostly differs little.
+func (s *Site) results() *cache.Pages[Result] {
 	if s.version == Other {
-		return "drawn-" + Working
+		return cache.OpenPages[Result](s.cfg, "pages/drawn-"+Working)
 	}
-	return "drawn-" + s.version
+	return cache.OpenPages[Result](s.cfg, "pages/drawn-"+s.version)
 }
 
 func (s *Site) mayUse(p *Page) bool {
 	return s.holds(p.Attempt, p) && (p.Version == s.version || p.Failure == "")
-}
-
-func (s *Site) saveResults(known, now results) {
-	cache.Save(s.cfg, s.resultsName(), now)
-	for path := range known {
-		if _, ok := now[path]; !ok {
-			cache.Remove(s.cfg, recordName(s.version, path))
-		}
-	}
 }
 
 // HTML returns the drawing that a page's blocks are from.
@@ -149,7 +144,7 @@ func (s *Site) HTML(p *Page) ([]byte, error) {
 	if good := s.load(p.Version, p.Path()).Good; digest([]byte(good.HTML)) == p.Digest {
 		return []byte(good.HTML), nil
 	}
-	cache.Remove(s.cfg, s.resultsName())
+	s.results().Forget(p.Path())
 	return nil, fmt.Errorf("the drawing of %s has changed meanwhile; run the command again", p.Path())
 }
 
