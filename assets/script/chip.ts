@@ -4,7 +4,7 @@ import { isSetOff, nameOf, type Block, type Page } from "./data";
 import { closest, lineage, make, part, select, withAttributes } from "./dom";
 import { covering } from "./extent";
 import { layer } from "./layer";
-import { blockAddress, blockPlace, commentURL, here, threadsURL } from "./links";
+import { commentURL, linksTo, threadsURL } from "./links";
 import { subjects } from "./notes";
 import { isInMenu } from "./paragraph";
 
@@ -47,18 +47,26 @@ export function placeChips(page: Page, blocks: Map<Element, Block>): void {
   }
 }
 
-function link(text: string, href: string, attributes: Record<string, string>): HTMLAnchorElement {
-  return withAttributes(make("a", "", text), { href, ...attributes }) as HTMLAnchorElement;
+/** GitHub opens in a new tab, since the reader will want the text at hand. */
+const toGitHub = (text: string) => withAttributes(make("a", "", text), { target: "_blank" });
+
+/** Each chip is a copy of this one, which is much quicker than putting it together. */
+const blank = part("cg-chip", make("a", "", "#"), toGitHub("comment"), toGitHub("threads"));
+
+function fillIn(link: Element | null, href: string, label: string): HTMLAnchorElement {
+  link?.setAttribute("href", href);
+  link?.setAttribute("aria-label", label);
+  return link as HTMLAnchorElement;
 }
 
 function makeChip(page: Page, block: Block, element: Element): Chip {
   const name = nameOf(block);
-  // GitHub opens in a new tab, since the reader will want the text at hand.
-  const toGitHub = (label: string) => ({ target: "_blank", "aria-label": `${label} ${name} (collaborators only)` });
-  const anchor = link("#", here(blockPlace(page, block)), { "aria-label": `Link to ${name}` });
-  const comment = link("comment", commentURL(page, block, blockAddress(page, block)), toGitHub("Comment on"));
-  const box = part("cg-chip", anchor, comment, link("threads", threadsURL(page, block), toGitHub("Threads on")));
-  box.dataset.key = block.key;
+  const { own, address } = linksTo(page, block);
+  const box = blank.cloneNode(true) as HTMLElement;
+  const anchor = fillIn(box.firstElementChild, own, `Link to ${name}`);
+  const comment = fillIn(anchor.nextElementSibling, commentURL(page, block, address), `Comment on ${name} (collaborators only)`);
+  fillIn(comment.nextElementSibling, threadsURL(page, block), `Threads on ${name} (collaborators only)`);
+  box.setAttribute("data-key", block.key);
   box.ariaDetailsElements = [element];
   return { page, block, element, box, anchor, comment };
 }

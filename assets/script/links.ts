@@ -76,8 +76,8 @@ export function digitsOf(hash: string, count: number): string {
 /** Whether an anchor may have been made by counting. */
 const isCounted = (anchor: string) => /\d|^cg-/.test(anchor);
 
-/** Where a block is, from the page's file on. `words` names some words in it. */
-export function blockPlace(page: Page, block: Block, words = ""): string {
+/** Where a block is, from the page's file on. */
+function blockPlace(page: Page, block: Block, words: string): string {
   const anchor = anchorOf(block);
   const anchorIsEnough = anchor && !isCounted(anchor) && !hasStateFragment() && !words;
   return placeOf(anchor, anchorIsEnough ? "" : identityOf(page, block) + words);
@@ -105,10 +105,14 @@ export function homeAddress(href: string, target: string): string {
   return href.replace(/^[^#]*/, (address) => address + parameterAfter(address, target));
 }
 
-/** Where a link to a block leads, from the site's root on. A panel that no address opens is reached at home. */
-export function blockAddress(page: Page, block: Block, words = ""): string {
-  if (block.inPanel && block.home && !ownQuery() && !location.hash) return homeAddress(block.home.href, identityOf(page, block) + words);
-  return encodePath(page.file) + blockPlace(page, block, words);
+/**
+ * The link to a block where the reader has it, and the address that a thread gets, from the site's root on.
+ * `words` names some words in the block. A panel that no address opens is reached at home.
+ */
+export function linksTo(page: Page, block: Block, words = ""): { own: string; address: string } {
+  const place = blockPlace(page, block, words);
+  const home = block.inPanel && !ownQuery() && !location.hash ? block.home : undefined;
+  return { own: here(place), address: home ? homeAddress(home.href, identityOf(page, block) + words) : encodePath(page.file) + place };
 }
 
 export function threadsURL({ index }: Page, block: Block): string {

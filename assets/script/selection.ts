@@ -7,7 +7,7 @@ import { shown } from "./draw";
 import { extent } from "./extent";
 import { FORMULA } from "./formulas";
 import { occurrences, readLetters, spanOf } from "./letters";
-import { blockAddress, blockPlace, commentURL, encodePath, here, LETTERS, notePlace } from "./links";
+import { commentURL, encodePath, LETTERS, linksTo, notePlace } from "./links";
 import { paragraphOf } from "./paragraph";
 import { quote, withQuote } from "./quote";
 
@@ -101,10 +101,10 @@ export function updateLinks(chip: Chip): boolean {
     range = passage?.isConnected && !passage.matches(".cg-note") ? rangeAround(passage) : undefined;
     pieces = quoteOf(range);
   }
-  const words = range && !isOwnNote ? wordsIn(bounds, range) : "";
-  const address = isOwnNote && note.id ? encodePath(page.file) + notePlace(note.id) : blockAddress(page, block, words);
+  const links = linksTo(page, block, range && !isOwnNote ? wordsIn(bounds, range) : "");
+  const address = isOwnNote && note.id ? encodePath(page.file) + notePlace(note.id) : links.address;
   chip.comment.href = withQuote(commentURL(page, block, address), pieces);
-  chip.anchor.href = here(blockPlace(page, block, words));
+  chip.anchor.href = links.own;
   if (pieces.length) quoting.add(chip);
   return quotesSelection;
 }
