@@ -149,12 +149,21 @@ func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error
 	if m.Refresh != nil {
 		loss := suspectLoss(b.Deployed(), m.Refresh)
 		if loss == nil {
-			return b.Regenerate(ctx, m.published.Site, m.withNotes(b), false)
+			return b.Regenerate(ctx, m.published.Site, m.keepingMarks(m.withNotes(b)), false)
 		}
 		m.out.Warnings = append(m.out.Warnings, diag.Warnf("the branch is not refreshed, since %v", loss))
 		m.Refresh = nil
 	}
 	return m.addOnly(ctx, b)
+}
+
+// keepingMarks lets the working notes tell what an accepted edit cites, now that it may have been published.
+func (m *amend) keepingMarks(set notestore.Set) notestore.Set {
+	w, err := notestore.Load(m.cfg)
+	if err != nil {
+		return set // The refresh can do without, and follow reports it.
+	}
+	return set.KeepingMarks(w.Set, m.published.Site)
 }
 
 // addOnly returns the edit that adds notes, and leaves the indexes and the other notes as they are.

@@ -212,6 +212,7 @@ func (d *deploy) follow(ctx context.Context) error {
 	}
 	site := d.working.Index
 	output.Date(site, d.edit.Revs(site), output.RevsOnDisk(d.cfg, site))
+	d.store.Set = d.store.KeepingMarks(d.offered, d.working.Site)
 	_, err := writeOutput(ctx, d.cfg, d.working, d.store, output.LoadCache(d.cfg))
 	return err
 }

@@ -89,6 +89,61 @@ func TestAJudgementIsMadeOnceAndTakesEffectWithItsEdit(t *testing.T) {
 	}
 }
 
+func TestWhatAnUnpushedEditCitesAnewGoesOnMarking(t *testing.T) {
+	type edit struct{ key, page, old, new string }
+	ofBlock := edit{"w/thm-b", "b/index.html", "is empty.", `is empty, by <a href="../c.html#lem-c">this</a>.`}
+	ofCited := edit{"w/def-a", "a.html", "every line.", `every line, as in <a href="c.html#lem-c">this</a>.`}
+	for name, c := range map[string]struct {
+		accepted   edit
+		other      []edit // which is undone before it is judged
+		editsFirst bool   // The lemma is edited before the deploy.
+	}{
+		"the block's edit":                      {ofBlock, nil, true},
+		"the block's edit, deployed":            {ofBlock, nil, false},
+		"the block's edit, one of two":          {ofBlock, []edit{{"", "a.html", "every line", "each line"}}, true},
+		"a cited definition's edit":             {ofCited, nil, true},
+		"a cited definition's edit, deployed":   {ofCited, nil, false},
+		"a cited definition's edit, one of two": {ofCited, []edit{{"", "b/index.html", "is empty", "is void"}}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Write("c.html", cgtest.Page(`<p id="lem-c">Every plane has a line.</p>`))
+			repo := p.publishSite()
+			p.pinNotes("w/thm-b")
+			p.deploy()
+			for _, e := range append(c.other, c.accepted) {
+				p.site.Edit(e.page, e.old, e.new)
+			}
+			p.CG("note", "confirm", "--edit", c.accepted.key)
+			for _, e := range c.other {
+				p.site.Edit(e.page, e.new, e.old)
+			}
+			if !c.editsFirst {
+				p.deploy()
+				p.wantStates(pin.Current)
+			}
+			p.site.Edit("c.html", "a line", "no line")
+			if c.editsFirst {
+				p.deploy()
+			}
+			p.build()
+			p.wantStates(pin.Upstream)
+			p.wantOnBranch(pin.Current)
+			cgtest.Lacks(t, p.onBranch("notes.json")+p.onBranch("pins.jsonl"), "lem-c")
+
+			push(repo)
+			p.refresh()
+			p.wantOnBranch(pin.Upstream)
+			p.deploy()
+			p.wantOnBranch(pin.Upstream)
+			p.CG("note", "confirm", "--edit", "w/lem-c")
+			p.deploy()
+			p.wantOnBranch(pin.Current)
+			p.wantStates(pin.Current)
+		})
+	}
+}
+
 func TestAJudgementOfAPublishedEditIsNotPutDownToTheBranch(t *testing.T) {
 	p := newProject(t)
 	repo := p.publishSite()

@@ -19,6 +19,7 @@ type pair struct {
 	relinked bool          // it is as it was, and the reference leads to now instead
 	lost     bool          // its node is, so was.Hash is its digest, and the edit may be anywhere behind it
 
+	gained  []*depend.Thing // what is directly behind it today, and was not
 	behind  []*pair
 	nearest []way // to each edited pair behind it that no other edited one hides
 }
@@ -273,6 +274,7 @@ func (c *comparison) pair(e entry, now *depend.Thing) *pair {
 		}
 	}
 	p.behind = c.pairUp(lost, c.newAmong(things, e.node.On), p.edited)
+	p.gained = slices.DeleteFunc(c.newAmong(things, e.node.On), p.leadsTo)
 	c.made = append(c.made, p)
 	return p
 }
@@ -293,6 +295,11 @@ func (s *Site) Says(b *blocks.Block, v Version) bool {
 	return v.Hash == b.Hash || slices.ContainsFunc(s.Copies(b), func(copied *blocks.Block) bool {
 		return copied.Hash == v.Hash && !copied.Differs
 	})
+}
+
+// leadsTo reports whether a thing is what one of the pairs directly behind p has become.
+func (p *pair) leadsTo(t *depend.Thing) bool {
+	return slices.ContainsFunc(p.behind, func(next *pair) bool { return next.now == t })
 }
 
 // findWays adds the ways that lead through the pairs directly behind p, and reports whether any is new or shorter.

@@ -51,7 +51,7 @@ type Judgement struct {
 	accepted []Edit // those that would mark it, had the author not accepted them
 	passage  *passage
 	things   []*depend.Thing
-	added    []*depend.Thing // those of the things that an accepted edit of the block has brought in
+	added    []*depend.Thing // what the accepted edits have brought in
 }
 
 // HoldsByAcceptance reports whether the pin is current though it was made for another text.
@@ -102,7 +102,7 @@ func (s *Site) findEdits(j *Judgement, p Pin, most int) {
 	}
 	root := s.compare(p, j.Block, j.things, edited)
 	if len(j.accepted) > 0 {
-		j.added = unpinnedAmong(j.things, p, root)
+		j.added = slices.DeleteFunc(slices.Clone(j.things), root.leadsTo)
 	}
 	type reached struct {
 		*pair
@@ -124,17 +124,14 @@ func (s *Site) findEdits(j *Judgement, p Pin, most int) {
 				j.WaitsFor = w.to.was.Page
 			}
 			via := w.names(from.via)
-			add(s.editOf(w.to, p.records, j.Block, via))
+			e := s.editOf(w.to, p.records, j.Block, via)
+			add(e)
+			if slices.Contains(p.Accepts, e.now) {
+				j.added = append(j.added, ofKind(w.to.gained, depend.Statement)...)
+			}
 			queue = append(queue, reached{w.to, onWay(via, w.to.name())})
 		}
 	}
-}
-
-// unpinnedAmong returns the things that a pin has no entry for, under today's name or another.
-func unpinnedAmong(things []*depend.Thing, p Pin, root *pair) []*depend.Thing {
-	return slices.DeleteFunc(slices.Clone(things), func(t *depend.Thing) bool {
-		return p.RestsOn[EntryName(t)] != "" || slices.ContainsFunc(root.behind, func(paired *pair) bool { return paired.now == t })
-	})
 }
 
 // ownEdit compares the pin's block, or the part of it that the pin rests on. It notes what that rests on today.

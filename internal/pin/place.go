@@ -17,8 +17,9 @@ const mostCauses = 12
 func (s *Site) Place(p Pin) Pin {
 	j := s.judge(p, mostCauses)
 	p = s.placed(p, j)
-	if j.WaitsFor == "" && len(j.added) > 0 {
-		digests := s.digestsOf(j.added)
+	added := slices.DeleteFunc(j.added, func(t *depend.Thing) bool { return p.RestsOn[EntryName(t)] != "" })
+	if j.WaitsFor == "" && len(added) > 0 {
+		digests := s.digestsOf(added)
 		maps.Copy(digests, p.RestsOn)
 		p.RestsOn = digests
 		p.records = s.records().With(p.records)
@@ -137,6 +138,16 @@ func (s *Site) Accept(p Pin, keys ...string) Pin {
 	}
 	p.Accepts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Accepts, accepted))))
 	return s.Place(p)
+}
+
+// KeepingMark chooses between a pin that came from the public branch and the author's own for the same note.
+// The branch knows an accepted edit by its hash alone, and not what it cites. So where its pin holds by such an edit
+// and the author's is marked, that one is right.
+func (s *Site) KeepingMark(public, own Pin) Pin {
+	if len(public.Accepts) > 0 && len(own.Accepts) > 0 && s.Judge(public).HoldsByAcceptance() && s.Judge(own).State == Upstream {
+		return own
+	}
+	return public
 }
 
 // Adopt pins a note that has only a rev, if it is current. Then only an edit of its block marks it, and not any of its page.

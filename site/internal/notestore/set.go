@@ -89,6 +89,17 @@ func (b Set) pins() []pin.Pin {
 	return pins
 }
 
+// ids returns those of the notes and the results, in the order of their pins.
+func (b Set) ids() (ids []string) {
+	for _, n := range b.Notes {
+		ids = append(ids, n.ID)
+	}
+	for _, r := range b.Results {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}
+
 // withPins is the reverse of pins.
 func (b Set) withPins(pins []pin.Pin) Set {
 	b.Notes = slices.Clone(b.Notes)
@@ -123,6 +134,20 @@ func (b Set) Adopted(site *pin.Site) Set {
 		b.Notes[i].Pin = site.Adopt(n.Pin)
 	}
 	return b
+}
+
+// KeepingMarks returns a set whose pins came from the branch with the author's own, where only those see an edit in the site.
+func (b Set) KeepingMarks(own Set, site *pin.Site) Set {
+	ownPins := own.pins()
+	byID := map[string]pin.Pin{}
+	for i, id := range own.ids() {
+		byID[id] = ownPins[i]
+	}
+	pins := b.pins()
+	for i, id := range b.ids() {
+		pins[i] = site.KeepingMark(pins[i], byID[id])
+	}
+	return b.withPins(pins)
 }
 
 // Placed returns the set with its notes under the site's blocks, and their states worked

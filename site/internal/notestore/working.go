@@ -23,7 +23,7 @@ type Working struct {
 	Written int                // files that Change has written or deleted
 
 	files   map[string][]byte // the set's lists, as they were read or saved
-	records *pin.File
+	records *pin.File         // likewise
 }
 
 // Load reads the working set and the state.
@@ -139,6 +139,7 @@ func (w *Working) writeRecords(set Set) error {
 		return nil
 	}
 	data := pin.Marshal(pins)
+	w.records = pin.NewFile(data)
 	if data == nil {
 		return w.remove(pin.FileName)
 	}
