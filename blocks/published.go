@@ -23,6 +23,7 @@ type pageIndex struct {
 	Scope   string `json:"scope"`
 	Drawn   bool   `json:"drawn,omitempty"`
 	Title   string `json:"title,omitempty"`
+	Heading string `json:"heading,omitempty"`
 	ScriptSettings
 	Blocks []indexedBlock `json:"blocks"`
 }
@@ -43,6 +44,7 @@ type indexedBlock struct {
 	Kind   string `json:"kind"`
 	Title  string `json:"title"`
 	Name   string `json:"name,omitempty"` // if it is not the title
+	TeX    string `json:"tex,omitempty"`  // the name with its formulas as they are written, if it has any
 	Hash   string `json:"hash"`
 	Label  string `json:"label,omitempty"`  // if it is not the key
 	Anchor string `json:"anchor,omitempty"` // if it is not the id
@@ -68,7 +70,7 @@ type indexedHome struct {
 func (x *Index) MarshalIndex(p *Page, settings ScriptSettings) ([]byte, error) {
 	index := pageIndex{
 		Version: indexVersion, Page: p.Path, Rev: p.Rev, Sum: p.Sum, Drawing: p.Drawing, Hash: p.Hash, Scope: p.Scope,
-		Drawn: p.Drawing != "", Title: p.Title, ScriptSettings: settings, Blocks: make([]indexedBlock, len(p.Blocks)),
+		Drawn: p.Drawing != "", Title: p.Title, Heading: p.Heading, ScriptSettings: settings, Blocks: make([]indexedBlock, len(p.Blocks)),
 	}
 	for i, b := range p.Blocks {
 		index.Blocks[i] = x.indexed(b)
@@ -81,8 +83,9 @@ func (x *Index) indexed(b *Block) indexedBlock {
 	if b.Locator.Find.Selector != "" {
 		id = "" // The element with that id may be another.
 	}
+	name := plainName(b.Name)
 	entry := indexedBlock{
-		Key: b.Key, ID: id, Kind: b.Kind, Title: b.Title, Name: unless(plainName(b.Name), b.Title), Hash: b.Hash,
+		Key: b.Key, ID: id, Kind: b.Kind, Title: b.Title, Name: unless(name, b.Title), TeX: unless(b.Name, name), Hash: b.Hash,
 		Label: unless(b.Label, b.Key), Anchor: unless(b.Anchor, id), Locator: b.Locator,
 		Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Former: b.Former, SameAs: b.SameAs,
 	}
@@ -142,12 +145,12 @@ func UnmarshalIndex(data []byte) (*Page, error) {
 	if index.Version != indexVersion {
 		return nil, fmt.Errorf("the index has format %d, and this cg reads format %d", index.Version, indexVersion)
 	}
-	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, Scope: index.Scope, Drawing: index.Drawing, Title: index.Title}
+	p := &Page{Path: index.Page, Rev: index.Rev, Sum: index.Sum, Hash: index.Hash, Scope: index.Scope, Drawing: index.Drawing, Title: index.Title, Heading: index.Heading}
 	p.Workspace, _ = splitKey(index.Scope)
 	for _, b := range index.Blocks {
 		block := &Block{
 			Key: b.Key, ID: b.ID, Page: p.Path, Kind: b.Kind, Title: b.Title, Hash: b.Hash, Label: cmp.Or(b.Label, b.Key),
-			Anchor: cmp.Or(b.Anchor, b.ID), Name: cmp.Or(b.Name, b.Title), SameAs: b.SameAs, Differs: b.Home != nil && b.Home.Differs,
+			Anchor: cmp.Or(b.Anchor, b.ID), Name: cmp.Or(b.TeX, b.Name, b.Title), SameAs: b.SameAs, Differs: b.Home != nil && b.Home.Differs,
 			Cites: b.Cites, Statement: b.Statement, Stock: b.Stock, Parent: -1, Around: -1,
 			Former: b.Former, Locator: b.Locator, Position: len(p.Blocks),
 		}

@@ -101,6 +101,18 @@ func TestANoteOfTheBotKeepsItsText(t *testing.T) {
 	p.wantFollowed()
 }
 
+func TestADeployHasNothingToAddToANoteOfTheBot(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("c.html", cgtest.Page(`<h1>On \(K_n\)</h1><p id="lem-c"><b>Lemma 1 (The graph \(K_5\)).</b> It is not planar.</p>`))
+	p.deploy()
+	cfg, err := config.Load(p.Path("cg.toml"))
+	cgtest.Must(t, err)
+	_, err = site.Amend(t.Context(), cfg, site.Amendment{Add: []site.NewNote{{ID: "n", Key: "w/lem-c", Issue: 1, By: "ann", Text: "x"}}})
+	cgtest.Must(t, err)
+	cgtest.Contains(t, p.onBranch("index.html"), "K_5")
+	cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
+}
+
 func TestASecondAttemptThatNamesAnotherBlockMovesTheNote(t *testing.T) {
 	p := newProject(t)
 	p.deploy()
