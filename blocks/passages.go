@@ -84,24 +84,24 @@ var (
 	ErrQuoteRepeated = errors.New("the block has these words in more than one paragraph")
 )
 
-// PassageWith returns the passage of a block in which a quote starts. Only letters and digits
+// PassageWith returns the passage of a block in which a quote starts. Only their Letters
 // are compared, since a reader's selection has other spaces, marks and delimiters than the text.
 func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
 	passages := p.Passages(b)
-	sought := lettersOf(quote)
+	sought := Letters(quote)
 	if sought == "" {
 		return Passage{}, ErrQuoteAbsent
 	}
 	var whole strings.Builder
 	ends := make([]int, len(passages))
 	for i, passage := range passages {
-		whole.WriteString(lettersOf(itemMarker.ReplaceAllString(passage.Text, "")))
+		whole.WriteString(Letters(itemMarker.ReplaceAllString(passage.Text, "")))
 		ends[i] = whole.Len()
 	}
 	first := strings.Index(whole.String(), sought)
 	last := strings.LastIndex(whole.String(), sought)
 	if first < 0 { // The quote may be copied from the text, with its marker.
-		sought = lettersOf(itemMarker.ReplaceAllString(quote, ""))
+		sought = Letters(itemMarker.ReplaceAllString(quote, ""))
 		first = strings.Index(whole.String(), sought)
 		last = strings.LastIndex(whole.String(), sought)
 	}
@@ -117,13 +117,16 @@ func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
 
 var (
 	itemMarker = regexp.MustCompile(`(?m)^\s*(\d+|[a-zA-Z]|[ivx]+|[IVX]+)\. `)
-	// unseen matches what the text has and a selection lacks: a figure, the address of a link, and the word before a footnote.
-	unseen = regexp.MustCompile(`!\[[^\]]*\]\([^)\s]*\)|\]\((https?:|mailto:|//)[^)\s]*\)|\[footnote: `)
+	// unseen matches what only one of a text and a selection has: a figure, the address of a link, the word
+	// before a footnote, the marks of a quotation, and the fence in which GitHub takes a formula.
+	unseen = regexp.MustCompile(`!\[[^\]]*\]\([^)\s]*\)|\]\((https?:|mailto:|//)[^)\s]*\)|\[footnote: |(?m)^[ \t>]*>|` + "```math")
 )
 
-func lettersOf(s string) string {
+// Letters returns as much of a text as every way to copy it keeps: its letters in lower case, its digits and
+// the signs of mathematics. A minus is left out as a hyphen is, and so are the signs that Markdown has a use for.
+func Letters(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.Is(unicode.Sm, r) && !strings.ContainsRune("−|~", r) {
 			return unicode.ToLower(r)
 		}
 		return -1

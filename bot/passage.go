@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
@@ -24,7 +23,7 @@ func (s *session) selectedPassage(t *threads.Thread, key string) string {
 	}
 	quote := markdown.WithDollars(t.Quote())
 	edited := t.Footer.Hash != "" && t.Footer.Hash != b.Hash
-	if letters(quote) == "" || edited && len(letters(quote)) < tellingQuote {
+	if blocks.Letters(quote) == "" || edited && len(blocks.Letters(quote)) < tellingQuote {
 		return ""
 	}
 	page := s.site.Page(b.Page)
@@ -35,15 +34,24 @@ func (s *session) selectedPassage(t *threads.Thread, key string) string {
 	}
 
 	// A quote has the site's macros spelled out for GitHub, and the page's text has not.
-	spelledOut := func(text string) string { return letters(markdown.WithDollars(s.forGitHub(t, text))) }
+	spelledOut := func(text string) string { return blocks.Letters(markdown.WithDollars(s.forGitHub(t, text))) }
 	sought := spelledOut(quote)
 	found := slices.DeleteFunc(passages, func(p blocks.Passage) bool {
 		return p != asWritten && !strings.Contains(spelledOut(p.Text), sought)
 	})
-	if len(found) != 1 || found[0].Block != b.Position {
+	if len(found) != 1 || found[0].Block != b.Position || linksElsewhere(t, page, b, found[0]) {
 		return ""
 	}
 	return found[0].Text
+}
+
+// linksElsewhere reports whether a thread's link was made for another passage of a block, as when the reader has changed the quote.
+func linksElsewhere(t *threads.Thread, page *blocks.Page, b *blocks.Block, quoted blocks.Passage) bool {
+	linked, err := page.PassageWith(b, t.LinkedLetters())
+	if errors.Is(err, blocks.ErrQuoteRepeated) {
+		return !strings.Contains(blocks.Letters(quoted.Text), blocks.Letters(t.LinkedLetters()))
+	}
+	return err == nil && linked != quoted
 }
 
 // sharedPassage is selectedPassage for all the threads of an Act. Those with no quote have no say.
@@ -58,14 +66,4 @@ func (w *acting) sharedPassage(key string) string {
 		return ""
 	}
 	return passages[0]
-}
-
-// letters returns the letters and digits of a text.
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, text)
 }

@@ -94,6 +94,19 @@ func TestTheAuthorChoosesANotesParagraph(t *testing.T) {
 	p.wantPassages(want)
 }
 
+func TestAQuoteThatWasChangedInTheFormPlacesNoNoteElsewhere(t *testing.T) {
+	p := withSections(t)
+	want := map[int]string{}
+	for letters, at := range map[string]string{"everytreeisbipartiteandi": "THIRD", "fixesavertexoranedgeThat": "", "Thatisclear": ""} {
+		footer := fmt.Sprintf("\n\n---\n[%s](%sspherical/trees.html?cg=00000000.%s.9.0#trees) · rev 2026-10-16", treesKey, siteURL, letters)
+		n := p.hub.Open("ann", "["+treesKey+"]", "> every tree is bipartite\n\nWhy?"+footer)
+		p.hub.Comment(n, author, "/publish\n\nBecause.")
+		want[n] = at
+	}
+	p.poll(time.Minute)
+	p.wantPassages(want)
+}
+
 func TestAfterAnEditAFewWordsPlaceNoNote(t *testing.T) {
 	p := withSections(t)
 	short := p.askFromChip(treesKey, "> finite\n\nMust the first one be?")

@@ -24,6 +24,17 @@ func (t *Thread) Quote() string {
 	return strings.TrimSuffix(strings.TrimSpace(strings.Join(lines, "")), "…")
 }
 
+// LinkedLetters returns the first letters of the selection that the thread's address was made for, or "".
+func (t *Thread) LinkedLetters() string {
+	address, err := url.Parse(t.Footer.Page)
+	if err != nil {
+		return ""
+	}
+	_, words, _ := strings.Cut(address.Query().Get("cg"), ".")
+	letters, _, _ := strings.Cut(words, ".")
+	return letters
+}
+
 // notPlain matches what a browser would read otherwise than net/url does.
 var notPlain = regexp.MustCompile(`(?i)\\|%2e`)
 
