@@ -169,6 +169,8 @@ func (n *Note) field(name string) (field any, want string) {
 		return &n.RestsOn, "an object of keys and digests"
 	case "part":
 		return &n.Part, text
+	case "repeated":
+		return &n.Repeated, "true or false"
 	case "quoted":
 		return &n.Quoted, "true or false"
 	case "accepts":

@@ -11,6 +11,14 @@ import (
 
 // Follow returns the block that a pin belongs under, at its home. It returns nil if no block is convincingly that one.
 func (s *Site) Follow(p Pin) *blocks.Block {
+	b := s.followBlock(p)
+	if p.Quoted {
+		return s.followPassage(p, b)
+	}
+	return b
+}
+
+func (s *Site) followBlock(p Pin) *blocks.Block {
 	if b := s.Block(p.Key); b != nil && p.Memory != "" && b.SameAs == "" && s.memoryName(b) == p.Memory {
 		return b // Its page says what it said.
 	}

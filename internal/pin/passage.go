@@ -6,6 +6,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/depend"
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 	"github.com/cwlin4916/collaborative-generation/internal/pin/match"
 )
 
@@ -41,6 +42,7 @@ func (s *Site) pinPassage(b *blocks.Block, at *passage) Pin {
 	p := s.Locate(b, Records{})
 	p.Part = at.Hash
 	p.Quoted = true
+	p.Repeated = len(s.passages()[at.Hash]) > 1
 	p.Passage = at.opening
 	p.RestsOn = s.digestsOf(s.Within(b, at.Span))
 	p.records = s.records()
@@ -62,6 +64,42 @@ func (s *Site) passagesOf(b *blocks.Block) []blocks.Passage {
 		list[i].Hash = blocks.Digest("passage " + list[i].Hash) // It may be all of a block's text, and is another version.
 	}
 	return list
+}
+
+// holdersOfPassages returns, by the hash of a passage, a block for each time that it stands outside the copies.
+func (s *Site) holdersOfPassages() map[string][]*blocks.Block {
+	homes := slices.DeleteFunc(slices.Collect(s.All()), func(b *blocks.Block) bool { return b.SameAs != "" || !s.IsRead(b.Page) })
+	holders := map[string][]*blocks.Block{}
+	for i, list := range parallel.Map(homes, s.passagesOf) {
+		for _, p := range list {
+			holders[p.Hash] = append(holders[p.Hash], homes[i])
+		}
+	}
+	return holders
+}
+
+// followPassage returns the block that has a pin's passage today, given what became of the block that had it, which may be nil.
+// A passage comes to lie in another block when it is moved, or a heading above it comes or goes. Only one that has
+// no twin, then or now, is known there. On another page it may be a copy, so an edit in its old place comes first.
+func (s *Site) followPassage(p Pin, b *blocks.Block) *blocks.Block {
+	var all []blocks.Passage
+	if b != nil {
+		all = s.passagesOf(b)
+	}
+	if p.Repeated || !Comparable(p.Part) || slices.ContainsFunc(all, func(other blocks.Passage) bool { return other.Hash == p.Part }) {
+		return b
+	}
+	holders := slices.DeleteFunc(slices.Clone(s.passages()[p.Part]), func(holder *blocks.Block) bool {
+		return s.Page(holder.Page).Draft && holder.Page != p.Page
+	})
+	if len(holders) != 1 {
+		return b
+	}
+	was, _ := p.records.Version(p.Part)
+	if b != nil && holders[0].Page != b.Page && s.editedPassage(p, was.Text, all) != match.None {
+		return b
+	}
+	return holders[0]
 }
 
 // passageAt returns one of a block's passages, with an opening that tells it from the others. It has none if a twin has the same text.
@@ -129,5 +167,21 @@ func (s *Site) editedPassage(p Pin, was string, all []blocks.Passage) int {
 		}
 	}
 	others = append(others, strings.FieldsFunc(rest, func(r rune) bool { return r == '\n' })...)
-	return match.Passage(was, others, today)
+	found := match.Passage(was, others, today)
+
+	// Where a new passage has taken the old one's place, one that is like it elsewhere may as well be new.
+	above, below, known := strings.Cut(block.Text, was)
+	inPlace := func(i int) bool {
+		follows := i > 0 && strings.HasSuffix(strings.TrimSpace(above), today[i-1])
+		return follows || i+1 < len(today) && strings.HasPrefix(strings.TrimSpace(below), today[i+1])
+	}
+	if !known || found == match.None || inPlace(found) {
+		return found
+	}
+	for i, text := range today {
+		if inPlace(i) && !slices.Contains(others, text) {
+			return match.None
+		}
+	}
+	return found
 }

@@ -63,6 +63,63 @@ func TestOnlyItsOwnPassageAndWhatThatCitesMarkANote(t *testing.T) {
 	}
 }
 
+func TestANoteGoesWhereItsParagraphGoes(t *testing.T) {
+	t.Parallel()
+	const other = `<h2 id="t">Fields</h2>`
+	p := func(text string) string { return "<p>" + text + "</p>" }
+	usual := []string{section(units, left) + other + p(primes), p("The end.")}
+	for name, c := range map[string]struct {
+		before, after []string // the pages
+		want          string
+	}{
+		"a heading comes":          {usual, []string{section(units) + `<h3 id="u">Flatness</h3>` + p(left) + other + p(primes)}, "current w/p0/u"},
+		"its heading goes":         {[]string{other + p(primes) + section(units, left)}, []string{other + p(primes) + p(units) + p(left)}, "current w/p0/t"},
+		"to another section":       {usual, []string{section(units, right) + other + p(left) + p(primes)}, "current w/p0/t"},
+		"to another page":          {usual, []string{section(units) + other + p(primes), other + p("The end.") + p(left)}, "current w/p1/t"},
+		"edited, and copied first": {usual, []string{section(units, left+" Always.") + other + p(primes), other + p(left)}, "changed w/p0/s"},
+		"it goes, its twin stays":  {[]string{section(units, left) + other + p(left)}, []string{section(units) + other + p(left)}, "changed w/p0/s"},
+		"to two places":            {usual, []string{section(units) + other + p(left), other + p(left) + p(primes)}, "changed w/p0/s"},
+	} {
+		list := quoted(t, siteOf(t, c.before...), "w/p0/s", "on the left")
+		for range 2 {
+			list = notes.Place(siteOf(t, c.after...), stored(t, list))
+			if got := list[0].Stale.String() + " " + list[0].Key; got != c.want || list[0].Stale == pin.Current && list[0].Passage != left {
+				t.Errorf("%s: it is %s, at %q; want %s", name, got, list[0].Passage, c.want)
+			}
+		}
+	}
+}
+
+func TestAParagraphThatCameLaterIsNotTakenForAnEdit(t *testing.T) {
+	t.Parallel()
+	for name, versions := range map[string][]string{
+		"a dual, and then it goes":      {section(units, left, right), section(units, right)},
+		"a twin, and then it goes":      {section(units, left) + `<h2 id="t">T</h2><p>` + left, section(units) + `<h2 id="t">T</h2><p>` + left},
+		"a dual, while it is rewritten": {section(units, "Here we argue by induction.", primes, right)},
+	} {
+		list := quoted(t, siteOf(t, section(units, left, primes)), "w/p0/s", "on the left")
+		for _, version := range versions {
+			list = notes.Place(siteOf(t, version), stored(t, list))
+		}
+		if n := list[0]; n.Stale != pin.Changed || n.Passage != "" || n.Key != "w/p0/s" {
+			t.Errorf("%s: the note is %s under %s, at %q", name, n.Stale, n.Key, n.Passage)
+		}
+	}
+}
+
+func TestTheSignsOfAQuoteCount(t *testing.T) {
+	t.Parallel()
+	site := siteOf(t, section(`If \(x &gt; 0\) we stop.`, `If \(x &lt; 0\) we go on.`, `\[a + b = c\]`, `\[a - b = c\]`))
+	for quote, want := range map[string]string{
+		"if x < 0": `If \(x < 0\) we go on.`, "x > 0": `If \(x > 0\) we stop.`, "a − b = c": `\[a - b = c\]`, "> ```math\n> a + b = c\n> ```": `\[a + b = c\]`,
+		"if x = 0": "",
+	} {
+		if p, _ := site.PinPassage(site.Block("w/p0/s"), quote); p.Passage != want {
+			t.Errorf("%q leads to %q, want %q", quote, p.Passage, want)
+		}
+	}
+}
+
 func TestNotesOnParagraphsThroughRandomEdits(t *testing.T) {
 	t.Parallel()
 	edited, followed := 0, 0

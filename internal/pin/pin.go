@@ -44,12 +44,13 @@ type Pin struct {
 	Page string `json:"page"`
 	Rev  string `json:"rev"`
 
-	Hash    string            `json:"hash,omitempty"`
-	Part    string            `json:"part,omitempty"`    // the hash of its passage or of a section's own prose, if it rests on no more
-	Quoted  bool              `json:"quoted,omitempty"`  // Part is a passage
-	RestsOn map[string]string `json:"rests_on,omitzero"` // for each thing that the block cites or uses, a digest of it and of all behind it
-	Shared  bool              `json:"shared,omitempty"`  // another block had the same text
-	Accepts []string          `json:"accepts,omitempty"` // other versions of those things for which the author says that it holds
+	Hash     string            `json:"hash,omitempty"`
+	Part     string            `json:"part,omitempty"`     // the hash of its passage or of a section's own prose, if it rests on no more
+	Quoted   bool              `json:"quoted,omitempty"`   // Part is a passage
+	RestsOn  map[string]string `json:"rests_on,omitzero"`  // for each thing that the block cites or uses, a digest of it and of all behind it
+	Shared   bool              `json:"shared,omitempty"`   // another block had the same text
+	Repeated bool              `json:"repeated,omitempty"` // another passage had the same text
+	Accepts  []string          `json:"accepts,omitempty"`  // other versions of those things for which the author says that it holds
 
 	// Place works these out again, as it does Key and Page.
 	Stale      State   `json:"stale,omitempty"`

@@ -16,6 +16,13 @@ const mostCauses = 12
 // The pages must have their revs.
 func (s *Site) Place(p Pin) Pin {
 	j := s.judge(p, mostCauses)
+	// The passages beside a pin's own tell what becomes of it, so it keeps up with its page while it holds.
+	if j.holds() && len(j.accepted) == 0 && j.passage != nil && (p.Hash != j.Block.Hash || p.Memory != s.memoryName(j.Block)) {
+		next := s.pinPassage(j.Block, j.passage)
+		next.Rev = p.Rev
+		next.Accepts = p.Accepts
+		return next
+	}
 	p = s.placed(p, j)
 	added := slices.DeleteFunc(j.added, func(t *depend.Thing) bool { return p.RestsOn[EntryName(t)] != "" })
 	if j.WaitsFor == "" && len(added) > 0 {

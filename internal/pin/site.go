@@ -18,6 +18,7 @@ type Site struct {
 	PageBytes func(path string) ([]byte, error) // gives a migration the bytes of a page; may be nil
 
 	matcher     func() *matcher
+	passages    func() map[string][]*blocks.Block
 	offered     offered
 	comparisons comparisons
 }
@@ -26,6 +27,7 @@ type Site struct {
 func NewSite(graph *depend.Graph) *Site {
 	s := &Site{Graph: graph}
 	s.matcher = sync.OnceValue(s.newMatcher)
+	s.passages = sync.OnceValue(s.holdersOfPassages)
 	return s
 }
 
