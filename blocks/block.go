@@ -77,22 +77,24 @@ type Locator struct {
 // Href returns the block's address relative to the site's root. It is safe in Markdown too.
 func (b *Block) Href() string { return href(b.Page, b.Anchor) }
 
+// linkDigits is how many digits of its hash a link has of a block.
+const linkDigits = 8
+
 // Link is Href for an address that others will keep. Where a renumbering could give the anchor to
 // another block it also has the start of the hash, by which the script finds this one.
 func (b *Block) Link() string {
-	const digits = 8
 	_, hash, _ := strings.Cut(b.Hash, ":")
 	address, fragment, _ := strings.Cut(b.Href(), "#")
 	_, route := SplitRoute(b.Page)
 	anchorIsEnough := !strings.ContainsAny(b.Anchor, "0123456789") && !strings.Contains(route, "#")
-	if anchorIsEnough || len(hash) < digits {
+	if anchorIsEnough || len(hash) < linkDigits {
 		return b.Href()
 	}
 	separator := "?"
 	if strings.Contains(address, "?") {
 		separator = "&"
 	}
-	return address + separator + "cg=" + hash[:digits] + "#" + fragment
+	return address + separator + "cg=" + hash[:linkDigits] + "#" + fragment
 }
 
 var parentheses = strings.NewReplacer("(", "%28", ")", "%29")

@@ -91,22 +91,47 @@ func (d *directory) fitting(text string) []*Block {
 	return nil
 }
 
-// atAddress returns the block at an address, which is whole or starts from the site's root. That of
-// a page stands for the statement that the page is about, or else for all of them.
-func (d *directory) atAddress(text string) []*Block {
-	u, err := url.Parse(text)
-	if err != nil || !strings.Contains(text, "/") && !strings.Contains(text, ".htm") {
+// placeAt returns the page at an address, which is whole or starts from the site's root, or nil.
+// It also returns the id and the value of the parameter cg by which the address names a place there.
+func (x *Index) placeAt(address string) (p *Page, id, parameter string) {
+	u, err := url.Parse(address)
+	if err != nil || !strings.Contains(address, "/") && !strings.Contains(address, ".htm") {
+		return nil, "", ""
+	}
+	p = x.PageNamed(address)
+	if p == nil {
+		return nil, "", ""
+	}
+	route, id := Route(u.RawQuery, u.Fragment)
+	if shown := x.Page(p.Routes[route]); shown != nil {
+		p = shown
+	}
+	return p, id, u.Query().Get("cg")
+}
+
+// WholePage returns the page of which a text is the address, or nil if it names anything less.
+func (x *Index) WholePage(text string) *Page {
+	p, id, parameter := x.placeAt(text)
+	if id != "" || parameter != "" || x.Labelled(text) != nil {
 		return nil
 	}
-	p := d.PageNamed(text)
+	return p
+}
+
+// atAddress returns the block at an address. That of a page stands for the statement that the page is about, or else for all of them.
+func (d *directory) atAddress(text string) []*Block {
+	p, id, parameter := d.placeAt(text)
 	if p == nil {
 		return nil
 	}
-	if u.Fragment != "" {
-		_, hasID := p.findAnchor(u.Fragment)
-		b := cmp.Or(p.withHash(u.Query().Get("cg")), p.holder(u.Fragment), p.withAnchor(u.Fragment))
+	if b := p.withHash(parameter); b != nil {
+		return []*Block{d.Home(b)}
+	}
+	if id != "" {
+		_, hasID := p.findAnchor(id)
+		b := cmp.Or(p.holder(id), p.withAnchor(id))
 		if b == nil && !hasID {
-			b = d.onGraph(p, u.Fragment)
+			b = d.onGraph(p, id)
 		}
 		if b == nil {
 			return nil
@@ -124,11 +149,12 @@ func (d *directory) atAddress(text string) []*Block {
 
 // withHash returns the one block of the page whose hash starts as the query of a Link says, or nil.
 func (p *Page) withHash(query string) *Block {
-	start, _, _ := strings.Cut(query, ".")
-	if start == "" {
+	identity, _, _ := strings.Cut(query, ".")
+	if identity == "" {
 		return nil
 	}
-	return sole(slices.DeleteFunc(slices.Clone(p.Blocks), func(b *Block) bool { return !strings.Contains(b.Hash, ":"+start) }))
+	start := ":" + identity[:min(len(identity), linkDigits)] // The script adds some digits of a proof's statement.
+	return sole(slices.DeleteFunc(slices.Clone(p.Blocks), func(b *Block) bool { return !strings.Contains(b.Hash, start) }))
 }
 
 func (p *Page) withAnchor(fragment string) *Block {

@@ -50,6 +50,16 @@ func TestRoutesAreDrawnAsPages(t *testing.T) {
 		t.Errorf("the routes are %v", index.Routes)
 	}
 
+	const root = "https://example.github.io/site/"
+	for address, key := range map[string]string{
+		root + "book.html#/part/cycles": cycle,
+		"graph.html?id=b":               node,
+		root + "book.html?cg=" + found[leaf].Hash[3:11] + "0a1b.Aleaf.5.0#/trees": leaf,
+	} {
+		cgtest.Contains(t, p.CG("note", "add", address, "--text", "Found.").Stdout, key)
+	}
+	p.Write("gh-pages/notes.json", "{}")
+
 	p.pinNotes(leaf, node)
 	p.deploy()
 	cgtest.Contains(t, p.onBranch("index.html"), "book.html", "#/trees", "graph.html?id=b")

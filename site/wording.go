@@ -36,7 +36,7 @@ type Hint struct {
 
 // Pin returns the pin of a block that the author names, or of its passage that has a quote.
 func Pin(pages *Pages, name, quote string) (pin.Pin, error) {
-	b, err := pages.Lookup(name)
+	b, err := blockFor(pages, name, quote)
 	if err != nil {
 		return pin.Pin{}, err
 	}
@@ -47,13 +47,34 @@ func Pin(pages *Pages, name, quote string) (pin.Pin, error) {
 		return pages.Pin(b), nil
 	}
 	p, err := pages.PinPassage(b, quote)
+	return p, quoteFault(b.Key, quote, err)
+}
+
+// blockFor returns the block that the author names. On a whole page, a quote says which is meant.
+func blockFor(pages *Pages, name, quote string) (*blocks.Block, error) {
+	page := pages.WholePage(strings.TrimSpace(name))
+	if page == nil || page.Unread || strings.TrimSpace(quote) == "" {
+		return pages.Lookup(name)
+	}
+	found, err := page.PassageWith(nil, quote)
+	if err != nil {
+		return nil, quoteFault(page.Path, quote, err)
+	}
+	if found.Block < 0 {
+		return pages.Lookup(name)
+	}
+	return pages.Home(page.Blocks[found.Block]), nil
+}
+
+// quoteFault words an error of the search for a quote in some place. It gives nil for nil.
+func quoteFault(place, quote string, err error) error {
 	switch {
 	case errors.Is(err, blocks.ErrQuoteRepeated):
-		return p, diag.Errorf("%s has “%s” in more than one paragraph", b.Key, phrase.Line(quote, 60)).Fixf("quote more words, or leave the quote out")
+		return diag.Errorf("%s has “%s” in more than one paragraph", place, phrase.Line(quote, 60)).Fixf("quote more words, which may run on into the next paragraph, or leave the quote out")
 	case err != nil:
-		return p, diag.Errorf("%s does not have the words “%s”", b.Key, phrase.Line(quote, 60)).Fixf("copy them from the page, with formulas as TeX, or leave the quote out")
+		return diag.Errorf("%s does not have the words “%s”", place, phrase.Line(quote, 60)).Fixf("copy them from the page, with formulas as your TeX has them, or leave the quote out")
 	}
-	return p, nil
+	return nil
 }
 
 // AddNote puts a note into the working file, pinned in the working pages. If its place has a note with that text, it returns that one.
