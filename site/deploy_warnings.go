@@ -23,8 +23,8 @@ func (d *deploy) warnings() diag.List {
 			Fixf("gh-pages/notes.json has each, and so does the branch's history until you rewrite it"))
 	}
 	if home := d.store.Without(d.offered.Notes).Without(d.broughtHome).Notes; len(home) > 0 {
-		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published: %s", diag.Count(len(home), "note"), namesOf(home)).
-			Fixf("each goes out with the first deploy that has its block"))
+		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published, or has other words there: %s", diag.Count(len(home), "note"), namesOf(home)).
+			Fixf("publish the page and deploy again; if you have undone the edit, check the note and confirm it"))
 	}
 	if d.heldBack != nil {
 		warnings = append(warnings, diag.Warnf("kept the new words of %s at home, since they are for an edit that is not published: %s", diag.Count(len(d.heldBack), "note"), namesOf(d.heldBack)).

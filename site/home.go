@@ -5,12 +5,13 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/notes"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
 	"github.com/cwlin4916/collaborative-generation/site/internal/public"
 )
 
-// A note goes on the branch only once its block is on the published site. Until then it stays at
+// A note goes on the branch only once the text that it was written for is on the published site. Until then it stays at
 // home, in gh-pages/, since its text, its key and its page would all tell of a draft.
 
 // offer returns the working set as far as the branch may have it.
@@ -31,7 +32,7 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		case isPublic && isRewordedAhead(d.pages, n, was):
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
-		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n):
+		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n) && !isWrittenAhead(d.pages, d.working, n):
 			offered.Notes = append(offered.Notes, n)
 		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.
 			was.Text, was.Question = n.Text, n.Question
@@ -46,6 +47,20 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 func isRewordedAhead(published *Pages, n, was notes.Note) bool {
 	reworded := n.Text != was.Text || n.Question != was.Question
 	return reworded && !n.SameJudgement(was.Pin) && published.Judge(n.Pin).HoldsByAcceptance()
+}
+
+// isWrittenAhead reports whether a note is for a text of its block or its passage that readers may never
+// have had: the published text is another, and the working pages, which may be nil, do not show just that edit.
+func isWrittenAhead(published, working *Pages, n notes.Note) bool {
+	if working == nil || n.Hash == "" {
+		return false
+	}
+	there := published.Judge(n.Pin)
+	if there.State != pin.Changed || there.WaitsFor != "" {
+		return false
+	}
+	here := working.Judge(n.Pin)
+	return here.State != pin.Changed || here.WaitsFor != "" || here.Edits[0].ID() != there.Edits[0].ID()
 }
 
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that

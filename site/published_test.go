@@ -102,6 +102,29 @@ func TestANoteOnAnUnpushedBlockGoesOutWithIt(t *testing.T) {
 	cgtest.Contains(t, p.onBranch("notes.json"), "w/lem-numbat", "dingo")
 }
 
+func TestANoteOnUnpushedWordsGoesOutWithThem(t *testing.T) {
+	for name, where := range map[string][]string{"a paragraph": {"a.html", "--quote", "numbat"}, "a block": {"w/def-a"}} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Edit("a.html", "</body>", "<h2>Lines</h2><p>They are straight.</p></body>")
+			repo := p.publishSite()
+			p.deploy()
+			p.site.Edit("a.html", "</body>", "<p>The numbat is new.</p></body>")
+			p.site.Edit("a.html", "every line", "each line")
+			p.CG(append([]string{"note", "add", "--text", "Compare the dingo."}, where...)...)
+			if u := p.undeployed(); len(u.Unpublished) != 1 || u.Added != nil {
+				t.Errorf("the next deploy is said to keep %d notes, and to add %d", len(u.Unpublished), len(u.Added))
+			}
+			cgtest.Contains(t, p.deploy().Stderr, "kept 1 note at home")
+			cgtest.Lacks(t, p.history(), "numbat", "dingo")
+			push(repo)
+			p.deploy()
+			cgtest.Contains(t, p.onBranch("notes.json"), "dingo")
+			cgtest.Lacks(t, p.onBranch("notes.json"), "stale")
+		})
+	}
+}
+
 func (p *project) undeployed() *site.Undeployed {
 	p.T.Helper()
 	cfg, err := config.Load(p.Path("cg.toml"))
@@ -110,7 +133,9 @@ func (p *project) undeployed() *site.Undeployed {
 	cgtest.Must(p.T, err)
 	placed, err := site.Notes(cfg, pages)
 	cgtest.Must(p.T, err)
-	u, err := site.FindUndeployed(cfg, pages, placed)
+	working, err := site.Working(p.T.Context(), cfg)
+	cgtest.Must(p.T, err)
+	u, err := site.FindUndeployed(cfg, pages, working, placed)
 	cgtest.Must(p.T, err)
 	return u
 }

@@ -11,13 +11,13 @@ import (
 type Undeployed struct {
 	Added, Reworded, Moved, Removed []notes.Note
 	Marked, Cleared                 []notes.Note
-	Unpublished                     []notes.Note // new ones that stay here, since readers cannot see their blocks yet
+	Unpublished                     []notes.Note // new ones that stay here, since readers cannot see their text yet
 	HeldBack                        []notes.Note // those whose new words wait for an edit to be published
 }
 
 // FindUndeployed compares the notes, as Notes places them in the published pages, with the
 // branch as it was last seen. It uses no network.
-func FindUndeployed(cfg *config.Config, published *Pages, placed []notes.Note) (*Undeployed, error) {
+func FindUndeployed(cfg *config.Config, published, working *Pages, placed []notes.Note) (*Undeployed, error) {
 	state, err := notestore.LoadState(cfg)
 	if err != nil {
 		return nil, err
@@ -34,7 +34,7 @@ func FindUndeployed(cfg *config.Config, published *Pages, placed []notes.Note) (
 	_, _, u.Removed = notes.Difference(branch.Notes, placed)
 	for _, n := range placed {
 		switch old, known := deployed[n.ID]; {
-		case !known && n.Stale == pin.Orphaned:
+		case !known && (n.Stale == pin.Orphaned || isWrittenAhead(published, working, n)):
 			u.Unpublished = append(u.Unpublished, n)
 		case !known:
 			u.Added = append(u.Added, n)

@@ -23,7 +23,7 @@ func (p *page) deployment() error {
 	if p.notesUnread() { // The page says so.
 		return nil
 	}
-	u, err := site.FindUndeployed(p.Config, p.Published, p.AllNotes)
+	u, err := site.FindUndeployed(p.Config, p.Published, p.Working, p.AllNotes)
 	if err != nil {
 		return err
 	}
