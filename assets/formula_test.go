@@ -104,7 +104,7 @@ func (m renderer) checkQuotes(r reader, hash string) {
 	r.Click(commentLink)
 	equal(r.t, "form", map[string][]string(r.pressed()), map[string][]string{
 		"title": {"[w/thm-a] "},
-		"body":  {"> square $`x_i^2`$ is never\n\n---\n[w/thm-a](" + siteURL + "a.html?cg=" + hash[3:11] + ".squarexi2isnever.16.0#thm-a) · rev 2026-10-16 · " + hash},
+		"body":  {"> square $`x_i^2`$ is never\n\n---\n[w/thm-a](" + siteURL + "a.html?cg=" + hash[3:11] + ".squarexi2isnevernegative.16.0#thm-a) · rev 2026-10-16 · " + hash},
 	})
 
 	const display = "```math\n> \\sum_i x_i^2 \\ge 0\n> ```"

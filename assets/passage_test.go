@@ -123,6 +123,71 @@ func TestANoteStandsAtItsParagraph(t *testing.T) {
 	}
 }
 
+func TestANoteKeepsToTheLayoutAtItsPassage(t *testing.T) {
+	t.Parallel()
+	s := built(t, column+katex, `<div style="display: flex"><main style="flex: 2"><h2 id="s">Counts</h2>
+		<table><tr><th>order</th><th>count</th></tr><tr><td>four</td><td>sixteen</td></tr></table>
+		Loose words with \(x\) <em id="loose">in them</em><p>A paragraph.</p>
+		<ul><li>An outer item<ul id="inner"><li>An inner item</li></ul></li></ul></main><div id="side" style="flex: 1"><p>A side.</p><p>A side.</p></div></div>`)
+	for _, quote := range []string{"sixteen", "Loose words", "outer item"} {
+		s.CG("note", "add", "w/a/s", "--quote", quote, "--text", quote)
+	}
+	s.CG("note", "add", s.keyOfKind("page"), "--text", "whole")
+	s.CG("site", "build")
+	r := s.withModules(t, browsertest.Start(t))
+	r.visit("a.html")
+	r.withNotes()
+	for place, want := range map[string]string{"table + .cg-note": "sixteen", "#loose + .cg-note": "Loose words", ".cg-note:has(+ #inner)": "outer item"} {
+		equal(t, place, r.Texts(place+" .cg-text"), []string{want})
+	}
+	is(r, []string{}, `$$(".cg-note").filter(note => getComputedStyle(note.parentElement).display == "flex").map(note => note.textContent)`)
+}
+
+func TestASidebarWithinTheMainElementOffersNoChip(t *testing.T) {
+	t.Parallel()
+	s := built(t, column, `<main><aside><ul><li id="menu"><a href="a.html">Squares</a></li><li><a href="a.html">Cubes</a></li></ul></aside>
+		<p id="lead">A square is flat.</p><aside><p id="remark">So is <a href="a.html">a circle</a>, of course.</p></aside></main>`)
+	r := s.read()
+	for _, c := range []struct {
+		id    string
+		chips int
+	}{{"lead", 1}, {"menu", 0}, {"remark", 1}} {
+		r.selects(`r.selectNodeContents($("#` + c.id + `"))`)
+		r.Wait(`shown().length == $0`, c.chips)
+	}
+}
+
+func TestALongListingIsQuotedByItsFirstLines(t *testing.T) {
+	t.Parallel()
+	s := built(t, column, `<h2 id="s">Code</h2><pre>`+strings.Repeat("total = total + term(n)\n", 200)+`</pre>`)
+	r := s.read()
+	r.selects(`r.selectNodeContents($("pre"))`)
+	r.Wait(`shown().length`)
+	quote := r.quote("w/a/s")
+	if !strings.HasPrefix(quote, "> ```\n> total = total") || !strings.HasSuffix(quote, "term(n)\n> ```") || len(quote) < 500 {
+		t.Errorf("the quote is %q", quote)
+	}
+}
+
+func TestALinkToAFewWordsSelectsNoOthersAfterAnEdit(t *testing.T) {
+	t.Parallel()
+	const first, second = `<p id="first">If it is positive then the weight of the first edge grows.</p>`, `<p>If not then the weight of the last edge falls.</p>`
+	s := built(t, column, `<h2 id="s">Weights</h2>`+first+second)
+	r := s.read()
+	r.selects(`r.setStart($("#first").firstChild, 18); r.setEnd($("#first").firstChild, 33)`)
+	r.Wait(`shown().length`)
+	address := r.addressIn("w/a/s")
+
+	s.Edit("site/a.html", "falls", "shrinks")
+	s.CG("site", "build")
+	r.follow(address)
+	r.Wait(`getSelection().toString() == "then the weight" && $("#first").contains(getSelection().anchorNode) && !$(".cg-notice")`)
+	s.Edit("site/a.html", first, "")
+	s.CG("site", "build")
+	r.follow(address)
+	r.Wait(`$(".cg-notice") && !getSelection().toString()`)
+}
+
 func selectionInANote(t *testing.T, browser *browsertest.Browser) {
 	_, boxes, _ := strings.Cut(nested, "<div")
 	s := built(t, column, `<h2 id="part">Part</h2><div`+boxes)

@@ -143,9 +143,16 @@ export function arrive(page: Page): void {
     return;
   }
   hold(target, arrival);
-  if (words && String(words) !== String(getSelection()?.rangeCount && getSelection()?.getRangeAt(0))) {
+  if (words && !isSelected(words)) {
     getSelection()?.setBaseAndExtent(words.startContainer, words.startOffset, words.endContainer, words.endOffset);
   }
+}
+
+/** It goes by the ends, since a typeset formula may have no text. */
+function isSelected(words: Range): boolean {
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
+  return !!range && !range.compareBoundaryPoints(Range.START_TO_START, words) && !range.compareBoundaryPoints(Range.END_TO_END, words);
 }
 
 interface Resolved {
@@ -170,13 +177,12 @@ function resolve(page: Page, { fragment, parameter }: Arrival, named: Element | 
   if (!letters) return { target: same && same !== anchored ? same.element : (named ?? anchored?.element), isSure: !!same };
 
   // In a block that has been edited, the words count only if nothing else on the page starts like them.
-  // A few words may still be another block's, so the reader is then told.
   const all = readLetters(extent(same?.element ?? document.body));
   const starts = occurrences(all, letters);
-  const start = same ? starts[Number(occurrence)] : starts.find(() => starts.length === 1);
+  const start = same ? starts[Number(occurrence)] : starts.find(() => starts.length === 1 && letters.length >= LETTERS);
   const words = start === undefined ? undefined : rangeOf(all, start, start + Number(length));
   if (!words) return { target: same?.element ?? named ?? anchored?.element, isSure: false };
-  return { target: paragraphOf(words.startContainer.childNodes[words.startOffset] ?? words.startContainer), words, isSure: !!same || letters.length >= LETTERS };
+  return { target: paragraphOf(words.startContainer.childNodes[words.startOffset] ?? words.startContainer), words, isSure: true };
 }
 
 /** What has to be unfolded for a link's target to be read. Folds that hold no block are left alone. */

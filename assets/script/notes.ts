@@ -1,14 +1,14 @@
 // Puts each note under its block or its paragraph, and those that have lost theirs at the foot of the page.
 
 import { fields, homeKey, isSetOff, items, text, type Block, type Fields, type Page } from "./data";
-import { lineage, NOTES, outermost, part, select } from "./dom";
+import { closest, lineage, NOTES, outermost, part, select } from "./dom";
 import { extent, HEADINGS, lastOf, rank } from "./extent";
 import { foldedPart } from "./fold";
 import { boxOf } from "./geometry";
 import { awaitsReact } from "./hydration";
 import { lettersOfMarkdown, occurrences, pieceAt, readLetters, shownFor } from "./letters";
 import { renderCheck, renderNote, renderWarning } from "./note";
-import { paragraphOf } from "./paragraph";
+import { endOfLoose, INLINE, paragraphOf } from "./paragraph";
 import { typesetNotes } from "./typeset";
 
 /** One of our elements in the text. */
@@ -80,12 +80,12 @@ function addNotes(page: Page, blocks: Map<Element, Block>, element: Element, blo
 
   const foot = spotAfter(footOf(element, block, blocks));
   if (awaitsReact(goesInside(foot) ? foot : (foot.parentElement ?? foot))) return false;
-  const groups = new Map<Element, HTMLElement[]>([[foot, badges]]);
+  const groups = new Map<ChildNode, HTMLElement[]>([[foot, badges]]);
   const followsAStep = block.kind === "proof" && hasNotesOnSteps(page, blocks, element, block);
   for (const note of notes) {
-    const paragraph = paragraphWith(element, text(note.passage));
-    const spot = paragraph ? spotAfter(paragraph) : foot;
-    const rendered = renderNote(note, page, block, followsAStep && !paragraph ? "on the whole proof" : "");
+    const own = spotAtPassage(element, text(note.passage));
+    const spot = own ?? foot;
+    const rendered = renderNote(note, page, block, followsAStep && !own ? "on the whole proof" : "");
     rendered.ariaDetailsElements = [element];
     subjects.set(rendered, element);
     groups.set(spot, [...(groups.get(spot) ?? []), rendered]);
@@ -100,9 +100,11 @@ function addNotes(page: Page, blocks: Map<Element, Block>, element: Element, blo
     if (warning.isConnected) added.push({ element: warning, model: element });
   }
   for (const [spot, elements] of groups) {
-    if (goesInside(spot)) spot.append(...elements);
+    const isInside = spot instanceof Element && goesInside(spot);
+    if (isInside) spot.append(...elements);
     else spot.after(...elements);
-    added.push(...elements.map((each) => ({ element: each, model: goesInside(spot) ? undefined : spot, folds: spot === foot })));
+    const model = spot instanceof Element && !isInside && !spot.matches(INLINE) ? spot : undefined;
+    added.push(...elements.map((each) => ({ element: each, model, folds: spot === foot })));
   }
   placed.set(element, { page, block, added });
   return true;
@@ -122,15 +124,24 @@ function spotAfter(element: Element): Element {
   return spot.matches("tr,dl>div") ? (spot.lastElementChild ?? spot) : spot;
 }
 
-const goesInside = (spot: Element) => spot.matches("li,dt,dd,td,th");
+/** Whether a note after an element would not stand below it, since that is a cell, an item or a column. */
+function goesInside(spot: Element): boolean {
+  if (spot.matches("li,dt,dd,td,th")) return true;
+  const { display, flexDirection } = getComputedStyle(spot.parentElement ?? spot);
+  return spot.matches("div,aside,section,article,main") && display === "flex" && flexDirection.startsWith("row");
+}
 
-/** The paragraph of a block that has some words, if just one has them. */
-function paragraphWith(element: Element, quote: string): Element | undefined {
+/** What a note follows that stands at the passage of a block with some words, if just one has them. */
+function spotAtPassage(element: Element, quote: string): ChildNode | undefined {
   if (!quote) return undefined;
   const all = readLetters(extent(element));
   const [start, second] = occurrences(all, lettersOfMarkdown(quote));
   const piece = start !== undefined && second === undefined ? pieceAt(all, start) : undefined;
-  return piece && paragraphOf(shownFor(piece.node));
+  if (!piece) return undefined;
+  const node = shownFor(piece.node);
+  const table = quote.startsWith("|") ? closest(node, "table") : undefined;
+  const paragraph = paragraphOf(node);
+  return table ?? (paragraph && (endOfLoose(paragraph, node) ?? spotAfter(paragraph)));
 }
 
 function hasNotesOnSteps(page: Page, blocks: Map<Element, Block>, element: Element, proof: Block): boolean {

@@ -1,6 +1,7 @@
 // Finds the paragraph or display that a node lies in, and tells a page's text from its menus.
 
 import { closest, lineage, outermost, words } from "./dom";
+import { ADDED } from "./extent";
 import { FORMULA, isDisplayed, sourceOf } from "./formulas";
 
 export const INLINE = "a,abbr,b,bdi,cite,code,del,dfn,em,font,i,img,ins,kbd,label,mark,q,s,samp,small,span,strong,sub,sup,time,u,var";
@@ -44,6 +45,16 @@ export function paragraphOf(node: Node): Element | undefined {
   return isItsOwn ? container : lineage(formula).find((element) => element.parentNode === container);
 }
 
+/** The last node of a paragraph that has no element to itself, as loose text between others has not. */
+export function endOfLoose(paragraph: Element, node: Node): ChildNode | undefined {
+  const children = [...paragraph.childNodes];
+  const isApart = (child: Node) => child instanceof Element && !child.matches(`${INLINE},${ADDED},${FORMULA},br,script`);
+  if (paragraph.matches("p") || paragraph === displayAround(node) || !children.some(isApart)) return undefined;
+  const rest = children.slice(children.findIndex((child) => child.contains(node)));
+  const apart = rest.findIndex(isApart);
+  return apart < 0 ? rest.at(-1) : rest[apart - 1];
+}
+
 /** What pointing at a node offers: a display, or outside a statement any paragraph that is not there to be pressed. */
 export function passageAt(node: Node, inProse: boolean): Element | undefined {
   const paragraph = paragraphOf(node);
@@ -53,10 +64,10 @@ export function passageAt(node: Node, inProse: boolean): Element | undefined {
   return holdsText ? paragraph : undefined;
 }
 
-/** Whether a node is in a menu: by the markup, or as a list of links outside the page's main element. */
+/** Whether a node is in a menu: by the markup, or as a list of links in an aside or outside the page's main element. */
 export function isInMenu(node: Node): boolean {
   if (closest(node, MENUS + ",button")) return true;
-  const list = closest(node, "main,article,[role=main],p") ? undefined : closest(node, "ul,ol,aside");
+  const list = closest(node, "aside") ?? (closest(node, "main,article,[role=main],p") ? undefined : closest(node, "ul,ol"));
   if (!list) return false;
   const texts = proseIn(list);
   return texts.filter((text) => closest(text, "a[href],button")).length > 0.8 * texts.length;

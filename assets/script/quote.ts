@@ -8,6 +8,7 @@ import { expand } from "./macros";
 import { noteFormulas } from "./markup";
 import { texOf } from "./mathml";
 import { MENUS } from "./paragraph";
+import { firstThat } from "./search";
 import { segments, type Formula } from "./segments";
 
 /** GitHub's login page encodes the link once more, and fails on long ones. */
@@ -28,7 +29,7 @@ interface Code {
 
 type Passage = string | Formula | Code;
 
-/** Adds a quote to the address of a new-issue form. Only the quote is ever cut to fit, and only between its pieces. */
+/** Adds a quote to the address of a new-issue form. Only the quote is ever cut to fit, between its pieces or the lines of a listing. */
 export function withQuote(form: string, quote: string[]): string {
   if (!quote.length) return form;
   return form.replace("&body=", (start) => start + fit(quote, MAX_URL - new URL(form).href.length));
@@ -36,16 +37,30 @@ export function withQuote(form: string, quote: string[]): string {
 
 /** Encodes as many pieces as there is room for, as a Markdown quotation. */
 function fit(quote: string[], room: number): string {
-  const pieces = ["> ", ...quote].map((piece) => encode(piece.replaceAll("\n", "\n> ")));
-  if (pieces.join("").length <= room) return pieces.join("");
+  const quoted = (piece: string) => encode(piece.replaceAll("\n", "\n> "));
+  const pieces = ["> ", ...quote];
+  const whole = quoted(pieces.join(""));
+  if (whole.length <= room) return whole;
   const ellipsis = encode("…");
   let kept = "";
   for (const piece of pieces) {
-    if (kept.length + piece.length + ellipsis.length > room) break;
-    kept += piece;
+    const fits = (text: string) => kept.length + quoted(text).length + ellipsis.length <= room;
+    if (!fits(piece)) {
+      kept += quoted(startOfListing(piece, fits));
+      break;
+    }
+    kept += quoted(piece);
   }
   // On the line of a closing fence, the ellipsis would undo it.
   return kept && (kept.endsWith("%60%60%60") ? kept : kept + ellipsis);
+}
+
+/** As many lines of a listing as fit, between its fences. Any other piece gives nothing. */
+function startOfListing(piece: string, fits: (text: string) => boolean): string {
+  const [fence = "", ...lines] = piece.split("\n");
+  const upTo = (count: number) => [fence, ...lines.slice(0, count), fence].join("\n");
+  const count = /^`+$/.test(fence) ? firstThat([...lines.keys()], (last) => !fits(upTo(last + 1))) : 0;
+  return count ? upTo(count) : "";
 }
 
 /**

@@ -109,15 +109,18 @@ export function updateLinks(chip: Chip): boolean {
   return quotesSelection;
 }
 
-/** Names some words of a block for a link: their first letters, how many they have, and which occurrence they are. */
+/**
+ * Names some words of a block for a link: the letters from their start on, how many they have, and which occurrence
+ * those are. The letters go on past a few words, which an edit could leave standing in another paragraph alone.
+ */
 function wordsIn(bounds: Range, range: Range): string {
   const all = readLetters(bounds);
   const own = spanOf(all, range);
   // The mark of a list or a dash has no letters, and is reached by its paragraph.
   const paragraph = own[0] === own[1] && paragraphOf(range.startContainer);
   const [start, end] = paragraph ? spanOf(all, rangeAround(paragraph)) : own;
-  const first = all.letters.slice(start, Math.min(end, start + LETTERS));
-  return first && `.${first}.${end - start}.${occurrences(all, first).indexOf(start)}`;
+  const first = all.letters.slice(start, start + LETTERS);
+  return start === end ? "" : `.${first}.${end - start}.${occurrences(all, first).indexOf(start)}`;
 }
 
 const arrived = new WeakMap<Page, Macros>();
