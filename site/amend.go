@@ -67,8 +67,8 @@ type Outcome struct {
 	Warnings  diag.List
 }
 
-// Amend adds notes and refreshes the branch, in at most one commit. It reads the branch and
-// the published pages only, so none of the maintainer's undeployed work goes out with it.
+// Amend adds notes and refreshes the branch, in at most one commit. It takes notes and words from the branch
+// and the published pages only, so none of the maintainer's undeployed work goes out with it.
 // It uses no network if there is nothing to add and the pages have not moved.
 func Amend(ctx context.Context, cfg *config.Config, a Amendment) (*Outcome, error) {
 	release, err := lock.Site(ctx, cfg.Dir)
@@ -160,8 +160,8 @@ func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error
 // keepingMarks lets the working notes tell what an accepted edit cites, now that it may have been published.
 func (m *amend) keepingMarks(set notestore.Set) notestore.Set {
 	w, err := notestore.Load(m.cfg)
-	if err != nil {
-		return set // The refresh can do without, and follow reports it.
+	if err != nil || w.NotesFor != m.cfg.Public.URL {
+		return set // The refresh can do without, and follow reports a fault.
 	}
 	return set.KeepingMarks(w.Set, m.published.Site)
 }

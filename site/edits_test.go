@@ -144,6 +144,28 @@ func TestWhatAnUnpushedEditCitesAnewGoesOnMarking(t *testing.T) {
 	}
 }
 
+func TestALaterJudgementFromAnotherFolderStands(t *testing.T) {
+	p := newProject(t)
+	repo := p.publishSite()
+	p.pinNotes("w/thm-b")
+	p.deploy()
+	p.site.Edit("a.html", "every line", "each line")
+	p.CG("note", "confirm", "--edit", "w/def-a")
+	p.deploy()
+	other := p.another("second")
+	other.Write("cg.toml", p.Read("cg.toml"))
+	other.deploy()
+	p.site.Edit("a.html", "each line", "all lines")
+	other.CG("note", "confirm", "--edit", "w/def-a")
+	other.deploy()
+
+	p.deploy()
+	push(repo)
+	p.refresh()
+	p.wantOnBranch(pin.Current)
+	p.wantStates(pin.Current)
+}
+
 func TestAJudgementOfAPublishedEditIsNotPutDownToTheBranch(t *testing.T) {
 	p := newProject(t)
 	repo := p.publishSite()

@@ -32,7 +32,7 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		case isPublic && isRewordedAhead(d.pages, n, was):
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
-		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n) && !isWrittenAhead(d.pages, d.working, n):
+		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n) && d.isForPublicWords(b, n):
 			offered.Notes = append(offered.Notes, n)
 		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.
 			was.Text, was.Question = n.Text, n.Question
@@ -49,18 +49,22 @@ func isRewordedAhead(published *Pages, n, was notes.Note) bool {
 	return reworded && !n.SameJudgement(was.Pin) && published.Judge(n.Pin).HoldsByAcceptance()
 }
 
-// isWrittenAhead reports whether a note is for a text of its block or its passage that readers may never
-// have had: the published text is another, and the working pages, which may be nil, do not show just that edit.
+// isWrittenAhead reports whether a note is for a text of its block or its passage that is still to be published:
+// the published one is another, and the working pages, which may be nil, have the note's.
 func isWrittenAhead(published, working *Pages, n notes.Note) bool {
-	if working == nil || n.Hash == "" {
+	return working != nil && n.Hash != "" && published.Judge(n.Pin).State == pin.Changed && working.Judge(n.Pin).State != pin.Changed
+}
+
+// isForPublicWords reports whether readers have, or have had, the text that a note was written for.
+// Before its first deploy, and of another reading's hashes, the branch cannot tell what they have had.
+func (d *deploy) isForPublicWords(b *public.Branch, n notes.Note) bool {
+	switch j := d.pages.Judge(n.Pin); {
+	case j.WaitsFor != "", isWrittenAhead(d.pages, d.working, n):
 		return false
+	case j.State != pin.Changed, !b.IsIndexed(), !pin.Comparable(n.Hash):
+		return true
 	}
-	there := published.Judge(n.Pin)
-	if there.State != pin.Changed || there.WaitsFor != "" {
-		return false
-	}
-	here := working.Judge(n.Pin)
-	return here.State != pin.Changed || here.WaitsFor != "" || here.Edits[0].ID() != there.Edits[0].ID()
+	return b.Lists(n.Hash)
 }
 
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that

@@ -109,6 +109,7 @@ func TestANoteOnUnpushedWordsGoesOutWithThem(t *testing.T) {
 			p.site.Edit("a.html", "</body>", "<h2>Lines</h2><p>They are straight.</p></body>")
 			repo := p.publishSite()
 			p.deploy()
+			published := p.site.Read("a.html")
 			p.site.Edit("a.html", "</body>", "<p>The numbat is new.</p></body>")
 			p.site.Edit("a.html", "every line", "each line")
 			p.CG(append([]string{"note", "add", "--text", "Compare the dingo."}, where...)...)
@@ -116,7 +117,12 @@ func TestANoteOnUnpushedWordsGoesOutWithThem(t *testing.T) {
 				t.Errorf("the next deploy is said to keep %d notes, and to add %d", len(u.Unpublished), len(u.Added))
 			}
 			cgtest.Contains(t, p.deploy().Stderr, "kept 1 note at home")
+
+			edited := p.site.Read("a.html")
+			p.site.Write("a.html", published)
+			cgtest.Contains(t, p.deploy().Stderr, "kept 1 note at home")
 			cgtest.Lacks(t, p.history(), "numbat", "dingo")
+			p.site.Write("a.html", edited)
 			push(repo)
 			p.deploy()
 			cgtest.Contains(t, p.onBranch("notes.json"), "dingo")

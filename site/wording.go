@@ -36,41 +36,43 @@ type Hint struct {
 
 // Pin returns the pin of a block that the author names, or of its passage that has a quote.
 func Pin(pages *Pages, name, quote string) (pin.Pin, error) {
-	b, err := blockFor(pages, name, quote)
+	isQuoted := strings.TrimSpace(quote) != ""
+	if page := pages.WholePage(strings.TrimSpace(name)); page != nil && isQuoted {
+		return pinOnPage(pages, page, quote)
+	}
+	b, err := pages.Lookup(name)
 	if err != nil {
 		return pin.Pin{}, err
 	}
 	if page := pages.WaitsFor(b); page != "" {
 		return pin.Pin{}, pages.Waiting(page)
 	}
-	if strings.TrimSpace(quote) == "" {
+	if !isQuoted {
 		return pages.Pin(b), nil
 	}
 	p, err := pages.PinPassage(b, quote)
 	return p, quoteFault(b.Key, quote, err)
 }
 
-// blockFor returns the block that the author names. On a whole page, a quote says which is meant.
-func blockFor(pages *Pages, name, quote string) (*blocks.Block, error) {
-	page := pages.WholePage(strings.TrimSpace(name))
-	if page == nil || page.Unread || strings.TrimSpace(quote) == "" {
-		return pages.Lookup(name)
+func pinOnPage(pages *Pages, page *blocks.Page, quote string) (pin.Pin, error) {
+	if page.Unread {
+		return pin.Pin{}, pages.Waiting(page.Path)
 	}
-	found, err := page.PassageWith(nil, quote)
+	p, err := pages.PinOnPage(page, quote)
 	if err != nil {
-		return nil, quoteFault(page.Path, quote, err)
+		return p, quoteFault(page.Path, quote, err)
 	}
-	if found.Block < 0 {
-		return pages.Lookup(name)
+	if unread := pages.WaitsFor(pages.Block(p.Key)); unread != "" {
+		return pin.Pin{}, pages.Waiting(unread)
 	}
-	return pages.Home(page.Blocks[found.Block]), nil
+	return p, nil
 }
 
 // quoteFault words an error of the search for a quote in some place. It gives nil for nil.
 func quoteFault(place, quote string, err error) error {
 	switch {
 	case errors.Is(err, blocks.ErrQuoteRepeated):
-		return diag.Errorf("%s has “%s” in more than one paragraph", place, phrase.Line(quote, 60)).Fixf("quote more words, which may run on into the next paragraph, or leave the quote out")
+		return diag.Errorf("%s has “%s” in more than one paragraph", place, phrase.Line(quote, 60)).Fixf("quote more words, or leave the quote out")
 	case err != nil:
 		return diag.Errorf("%s does not have the words “%s”", place, phrase.Line(quote, 60)).Fixf("copy them from the page, with formulas as your TeX has them, or leave the quote out")
 	}

@@ -2,6 +2,7 @@ package pin_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -72,13 +73,14 @@ func TestANoteGoesWhereItsParagraphGoes(t *testing.T) {
 		before, after []string // the pages
 		want          string
 	}{
-		"a heading comes":          {usual, []string{section(units) + `<h3 id="u">Flatness</h3>` + p(left) + other + p(primes)}, "current w/p0/u"},
-		"its heading goes":         {[]string{other + p(primes) + section(units, left)}, []string{other + p(primes) + p(units) + p(left)}, "current w/p0/t"},
-		"to another section":       {usual, []string{section(units, right) + other + p(left) + p(primes)}, "current w/p0/t"},
-		"to another page":          {usual, []string{section(units) + other + p(primes), other + p("The end.") + p(left)}, "current w/p1/t"},
-		"edited, and copied first": {usual, []string{section(units, left+" Always.") + other + p(primes), other + p(left)}, "changed w/p0/s"},
-		"it goes, its twin stays":  {[]string{section(units, left) + other + p(left)}, []string{section(units) + other + p(left)}, "changed w/p0/s"},
-		"to two places":            {usual, []string{section(units) + other + p(left), other + p(left) + p(primes)}, "changed w/p0/s"},
+		"a heading comes":           {usual, []string{section(units) + `<h3 id="u">Flatness</h3>` + p(left) + other + p(primes)}, "current w/p0/u"},
+		"its heading goes":          {[]string{other + p(primes) + section(units, left)}, []string{other + p(primes) + p(units) + p(left)}, "current w/p0/t"},
+		"to another section":        {usual, []string{section(units) + other + p(left) + p(primes)}, "current w/p0/t"},
+		"to another page":           {usual, []string{section(units) + other + p(primes), other + p("The end.") + p(left)}, "current w/p1/t"},
+		"edited, and copied first":  {usual, []string{section(units, left+" Always.") + other + p(primes), other + p(left)}, "changed w/p0/s"},
+		"it goes, its twin stays":   {[]string{section(units, left) + other + p(left)}, []string{section(units) + other + p(left)}, "changed w/p0/s"},
+		"edited here, copied below": {usual, []string{section(units, left+" Always.") + other + p(left) + p(primes)}, "changed w/p0/s"},
+		"to two places":             {usual, []string{section(units) + other + p(left), other + p(left) + p(primes)}, "changed w/p0/s"},
 	} {
 		list := quoted(t, siteOf(t, c.before...), "w/p0/s", "on the left")
 		for range 2 {
@@ -87,6 +89,26 @@ func TestANoteGoesWhereItsParagraphGoes(t *testing.T) {
 				t.Errorf("%s: it is %s, at %q; want %s", name, got, list[0].Passage, c.want)
 			}
 		}
+	}
+}
+
+func TestAFormulaThatIsWrittenAnewElsewhereTakesNoNote(t *testing.T) {
+	t.Parallel()
+	for name, layout := range map[string]string{
+		"statements": `<div class="lemma" id="s"><p>Let it be convex.</p><p>Then</p><p>\[%s\]</p></div><div class="lemma" id="t"><p>Let it be concave.</p><p>Then</p><p>\[%s\]</p></div>`,
+		"sections":   `<h2 id="s">Convex</h2><p>Here we have</p><p>\[%s\]</p><h2 id="t">Concave</h2><p>And here</p><p>\[%s\]</p>`,
+	} {
+		before := siteOf(t, fmt.Sprintf(layout, `f'' \le 0`, `f'' = 0`))
+		list := quoted(t, before, before.Called("s").Key, `f'' \le 0`)
+		n := notes.Place(siteOf(t, fmt.Sprintf(layout, `g(x)`, `f'' \le 0`)), stored(t, list))[0]
+		if n.Stale != pin.Changed || n.Key != list[0].Key {
+			t.Errorf("%s: the note is %s under %s", name, n.Stale, n.Key)
+		}
+	}
+	list := quoted(t, siteOf(t, section(units, `\[x = 0\]`, left)), "w/p0/s", "x = 0")
+	n := notes.Place(siteOf(t, section(units)+`<h2 id="t">Zero</h2><p>\[x = 0\]</p><p>`+left), stored(t, list))[0]
+	if n.Stale != pin.Current || n.Key != "w/p0/t" {
+		t.Errorf("below a new heading, the note is %s under %s", n.Stale, n.Key)
 	}
 }
 

@@ -151,7 +151,14 @@ func (s *Site) Accept(p Pin, keys ...string) Pin {
 // The branch knows an accepted edit by its hash alone, and not what it cites. So where its pin holds by such an edit
 // and the author's is marked, that one is right.
 func (s *Site) KeepingMark(public, own Pin) Pin {
-	if len(public.Accepts) > 0 && len(own.Accepts) > 0 && s.Judge(public).HoldsByAcceptance() && s.Judge(own).State == Upstream {
+	if len(public.Accepts) == 0 || len(own.Accepts) == 0 {
+		return public
+	}
+	// The branch may have a later judgement, from another copy of the project.
+	own.Accepts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(own.Accepts, public.Accepts))))
+	there := s.Judge(public)
+	here := s.Judge(own)
+	if there.HoldsByAcceptance() && here.State == Upstream && here.Block == there.Block {
 		return own
 	}
 	return public

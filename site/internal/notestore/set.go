@@ -89,17 +89,6 @@ func (b Set) pins() []pin.Pin {
 	return pins
 }
 
-// ids returns those of the notes and the results, in the order of their pins.
-func (b Set) ids() (ids []string) {
-	for _, n := range b.Notes {
-		ids = append(ids, n.ID)
-	}
-	for _, r := range b.Results {
-		ids = append(ids, r.ID)
-	}
-	return ids
-}
-
 // withPins is the reverse of pins.
 func (b Set) withPins(pins []pin.Pin) Set {
 	b.Notes = slices.Clone(b.Notes)
@@ -138,16 +127,22 @@ func (b Set) Adopted(site *pin.Site) Set {
 
 // KeepingMarks returns a set whose pins came from the branch with the author's own, where only those see an edit in the site.
 func (b Set) KeepingMarks(own Set, site *pin.Site) Set {
-	ownPins := own.pins()
 	byID := map[string]pin.Pin{}
-	for i, id := range own.ids() {
-		byID[id] = ownPins[i]
+	for _, n := range own.Notes {
+		byID[n.ID] = n.Pin
 	}
-	pins := b.pins()
-	for i, id := range b.ids() {
-		pins[i] = site.KeepingMark(pins[i], byID[id])
+	for _, r := range own.Results {
+		byID[r.ID] = r.Pin
 	}
-	return b.withPins(pins)
+	b.Notes = slices.Clone(b.Notes)
+	b.Results = slices.Clone(b.Results)
+	for i, n := range b.Notes {
+		b.Notes[i].Pin = site.KeepingMark(n.Pin, byID[n.ID])
+	}
+	for i, r := range b.Results {
+		b.Results[i].Pin = site.KeepingMark(r.Pin, byID[r.ID])
+	}
+	return b
 }
 
 // Placed returns the set with its notes under the site's blocks, and their states worked

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
@@ -29,6 +30,7 @@ type Branch struct {
 	repo    git.Repo
 	entries []git.Entry
 	files   output.Files // those whose names cg uses
+	listed  func() map[string]pin.Version
 
 	base      notestore.Set // what it and the working set last had in common
 	lost      []notes.Note  // those of the base that it lacks, or has otherwise, because it has lost history
@@ -37,6 +39,7 @@ type Branch struct {
 
 func fetch(ctx context.Context, cfg *config.Config, repo git.Repo) (*Branch, error) {
 	b := &Branch{cfg: cfg, repo: repo, files: output.Files{}}
+	b.listed = sync.OnceValue(b.listedVersions)
 	err := b.download(ctx, "--depth=1")
 	if failed := new(git.Error); errors.As(err, &failed) && strings.Contains(failed.Stderr, "couldn't find remote ref") {
 		return b, nil

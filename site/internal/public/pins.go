@@ -2,7 +2,6 @@ package public
 
 import (
 	"os"
-	"sync"
 
 	"github.com/cwlin4916/collaborative-generation/internal/pin"
 	"github.com/cwlin4916/collaborative-generation/site/internal/notestore"
@@ -13,12 +12,17 @@ import (
 func (b *Branch) Publishable(set notestore.Set, published *pin.Site) notestore.Set {
 	// What has to stay private still helps to follow a block. A file that is missing only helps less.
 	private, _ := os.ReadFile(b.cfg.Output(pin.FileName))
-	listed := sync.OnceValue(b.listedVersions)
 	branch := pin.Branch{Working: b.Working, Listed: func(hash string) (pin.Version, bool) {
-		v, ok := listed()[hash]
+		v, ok := b.listed()[hash]
 		return v, ok
 	}}
 	return set.WithRecords(pin.NewFile(private).Records()).Published(published, b.Set, branch)
+}
+
+// Lists reports whether the branch's indexes have a block with a hash.
+func (b *Branch) Lists(hash string) bool {
+	_, ok := b.listed()[hash]
+	return ok
 }
 
 // listedVersions returns the blocks in the branch's indexes, by hash.
