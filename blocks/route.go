@@ -24,7 +24,7 @@ func SplitRoute(path string) (file, route string) {
 }
 
 // Route returns the route that a query and a fragment make, or "", and the id that they name within it.
-// The query is escaped and the fragment is not. A number is no route, since that is a slide of the same text.
+// The query is escaped and the fragment is not.
 func Route(query, fragment string) (route, id string) {
 	parameters, _ := url.ParseQuery(query)
 	for name := range parameters {
@@ -43,7 +43,7 @@ func Route(query, fragment string) (route, id string) {
 	return route + "#" + name, within.Get("id")
 }
 
-var routeFragment = regexp.MustCompile(`^!?/.*\pL|^!\pL`)
+var routeFragment = regexp.MustCompile(`^!?/.*[\pL\d]|^!\pL`)
 
 // RouteName returns what a route adds to the keys of its blocks. Routes with one name count as one.
 func RouteName(route string) string {

@@ -98,6 +98,28 @@ func TestEachRouteHasItsOwnIDsAndOneThatShowsTheSameIsNoPage(t *testing.T) {
 	}
 }
 
+func TestADrawingHasWhatABrowserShows(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("draw.js", drawScript)
+	p.site.Write("picture.html", drawnPage("", `draw("Lecture notes."); const i = new Image; i.onload = () => draw("**Lemma 1.** It has come."); i.src = "a.png"`))
+	p.site.Write("numbers.html", drawnPage(`<nav><a href="#/2">Two</a></nav>`, `draw("**Lemma 1.** This is chapter " + (location.hash.slice(2) || 1) + ".")`))
+	p.site.Write("words.js", `export const words = "**Lemma 1.** A module says so.";`)
+	p.site.Write("worker.js", `import { words } from "./words.js"; onmessage = () => postMessage(words);`)
+	p.site.Write("worker.html", drawnPage("", `const w = new Worker("worker.js", {type: "module"}); w.onmessage = e => draw(e.data); setTimeout(() => w.postMessage(1), 1000)`))
+	p.site.Write("date.html", drawnPage("", `const style = {dateStyle: "full", timeStyle: "medium"}, format = new Intl.DateTimeFormat("de", style);
+		draw("**Lemma 1.** As of " + format.format() + " and " + new Date().toLocaleString("fr", style) + ", since " + format.format(new Date("2020-03-04")) + ".")`))
+	p.render()
+	cgtest.Lacks(t, p.CG("site", "build").Stderr, "busy")
+	found := p.listBlocks()
+	for _, key := range []string{"w/picture/lemma-1", "w/numbers/2/lemma-1", "w/worker/lemma-1", "w/date/lemma-1"} {
+		if found[key].Key == "" {
+			t.Errorf("%s was not found", key)
+		}
+	}
+	prompt := p.CG("bot", "try", "w/date/lemma-1", "Why?", "--show-prompt").Stdout
+	cgtest.Contains(t, prompt, "As of … at … and … at …, since Mittwoch, 4. März 2020")
+}
+
 func TestADrawingShowsToday(t *testing.T) {
 	p := newProject(t)
 	p.site.Write("draw.js", drawScript)

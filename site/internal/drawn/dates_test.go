@@ -34,7 +34,7 @@ func TestAnotherDayDiffersInEveryField(t *testing.T) {
 
 func TestRouteLinks(t *testing.T) {
 	page := `<a href="#/trees?id=x"></a><a href="../g?b=2&amp;a=1&cg=0#top"></a><a href="#/3"></a><a href="#top"></a>` +
-		`<section id="intro"></section><a href="#/intro"></a><a href="https://other.test/s/?id=1"></a>`
+		`<div class="slides"><section id="intro"></section></div><a href="#/intro"></a><a href="https://other.test/s/?id=1"></a>`
 	if got := RouteLinks("https://site.test/s/", "d/p.html", []byte(page)); !slices.Equal(got, []string{"d/p.html\x00#/trees", "g\x00?a=1&b=2"}) {
 		t.Errorf("the links are %q", got)
 	}

@@ -70,6 +70,27 @@ export function takeOverClock(second: boolean, start: number): void {
     construct: (real, args, target) => Reflect.construct(real, args.length ? args : [date()], target) as object,
     apply: (real) => new real(date()).toString(),
   });
+  spellNowInEnglish(date, (moment) => Math.abs(Number(moment) - start - now) < HORIZON);
+}
+
+/** The Go side leaves the present date out of a page's text, and knows it by its English words. */
+function spellNowInEnglish(date: () => number, isNow: (moment: Date | number) => boolean): void {
+  for (const name of ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"] as const) {
+    const real = Reflect.get(Date.prototype, name) as (locales?: Intl.LocalesArgument, options?: object) => string;
+    Date.prototype[name] = function (this: Date, locales?: Intl.LocalesArgument, options?: object) {
+      return real.call(this, isNow(this) ? "en" : locales, options);
+    };
+  }
+  const { prototype } = Intl.DateTimeFormat;
+  const original = Object.defineProperties({}, Object.getOwnPropertyDescriptors(prototype));
+  Object.defineProperty(prototype, "format", {
+    get(this: Intl.DateTimeFormat) {
+      return (moment: Date | number = date()) => {
+        const format = isNow(moment) ? new Intl.DateTimeFormat("en", this.resolvedOptions() as Intl.DateTimeFormatOptions) : this;
+        return (Reflect.get(original, "format", format) as (moment: Date | number) => string)(moment);
+      };
+    },
+  });
 }
 
 function earliest(): [number, Timer] | undefined {

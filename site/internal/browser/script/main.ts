@@ -2,7 +2,7 @@
 
 import { chances, loadDice } from "./chance";
 import { isDated, isRestless, pause, runTimers, takeOverClock, whenIdle } from "./clock";
-import { standInForNetwork } from "./network";
+import { standInForNetwork, standInForPictures } from "./network";
 import { countWork, whenDone } from "./pending";
 import { restoreTeX, standIns } from "./typesetters";
 import { watchWorkers, whenWorkersDone } from "./workers";
@@ -117,6 +117,7 @@ if (window === top) {
   sessionStorage.clear();
   takeOverClock(SECOND, NOW);
   countWork();
+  standInForPictures();
   loadDice(SECOND);
   dismissDialogs();
   hearErrors();

@@ -21,6 +21,18 @@ function PeerConnection(): object {
   return obliging({ createOffer: description, createAnswer: description, setLocalDescription: description, createDataChannel: () => obliging({}) });
 }
 
+/** No picture is loaded, but a script that waits for one is told that it has come. */
+export function standInForPictures(): void {
+  const { prototype } = HTMLImageElement;
+  Object.defineProperty(prototype, "src", {
+    set(this: HTMLImageElement, address: string) {
+      this.setAttribute("src", address);
+      setTimeout(() => this.dispatchEvent(new Event("load")));
+    },
+  });
+  prototype.decode = () => Promise.resolve();
+}
+
 export function standInForNetwork(): void {
   Object.defineProperty(Navigator.prototype, "serviceWorker", { value: serviceWorkers() });
   Object.assign(window, { RTCPeerConnection: PeerConnection, webkitRTCPeerConnection: PeerConnection });

@@ -1,10 +1,14 @@
 // A page's workers run for real. Each gets worker.ts before its own script, so that it can be asked whether it is done.
 
+import { pause } from "./clock";
 import { ASK, CLOSED, CONNECT, DONE } from "./signals";
 
 /** Set by the Go side: worker.ts as a script, and the parameter by which a request asks to have it put first. */
 declare const WORKER_SCRIPT: string;
 declare const WORKER_PARAMETER: string;
+
+/** In real milliseconds. */
+const ASK_AGAIN = 200;
 
 const blobs = new Map<string, Blob>();
 const createURL = URL.createObjectURL.bind(URL);
@@ -37,11 +41,14 @@ class WatchedWorker extends Worker {
     this.addEventListener("error", (event: Event) => event instanceof ErrorEvent && !event.message.includes("SyntaxError") ? undefined : this.#end());
   }
 
-  readonly #ask = () =>
-    new Promise<void>((resolve) => {
-      this.#answered = resolve;
-      super.postMessage(ASK);
+  /** A module does not hear what is sent while it loads its imports, so the question is repeated. */
+  readonly #ask = async () => {
+    const answered = new Promise<boolean>((resolve) => {
+      this.#answered = () => resolve(true);
     });
+    do super.postMessage(ASK);
+    while (!(await Promise.race([answered, pause(ASK_AGAIN)])));
+  };
 
   #hear(event: MessageEvent): void {
     const message = typeof event.data === "string" ? event.data : "";
