@@ -149,7 +149,7 @@ func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error
 	if m.Refresh != nil {
 		loss := suspectLoss(b.Deployed(), m.Refresh)
 		if loss == nil {
-			return b.Regenerate(ctx, m.published.Site, m.keepingMarks(m.withNotes(b)), false)
+			return b.Regenerate(ctx, m.published.Site, m.withOwnPins(m.withNotes(b)), false)
 		}
 		m.out.Warnings = append(m.out.Warnings, diag.Warnf("the branch is not refreshed, since %v", loss))
 		m.Refresh = nil
@@ -157,13 +157,15 @@ func (m *amend) plan(ctx context.Context, b *public.Branch) (*public.Edit, error
 	return m.addOnly(ctx, b)
 }
 
-// keepingMarks lets the working notes tell what an accepted edit cites, now that it may have been published.
-func (m *amend) keepingMarks(set notestore.Set) notestore.Set {
+// withOwnPins lets the working pins tell of an accepted edit, now that it may have been published.
+func (m *amend) withOwnPins(set notestore.Set) notestore.Set {
 	w, err := notestore.Load(m.cfg)
 	if err != nil || w.NotesFor != m.cfg.Public.URL {
 		return set // The refresh can do without, and follow reports a fault.
 	}
-	return set.KeepingMarks(w.Set, m.published.Site)
+	deployed := byID(set.Notes)
+	reworded := slices.DeleteFunc(slices.Clone(w.Notes), func(n notes.Note) bool { return !isReworded(n, deployed[n.ID]) })
+	return set.Choosing(w.Without(reworded), m.published.Knowing)
 }
 
 // addOnly returns the edit that adds notes, and leaves the indexes and the other notes as they are.

@@ -63,6 +63,8 @@ type deploy struct {
 	deployed    source.Deployed
 	lostPages   error         // why leaving out pages takes Yes
 	offered     notestore.Set // the working set, less the notes that stay at home
+	merged      notestore.Set // that and the branch's, before it is placed in the published pages
+	asDeployed  []notes.Note  // those that are offered with the pin that the branch has
 	broughtHome []notes.Note  // those that are taken off the branch, and stay at home
 	heldBack    []notes.Note  // those whose new words wait for an edit to be published
 	doubtful    []notes.Note  // those whose removal takes Yes
@@ -150,6 +152,7 @@ func (d *deploy) push(ctx context.Context) (err error) {
 		if d.working != nil {
 			b.Working = d.working.Site
 		}
+		d.merged = merged
 		return b.Regenerate(ctx, d.pages.Site, merged, d.opts.Adopt)
 	})
 	return err
@@ -212,7 +215,7 @@ func (d *deploy) follow(ctx context.Context) error {
 	}
 	site := d.working.Index
 	output.Date(site, d.edit.Revs(site), output.RevsOnDisk(d.cfg, site))
-	d.store.Set = d.store.KeepingMarks(d.offered, d.working.Site)
+	d.store.Set = d.store.Choosing(d.merged.Without(d.asDeployed), d.workingPin)
 	_, err := writeOutput(ctx, d.cfg, d.working, d.store, output.LoadCache(d.cfg))
 	return err
 }

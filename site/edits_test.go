@@ -144,6 +144,49 @@ func TestWhatAnUnpushedEditCitesAnewGoesOnMarking(t *testing.T) {
 	}
 }
 
+func TestUnpushedEditsLeaveADeployedNoteWhereItIs(t *testing.T) {
+	const before = `<h2 id="s">Sums</h2><p>We begin.</p><p>So we get</p><p>\[x = 0\]</p><p>as we claimed.</p>`
+	for name, edits := range map[string][][2]string{
+		"its paragraph goes": {{`<p>\[x = 0\]</p>`, ""}},
+		"all around it changes": {
+			{"<p>So we get", `<h2 id="t">Zero</h2><p>So we get`}, {"So we get", "Hence"}, {"as we claimed.", "which ends it."}, {"x = 0", "x = 0 + 0"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Write("c.html", cgtest.Page(before))
+			repo := p.publishSite()
+			p.CG("note", "add", "c.html", "--quote", "x = 0", "--text", "Since x is small.")
+			p.Edit("gh-pages/notes.json", `"issue": 0`, `"issue": 1`)
+			p.deploy()
+			wantAtItsFormula := func() {
+				t.Helper()
+				if n := parseNotes(t, p.onBranch("notes.json"))[0]; n.Stale != pin.Current || n.Key != "w/c/s" || n.Passage != `\[x = 0\]` {
+					t.Errorf("on the branch the note is %s under %s, at %q", n.Stale, n.Key, n.Passage)
+				}
+			}
+			for _, e := range edits {
+				p.site.Edit("c.html", e[0], e[1])
+				p.build()
+			}
+			p.deploy()
+			wantAtItsFormula()
+			p.wantStates(pin.Changed)
+
+			p.CG("note", "confirm", "--all")
+			p.deploy()
+			wantAtItsFormula()
+			p.wantStates(pin.Current)
+			push(repo)
+			p.deploy()
+			if n := parseNotes(t, p.onBranch("notes.json"))[0]; n.Stale != pin.Current {
+				t.Errorf("once the edits are published, the confirmed note is %s", n.Stale)
+			}
+			cgtest.Contains(t, p.deploy().Stdout, "Nothing to deploy")
+		})
+	}
+}
+
 func TestALaterJudgementFromAnotherFolderStands(t *testing.T) {
 	p := newProject(t)
 	repo := p.publishSite()

@@ -20,33 +20,69 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 	if err != nil {
 		return notestore.Set{}, err
 	}
-	public := map[string]notes.Note{}
-	for _, n := range slices.Concat(lastSeen.Notes, b.Set.Notes) {
-		public[n.ID] = n
-	}
+	public := byID(slices.Concat(lastSeen.Notes, b.Set.Notes))
 	offered := d.store.Set
-	offered.Notes, d.heldBack = nil, nil
+	offered.Notes, d.heldBack, d.asDeployed = nil, nil, nil
 	for _, n := range d.store.Notes {
 		was, isPublic := public[n.ID]
+		staysPut := isPublic && n.Key == was.Key && n.Page == was.Page
 		switch {
-		case isPublic && isRewordedAhead(d.pages, n, was):
+		case isPublic && isRewordedAhead(d.pages, d.working, n, was):
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
-		case isPublic && n.Key == was.Key && n.Page == was.Page, d.isOnPublished(n) && d.isForPublicWords(b, n):
-			offered.Notes = append(offered.Notes, n)
-		case isPublic: // It has been moved to a block that readers cannot see yet, so only its new words go out.
-			was.Text, was.Question = n.Text, n.Question
+			d.asDeployed = append(d.asDeployed, n)
+		case isPublic && isAstray(d.pages, d.working, n, was), isPublic && !staysPut && !d.mayGoOut(b, n):
+			was.Text, was.Question = n.Text, n.Question // Only its new words go out.
 			offered.Notes = append(offered.Notes, was)
+			d.asDeployed = append(d.asDeployed, n)
+		case isPublic, d.mayGoOut(b, n):
+			offered.Notes = append(offered.Notes, n)
 		}
 	}
 	return offered, nil
 }
 
+func (d *deploy) mayGoOut(b *public.Branch, n notes.Note) bool {
+	return d.isOnPublished(n) && d.isForPublicWords(b, n)
+}
+
+func byID(list []notes.Note) map[string]notes.Note {
+	all := make(map[string]notes.Note, len(list))
+	for _, n := range list {
+		all[n.ID] = n
+	}
+	return all
+}
+
+func isReworded(n, was notes.Note) bool { return n.Text != was.Text || n.Question != was.Question }
+
 // isRewordedAhead reports whether a note was reworded and confirmed for an edit that readers lack.
 // Only its deployed words are known to be right for the text that they see.
-func isRewordedAhead(published *Pages, n, was notes.Note) bool {
-	reworded := n.Text != was.Text || n.Question != was.Question
-	return reworded && !n.SameJudgement(was.Pin) && published.Judge(n.Pin).HoldsByAcceptance()
+func isRewordedAhead(published, working *Pages, n, was notes.Note) bool {
+	return isReworded(n, was) && !n.SameJudgement(was.Pin) && (published.Judge(n.Pin).HoldsByAcceptance() || isAstray(published, working, n, was))
+}
+
+// isAstray reports whether edits that are not published would move or mark a deployed note, of which was is the branch's copy.
+// Its pin has followed those edits in the working pages, which may be nil, and does not always find its way back.
+func isAstray(published, working *Pages, n, was notes.Note) bool {
+	own := published.Judge(n.Pin)
+	if own.HoldsAsItIs() || own.WaitsFor != "" || working != nil && own.AgreesWith(working.Judge(n.Pin)) {
+		return false
+	}
+	deployed := published.Judge(was.Pin)
+	if deployed.HoldsAsItIs() {
+		return !own.AgreesWith(deployed)
+	}
+	return n.SameJudgement(was.Pin) && deployed.Block != nil && deployed.Block != own.Block
+}
+
+// workingPin returns the pin that a note keeps in gh-pages/ after a deploy. The branch's was made from the published
+// pages, and knows an edit that is accepted and unpublished by its hash alone. It will do if that is enough to judge alike.
+func (d *deploy) workingPin(deployed, own pin.Pin) pin.Pin {
+	if d.working.Judge(deployed).AgreesWith(d.working.Judge(own)) {
+		return deployed
+	}
+	return own
 }
 
 // isWrittenAhead reports whether a note is for a text of its block or its passage that is still to be published:

@@ -26,10 +26,7 @@ func FindUndeployed(cfg *config.Config, published, working *Pages, placed []note
 	if err != nil {
 		return nil, err
 	}
-	deployed := map[string]notes.Note{}
-	for _, n := range branch.Notes {
-		deployed[n.ID] = n
-	}
+	deployed := byID(branch.Notes)
 	u := new(Undeployed)
 	_, _, u.Removed = notes.Difference(branch.Notes, placed)
 	for _, n := range placed {
@@ -38,9 +35,9 @@ func FindUndeployed(cfg *config.Config, published, working *Pages, placed []note
 			u.Unpublished = append(u.Unpublished, n)
 		case !known:
 			u.Added = append(u.Added, n)
-		case isRewordedAhead(published, n, old):
+		case isRewordedAhead(published, working, n, old):
 			u.HeldBack = append(u.HeldBack, n)
-		case old.Text != n.Text, old.Question != n.Question:
+		case isReworded(n, old):
 			u.Reworded = append(u.Reworded, n)
 		case old.Stale != n.Stale && n.Stale != pin.Current:
 			u.Marked = append(u.Marked, n)

@@ -57,6 +57,25 @@ type Judgement struct {
 // HoldsByAcceptance reports whether the pin is current though it was made for another text.
 func (j Judgement) HoldsByAcceptance() bool { return j.holds() && len(j.accepted) > 0 }
 
+// HoldsAsItIs reports whether the pin was made for just this text.
+func (j Judgement) HoldsAsItIs() bool { return j.holds() && len(j.accepted) == 0 }
+
+// AgreesWith reports whether two judgements put a note in one place, and mark it for the same edits.
+func (j Judgement) AgreesWith(other Judgement) bool {
+	sameEdits := slices.EqualFunc(j.Edits, other.Edits, func(a, b Edit) bool { return a.ID() == b.ID() })
+	return j.State == other.State && j.place() == other.place() && sameEdits
+}
+
+func (j Judgement) place() string {
+	switch {
+	case j.Block == nil:
+		return ""
+	case j.passage == nil:
+		return j.Block.Key
+	}
+	return j.Block.Key + "@" + j.passage.Hash
+}
+
 // Judge returns the edits that mark a pin.
 func (s *Site) Judge(p Pin) Judgement { return s.judge(p, math.MaxInt) }
 

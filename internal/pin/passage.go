@@ -114,8 +114,7 @@ func (s *Site) passageEdit(j *Judgement, p Pin, e Edit) (_ Edit, edited bool) {
 		e.setTexts(j.passage.Text)
 		return e, edited
 	}
-	j.things = s.Direct(j.Block)
-	e.now = goneMark + p.Part
+	e.now = cmp.Or(j.Block.OwnHash, j.Block.Hash) // To accept that it went is to accept the block as it is.
 	e.setTexts("")
 	return e, true
 }

@@ -17,7 +17,7 @@ const mostCauses = 12
 func (s *Site) Place(p Pin) Pin {
 	j := s.judge(p, mostCauses)
 	// The passages beside a pin's own tell what becomes of it, so it keeps up with its page while it holds.
-	if j.holds() && len(j.accepted) == 0 && j.passage != nil && (p.Hash != j.Block.Hash || p.Memory != s.memoryName(j.Block)) {
+	if j.HoldsAsItIs() && j.passage != nil && (p.Hash != j.Block.Hash || p.Memory != s.memoryName(j.Block)) {
 		next := s.pinPassage(j.Block, j.passage)
 		next.Rev = p.Rev
 		next.Accepts = p.Accepts
@@ -32,7 +32,7 @@ func (s *Site) Place(p Pin) Pin {
 		p.records = s.records().With(p.records)
 	}
 	// A current pin takes in what has come to light under its block, and makes again the records that it has lost.
-	if j.holds() && len(j.accepted) == 0 && p.Hash == j.Block.Hash {
+	if j.HoldsAsItIs() && p.Hash == j.Block.Hash {
 		digests := s.digestsOf(j.things)
 		if p.RestsOn == nil || !maps.Equal(digests, p.RestsOn) || p.lacksNode() {
 			p.RestsOn = digests
@@ -91,6 +91,9 @@ func (s *Site) placed(p Pin, j Judgement) Pin {
 // Confirm returns a pin made anew for the block that it stands under. The pin goes on holding for
 // the versions that it was right for, since readers see those until the edits are published.
 func (s *Site) Confirm(p Pin, j Judgement) Pin {
+	if p.Quoted && j.passage == nil { // Readers may have the passage still, so the pin keeps it until a deploy finds it gone.
+		return s.withAccepted(p, j.Edits)
+	}
 	next := s.renewed(j).accepting(p.Accepts, j.Edits, j.accepted)
 	// A page may be missing only for now. If it comes back with an edit, that has to mark the pin.
 	for _, e := range slices.Concat(j.Edits, j.accepted) {
@@ -131,34 +134,39 @@ func (p Pin) accepting(earlier []string, lists ...[]Edit) Pin {
 // Accept returns a placed pin that the edits with some keys no longer mark. The other edits stay.
 func (s *Site) Accept(p Pin, keys ...string) Pin {
 	j := s.Judge(p)
-	var accepted []string
-	for _, e := range j.Edits {
-		if slices.Contains(keys, e.Key) {
-			accepted = append(accepted, e.now)
-		}
-	}
+	accepted := slices.DeleteFunc(slices.Clone(j.Edits), func(e Edit) bool { return !slices.Contains(keys, e.Key) })
 	switch len(accepted) {
 	case 0:
 		return s.placed(p, j)
 	case len(j.Edits):
 		return s.Confirm(p, j)
 	}
-	p.Accepts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Accepts, accepted))))
+	return s.withAccepted(p, accepted)
+}
+
+// withAccepted returns a placed pin that is for the text that it was for, and that some edits no longer mark.
+func (s *Site) withAccepted(p Pin, edits []Edit) Pin {
+	for _, e := range edits {
+		p.Accepts = union(p.Accepts, []string{e.now})
+	}
 	return s.Place(p)
 }
 
-// KeepingMark chooses between a pin that came from the public branch and the author's own for the same note.
-// The branch knows an accepted edit by its hash alone, and not what it cites. So where its pin holds by such an edit
-// and the author's is marked, that one is right.
-func (s *Site) KeepingMark(public, own Pin) Pin {
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// Knowing chooses between a note's pin on the public branch and the author's own, in pages that have just been published.
+// The branch knew an accepted edit by its hash alone. The author's pin also knows what that cites, and all else of its text.
+func (s *Site) Knowing(public, own Pin) Pin {
 	if len(public.Accepts) == 0 || len(own.Accepts) == 0 {
 		return public
 	}
-	// The branch may have a later judgement, from another copy of the project.
-	own.Accepts = slices.Compact(slices.Sorted(slices.Values(slices.Concat(own.Accepts, public.Accepts))))
+	own.Accepts = union(own.Accepts, public.Accepts) // The branch may have a later judgement, from another copy of the project.
 	there := s.Judge(public)
 	here := s.Judge(own)
-	if there.HoldsByAcceptance() && here.State == Upstream && here.Block == there.Block {
+	seesMore := there.HoldsByAcceptance() && here.State == Upstream && here.Block == there.Block
+	if seesMore || there.State != Current && here.HoldsAsItIs() {
 		return own
 	}
 	return public

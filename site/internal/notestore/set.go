@@ -125,8 +125,8 @@ func (b Set) Adopted(site *pin.Site) Set {
 	return b
 }
 
-// KeepingMarks returns a set whose pins came from the branch with the author's own, where only those see an edit in the site.
-func (b Set) KeepingMarks(own Set, site *pin.Site) Set {
+// Choosing returns the set with the pins that choose takes, of each note or result that another set has too.
+func (b Set) Choosing(own Set, choose func(p, own pin.Pin) pin.Pin) Set {
 	byID := map[string]pin.Pin{}
 	for _, n := range own.Notes {
 		byID[n.ID] = n.Pin
@@ -137,10 +137,14 @@ func (b Set) KeepingMarks(own Set, site *pin.Site) Set {
 	b.Notes = slices.Clone(b.Notes)
 	b.Results = slices.Clone(b.Results)
 	for i, n := range b.Notes {
-		b.Notes[i].Pin = site.KeepingMark(n.Pin, byID[n.ID])
+		if other, ok := byID[n.ID]; ok {
+			b.Notes[i].Pin = choose(n.Pin, other)
+		}
 	}
 	for i, r := range b.Results {
-		b.Results[i].Pin = site.KeepingMark(r.Pin, byID[r.ID])
+		if other, ok := byID[r.ID]; ok {
+			b.Results[i].Pin = choose(r.Pin, other)
+		}
 	}
 	return b
 }
