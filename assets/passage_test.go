@@ -143,6 +143,15 @@ func TestANoteKeepsToTheLayoutAtItsPassage(t *testing.T) {
 	is(r, []string{}, `$$(".cg-note").filter(note => getComputedStyle(note.parentElement).display == "flex").map(note => note.textContent)`)
 }
 
+func TestANoteFindsItsParagraphThoughItsFormulasHaveNoTeX(t *testing.T) {
+	t.Parallel()
+	const vector = `<math><mover><mi>e</mi><mo>→</mo></mover></math>`
+	s := built(t, column, `<h2 id="s">Bases</h2><p>Take the vector `+vector+` and add it.</p><p id="second">Take the vector `+vector+` and double it.</p><p>That is all.</p>`)
+	s.CG("note", "add", "w/a/s", "--quote", "double it", "--text", "Twice.")
+	s.CG("site", "build")
+	equal(t, "notes", s.read().withNotes().Texts("#second + .cg-note .cg-text"), []string{"Twice."})
+}
+
 func TestASidebarWithinTheMainElementOffersNoChip(t *testing.T) {
 	t.Parallel()
 	s := built(t, column, `<main><aside><ul><li id="menu"><a href="a.html">Squares</a></li><li><a href="a.html">Cubes</a></li></ul></aside>

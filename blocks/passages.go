@@ -9,6 +9,7 @@ import (
 
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/lex"
 	"github.com/cwlin4916/collaborative-generation/blocks/internal/text"
+	"github.com/cwlin4916/collaborative-generation/internal/tex"
 )
 
 // A Passage is a paragraph, a display, an item of a list, a table, a listing or a heading.
@@ -87,21 +88,48 @@ var (
 // PassageWith returns the passage of a block in which a quote starts. Only their Letters
 // are compared, since a reader's selection has other spaces, marks and delimiters than the text.
 func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
+	return p.passageBy(Letters, b, quote)
+}
+
+// PassageWithProse is PassageWith for the words between a quote's formulas, if it has enough of those. Where a page
+// has MathML and no TeX, a reader's browser writes a formula otherwise than the page's text has it.
+func (p *Page) PassageWithProse(b *Block, quote string) (Passage, error) {
+	const fewest = 12
+	if len(proseLetters(quote)) < fewest {
+		return Passage{}, ErrQuoteAbsent
+	}
+	return p.passageBy(proseLetters, b, quote)
+}
+
+// proseLetters is Letters with one sign for each formula.
+func proseLetters(s string) string {
+	var letters strings.Builder
+	for piece := range tex.Pieces(s) {
+		if piece.Formula {
+			letters.WriteByte('$')
+		} else {
+			letters.WriteString(Letters(piece.Text))
+		}
+	}
+	return letters.String()
+}
+
+func (p *Page) passageBy(letters func(string) string, b *Block, quote string) (Passage, error) {
 	passages := p.Passages(b)
-	sought := Letters(quote)
+	sought := letters(quote)
 	if sought == "" {
 		return Passage{}, ErrQuoteAbsent
 	}
 	var whole strings.Builder
 	ends := make([]int, len(passages))
 	for i, passage := range passages {
-		whole.WriteString(Letters(itemMarker.ReplaceAllString(passage.Text, "")))
+		whole.WriteString(letters(itemMarker.ReplaceAllString(passage.Text, "")))
 		ends[i] = whole.Len()
 	}
 	first := strings.Index(whole.String(), sought)
 	last := strings.LastIndex(whole.String(), sought)
 	if first < 0 { // The quote may be copied from the text, with its marker.
-		sought = Letters(itemMarker.ReplaceAllString(quote, ""))
+		sought = letters(itemMarker.ReplaceAllString(quote, ""))
 		first = strings.Index(whole.String(), sought)
 		last = strings.LastIndex(whole.String(), sought)
 	}

@@ -8,16 +8,17 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/markdown"
 	"github.com/cwlin4916/collaborative-generation/bot/threads"
+	"github.com/cwlin4916/collaborative-generation/site"
 )
 
 // tellingQuote is how many letters a quote needs to place a note in a block that was edited since
 // the reader saw it. The edit may have taken a few words out of their paragraph, and left them in another.
 const tellingQuote = 30
 
-// selectedPassage returns the text of the paragraph that a thread's reader selected, for a note
+// SelectedPassage returns the text of the paragraph that a thread's reader selected, for a note
 // under the block with a key. In any doubt it returns "", and the note stands under the whole block.
-func (s *session) selectedPassage(t *threads.Thread, key string) string {
-	b := s.site.Block(key)
+func SelectedPassage(pages *site.Pages, t *threads.Thread, key string) string {
+	b := pages.Block(key)
 	if b == nil || key != t.Block.Key {
 		return ""
 	}
@@ -26,7 +27,7 @@ func (s *session) selectedPassage(t *threads.Thread, key string) string {
 	if blocks.Letters(quote) == "" || edited && len(blocks.Letters(quote)) < tellingQuote {
 		return ""
 	}
-	page := s.site.Page(b.Page)
+	page := pages.Page(b.Page)
 	passages := page.Passages(b)
 	asWritten, err := page.PassageWith(b, quote)
 	if len(passages) == 1 || errors.Is(err, blocks.ErrQuoteRepeated) {
@@ -34,11 +35,17 @@ func (s *session) selectedPassage(t *threads.Thread, key string) string {
 	}
 
 	// A quote has the site's macros spelled out for GitHub, and the page's text has not.
-	spelledOut := func(text string) string { return blocks.Letters(markdown.WithDollars(s.forGitHub(t, text))) }
+	macros := pages.Macros(b.Page)
+	spelledOut := func(text string) string {
+		return blocks.Letters(markdown.WithDollars(markdown.ForGitHub(text, macros, 0)))
+	}
 	sought := spelledOut(quote)
 	found := slices.DeleteFunc(passages, func(p blocks.Passage) bool {
 		return p != asWritten && !strings.Contains(spelledOut(p.Text), sought)
 	})
+	if byProse, err := page.PassageWithProse(b, quote); err == nil && len(found) == 0 && !edited {
+		found = append(found, byProse)
+	}
 	if len(found) != 1 || found[0].Block != b.Position || linksElsewhere(t, page, b, found[0]) {
 		return ""
 	}
@@ -54,12 +61,12 @@ func linksElsewhere(t *threads.Thread, page *blocks.Page, b *blocks.Block, quote
 	return err == nil && linked != quoted
 }
 
-// sharedPassage is selectedPassage for all the threads of an Act. Those with no quote have no say.
+// sharedPassage is SelectedPassage for all the threads of an Act. Those with no quote have no say.
 func (w *acting) sharedPassage(key string) string {
 	var passages []string
 	for _, t := range w.targets {
 		if t.Quote() != "" {
-			passages = append(passages, w.selectedPassage(t.Thread, key))
+			passages = append(passages, SelectedPassage(w.site, t.Thread, key))
 		}
 	}
 	if len(slices.Compact(passages)) != 1 {

@@ -54,6 +54,7 @@ func TestANoteStandsAtTheParagraphThatItsReaderSelected(t *testing.T) {
 		{treesKey, "every tree is bip…", "THIRD"},
 		{treesKey, "group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ of", "SECOND"},
 		{treesKey, "an edge. That is clear.\nTHIRD, every", "SECOND"},
+		{treesKey, "the group $`\\text{Aut}(T)\\prime`$ of a finite", "SECOND"},
 		{treesKey, "That is clear.", ""},
 		{treesKey, "$`\\mathbb{N}`$", ""},
 		{treesKey, "every tree is not bipartite", ""},

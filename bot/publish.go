@@ -120,7 +120,7 @@ func (s *session) saveNote(t *threads.Thread, e *journal.Thread, d *journal.Draf
 // commandedNote returns the note of a /publish, with the text given.
 func (s *session) commandedNote(t *threads.Thread, d *journal.Draft, text string) site.NewNote {
 	note := site.NewNote{ID: commandedNoteID(t, d.To), Key: t.Block.Key, Hash: d.Hash, Issue: t.Number, Text: text}
-	note.Quote = s.selectedPassage(t, t.Block.Key)
+	note.Quote = SelectedPassage(s.site, t, t.Block.Key)
 	note.By, note.Kind = voiceOf(t, d)
 	return note
 }

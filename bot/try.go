@@ -8,6 +8,7 @@ import (
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/bot/internal/compose"
 	"github.com/cwlin4916/collaborative-generation/bot/readers"
+	"github.com/cwlin4916/collaborative-generation/bot/threads"
 	"github.com/cwlin4916/collaborative-generation/internal/config"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
 	"github.com/cwlin4916/collaborative-generation/site"
@@ -77,7 +78,7 @@ func Try(ctx context.Context, cfg *config.Config, q Question) (*Trial, error) {
 	trial := &Trial{Key: b.Key}
 	opening := compose.Post{Author: q.Reader, Role: compose.Reader, Body: q.Text}
 	req := compose.ReplyRequest{
-		Thread: compose.Thread{Title: "[" + b.Key + "]", Author: q.Reader, Key: b.Key, Hash: b.Hash, Posts: []compose.Post{opening}},
+		Thread: compose.Thread{Title: "[" + b.Key + "]", Author: q.Reader, Key: b.Key, Hash: b.Hash, Quote: threads.QuoteIn(q.Text), Posts: []compose.Post{opening}},
 		Warn:   func(format string, args ...any) { trial.Warnings = append(trial.Warnings, diag.Warnf(format, args...)) },
 	}
 	if q.PromptOnly {

@@ -4,11 +4,13 @@ import { fields, homeKey, isSetOff, items, text, type Block, type Fields, type P
 import { closest, lineage, NOTES, outermost, part, select } from "./dom";
 import { extent, HEADINGS, lastOf, rank } from "./extent";
 import { foldedPart } from "./fold";
+import { FORMULA, sourceOf } from "./formulas";
 import { boxOf } from "./geometry";
 import { awaitsReact } from "./hydration";
 import { lettersOfMarkdown, occurrences, pieceAt, readLetters, shownFor } from "./letters";
 import { renderCheck, renderNote, renderWarning } from "./note";
 import { endOfLoose, INLINE, paragraphOf } from "./paragraph";
+import { segments } from "./segments";
 import { typesetNotes } from "./typeset";
 
 /** One of our elements in the text. */
@@ -131,12 +133,18 @@ function goesInside(spot: Element): boolean {
   return spot.matches("div,aside,section,article,main") && display === "flex" && flexDirection.startsWith("row");
 }
 
+/** The characters of prose by which a passage can be known. */
+const SHORTEST_RUN = 8;
+
 /** What a note follows that stands at the passage of a block with some words, if just one has them. */
 function spotAtPassage(element: Element, quote: string): ChildNode | undefined {
   if (!quote) return undefined;
   const all = readLetters(extent(element));
-  const [start, second] = occurrences(all, lettersOfMarkdown(quote));
-  const piece = start !== undefined && second === undefined ? pieceAt(all, start) : undefined;
+  // The build writes a formula that has no TeX in its own way. The words between two formulas then have to do.
+  const lacksTeX = all.pieces.some(({ node }) => node instanceof Element && node.matches(FORMULA) && !sourceOf(node));
+  const runs = lacksTeX ? segments(quote).filter((run): run is string => typeof run === "string" && run.length >= SHORTEST_RUN) : [];
+  const start = [quote, ...runs].map((words) => occurrences(all, lettersOfMarkdown(words))).find((starts) => starts.length === 1)?.[0];
+  const piece = start === undefined ? undefined : pieceAt(all, start);
   if (!piece) return undefined;
   const node = shownFor(piece.node);
   const table = quote.startsWith("|") ? closest(node, "table") : undefined;

@@ -10,9 +10,12 @@ import (
 // that leads back to them. The reader can change both in the form, so they are only claims.
 
 // Quote returns the first quotation in the thread's opening, as Markdown, or "".
-func (t *Thread) Quote() string {
+func (t *Thread) Quote() string { return QuoteIn(t.Comments[0].Text()) }
+
+// QuoteIn is Quote for the text of an opening.
+func QuoteIn(opening string) string {
 	var lines []string
-	for line := range strings.Lines(t.Comments[0].Text()) {
+	for line := range strings.Lines(opening) {
 		text, isQuoted := strings.CutPrefix(strings.TrimLeft(line, " "), ">")
 		if isQuoted {
 			lines = append(lines, strings.TrimPrefix(text, " "))

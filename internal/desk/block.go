@@ -15,13 +15,18 @@ type blockView struct {
 	Text           string
 	Statement      *blockView // that a proof or a step belongs to
 	Quote, Address string     // the words that a reader selected in it, and where
+	Passage        string     // that those words lie in, if that is plain and the block has others
 	Threads        int
 	Notes          []notes.Note
 }
 
-// HTML returns the block's text, with the quote marked.
+// HTML returns the block's text, with the quote marked, or else its passage if its formulas are spelt otherwise.
 func (v *blockView) HTML() template.HTML {
-	return withQuote(passage(v.Text), markdown(v.Quote), plain(v.Title))
+	text := passage(v.Text)
+	if marked := withQuote(text, markdown(v.Quote), plain(v.Title)); marked != text || v.Passage == "" {
+		return marked
+	}
+	return withQuote(text, passage(v.Passage), "")
 }
 
 func (p *project) blockView(pages *site.Pages, key string) *blockView {

@@ -84,6 +84,7 @@ func (p *page) openThread(id string) {
 		v.Others = p.othersOn(key, number)
 		v.Block.Quote = c.Quote
 		v.Block.Address = c.Address
+		v.Block.Passage = bot.SelectedPassage(p.Published, c.Thread, c.Block.Key)
 	}
 	v.Published = slices.DeleteFunc(slices.Clone(p.WorkingNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {
@@ -122,9 +123,8 @@ func (p *page) offerNote(v *threadView) {
 	}
 	if v.key() == "" {
 		f.Picker = p.picker(p.Published, "", cmp.Or(v.Thread.Block.Page, v.Footer.Page))
-	} else if v.Quote != "" {
-		b := p.Published.Block(v.key())
-		f.AtParagraph = len(p.Published.Page(b.Page).Passages(b)) > 1
+	} else {
+		f.AtParagraph = v.Block.Passage != ""
 	}
 	f.Preview = p.preview(p.Published, notes.Note{Pin: pin.Pin{Key: v.key()}, Issue: v.Number, Text: f.Text})
 	v.NoteForm = f

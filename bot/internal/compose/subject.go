@@ -8,7 +8,11 @@ import (
 
 // focus returns the place in the page's text that the thread is about: the reader's selection, or the block's start.
 func (g *gatherer) focus() int {
-	passage, err := g.pages.Page(g.block.Page).PassageWith(g.block, g.thread.Quote)
+	page := g.pages.Page(g.block.Page)
+	passage, err := page.PassageWith(g.block, g.thread.Quote)
+	if err != nil {
+		passage, err = page.PassageWithProse(g.block, g.thread.Quote)
+	}
 	if err != nil {
 		return g.block.Span.Start
 	}

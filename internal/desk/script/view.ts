@@ -52,7 +52,8 @@ export function arrive(place?: number): void {
   if (place === undefined) pane.querySelector(".remark.waits, form.held")?.scrollIntoView({ block: "nearest" });
   else pane.scrollTo(0, place);
   const quote = pane.querySelector<HTMLElement>(".block mark");
-  quote?.closest(".prose")?.scrollTo(0, quote.offsetTop - 40);
+  const prose = quote?.closest(".prose");
+  if (quote && prose) prose.scrollBy(0, quote.getBoundingClientRect().top - prose.getBoundingClientRect().top - 40);
   const input = pane.querySelector<HTMLElement>("[data-focus]");
   (input ?? pane).focus({ preventScroll: true });
   if (input instanceof HTMLTextAreaElement) input.selectionStart = input.value.length;
