@@ -109,7 +109,8 @@ func (r reader) askAtRandom(all []block) {
 			if i == 0 {
 				r.load(q.address)
 			} else {
-				r.Run(`getSelection().removeAllRanges(); scrollTo(0, 0); history.pushState(history.state, "", $0); dispatchEvent(new Event("hashchange"))`, q.address)
+				r.Run(`getSelection().removeAllRanges(); scrollTo(0, 0); history.pushState(history.state, "", $0);
+					document.getElementById(location.hash.slice(1))?.scrollIntoView({behavior: "instant"}); dispatchEvent(new Event("hashchange"))`, q.address)
 			}
 			const isBack = `getSelection().type == "Range" && (b => b.bottom > 0 && b.top < innerHeight)(getSelection().getRangeAt(0).getBoundingClientRect())`
 			switch {
