@@ -178,10 +178,11 @@ func TestAPublicNoteThatIsMovedToADraftDoesNotTellOfIt(t *testing.T) {
 	p.CG("note", "confirm", "1", "--block", "w/thm-quokka")
 	p.Edit("gh-pages/notes.json", `"text 1"`, `"reworded"`)
 	for range 2 {
-		p.deploy()
+		cgtest.Contains(t, p.deploy().Stderr, "kept the new words of 1 note at home")
 	}
-	cgtest.Lacks(t, p.history(), "quokka")
-	cgtest.Contains(t, p.onBranch("notes.json"), "w/def-a", "reworded")
+	cgtest.Lacks(t, p.history(), "quokka", "reworded")
+	cgtest.Contains(t, p.onBranch("notes.json"), "w/def-a", "text 1")
+	cgtest.Contains(t, p.Read("gh-pages/notes.json"), "reworded")
 	cgtest.Lacks(t, p.Read("gh-pages/notes.json"), `"w/def-a": [`)
 }
 

@@ -84,7 +84,9 @@ func (p *page) openThread(id string) {
 		v.Others = p.othersOn(key, number)
 		v.Block.Quote = c.Quote
 		v.Block.Address = c.Address
-		v.Block.Passage = bot.SelectedPassage(p.Published, c.Thread, c.Block.Key)
+		if p.Published != nil {
+			v.Block.Passage = bot.SelectedPassage(p.Published, c.Thread, c.Block.Key)
+		}
 	}
 	v.Published = slices.DeleteFunc(slices.Clone(p.WorkingNotes), func(n notes.Note) bool { return n.Issue != number })
 	if c.Held != nil {
