@@ -108,6 +108,19 @@ func TestAQuoteThatWasChangedInTheFormPlacesNoNoteElsewhere(t *testing.T) {
 	p.wantPassages(want)
 }
 
+func TestATrialIsBuiltRoundItsQuoteAsAReplyIs(t *testing.T) {
+	var long strings.Builder
+	for i := range 900 {
+		fmt.Fprintf(&long, "<p>Paragraph %d says once more, and at some length, that a finite tree has a leaf at either end.</p>\n", i)
+	}
+	p := newProject(t, config.Publish).withPage(treesPage, `<h2 id="trees">Trees</h2>`+long.String())
+	prompt := p.CG("bot", "try", treesKey, "> Paragraph 700 says once more\n\nWhy?", "--show-prompt").Stdout
+	_, block, _ := strings.Cut(prompt, "\n<block-")
+	block, _, _ = strings.Cut(block, "</block-")
+	cgtest.Contains(t, block, "Paragraph 695 says", "Paragraph 705 says")
+	cgtest.Lacks(t, block, "Paragraph 20 says")
+}
+
 func TestAfterAnEditAFewWordsPlaceNoNote(t *testing.T) {
 	p := withSections(t)
 	short := p.askFromChip(treesKey, "> finite\n\nMust the first one be?")
