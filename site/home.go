@@ -31,19 +31,15 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
 			d.asDeployed = append(d.asDeployed, n)
-		case isPublic && isAstray(d.pages, d.working, n, was), isPublic && !staysPut && !d.mayGoOut(b, n):
+		case isPublic && isAstray(d.pages, d.working, n, was), isPublic && !staysPut && !d.isOnPublished(n):
 			was.Text, was.Question = n.Text, n.Question // Only its new words go out.
 			offered.Notes = append(offered.Notes, was)
 			d.asDeployed = append(d.asDeployed, n)
-		case isPublic, d.mayGoOut(b, n):
+		case isPublic, d.isOnPublished(n) && d.isForPublicWords(b, n):
 			offered.Notes = append(offered.Notes, n)
 		}
 	}
 	return offered, nil
-}
-
-func (d *deploy) mayGoOut(b *public.Branch, n notes.Note) bool {
-	return d.isOnPublished(n) && d.isForPublicWords(b, n)
 }
 
 func byID(list []notes.Note) map[string]notes.Note {
