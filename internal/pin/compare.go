@@ -273,8 +273,9 @@ func (c *comparison) pair(e entry, now *depend.Thing) *pair {
 			lost = append(lost, c.entry(digest, versionNamed("")))
 		}
 	}
-	p.behind = c.pairUp(lost, c.newAmong(things, e.node.On), p.edited)
-	p.gained = slices.DeleteFunc(c.newAmong(things, e.node.On), p.leadsTo)
+	gained := c.newAmong(things, e.node.On)
+	p.behind = c.pairUp(lost, slices.Clone(gained), p.edited)
+	p.gained = slices.DeleteFunc(gained, p.leadsTo)
 	c.made = append(c.made, p)
 	return p
 }

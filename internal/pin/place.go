@@ -117,17 +117,16 @@ func (s *Site) renewed(j Judgement) Pin {
 
 // accepting returns a pin that was made after some edits, as one that also holds before them.
 func (p Pin) accepting(earlier []string, lists ...[]Edit) Pin {
-	p.Accepts = slices.Clone(earlier)
+	var hashes []string
 	for _, e := range slices.Concat(lists...) {
 		if e.was.Hash != "" {
-			p.Accepts = append(p.Accepts, e.was.Hash)
+			hashes = append(hashes, e.was.Hash)
 		}
 		if e.Gone {
-			p.Accepts = append(p.Accepts, e.now)
+			hashes = append(hashes, e.now)
 		}
 	}
-	slices.Sort(p.Accepts)
-	p.Accepts = slices.Compact(p.Accepts)
+	p.Accepts = union(earlier, hashes)
 	return p
 }
 
