@@ -72,7 +72,7 @@ func ToDeploy(ctx context.Context, cfg *config.Config) (*Pages, error) {
 	return dated(cfg, pages, err)
 }
 
-// NotesToSend returns the notes that may leave the laptop with the pages, placed under their blocks. With the
+// NotesToSend returns the notes that may leave the laptop with the pages, ready to be placed in them. With the
 // published site those are the deployed ones, in their deployed words. With the author's own pages they are all.
 func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 	w, err := notestore.Load(cfg)
@@ -80,7 +80,7 @@ func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 		return nil, err
 	}
 	if !pages.IsPublished() {
-		return w.Placed(pages.Site).Notes, nil
+		return w.Migrated(pages.Site).Notes, nil
 	}
 	branch, err := w.LastSeen()
 	if err != nil {
@@ -99,7 +99,7 @@ func NotesToSend(cfg *config.Config, pages *Pages) ([]notes.Note, error) {
 			set.Notes = append(set.Notes, n)
 		}
 	}
-	return set.Placed(pages.Site).Notes, nil
+	return set.Migrated(pages.Site).Notes, nil
 }
 
 // updatePublished fetches site.git, or else sees that the copy agrees with the public branch, to

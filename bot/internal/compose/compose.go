@@ -25,7 +25,7 @@ type Composer struct {
 	// These are made when they are first needed.
 	titles   func() *mention.Finder
 	passages func() []passage
-	notes    func() []notes.Note
+	notes    func() []notes.Note // which are not placed
 }
 
 // New returns a Composer that reads the given pages. Summary needs none. It starts nothing.

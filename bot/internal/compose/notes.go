@@ -14,14 +14,11 @@ var staleness = map[pin.State]string{
 	pin.Upstream: "something that the block depends on has changed since",
 }
 
-// notesUnder returns the notes that stand under a block, the latest first.
-func (g *gatherer) notesUnder(b *blocks.Block) (list []notes.Note) {
-	for _, n := range slices.Backward(g.notes()) {
-		if n.Key == g.pages.Home(b).Key && n.Stale != pin.Orphaned {
-			list = append(list, n)
-		}
-	}
-	return list
+// placedNotes returns those that picks takes, under today's blocks and without the orphans.
+// A prompt needs few, and to judge all would take as long as the rest of it.
+func (g *gatherer) placedNotes(picks func(notes.Note) bool) []notes.Note {
+	picked := slices.DeleteFunc(slices.Clone(g.notes()), func(n notes.Note) bool { return !picks(n) })
+	return slices.DeleteFunc(notes.Place(g.pages.Site, picked), func(n notes.Note) bool { return n.Stale == pin.Orphaned })
 }
 
 func (g *gatherer) addNotes() {
@@ -29,10 +26,8 @@ func (g *gatherer) addNotes() {
 		return
 	}
 	room := g.m.share(notesBytes)
-	for _, n := range g.notesUnder(g.block) {
-		if n.Kind == notes.Erratum {
-			continue
-		}
+	isUnder := func(n notes.Note) bool { return n.Kind != notes.Erratum && g.pages.Follow(n.Pin) == g.pages.Home(g.block) }
+	for _, n := range slices.Backward(g.placedNotes(isUnder)) {
 		from := "a reader, unchecked"
 		if n.ShownKind(g.cfg.Comments.Maintainer) == notes.Answer {
 			from = "the author"
@@ -50,9 +45,9 @@ func (g *gatherer) addErrata() {
 		concerned = append(concerned, g.pages.Cited(b)...)
 	}
 	room := g.m.share(notesBytes)
-	for _, n := range g.notes() {
+	for _, n := range g.placedNotes(notes.Note.OpenErratum) {
 		b := g.pages.Block(n.Key)
-		if !n.OpenErratum() || n.Stale == pin.Orphaned || b == nil || g.isWithheld(g.pages.Page(b.Page), b) {
+		if b == nil || g.isWithheld(g.pages.Page(b.Page), b) {
 			continue
 		}
 		// An error in a proof is one in the statement that it proves.
