@@ -3,6 +3,8 @@ package blocks
 import (
 	"cmp"
 	"sync"
+
+	"github.com/cwlin4916/collaborative-generation/internal/parallel"
 )
 
 // An Index is a whole site. It is complete when it is made, and may be read by several goroutines.
@@ -31,8 +33,7 @@ func (k *KeyTable) Join() *Index {
 	findCopies(x)
 	x.copies = copiesByHome(x)
 	x.subjects = folderSubjects(x)
-	giveNames(x)
-	findCitations(x)
+	parallel.Do(func() { giveNames(x) }, func() { findCitations(x) })
 	return x
 }
 

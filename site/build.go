@@ -79,11 +79,11 @@ func (b *build) list() (err error) {
 
 // isAsAfter reports whether all that a build reads, its own output included, is as the last one left it.
 func (b *build) isAsAfter(ctx context.Context, last lastBuild) bool {
-	if last.Output == "" || last.Output != output.Stamp(b.cfg) || !b.listing.Unchanged(last.Loaded) {
+	if last.Output == "" || !b.listing.Unchanged(last.Loaded) {
 		return false
 	}
 	b.listing.Identify(ctx)
-	return last.Input == b.input()
+	return last.Input == b.input() && last.Output == output.Stamp(b.cfg)
 }
 
 func (b *build) input() string {

@@ -47,3 +47,6 @@ func All[T any](items []T, do func(T)) {
 		return nil
 	})
 }
+
+// Do runs some jobs side by side, and returns when all are done.
+func Do(jobs ...func()) { All(jobs, func(job func()) { job() }) }
