@@ -11,6 +11,9 @@ func (p *Page) LeadsNowhere() bool {
 	return p.Failure != "" && !p.Passing && p.Scanned == nil && p.Refused == nil
 }
 
+// Forwards reports whether a route only sends its readers on to another page, as a permalink does.
+func (p *Page) Forwards() bool { return p.Redirects && p.Scanned == nil }
+
 // Findings returns what the author should know of a page's drawing, other than the hosts that it
 // was refused and the lack of a browser, which many pages share. Their File is the page's path.
 func (p *Page) Findings() (list diag.List) {

@@ -90,6 +90,9 @@ func (c *crawl) pages() (kept []*file, findings diag.List) {
 	standsFor := map[*file]*file{}
 	for _, r := range c.routes {
 		base := c.files[r.page.Path]
+		if r.drawing.Forwards() {
+			continue
+		}
 		if r.drawing.LeadsNowhere() {
 			findings = append(findings, diag.Warnf("the site links to this route, which shows nothing: %s", r.drawing.Failure).At(c.File(r.path), 0).Fixf("correct the link"))
 			continue
