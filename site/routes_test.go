@@ -26,15 +26,17 @@ func TestRoutesAreDrawnAsPages(t *testing.T) {
 	const cycle, leaf, node = "w/book/part/cycles/lemma-1", "w/book/trees/definition-1", "w/graph/id-b/lemma-1"
 	p := newProject(t)
 	p.site.Write("draw.js", drawScript)
-	p.site.Write("book.html", drawnPage(`<nav><a href="#/start">Start</a> <a href="#/trees">Trees</a> <a href="#/trees.md?id=top">Top</a> <a href="#/typo">More</a></nav>`,
-		`(onhashchange = () => fetch((location.hash.slice(2) || "start") + ".md").then(r => r.text()).then(draw))()`))
+	p.site.Write("book.html", drawnPage(`<nav><a href="#/start">Start</a> <a href="#/trees">Trees</a> <a href="#/trees.md?id=top">Top</a> <a href="#/typo">More</a> <a href="?find=a">Find</a></nav>`,
+		`if (location.search == "?find=a") location.replace("a.html"); (onhashchange = () => fetch((location.hash.slice(2) || "start") + ".md").then(r => r.text()).then(draw))()`))
 	p.site.Write("start.md", "Pick a chapter.")
 	p.site.Write("trees.md", "**Definition 1.** A leaf is a vertex of degree one.\n\nGo on to [cycles](#/part/cycles).")
 	p.site.Write("part/cycles.md", "**Lemma 1.** No cycle has [such a vertex](#/trees).")
 	p.site.Write("graph.html", drawnPage("", `draw({b: "**Lemma 1.** A path has two ends."}[new URLSearchParams(location.search).get("id")] ?? "Choose a node of the graph, and its statement will be shown in this place, with the proof and all that it uses.")`))
 	p.site.Edit("a.html", "</body>", `<nav><a href="graph.html?id=b&utm_source=a">B</a> <a href="graph?theme=dark">Dark</a></nav></body>`)
 	p.render()
-	cgtest.Contains(t, p.CG("site", "build").Stderr, "book.html#/typo: warning: the site links to this route, which shows nothing")
+	warnings := p.CG("site", "build").Stderr
+	cgtest.Contains(t, warnings, "book.html#/typo: warning: the site links to this route, which shows nothing")
+	cgtest.Lacks(t, warnings, "find=a")
 	found := p.listBlocks()
 	for key, page := range map[string]string{cycle: "book.html#/part/cycles", leaf: "book.html#/trees", node: "graph.html?id=b"} {
 		if found[key].Page != page {
@@ -118,6 +120,32 @@ func TestADrawingHasWhatABrowserShows(t *testing.T) {
 	}
 	prompt := p.CG("bot", "try", "w/date/lemma-1", "Why?", "--show-prompt").Stdout
 	cgtest.Contains(t, prompt, "As of … at … and … at …, since Mittwoch, 4. März 2020")
+}
+
+func TestAPictureKeepsItsHashWhateverChanceAndTheDayDoToItsLines(t *testing.T) {
+	const sketch, plan = "w/sketch/lemma-1", "w/plan/lemma-1"
+	p := newProject(t)
+	picture := func(says, shapes string) string {
+		return cgtest.Page(`<div class="lemma"><b>Lemma 1.</b> ` + says + ` <span id="place"></span></div><script>
+			for (let i = 0; i < 1; i++) Math.random();
+			place.innerHTML = '<svg><text>A</text><circle r="5"/>` + shapes + `</svg>'</script>`)
+	}
+	p.site.Write("sketch.html", picture("Every tree has a leaf, as the sketch shows.", `<path d="M0 0 L9 ' + Math.random() + '"/>`))
+	p.site.Write("plan.html", picture("The lectures take twelve weeks in all.", `<line x1="' + Date.now() + '"/>`))
+	p.render()
+	cgtest.Lacks(t, p.CG("site", "build").Stderr, "differently")
+	p.pinNotes(sketch, plan)
+
+	for _, page := range []string{"sketch.html", "plan.html"} {
+		p.site.Edit(page, "i < 1", "i < 2") // The picture now gets other random numbers, and is drawn at another time.
+	}
+	p.build()
+	p.wantStates(pin.Current, pin.Current)
+	for _, page := range []string{"sketch.html", "plan.html"} {
+		p.site.Edit(page, `r="5"`, `r="6"`)
+	}
+	p.build()
+	p.wantStates(pin.Changed, pin.Changed)
 }
 
 func TestADrawingShowsToday(t *testing.T) {

@@ -148,7 +148,8 @@ func (d *drawer) draw(p *Page) drawing {
 		case differingBlock(p.scan(drawn.HTML), p.scan(second.HTML)) == "":
 			d.steady.Store(chance, true)
 		default:
-			drawn.Twice = second.HTML
+			drawn.Twice = withoutLooseShapes(second.HTML, drawn.HTML)
+			drawn.HTML = withoutLooseShapes(drawn.HTML, second.HTML)
 		}
 	}
 	if drawn.Dated && drawn.Failure == "" {
@@ -156,7 +157,7 @@ func (d *drawer) draw(p *Page) drawing {
 		if later.Passing {
 			return later // The dates would else be in the hashes of this one drawing.
 		}
-		drawn.HTML = withoutDates(drawn.HTML, later.HTML)
+		drawn.HTML = withoutLooseShapes(withoutDates(drawn.HTML, later.HTML), later.HTML)
 	}
 	return drawn
 }

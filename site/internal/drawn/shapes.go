@@ -1,0 +1,58 @@
+package drawn
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// A script may draw a picture with some chance in its lines, as Mermaid does, or with a mark for today. The same random
+// numbers do not keep that steady, since pictures that load side by side take them in any order.
+
+// withoutLooseShapes returns a drawing without those attributes in its pictures that the other drawing has otherwise.
+func withoutLooseShapes(drawing, other string) string {
+	own := shapesOf(drawing)
+	others := shapesOf(other)
+	done := map[int]int{}
+	return rewriteShapes(drawing, func(picture int, shape *html.Token) {
+		if len(own[picture]) != len(others[picture]) { // It may be another picture.
+			return
+		}
+		counterpart := others[picture][done[picture]]
+		done[picture]++
+		shape.Attr = slices.DeleteFunc(shape.Attr, func(a html.Attribute) bool { return !slices.Contains(counterpart.Attr, a) })
+	})
+}
+
+// shapesOf returns the start tags in each picture of a page.
+func shapesOf(page string) map[int][]html.Token {
+	shapes := map[int][]html.Token{}
+	rewriteShapes(page, func(picture int, shape *html.Token) { shapes[picture] = append(shapes[picture], *shape) })
+	return shapes
+}
+
+// rewriteShapes returns some HTML with each start tag within an <svg> rewritten. The pictures are numbered in order.
+func rewriteShapes(page string, rewrite func(picture int, shape *html.Token)) string {
+	var out strings.Builder
+	picture := 0
+	depth := 0
+	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		source := string(tokens.Raw())
+		t := tokens.Token()
+		if t.Type == html.StartTagToken && depth > 0 {
+			rewrite(picture, &t)
+			source = t.String()
+		}
+		out.WriteString(source)
+		switch {
+		case t.Data != "svg":
+		case t.Type == html.StartTagToken:
+			depth++
+		case t.Type == html.EndTagToken:
+			depth--
+			picture++
+		}
+	}
+	return out.String()
+}
