@@ -80,6 +80,9 @@ func TestWhereANoteGoes(t *testing.T) {
 		{"it is edited more than it differs from its dual", "n1", []string{counted(left, right), counted(units, strings.Replace(left, "keeps every", "leaves each", 1), right)}, "n2 changed", "orphaned"},
 		{"it moves to another page and is edited", "n1", []string{counted(units) + "\f", labelled("a", primes) + "\f" + labelled("b", unitsToo)}, "b changed", "orphaned"},
 		{"it is extended in its place", "n2", []string{counted(fields, units), counted(fields, units+left+primes+right)}, "n2 changed", "orphaned"},
+		{"it is short, and its picture is redrawn", "n2", []string{
+			counted(units, `It commutes: <svg><circle r="5"/></svg>`), counted(primes, `It commutes: <svg><circle r="6"/></svg>`),
+		}, "n2 changed", "orphaned"},
 		{"small edits add up", "n1", []string{
 			counted("one two three four five six seven eight nine"), counted("A B C four five six seven eight nine"),
 			counted(units, "A B C D E F seven eight nine"), counted(units, primes, "A B C D E F G H I"),

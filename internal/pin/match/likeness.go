@@ -119,6 +119,10 @@ func words(text string) iter.Seq[string] {
 }
 
 func wordLength(text string) int {
+	const checksum = 12 // So many hex digits stand for a picture, and would else outweigh a short text as a dozen words.
+	if length := len(text) - len(strings.TrimLeft(text, "0123456789abcdef")); length >= checksum {
+		return length
+	}
 	first, size := utf8.DecodeRuneInString(text)
 	rest := text[size:]
 	switch {
