@@ -22,11 +22,25 @@ func ConfirmNote(ctx context.Context, cfg *config.Config, which, key string) (no
 }
 
 // ConfirmNotes is ConfirmNote for several notes. It confirms all of them or none.
-func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key string) (confirmed []notes.Note, err error) {
+func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key string) ([]notes.Note, error) {
 	pages, err := sound(Working(ctx, cfg))
 	if err != nil {
 		return nil, err
 	}
+	return confirmIn(ctx, cfg, pages, which, key)
+}
+
+// ConfirmPublished is ConfirmNotes for the text that readers had at the last deploy or poll. Where a step of publishing
+// rewrites a block, only the author can tell that from an edit that is still to be published.
+func ConfirmPublished(ctx context.Context, cfg *config.Config, which []string, key string) ([]notes.Note, error) {
+	pages, err := sound(LastPublished(ctx, cfg))
+	if err != nil {
+		return nil, err
+	}
+	return confirmIn(ctx, cfg, pages, which, key)
+}
+
+func confirmIn(ctx context.Context, cfg *config.Config, pages *Pages, which []string, key string) (confirmed []notes.Note, err error) {
 	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
 		set = set.Migrated(pages.Site)
 		confirmed = nil
@@ -87,7 +101,7 @@ func confirm(n *notes.Note, pages *Pages, key string) error {
 		if err != nil {
 			return err
 		}
-		if named != j.Block {
+		if named != j.Block || pages.IsPublished() && n.Quoted {
 			other = named
 			j.WaitsFor = pages.WaitsFor(named)
 		}
@@ -97,6 +111,9 @@ func confirm(n *notes.Note, pages *Pages, key string) error {
 		return pages.Waiting(j.WaitsFor)
 	case other != nil:
 		n.Pin = pages.Pin(other)
+	case pages.IsPublished() && (j.Block == nil || n.Quoted && pages.Place(n.Pin).Passage == ""):
+		return diag.Errorf("the published pages lack the words that the note %s stands at", n).
+			Fixf("publish them, or give it a published block with `cg note confirm %s --published --block KEY`", n.Name())
 	case j.Block != nil:
 		n.Pin = pages.Confirm(n.Pin, j)
 	case n.Page != "" && pages.Page(n.Page) == nil:

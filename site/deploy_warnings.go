@@ -23,12 +23,12 @@ func (d *deploy) warnings() diag.List {
 			Fixf("gh-pages/notes.json has each, and so does the branch's history until you rewrite it"))
 	}
 	if home := d.store.Without(d.offered.Notes).Without(d.broughtHome).Notes; len(home) > 0 {
-		warnings = append(warnings, diag.Warnf("kept %s at home, since the block is not published, or has other words there: %s", diag.Count(len(home), "note"), namesOf(home)).
-			Fixf("publish the page and deploy again; if you have undone the edit, check the note and confirm it"))
+		warnings = append(warnings, diag.Warnf("kept %s at home, since the block or what it rests on is not published, or has other words there: %s", diag.Count(len(home), "note"), namesOf(home)).
+			Fixf("publish the page and deploy again; if a note is right for the text that readers have, run `cg note confirm N --published`"))
 	}
 	if d.heldBack != nil {
 		warnings = append(warnings, diag.Warnf("kept the new words of %s at home, since they are for an edit that is not published: %s", diag.Count(len(d.heldBack), "note"), namesOf(d.heldBack)).
-			Fixf("publish the edit and deploy again; if you have undone it, check the words and confirm the note again"))
+			Fixf("publish the edit and deploy again; if the words are right for the text that readers have, run `cg note confirm N --published`"))
 	}
 	if d.lostPages != nil {
 		warnings = append(warnings, diag.Warnf("this deploy will need --yes: %s", diag.From(d.lostPages)[0].Message))

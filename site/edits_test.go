@@ -39,6 +39,7 @@ func TestOneEditIsConfirmedForAllThatItMarks(t *testing.T) {
 	p := newChecked(t)
 	p.pinNotes("w/def-a", "w/thm-b", "w/thm-b.proof")
 	p.verify(0, "w/thm-b lines proven")
+	p.deploy()
 	p.site.Edit("a.html", "every line", "each line")
 	p.site.Edit("b/index.html", "There is a line", "There is no line")
 	p.build()

@@ -21,13 +21,15 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 		return notestore.Set{}, err
 	}
 	public := byID(slices.Concat(lastSeen.Notes, b.Set.Notes))
+	// Readers have had these, even if the settings have named another branch since. A damaged list vouches for none.
+	lastDeployed, _ := notestore.ParseNotes(notestore.NotesFile, d.store.Base)
 	offered := d.store.Set
 	offered.Notes, d.heldBack, d.asDeployed = nil, nil, nil
 	for _, n := range d.store.Notes {
 		was, isPublic := public[n.ID]
 		staysPut := isPublic && n.Key == was.Key && n.Page == was.Page
 		switch {
-		case isPublic && isRewordedAhead(d.pages, d.working, n, was):
+		case isPublic && isRewritten(n, was) && (isAstray(d.pages, d.working, n, was) || !d.isForPublicWords(b, n)):
 			offered.Notes = append(offered.Notes, was)
 			d.heldBack = append(d.heldBack, n)
 			d.asDeployed = append(d.asDeployed, n)
@@ -35,7 +37,7 @@ func (d *deploy) offer(b *public.Branch) (notestore.Set, error) {
 			was.Text, was.Question = n.Text, n.Question // Only its new words go out.
 			offered.Notes = append(offered.Notes, was)
 			d.asDeployed = append(d.asDeployed, n)
-		case isPublic, d.isOnPublished(n) && d.isForPublicWords(b, n):
+		case isPublic, d.isOnPublished(n) && (d.isForPublicWords(b, n) || isAmong(n, lastDeployed)):
 			offered.Notes = append(offered.Notes, n)
 		}
 	}
@@ -52,11 +54,8 @@ func byID(list []notes.Note) map[string]notes.Note {
 
 func isReworded(n, was notes.Note) bool { return n.Text != was.Text || n.Question != was.Question }
 
-// isRewordedAhead reports whether a note was reworded and confirmed for an edit that readers lack.
-// Only its deployed words are known to be right for the text that they see.
-func isRewordedAhead(published, working *Pages, n, was notes.Note) bool {
-	return isReworded(n, was) && !n.SameJudgement(was.Pin) && (published.Judge(n.Pin).HoldsByAcceptance() || isAstray(published, working, n, was))
-}
+// isRewritten reports whether a deployed note was both reworded and confirmed, so that its new words are for another text than its old ones.
+func isRewritten(n, was notes.Note) bool { return isReworded(n, was) && !n.SameJudgement(was.Pin) }
 
 // isAstray reports whether edits that are not published would move or mark a deployed note, of which was is the branch's copy.
 // Its pin has followed those edits in the working pages, which may be nil, and does not always find its way back.
@@ -81,22 +80,28 @@ func (d *deploy) workingPin(deployed, own pin.Pin) pin.Pin {
 	return own
 }
 
-// isWrittenAhead reports whether a note is for a text of its block or its passage that is still to be published:
-// the published one is another, and the working pages, which may be nil, have the note's.
+// isWrittenAhead reports whether a note was written or confirmed for an edit, of its own text or of what that rests on,
+// which the published pages lack. The working pages may be nil.
 func isWrittenAhead(published, working *Pages, n notes.Note) bool {
-	return working != nil && n.Hash != "" && published.Judge(n.Pin).State == pin.Changed && working.Judge(n.Pin).State != pin.Changed
+	j := published.Judge(n.Pin)
+	return n.Hash != "" && (j.HoldsForOtherWords() || working != nil && j.Lags(working.Judge(n.Pin)))
 }
 
 // isForPublicWords reports whether readers have, or have had, the text that a note was written for.
-// Before its first deploy, and of another reading's hashes, the branch cannot tell what they have had.
+// Of another reading's hashes the branch cannot tell.
 func (d *deploy) isForPublicWords(b *public.Branch, n notes.Note) bool {
 	switch j := d.pages.Judge(n.Pin); {
 	case j.WaitsFor != "", isWrittenAhead(d.pages, d.working, n):
 		return false
-	case j.State != pin.Changed, !b.IsIndexed(), !pin.Comparable(n.Hash):
+	case j.State != pin.Changed, !pin.Comparable(n.Hash):
 		return true
 	}
 	return b.Lists(n.Hash)
+}
+
+// isAmong reports whether some notes have a note, in the same words.
+func isAmong(n notes.Note, list []notes.Note) bool {
+	return slices.ContainsFunc(list, func(was notes.Note) bool { return was.ID == n.ID && !isReworded(n, was) })
 }
 
 // isOnPublished reports whether a note's block is on the pages that are deployed. A note that

@@ -35,7 +35,7 @@ func FindUndeployed(cfg *config.Config, published, working *Pages, placed []note
 			u.Unpublished = append(u.Unpublished, n)
 		case !known:
 			u.Added = append(u.Added, n)
-		case isRewordedAhead(published, working, n, old):
+		case isRewritten(n, old) && (isAstray(published, working, n, old) || isWrittenAhead(published, working, n)):
 			u.HeldBack = append(u.HeldBack, n)
 		case isReworded(n, old):
 			u.Reworded = append(u.Reworded, n)

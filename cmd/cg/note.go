@@ -111,7 +111,7 @@ func listedName(n notes.Note) string {
 
 func noteConfirmCommand(a *app) *cobra.Command {
 	var key, edit string
-	var all bool
+	var all, published bool
 	cmd := &cobra.Command{
 		Use:   "confirm N...",
 		Short: "Say that notes still hold for today's text",
@@ -132,9 +132,12 @@ func noteConfirmCommand(a *app) *cobra.Command {
 			}
 			var confirmed []notes.Note
 			var warnings diag.List
-			if all {
+			switch {
+			case all:
 				confirmed, warnings, err = site.ConfirmStale(cmd.Context(), cfg)
-			} else {
+			case published:
+				confirmed, err = site.ConfirmPublished(cmd.Context(), cfg, args, key)
+			default:
 				confirmed, err = site.ConfirmNotes(cmd.Context(), cfg, args, key)
 			}
 			if err == nil {
@@ -146,7 +149,9 @@ func noteConfirmCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&key, "block", "", "put the notes under the block with this `KEY`, name or address")
 	cmd.Flags().BoolVar(&all, "all", false, "confirm every stale note whose block is still there")
 	cmd.Flags().StringVar(&edit, "edit", "", "the edit with this `KEY` changes no mathematics: clear it from every note and check")
+	cmd.Flags().BoolVar(&published, "published", false, "confirm the notes for the text that readers have, so that they need not wait for yours")
 	cmd.MarkFlagsMutuallyExclusive("all", "block", "edit")
+	cmd.MarkFlagsMutuallyExclusive("all", "published", "edit")
 	return cmd
 }
 

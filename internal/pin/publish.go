@@ -96,8 +96,7 @@ func (r *publicRecords) settle(o Outgoing) settled {
 
 // isOfDraft reports whether an edit says only that readers lack a draft which the pin rests on. That is no loss to them.
 func (r *publicRecords) isOfDraft(e Edit, o Outgoing) bool {
-	replaced := e.Gone || e.Relinked || e.Kind == depend.Term && e.holder != e.was.Key
-	if !replaced || o.records.get(versionID+e.was.Hash) == nil || r.wasPublic(e.was.Hash) {
+	if !e.replaces() || o.records.get(versionID+e.was.Hash) == nil || r.wasPublic(e.was.Hash) {
 		return false
 	}
 	if o.OnBranch != nil && o.SameJudgement(*o.OnBranch) {

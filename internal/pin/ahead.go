@@ -1,0 +1,32 @@
+package pin
+
+import (
+	"slices"
+
+	"github.com/cwlin4916/collaborative-generation/internal/depend"
+)
+
+// Lags reports whether the judged pages lack an edit that the pin was made or confirmed for, and that
+// the pages of another judgement have. That they lack a whole draft which it rests on does not count.
+func (j Judgement) Lags(other Judgement) bool {
+	hasOlderWords := func(e Edit) bool { return !e.replaces() && !other.hasEditOf(e.was) }
+	keepsWhatWent := func(e Edit) bool { return e.removes() && !j.hasEditOf(e.was) }
+	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), hasOlderWords) || slices.ContainsFunc(other.accepted, keepsWhatWent)
+}
+
+// HoldsForOtherWords is HoldsByAcceptance where more is accepted than that something has gone.
+func (j Judgement) HoldsForOtherWords() bool {
+	return j.holds() && slices.ContainsFunc(j.accepted, func(e Edit) bool { return !e.removes() })
+}
+
+func (j Judgement) hasEditOf(was Version) bool {
+	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), func(e Edit) bool { return e.was.Hash == was.Hash })
+}
+
+// removes reports whether the thing, or the pin's own passage, is no longer there.
+func (e Edit) removes() bool { return e.Gone || e.Own && e.After == "" }
+
+// replaces reports whether the pin's block now rests on another thing, or on none.
+func (e Edit) replaces() bool {
+	return e.Gone || e.Relinked || e.Kind == depend.Term && e.holder != e.was.Key
+}
