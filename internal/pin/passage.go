@@ -104,8 +104,12 @@ func (s *Site) passageEdit(j *Judgement, p Pin, e Edit) (_ Edit, edited bool) {
 		return other.Hash == p.Part || !Comparable(p.Part) && SameText(e.was, Version{Text: other.Text})
 	})
 	edited = position < 0
-	if edited {
+	switch {
+	case edited:
 		position = surroundingsOf(p).editedInto(all)
+	case p.Hash != j.Block.Hash && surroundingsOf(p).leftOnlyATwin(all, position):
+		edited = true
+		position = match.None
 	}
 	if position != match.None {
 		j.passage = passageAt(all, position)

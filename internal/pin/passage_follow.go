@@ -25,8 +25,8 @@ func (s *Site) holdersOfPassages() map[string][]*blocks.Block {
 // followPassage returns the block that has a pin's passage today, given what became of the block that had it, which may be nil.
 //
 // A passage comes to lie in another block when it is moved, or a heading above it comes or goes. But the same
-// words may also be written anew, above all a short formula. So they must have no twin, then or now, and must
-// have kept a neighbour, or else be long and have left no edit behind. A part of a statement stays with that statement.
+// words may also be written anew, above all a short formula. So they must have no twin, then or now, must have
+// left no edit behind, and must have kept a neighbour or be long. A part of a statement stays with that statement.
 func (s *Site) followPassage(p Pin, b *blocks.Block) *blocks.Block {
 	const telling = 40 // letters outside formulas
 	var all []blocks.Passage
@@ -47,7 +47,7 @@ func (s *Site) followPassage(p Pin, b *blocks.Block) *blocks.Block {
 	there := s.passagesOf(holders[0])
 	at := slices.IndexFunc(there, isIt)
 	isTelling := len(blocks.Letters(Prose(there[at].Text))) >= telling
-	if was.adjoin(there, at) || isTelling && was.editedInto(all) == match.None {
+	if (was.adjoin(there, at) || isTelling) && was.editedInto(all) == match.None && !was.isReplaced(all) {
 		return holders[0]
 	}
 	return b
@@ -76,8 +76,40 @@ func surroundingsOf(p Pin) surroundings {
 
 // adjoin reports whether one of a block's passages has a neighbour that the earlier passage had.
 func (was surroundings) adjoin(all []blocks.Passage, i int) bool {
-	follows := i > 0 && strings.HasSuffix(strings.TrimSpace(was.above), all[i-1].Text)
-	return follows || i+1 < len(all) && strings.HasPrefix(strings.TrimSpace(was.below), all[i+1].Text)
+	return was.follows(all, i) || was.precedes(all, i)
+}
+
+func (was surroundings) follows(all []blocks.Passage, i int) bool {
+	return i > 0 && strings.HasSuffix(strings.TrimSpace(was.above), all[i-1].Text)
+}
+
+func (was surroundings) precedes(all []blocks.Passage, i int) bool {
+	return i+1 < len(all) && strings.HasPrefix(strings.TrimSpace(was.below), all[i+1].Text)
+}
+
+// isReplaced reports whether a new passage of a block stands just where the earlier one stood.
+func (was surroundings) isReplaced(all []blocks.Passage) bool {
+	for i, other := range all {
+		isNew := !strings.Contains(was.above+was.text+was.below, other.Text)
+		if isNew && was.follows(all, i) && was.precedes(all, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// leftOnlyATwin reports whether one of a block's passages, which has the earlier one's words, may well be another.
+// Either the block had those words more often than it has now, or something else has taken the earlier one's place.
+func (was surroundings) leftOnlyATwin(all []blocks.Passage, i int) bool {
+	if was.text == "" {
+		return false
+	}
+	had := 1 + strings.Count(was.below, was.text)
+	has := 0
+	for _, other := range all {
+		has += strings.Count(other.Text, was.text)
+	}
+	return had > 1 && has < had || !was.adjoin(all, i) && was.isReplaced(all)
 }
 
 // editedInto returns the position of what the earlier passage was edited into, or match.None.

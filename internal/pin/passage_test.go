@@ -129,6 +129,32 @@ func TestAParagraphThatCameLaterIsNotTakenForAnEdit(t *testing.T) {
 	}
 }
 
+func TestEqualWordsDoNotHideAnEditOfTheirTwin(t *testing.T) {
+	t.Parallel()
+	const zero, one, other = `\[x = 0\]`, `\[y > 1\]`, `<h2 id="t">Fields</h2><p>`
+	twice := section(units, zero, left, right, zero)
+	for name, c := range map[string]struct {
+		versions []string
+		want     pin.State
+	}{
+		"a twin comes, and it is edited":        {[]string{twice, section(units, one, left, right, zero)}, pin.Changed},
+		"a twin comes above, and it goes":       {[]string{section(zero, units, zero, left), section(zero, units, left)}, pin.Changed},
+		"it is edited, and written anew":        {[]string{section(units, one, left, right, zero)}, pin.Changed},
+		"it is edited, and copied with another": {[]string{section(units, one, left) + other + units + "<p>" + zero}, pin.Changed},
+		"a twin comes, and another is edited":   {[]string{twice, section(units, zero, primes, right, zero)}, pin.Current},
+		"both its neighbours are edited":        {[]string{section(primes, zero, right)}, pin.Current},
+		"it gains two neighbours":               {[]string{section(units, primes, zero, right, left)}, pin.Current},
+	} {
+		list := quoted(t, siteOf(t, section(units, zero, left)), "w/p0/s", "x = 0")
+		for _, version := range append(c.versions, c.versions[len(c.versions)-1]) {
+			list = notes.Place(siteOf(t, version), stored(t, list))
+		}
+		if n := list[0]; n.Stale != c.want || n.Key != "w/p0/s" || c.want == pin.Changed && n.Passage == zero {
+			t.Errorf("%s: the note is %s under %s, at %q", name, n.Stale, n.Key, n.Passage)
+		}
+	}
+}
+
 func TestTheSignsOfAQuoteCount(t *testing.T) {
 	t.Parallel()
 	site := siteOf(t, section(`If \(x &gt; 0\) we stop.`, `If \(x &lt; 0\) we go on.`, `\[a + b = c\]`, `\[a - b = c\]`))
