@@ -28,28 +28,14 @@ func SelectedPassage(pages *site.Pages, t *threads.Thread, key string) string {
 		return ""
 	}
 	page := pages.Page(b.Page)
-	passages := page.Passages(b)
-	asWritten, err := page.PassageWith(b, quote)
-	if len(passages) == 1 || errors.Is(err, blocks.ErrQuoteRepeated) {
+	found, err := pages.PassageWith(page, b, quote)
+	if errors.Is(err, blocks.ErrQuoteAbsent) && !edited {
+		found, err = page.PassageWithProse(b, quote)
+	}
+	if err != nil || len(page.Passages(b)) == 1 || found.Block != b.Position || linksElsewhere(t, page, b, found) {
 		return ""
 	}
-
-	// A quote has the site's macros spelled out for GitHub, and the page's text has not.
-	macros := pages.Macros(b.Page)
-	spelledOut := func(text string) string {
-		return blocks.Letters(markdown.WithDollars(markdown.ForGitHub(text, macros, 0)))
-	}
-	sought := spelledOut(quote)
-	found := slices.DeleteFunc(passages, func(p blocks.Passage) bool {
-		return p != asWritten && !strings.Contains(spelledOut(p.Text), sought)
-	})
-	if byProse, err := page.PassageWithProse(b, quote); err == nil && len(found) == 0 && !edited {
-		found = append(found, byProse)
-	}
-	if len(found) != 1 || found[0].Block != b.Position || linksElsewhere(t, page, b, found[0]) {
-		return ""
-	}
-	return found[0].Text
+	return found.Text
 }
 
 // linksElsewhere reports whether a thread's link was made for another passage of a block, as when the reader has changed the quote.

@@ -29,7 +29,7 @@ func (s *Site) PinOnPage(page *blocks.Page, quote string) (Pin, error) {
 }
 
 func (s *Site) pinQuote(page *blocks.Page, within *blocks.Block, quote string) (Pin, error) {
-	found, err := page.PassageWith(within, quote)
+	found, err := s.PassageWith(page, within, quote)
 	if err != nil || found.Block < 0 {
 		return Pin{}, cmp.Or(err, blocks.ErrQuoteAbsent)
 	}

@@ -168,6 +168,22 @@ func TestTheSignsOfAQuoteCount(t *testing.T) {
 	}
 }
 
+func TestAQuoteMaySpellOutThePagesMacros(t *testing.T) {
+	t.Parallel()
+	const macros = `<div style="display:none">\(\DeclareMathOperator{\Aut}{Aut}\newcommand{\N}{\mathbb{N}}\newcommand{\norm}[1]{\lVert #1\rVert}\)</div>`
+	const group, display, count, literal = `The group \(\Aut(T)\) is finite.`, `\[\norm{x} \le 1\]`, `We count in \(\N\).`, `Degrees lie in \(\mathbb{N}\).`
+	site := siteOf(t, macros+section(group, display, count, literal))
+	for quote, want := range map[string]string{
+		"group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ is": group, `\operatorname{Aut}(T)`: group, `\Aut(T)`: group,
+		"> ```math\n> \\lVert x\\rVert \\le 1\n> ```\n> We count": display,
+		`count in $\mathbb{N}$`:                                   count, `in $\N$`: count, `lie in $\mathbb{N}$`: literal, `in $\mathbb{N}$`: "", `count in $\mathbb{Z}$`: "",
+	} {
+		if p, _ := site.PinPassage(site.Block("w/p0/s"), quote); p.Passage != want {
+			t.Errorf("%q leads to %q, want %q", quote, p.Passage, want)
+		}
+	}
+}
+
 func TestNotesOnParagraphsThroughRandomEdits(t *testing.T) {
 	t.Parallel()
 	edited, followed := 0, 0

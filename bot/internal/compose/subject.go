@@ -9,7 +9,7 @@ import (
 // focus returns the place in the page's text that the thread is about: the reader's selection, or the block's start.
 func (g *gatherer) focus() int {
 	page := g.pages.Page(g.block.Page)
-	passage, err := page.PassageWith(g.block, g.thread.Quote)
+	passage, err := g.pages.PassageWith(page, g.block, g.thread.Quote)
 	if err != nil {
 		passage, err = page.PassageWithProse(g.block, g.thread.Quote)
 	}
