@@ -104,6 +104,29 @@ func TestAPageWithDialogsOrChanceIsDrawnAndNamed(t *testing.T) {
 	p.wantStates(pin.Current, pin.Current, pin.Current)
 }
 
+func TestAPageThatDrawsLateHasItsBlocks(t *testing.T) {
+	p := newDrawnProject(t)
+	const early, late = `draw("**Lemma.** Early.");`, `draw("**Lemma.** Early.\n\n**Theorem.** Late.")`
+	var keys []string
+	for name, c := range map[string]struct{ script, key string }{
+		"timer":     {early + `setTimeout(() => ` + late + `, 90_000)`, "theorem-1"},
+		"countdown": {early + `let left = 30; setInterval(() => --left || ` + late + `, 1000)`, "theorem-1"},
+		"animated":  {early + `(function frame() { requestAnimationFrame(frame) })(); setTimeout(() => ` + late + `, 15_000)`, "theorem-1"},
+		"reloads":   {early + `setTimeout(() => location.reload(), 60_000)`, "lemma-1"},
+		"expires":   {early + `setTimeout(() => draw("You have been away for a long time, so please come back later."), 60_000)`, "lemma-1"},
+		"held":      {early + `setTimeout(() => draw("**Lemma.** Early, with the quokka that is held back."), 3_600_000)`, "lemma-1"},
+	} {
+		p.site.Write(name+".html", drawnPage("", c.script))
+		keys = append(keys, "w/"+name+"/"+c.key)
+	}
+	p.render()
+	if r := p.build(); len(r.Warnings) > 0 {
+		t.Errorf("the build warns: %v", r.Warnings)
+	}
+	cgtest.Contains(t, p.CG("site", "blocks").Stdout, keys...)
+	cgtest.Lacks(t, p.CG("bot", "try", "w/held/lemma-1", "Why?", "--show-prompt").Stdout, "quokka")
+}
+
 func TestNoBrowserOutlivesTheCommand(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {

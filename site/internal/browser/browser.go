@@ -33,6 +33,9 @@ type Page struct {
 	// Second draws it with other random numbers, and for longer.
 	// What then comes out otherwise is not the same for every reader.
 	Second bool
+
+	// Patient lets ten minutes of the page's time pass, and not ten seconds.
+	Patient bool
 }
 
 // A Drawing is what came of a page.
@@ -48,6 +51,7 @@ type Drawing struct {
 	Dialog     bool     // It opened one, which was dismissed.
 	Dated      bool     // It asked for the date.
 	Unfinished bool     // A worker or the storage was still busy when it was read.
+	Waiting    bool     // It has a timer left that a Patient drawing would run.
 
 	Fetched map[string]string // by address, the digest of what it got from other hosts and may change there
 

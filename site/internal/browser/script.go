@@ -46,7 +46,7 @@ func bundleScripts() (s scripts, err error) {
 
 // forPage returns the script with the settings of one drawing.
 func (s scripts) forPage(p Page) string {
-	return fmt.Sprintf("((SECOND, NOW) => {%s})(%t, %d)", s.page, p.Second, p.Now.UnixMilli())
+	return fmt.Sprintf("((SECOND, PATIENT, NOW) => {%s})(%t, %t, %d)", s.page, p.Second, p.Patient, p.Now.UnixMilli())
 }
 
 func bundle(entry string, constants map[string]string) (string, error) {

@@ -138,12 +138,27 @@ func (d *drawer) lastGood(p *Page, r record) drawing {
 	return r.Good
 }
 
-// draw draws a page. If that leaves something to chance, a second drawing shows whether a block
-// depends on it. If it asks for the date, a drawing on another day shows where it prints that.
+// draw draws a page. If it has timers left, a patient drawing shows whether they bring more text. If it leaves something to chance,
+// a second drawing shows whether a block depends on it. If it asks for the date, a drawing on another day shows where it prints that.
 func (d *drawer) draw(p *Page) drawing {
 	drawn, chance := d.attempt(p, asUsual)
+	usual := asUsual
+	if drawn.waiting {
+		late, lateChance := d.attempt(p, patient)
+		switch {
+		case late.Passing:
+			return late // The page would else lose its late text in this one drawing.
+		case late.Failure == "" && addsText(p.scan(drawn.HTML), p.scan(late.HTML)):
+			drawn = late
+			chance = lateChance
+			usual = patient
+		default: // Another day, or an edit of what it loads late, may still bring more.
+			maps.Copy(drawn.Files, late.Files)
+			drawn.Expires = cmp.Or(drawn.Expires, late.Expires)
+		}
+	}
 	if _, isSteady := d.steady.Load(chance); chance != "" && !isSteady {
-		switch second, _ := d.attempt(p, otherDice); {
+		switch second, _ := d.attempt(p, usual|otherDice); {
 		case second.Failure != "":
 		case differingBlock(p.scan(drawn.HTML), p.scan(second.HTML)) == "":
 			d.steady.Store(chance, true)
@@ -153,7 +168,7 @@ func (d *drawer) draw(p *Page) drawing {
 		}
 	}
 	if drawn.Dated && drawn.Failure == "" {
-		later, _ := d.attempt(p, otherDay)
+		later, _ := d.attempt(p, usual|otherDay)
 		if later.Passing {
 			return later // The dates would else be in the hashes of this one drawing.
 		}
@@ -173,13 +188,15 @@ func (d *drawer) givesUp() bool {
 // hangLasts is how long a page that hung is left alone while its files stay. It may only have met a busy machine.
 const hangLasts = time.Hour
 
-// A variation is what a drawing gets in place of today's date and the usual random numbers.
+// A variation is the set of things that a drawing gets in place of the usual random numbers, today's date and the usual time.
 type variation int
 
 const (
-	asUsual variation = iota
-	otherDice
+	otherDice variation = 1 << iota
 	otherDay
+	patient
+
+	asUsual variation = 0
 )
 
 func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
@@ -208,9 +225,9 @@ func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
 	loaded := &loads{read: d.read, digests: map[string]string{}}
 	page := browser.Page{
 		SiteURL: d.cfg.Site.URL, Path: p.Static.Path, Address: (&blocks.Page{Path: p.Path()}).Href(), HTML: source, Now: d.now,
-		Read: loaded.file, Hosts: p.Hosts, Outside: d.outside, Second: v == otherDice,
+		Read: loaded.file, Hosts: p.Hosts, Outside: d.outside, Second: v&otherDice != 0, Patient: v&patient != 0,
 	}
-	if v == otherDay {
+	if v&otherDay != 0 {
 		page.Now = anotherDay(d.now)
 	}
 	out, err := b.Draw(page)
@@ -227,6 +244,7 @@ func (d *drawer) attempt(p *Page, v variation) (drawn drawing, chance string) {
 	drawn.Failure = out.Failure
 	drawn.Dated = out.Dated
 	drawn.Unfinished = out.Unfinished
+	drawn.waiting = out.Waiting
 	if out.Dated {
 		const day = 24 * time.Hour
 		drawn.Expires = d.now.Truncate(day).Add(day)

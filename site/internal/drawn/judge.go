@@ -61,6 +61,17 @@ func (d *drawing) shortfall(static *blocks.Page, last drawing) string {
 
 const cameOutEmpty = "it came out empty"
 
+// addsText reports whether a later drawing of a page has more blocks than an earlier one, or more text than a counter
+// gains. One that has lost blocks is an interruption, such as the end of a session. Either may be nil.
+func addsText(early, late *blocks.Page) bool {
+	const fewWords = 12
+	if early == nil || late == nil {
+		return late != nil
+	}
+	gained := len(late.Blocks) - len(early.Blocks)
+	return gained > 0 || gained == 0 && late.Signs.Text > early.Signs.Text+fewWords
+}
+
 // differingBlock names a block that two drawings of a page do not share, the innermost if it can; or "".
 func differingBlock(a, b *blocks.Page) string {
 	if a == nil || b == nil {

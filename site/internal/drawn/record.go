@@ -33,6 +33,8 @@ type drawing struct {
 	Attempt
 	HTML  string // as UTF-8, with the mark that says so
 	Twice string // what the page drew the other time, if it was drawn twice with different blocks
+
+	waiting bool // as in browser.Drawing
 }
 
 // A record is all that is remembered of one page of one version.

@@ -7,6 +7,12 @@ const STRIDE = 250;
 const FRAME = 16;
 const LEAST = 4;
 
+/** How long a patient drawing gets, and the share of the time so far that is its least delay past the usual horizon. */
+const FAR_HORIZON = 600_000;
+const COARSE = 1 / 50;
+
+const DAY = 86_400_000;
+
 interface Timer {
   due: number;
   every?: number;
@@ -37,14 +43,19 @@ export function whenIdle(): Promise<void> {
   return tasks.postTask(() => undefined, { priority: "background" });
 }
 
+/** Late in a drawing a quick timer slows down, so that an animation costs little. */
+function dueAfter(wait: number): number {
+  return now + Math.max(wait, now < HORIZON ? LEAST : Math.floor(now * COARSE));
+}
+
 function add(handler: unknown, delay: unknown, args: unknown[], repeat = false): number {
-  const wait = Math.max(LEAST, Number(delay) || 0);
+  const wait = Number(delay) || 0;
   const run = (): unknown => (typeof handler === "function" ? Reflect.apply(handler, window, args) : window.eval(String(handler)));
-  timers.set(++lastID, { due: now + wait, run, ...(repeat && { every: wait }) });
+  timers.set(++lastID, { due: dueAfter(wait), run, ...(repeat && { every: wait }) });
   return lastID;
 }
 
-export function takeOverClock(second: boolean, start: number): void {
+export function takeOverClock(second: boolean, patient: boolean, today: number): void {
   const cancel = (id: number) => void timers.delete(id);
   Object.assign(window, {
     setTimeout: (handler: unknown, delay: unknown, ...args: unknown[]) => add(handler, delay, args),
@@ -56,7 +67,10 @@ export function takeOverClock(second: boolean, start: number): void {
     cancelAnimationFrame: cancel,
     cancelIdleCallback: cancel,
   });
-  if (second) horizon += HORIZON / 5; // so that a page which never comes to rest comes out otherwise
+  if (patient) horizon = FAR_HORIZON;
+  // A patient drawing starts earlier in the day, so that it brings out nothing that is held back until tomorrow.
+  const start = Math.max(today + HORIZON - horizon, today - (today % DAY));
+  if (second) horizon += horizon / 5; // so that a page which never comes to rest comes out otherwise
 
   const realElapsed = performance.now.bind(performance);
   let readings = 0; // each takes a moment, or a page that waits in a loop would wait for ever
@@ -110,7 +124,7 @@ export async function runTimers(): Promise<boolean> {
     const [id, timer] = next;
     now = timer.due;
     if (now > horizon / 2) textAtHalfTime ??= document.documentElement.textContent;
-    if (timer.every) timer.due += timer.every;
+    if (timer.every !== undefined) timer.due = dueAfter(timer.every);
     else timers.delete(id);
     try {
       timer.run();
@@ -120,6 +134,11 @@ export async function runTimers(): Promise<boolean> {
     await whenIdle();
   }
   return true;
+}
+
+/** Whether a patient drawing would run more timers. */
+export function isWaiting(): boolean {
+  return [...timers.values()].some(({ due }) => due < FAR_HORIZON);
 }
 
 /** Whether the page's text was still changing when its time ran out. */

@@ -1,14 +1,15 @@
 // Runs in a page that is being drawn, before the page's own scripts. The Go package browser calls it.
 
 import { chances, loadDice } from "./chance";
-import { isDated, isRestless, pause, runTimers, takeOverClock, whenIdle } from "./clock";
+import { isDated, isRestless, isWaiting, pause, runTimers, takeOverClock, whenIdle } from "./clock";
 import { standInForNetwork, standInForPictures } from "./network";
 import { countWork, whenDone } from "./pending";
 import { restoreTeX, standIns } from "./typesetters";
 import { watchWorkers, whenWorkersDone } from "./workers";
 
-/** Set by the Go side: whether this drawing gets the other dice, and its date. */
+/** Set by the Go side: whether this drawing gets the other dice, whether it waits for late timers, and its date. */
 declare const SECOND: boolean;
+declare const PATIENT: boolean;
 declare const NOW: number;
 
 /** What browser.Drawing is read from. */
@@ -19,6 +20,7 @@ interface Result {
   Chance: string;
   Dated: boolean;
   Unfinished: boolean;
+  Waiting: boolean;
 }
 
 const MOST_ERRORS = 5;
@@ -70,7 +72,7 @@ async function step(quiet: boolean): Promise<Result | null> {
   restoreTeX();
   const doctype = document.compatMode === "CSS1Compat" ? "<!DOCTYPE html>" : "";
   const HTML = doctype + document.documentElement.outerHTML;
-  return { HTML, Thrown: [...thrown].slice(0, MOST_ERRORS), Dialog: dialog, Chance: chance, Dated: isDated, Unfinished: unfinished };
+  return { HTML, Thrown: [...thrown].slice(0, MOST_ERRORS), Dialog: dialog, Chance: chance, Dated: isDated, Unfinished: unfinished, Waiting: isWaiting() };
 }
 
 function dismissDialogs(): void {
@@ -115,7 +117,7 @@ watchWorkers();
 
 if (window === top) {
   sessionStorage.clear();
-  takeOverClock(SECOND, NOW);
+  takeOverClock(SECOND, PATIENT, NOW);
   countWork();
   standInForPictures();
   loadDice(SECOND);
