@@ -127,6 +127,15 @@ func (m renderer) checkQuotes(r reader, hash string) {
 		r.Click(commentLink)
 		cgtest.Contains(r.t, r.pressed().Get("body"), "> "+want+"\n\n")
 	}
+
+	if m.formula == "mjx-container" { // It shows no selection.
+		const isTinted = `getComputedStyle($("#shown mjx-container") ?? document.body).backgroundColor != "rgba(0, 0, 0, 0)"`
+		r.selects(`r.selectNode(` + displayed + `)`)
+		r.follow(r.addressIn("w/thm-a"))
+		r.Wait(isTinted)
+		r.Click("#end")
+		r.Wait(`!(` + isTinted + `)`)
+	}
 }
 
 func TestQuotes(t *testing.T) {

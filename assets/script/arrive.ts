@@ -145,7 +145,15 @@ export function arrive(page: Page): void {
   hold(target, arrival);
   if (words && !isSelected(words)) {
     getSelection()?.setBaseAndExtent(words.startContainer, words.startOffset, words.endContainer, words.endOffset);
+    tint(words.startContainer.childNodes[words.startOffset]);
   }
+}
+
+/** MathJax 3 and 4 draw a formula with no text that could look selected, so it gets a colour until the next press. */
+function tint(node: Node | undefined): void {
+  if (!(node instanceof Element) || !node.matches("mjx-container")) return;
+  const colour = node.animate({ backgroundColor: "#39f5" }, { fill: "forwards" });
+  on("pointerdown", () => colour.cancel());
 }
 
 /** It goes by the ends, since a typeset formula may have no text. */
