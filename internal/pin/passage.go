@@ -107,7 +107,7 @@ func (s *Site) passageEdit(j *Judgement, p Pin, e Edit) (_ Edit, edited bool) {
 	switch {
 	case edited:
 		position = surroundingsOf(p).editedInto(all)
-	case p.Hash != j.Block.Hash && surroundingsOf(p).leftOnlyATwin(all, position):
+	case p.Hash != j.Block.Hash && p.leftOnlyATwin(all, position):
 		edited = true
 		position = match.None
 	}

@@ -98,9 +98,10 @@ func (was surroundings) isReplaced(all []blocks.Passage) bool {
 	return false
 }
 
-// leftOnlyATwin reports whether one of a block's passages, which has the earlier one's words, may well be another.
+// leftOnlyATwin reports whether one of a block's passages, which has the words of the pin's, may well be another.
 // Either the block had those words more often than it has now, or something else has taken the earlier one's place.
-func (was surroundings) leftOnlyATwin(all []blocks.Passage, i int) bool {
+func (p Pin) leftOnlyATwin(all []blocks.Passage, i int) bool {
+	was := surroundingsOf(p)
 	if was.text == "" {
 		return false
 	}
@@ -109,7 +110,7 @@ func (was surroundings) leftOnlyATwin(all []blocks.Passage, i int) bool {
 	for _, other := range all {
 		has += strings.Count(other.Text, was.text)
 	}
-	return had > 1 && has < had || !was.adjoin(all, i) && was.isReplaced(all)
+	return p.Repeated && had > 1 && has < had || !was.adjoin(all, i) && was.isReplaced(all)
 }
 
 // editedInto returns the position of what the earlier passage was edited into, or match.None.

@@ -155,6 +155,18 @@ func TestEqualWordsDoNotHideAnEditOfTheirTwin(t *testing.T) {
 	}
 }
 
+func TestAParagraphThatQuotesAnotherIsNoTwinOfIt(t *testing.T) {
+	t.Parallel()
+	const claim = "So the map is onto."
+	list := quoted(t, siteOf(t, section(units, claim, left)), "w/p0/s", claim)
+	for _, version := range []string{section(units, claim, left, right+" "+claim), section(units, claim, left, right)} {
+		list = notes.Place(siteOf(t, version), stored(t, list))
+	}
+	if n := list[0]; n.Stale != pin.Current || n.Passage != claim {
+		t.Errorf("the note is %s at %q", n.Stale, n.Passage)
+	}
+}
+
 func TestTheSignsOfAQuoteCount(t *testing.T) {
 	t.Parallel()
 	site := siteOf(t, section(`If \(x &gt; 0\) we stop.`, `If \(x &lt; 0\) we go on.`, `\[a + b = c\]`, `\[a - b = c\]`))
