@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -81,7 +82,11 @@ func (r reader) askAtRandom(all []block) {
 		pages = append(pages, b.Page)
 	}
 	pages = slices.Compact(pages)
-	random := rand.New(rand.NewPCG(1, 1))
+	seed, err := strconv.ParseUint(os.Getenv("CG_SEED"), 10, 64)
+	if err != nil {
+		seed = rand.Uint64N(1e6)
+	}
+	random := rand.New(rand.NewPCG(seed, 1))
 	asked, right := 0, 0
 	for tries := 0; asked < wanted && tries < wanted; tries++ {
 		page := pages[random.IntN(len(pages))]
@@ -126,7 +131,7 @@ func (r reader) askAtRandom(all []block) {
 			}
 		}
 	}
-	r.t.Logf("%d of %d selections are right", right, asked)
+	r.t.Logf("%d of %d selections are right, with CG_SEED=%d", right, asked, seed)
 	if 100*right < 99*asked || asked == 0 {
 		r.t.Fail()
 	}
