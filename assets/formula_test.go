@@ -176,6 +176,25 @@ func TestQuotes(t *testing.T) {
 }
 
 // GitHub parses Markdown first, and then takes for formulas the code between dollars and the math fences.
+func TestKaTeXWithoutItsSourceIsQuotedAsTeX(t *testing.T) {
+	t.Parallel()
+	r := built(t, "", `<div class="theorem" id="thm-a"><p id="claim">It holds.</p></div>`).read()
+	r.Mount(npmURL, cgtest.NodeModule(t, "formula"))
+	renderer{scripts: []string{"katex/dist/katex.min.js"}}.load(r)
+	for source, want := range map[string]string{
+		`\frac{a}{b} = x_i^2 \tag{3}`:                `\frac{a}{b}=x_{i}^{2}`,
+		`\sqrt{2} \ne y_1 + z^n`:                     `\sqrt{2}\not =y_{1}+z^{n}`,
+		`\sum_{i=0}^n \lim_{k} \binom{i}{k}`:         `{∑}_{i=0}^{n}\underset{k}{\mathop{\mathrm{lim}}\nolimits}({i\atop k})`,
+		`\{\hat z \in \mathbb{C} \text{ if } 5\%\}`:  `\{\overset{ˆ}{z}∈\mathbb{C}\text{ if }5\%\}`,
+		`\begin{matrix} 1 & 2 \\ 3 & 4 \end{matrix}`: `\begin{matrix}1&2\\3&4\end{matrix}`,
+		`\overline{x} \phantom{y} \xrightarrow{f} B`: `\overline{x}\text{[…]}B`,
+	} {
+		r.Run(`katex.render($0, $("#claim"), {output: "html", displayMode: true})`, source)
+		r.selects(`r.selectNodeContents($("#claim"))`)
+		equal(t, source, r.quote("w/thm-a"), "> ```math\n> "+want+"\n> ```")
+	}
+}
+
 func TestQuotedFormulasSurviveMarkdown(t *testing.T) {
 	t.Parallel()
 	r := built(t, `<script>window.MathJax = {tex: {macros: {RR: "\\mathbb{R}", norm: ["\\|#1\\|", 1]}}}</script>`, `<div class="theorem" id="thm-a">

@@ -22,11 +22,22 @@ const FORMS: Record<string, string> = {
   semantics: "0",
 };
 
+/** The signs that a backslash would not make plain. A hat and a tilde are accents. */
+const SPELT: Record<string, string> = { "\\": "\\backslash ", "^": "ˆ", "~": "˜", "\u200b": "" };
+
 export function texOf(node: Element): string {
   const parts = [...node.children].map(texOf);
-  const all = parts.length ? parts.join("") : node.textContent.replaceAll("\\", "\\backslash ").replace(/[{}#$%&_]/g, "\\$&");
+  const all = parts.length ? parts.join("") : escaped(node.textContent);
   // A binomial coefficient is a fraction without its line.
   const form = parseFloat(node.getAttribute("linethickness") ?? "") === 0 ? "{0\\atop 1}" : (FORMS[node.localName] ?? "*");
   const content = node.localName === "mtr" ? all.slice(0, -1) : all; // The last cell needs no "&".
-  return form.replace(/[\d*]/g, (place) => (place === "*" ? content : (parts[Number(place)] ?? "")));
+  return filledIn(form, parts, content);
+}
+
+export function filledIn(form: string, parts: string[], all = ""): string {
+  return form.replace(/[\d*]/g, (place) => (place === "*" ? all : (parts[Number(place)] ?? "")));
+}
+
+export function escaped(text: string): string {
+  return text.replace(/[{}#$%&_\\^~\u200b]/g, (sign) => SPELT[sign] ?? "\\" + sign);
 }

@@ -3,6 +3,7 @@
 import type { Macros } from "./data";
 import { OURS, outermost } from "./dom";
 import { FORMULA, isDisplayed, sourceOf } from "./formulas";
+import { texOfKaTeX } from "./katex";
 import { encode } from "./links";
 import { expand } from "./macros";
 import { noteFormulas } from "./markup";
@@ -161,8 +162,7 @@ function read(selection: Range, bounds: Range): Passage[] {
     const ofNote = noteFormulas.get(node);
     if (ofNote) passages.push(ofNote);
     else if (node.matches(FORMULA)) {
-      const mathML = node.matches("math") ? node : node.querySelector("math");
-      const tex = sourceOf(node) ?? (mathML && texOf(mathML));
+      const tex = sourceOf(node) ?? rewritten(node);
       if (tex) passages.push({ tex, display: isDisplayed(node) });
       else write(node.textContent);
     } else if (node.matches("img")) write(isBareTeX(node) ? `\\(${node.alt}\\)` : node.alt);
@@ -178,6 +178,13 @@ function read(selection: Range, bounds: Range): Passage[] {
   };
   visit(outermost(top, `${FORMULA},.cg-math,pre,code`) ?? top);
   return passages;
+}
+
+/** The TeX of a formula whose renderer has kept no source, if its markup can be read. */
+function rewritten(formula: Element): string | undefined {
+  const mathML = formula.matches("math") ? formula : formula.querySelector("math");
+  if (mathML) return texOf(mathML);
+  return formula.matches(".katex") ? texOfKaTeX(formula) : undefined;
 }
 
 const SCRIPTS: Record<string, string> = { sup: "^", sub: "_" };
