@@ -88,17 +88,43 @@ var (
 // PassageWith returns the passage of a block in which a quote starts. Only their Letters
 // are compared, since a reader's selection has other spaces, marks and delimiters than the text.
 func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
-	return p.passageBy(Letters, b, quote)
+	return p.passageBy(Letters, Letters, b, quote)
 }
 
-// PassageWithProse is PassageWith for the words between a quote's formulas, if it has enough of those. Where a page
-// has MathML and no TeX, a reader's browser writes a formula otherwise than the page's text has it.
+// PassageShowing is PassageWith for the signs that the formulas show, however their TeX is spelt. A reader's selection
+// has the page's macros spelt out, and where the page keeps no TeX, the reader's browser makes up its own.
+func (p *Page) PassageShowing(b *Block, quote string, macros tex.Macros) (Passage, error) {
+	return p.passageBy(func(s string) string { return shownLetters(expanded(s, macros)) }, shownLetters, b, quote)
+}
+
+// onOneLine keeps a script's digits as digits, and a percent sign from starting a comment.
+var onOneLine = strings.NewReplacer("^", " ", "_", " ", "%", " ")
+
+func shownLetters(s string) string {
+	return Letters(tex.Unicode(onOneLine.Replace(unseen.ReplaceAllString(s, ""))))
+}
+
+func expanded(s string, macros tex.Macros) string {
+	var out strings.Builder
+	for piece := range tex.Pieces(s) {
+		if piece.Formula {
+			if formula, err := macros.Expand(piece.TeX()); err == nil {
+				piece.Text = " " + formula + " "
+			}
+		}
+		out.WriteString(piece.Text)
+	}
+	return out.String()
+}
+
+// PassageWithProse is PassageWith for the words between a quote's formulas, if it has enough of those.
+// It serves where a reader's browser has read a formula otherwise than cg.
 func (p *Page) PassageWithProse(b *Block, quote string) (Passage, error) {
 	const fewest = 12
 	if len(proseLetters(quote)) < fewest {
 		return Passage{}, ErrQuoteAbsent
 	}
-	return p.passageBy(proseLetters, b, quote)
+	return p.passageBy(proseLetters, proseLetters, b, quote)
 }
 
 // proseLetters is Letters with one sign for each formula.
@@ -114,22 +140,22 @@ func proseLetters(s string) string {
 	return letters.String()
 }
 
-func (p *Page) passageBy(letters func(string) string, b *Block, quote string) (Passage, error) {
+func (p *Page) passageBy(ofText, ofQuote func(string) string, b *Block, quote string) (Passage, error) {
 	passages := p.Passages(b)
-	sought := letters(quote)
+	sought := ofQuote(quote)
 	if sought == "" {
 		return Passage{}, ErrQuoteAbsent
 	}
 	var whole strings.Builder
 	ends := make([]int, len(passages))
 	for i, passage := range passages {
-		whole.WriteString(letters(itemMarker.ReplaceAllString(passage.Text, "")))
+		whole.WriteString(ofText(itemMarker.ReplaceAllString(passage.Text, "")))
 		ends[i] = whole.Len()
 	}
 	first := strings.Index(whole.String(), sought)
 	last := strings.LastIndex(whole.String(), sought)
 	if first < 0 { // The quote may be copied from the text, with its marker.
-		sought = letters(itemMarker.ReplaceAllString(quote, ""))
+		sought = ofQuote(itemMarker.ReplaceAllString(quote, ""))
 		first = strings.Index(whole.String(), sought)
 		last = strings.LastIndex(whole.String(), sought)
 	}

@@ -184,11 +184,24 @@ func TestAQuoteMaySpellOutThePagesMacros(t *testing.T) {
 	t.Parallel()
 	const macros = `<div style="display:none">\(\DeclareMathOperator{\Aut}{Aut}\newcommand{\N}{\mathbb{N}}\newcommand{\norm}[1]{\lVert #1\rVert}\)</div>`
 	const group, display, count, literal = `The group \(\Aut(T)\) is finite.`, `\[\norm{x} \le 1\]`, `We count in \(\N\).`, `Degrees lie in \(\mathbb{N}\).`
-	site := siteOf(t, macros+section(group, display, count, literal))
+	site := siteOf(t, macros+section(group, display, count, literal, `\[\mathbf{v} = 0\]`, `\[v = 0\]`))
 	for quote, want := range map[string]string{
-		"group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ is": group, `\operatorname{Aut}(T)`: group, `\Aut(T)`: group,
+		"group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ is": group, `\operatorname{Aut}(T)`: group, `\Aut(T)`: group, `\mathbf{v} = 0`: `\[\mathbf{v} = 0\]`,
 		"> ```math\n> \\lVert x\\rVert \\le 1\n> ```\n> We count": display,
 		`count in $\mathbb{N}$`:                                   count, `in $\N$`: count, `lie in $\mathbb{N}$`: literal, `in $\mathbb{N}$`: "", `count in $\mathbb{Z}$`: "",
+	} {
+		if p, _ := site.PinPassage(site.Block("w/p0/s"), quote); p.Passage != want {
+			t.Errorf("%q leads to %q, want %q", quote, p.Passage, want)
+		}
+	}
+}
+
+func TestAQuoteMayHaveOtherTeXForTheSameSigns(t *testing.T) {
+	t.Parallel()
+	const matrix, square, cube = `\[P=\begin{pmatrix}\lambda & 0\end{pmatrix}\]`, `\[\det B \le \mu^2\]`, `\[\det B \le \mu^3\]`
+	site := siteOf(t, section(matrix, square, cube))
+	for quote, want := range map[string]string{
+		`P=(\begin{matrix}λ&0\\\end{matrix})`: matrix, `\mathop{\mathrm{det}}\nolimits B≤{μ}^{3}`: cube, `detB≤μ`: "", `detB≤{μ}^{4}`: "",
 	} {
 		if p, _ := site.PinPassage(site.Block("w/p0/s"), quote); p.Passage != want {
 			t.Errorf("%q leads to %q, want %q", quote, p.Passage, want)

@@ -48,6 +48,12 @@ func (in *input) spellNext(depth int) string {
 	case `\frac`, `\dfrac`, `\tfrac`:
 		above := argument()
 		return grouped(above) + "/" + grouped(argument())
+	case `\overset`, `\stackrel`:
+		above := argument()
+		return argument() + script("^", above, superscripts)
+	case `\underset`:
+		below := argument()
+		return argument() + script("_", below, subscripts)
 	case `\binom`:
 		above := argument()
 		return "(" + above + " choose " + argument() + ")"

@@ -17,6 +17,7 @@ func TestAFormulaInOrdinaryCharacters(t *testing.T) {
 		`\operatorname{Hom}(A, \Spec B) \label{eq:hom}`: "Hom(A, Spec B)",
 		`\begin{aligned} a &= b \\ &= c \end{aligned}`:  "a = b ; = c",
 		`\{x \mid \text{$x$ is odd}\}`:                  "{x | x is odd}",
+		`\underset{i}{∑} A \overset{f}{\to} B`:          "∑ᵢ A →^f B",
 		`\notacommand \times \frac{1`:                   "notacommand × /",
 	} {
 		if got := tex.Unicode(formula); got != want {
