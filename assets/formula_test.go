@@ -146,6 +146,8 @@ func TestQuotes(t *testing.T) {
 		<p id="bare"><math><mi>z</mi></math> and <img class="math" alt="w^3" src="data:,"></p>
 		<p id="built"><math display="block"><mtext>50% of</mtext><mfrac><msup><mi>x</mi><mn>2</mn></msup><msqrt><mi>α</mi><mo>+</mo><mn>1</mn></msqrt></mfrac>
 			<mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac><mtable><mtr><mtd><mn>1</mn></mtd><mtd><mn>0</mn></mtd></mtr></mtable></math></p>
+		<p id="variant"><math><mi mathvariant="double-struck">G</mi><mo>=</mo><mi>Aut</mi><mi>G</mi></math></p>
+		<p id="coded">So <code class="math"><span class="katex"><math alttext="u^n"><mi>u</mi></math><span>un</span></span></code> and <code>u_n</code>.</p>
 		<p id="html">a<sub>1</sub> &amp; b<sup>2</sup> &lt;i&gt; 1+1=2 #3<span hidden>secret</span><br>next</p>
 		<p id="long">`+strings.Repeat("𝒮'", 3000)+`</p></div><p id="outside">Outside.</p>
 		<div class="lemma" id="lem-b">Another block.</div>`).read()
@@ -154,6 +156,8 @@ func TestQuotes(t *testing.T) {
 		"annotated": "> ```math\n> 50\\% y\n> ```",
 		"bare":      "> $`z`$ and $`w^3`$",
 		"built":     "> ```math\n> " + `\text{50\% of}\frac{{x}^{2}}{\sqrt{α+1}}{n\atop k}\begin{matrix}1&0\\\end{matrix}` + "\n> ```",
+		"variant":   "> $`\\mathbb{G}=\\mathrm{Aut}G`$",
+		"coded":     "> So $`u^n`$ and `u_n`.",
 		"html":      "> a_1 & b^2 <i> 1+1=2 #3\n> next",
 		"outside":   "",
 	} {

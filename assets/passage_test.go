@@ -152,6 +152,31 @@ func TestANoteFindsItsParagraphThoughItsFormulasHaveNoTeX(t *testing.T) {
 	equal(t, "notes", s.read().withNotes().Texts("#second + .cg-note .cg-text"), []string{"Twice."})
 }
 
+func TestANoteFindsItsDisplayThoughThatHasNoTeX(t *testing.T) {
+	t.Parallel()
+	display := func(id, below string) string {
+		return `<div id="` + id + `"><math display="block"><mi>det</mi><mi mathvariant="bold">B</mi><mo>=</mo><mo>−</mo>
+			<mfrac><mi>λ</mi><mn>` + below + `</mn></mfrac></math></div>`
+	}
+	s := built(t, column, `<h2 id="s">Bases</h2><p>We have</p>`+display("first", "23")+`<p>or else</p>`+display("second", "2")+`<p>That is all.</p>`)
+	s.CG("note", "add", "w/a/s", "--quote", `\frac{\lambda}{23}`, "--text", "Odd.")
+	s.CG("site", "build")
+	equal(t, "notes", s.read().withNotes().Texts("#first + .cg-note .cg-text"), []string{"Odd."})
+}
+
+func TestAProofEndsWhereItDoesThoughItsDisplaysWereTypesetBeforehand(t *testing.T) {
+	t.Parallel()
+	const display = `<mjx-container class="MathJax" display="true" style="display:block"><math><mi>x</mi></math></mjx-container>`
+	s := built(t, column, `<h2 id="s">Bases</h2><div class="lemma" id="lem-a">Every space has a basis.</div>
+		<p><b>Proof.</b> Take the set</p>`+display+`<p id="last">and add to it. ∎</p><p id="after">We go on to rings.</p>`)
+	s.CG("note", "add", "w/lem-a.proof", "--text", "By Zorn.")
+	s.CG("site", "build")
+	r := s.read().withNotes()
+	equal(t, "notes", r.Texts("#last + .cg-note .cg-text"), []string{"By Zorn."})
+	r.selects(`r.selectNodeContents($("#after"))`)
+	equal(t, "quotes", []string{r.quote("w/lem-a.proof"), r.quote("w/a/s")}, []string{"", "> We go on to rings."})
+}
+
 func TestASidebarWithinTheMainElementOffersNoChip(t *testing.T) {
 	t.Parallel()
 	s := built(t, column, `<main><aside><ul><li id="menu"><a href="a.html">Squares</a></li><li><a href="a.html">Cubes</a></li></ul></aside>

@@ -3,6 +3,7 @@
 
 import type { Block } from "./data";
 import { lineage, OURS, rangeAround } from "./dom";
+import { wasTypesetBeforehand } from "./formulas";
 
 export const HEADINGS = "h1,h2,h3,h4,h5,h6";
 
@@ -22,7 +23,7 @@ export function rank(element: Element): number {
 export function partsOf(element: Element, { more = 0 }: Block): Element[] {
   const parts = [element];
   for (let next = element.nextElementSibling; next && parts.length <= more; next = next.nextElementSibling) {
-    if (!next.matches(ADDED)) parts.push(next);
+    if (!next.matches(ADDED) || wasTypesetBeforehand(next)) parts.push(next);
   }
   return parts;
 }

@@ -1,6 +1,8 @@
 // Recovers the TeX of a formula from what a renderer made of it.
 
 import { parse } from "./dom";
+import { texOfKaTeX } from "./katex";
+import { texOfMathML } from "./mathml";
 
 /** The outer element of a formula under KaTeX, MathJax 3 and 4, MathJax 2, the browser itself, and a site's own script. */
 export const FORMULA = ".katex,mjx-container,[id^=MathJax-Element-][id$=-Frame],math,[data-tex]";
@@ -11,6 +13,20 @@ export function sourceOf(formula: Element): string | undefined {
   // MathJax also takes MathML as its source.
   if (source && !source.includes("<math")) return source;
   return annotation(source ? parse(source) : formula) || undefined;
+}
+
+/** A formula's TeX, which is written anew from its markup if the renderer has kept none. */
+export function texOf(formula: Element): string | undefined {
+  const source = sourceOf(formula);
+  if (source) return source;
+  const mathML = formula.matches("math") ? formula : formula.querySelector("math");
+  if (mathML) return texOfMathML(mathML);
+  return formula.matches(".katex") ? texOfKaTeX(formula) : undefined;
+}
+
+/** Whether an element is a formula of MathJax's that the page's file has already. */
+export function wasTypesetBeforehand(element: Element): boolean {
+  return element.localName === "mjx-container" && !mathItem(element);
 }
 
 export function isDisplayed(formula: Element): boolean {

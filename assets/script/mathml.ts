@@ -25,13 +25,29 @@ const FORMS: Record<string, string> = {
 /** The signs that a backslash would not make plain. A hat and a tilde are accents. */
 const SPELT: Record<string, string> = { "\\": "\\backslash ", "^": "ˆ", "~": "˜", "\u200b": "" };
 
-export function texOf(node: Element): string {
-  const parts = [...node.children].map(texOf);
-  const all = parts.length ? parts.join("") : escaped(node.textContent);
+const ALPHABETS: Record<string, string> = {
+  bold: "mathbf",
+  "bold-italic": "boldsymbol",
+  "double-struck": "mathbb",
+  fraktur: "mathfrak",
+  "sans-serif": "mathsf",
+  script: "mathcal",
+};
+
+export function texOfMathML(node: Element): string {
+  const parts = [...node.children].map(texOfMathML);
+  const all = parts.length ? parts.join("") : tokenOf(node);
   // A binomial coefficient is a fraction without its line.
   const form = parseFloat(node.getAttribute("linethickness") ?? "") === 0 ? "{0\\atop 1}" : (FORMS[node.localName] ?? "*");
   const content = node.localName === "mtr" ? all.slice(0, -1) : all; // The last cell needs no "&".
   return filledIn(form, parts, content);
+}
+
+function tokenOf(node: Element): string {
+  const text = escaped(node.textContent);
+  if (!node.matches("mi,mn")) return text;
+  const alphabet = ALPHABETS[node.getAttribute("mathvariant") ?? ""] ?? (/^[a-z]{2}/i.test(text) && "mathrm");
+  return alphabet ? `\\${alphabet}{${text}}` : text;
 }
 
 export function filledIn(form: string, parts: string[], all = ""): string {

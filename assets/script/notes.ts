@@ -4,10 +4,10 @@ import { fields, homeKey, isSetOff, items, text, type Block, type Fields, type P
 import { closest, lineage, NOTES, outermost, part, select } from "./dom";
 import { extent, HEADINGS, lastOf, rank } from "./extent";
 import { foldedPart } from "./fold";
-import { FORMULA, sourceOf } from "./formulas";
+import { FORMULA, isDisplayed, sourceOf, texOf } from "./formulas";
 import { boxOf } from "./geometry";
 import { awaitsReact } from "./hydration";
-import { lettersOfMarkdown, occurrences, pieceAt, readLetters, shownFor } from "./letters";
+import { lettersOf, lettersOfMarkdown, occurrences, pieceAt, readLetters, shownFor, type Letters, type Piece } from "./letters";
 import { renderCheck, renderNote, renderWarning } from "./note";
 import { endOfLoose, INLINE, paragraphOf } from "./paragraph";
 import { segments } from "./segments";
@@ -144,12 +144,25 @@ function spotAtPassage(element: Element, quote: string): ChildNode | undefined {
   const lacksTeX = all.pieces.some(({ node }) => node instanceof Element && node.matches(FORMULA) && !sourceOf(node));
   const runs = lacksTeX ? segments(quote).filter((run): run is string => typeof run === "string" && run.length >= SHORTEST_RUN) : [];
   const start = [quote, ...runs].map((words) => occurrences(all, lettersOfMarkdown(words))).find((starts) => starts.length === 1)?.[0];
-  const piece = start === undefined ? undefined : pieceAt(all, start);
+  const piece = start === undefined ? displayShowing(all, quote) : pieceAt(all, start);
   if (!piece) return undefined;
   const node = shownFor(piece.node);
   const table = quote.startsWith("|") ? closest(node, "table") : undefined;
   const paragraph = paragraphOf(node);
   return table ?? (paragraph && (endOfLoose(paragraph, node) ?? spotAfter(paragraph)));
+}
+
+/** The commands that show no letters of their own, and the accents that count as letters. */
+const UNSHOWN = /\\(begin|end)\{\w+\}|\\[a-z]+(?=[{[])|\\(left|right|q?quad|atop|not)\b|[\u02c6-\u02c9]/gi;
+
+/** The one display that starts with the signs of a passage, though its TeX is spelt otherwise. */
+function displayShowing({ pieces }: Letters, passage: string): Piece | undefined {
+  const signsOf = (tex = "") => lettersOf(tex.replace(UNSHOWN, "")).replaceAll("−", "");
+  const sought = passage.startsWith("\\[") ? signsOf(passage) : "";
+  const isWhole = passage.endsWith("\\]");
+  const fits = (signs: string) => (isWhole ? signs === sought : signs.startsWith(sought));
+  const found = pieces.filter(({ node }) => sought && node instanceof Element && isDisplayed(node) && fits(signsOf(texOf(node))));
+  return found.length === 1 ? found[0] : undefined;
 }
 
 function hasNotesOnSteps(page: Page, blocks: Map<Element, Block>, element: Element, proof: Block): boolean {

@@ -2,12 +2,10 @@
 
 import type { Macros } from "./data";
 import { OURS, outermost } from "./dom";
-import { FORMULA, isDisplayed, sourceOf } from "./formulas";
-import { texOfKaTeX } from "./katex";
+import { FORMULA, isDisplayed, texOf } from "./formulas";
 import { encode } from "./links";
 import { expand } from "./macros";
 import { noteFormulas } from "./markup";
-import { texOf } from "./mathml";
 import { MENUS } from "./paragraph";
 import { firstThat } from "./search";
 import { segments, type Formula } from "./segments";
@@ -162,11 +160,11 @@ function read(selection: Range, bounds: Range): Passage[] {
     const ofNote = noteFormulas.get(node);
     if (ofNote) passages.push(ofNote);
     else if (node.matches(FORMULA)) {
-      const tex = sourceOf(node) ?? rewritten(node);
+      const tex = texOf(node);
       if (tex) passages.push({ tex, display: isDisplayed(node) });
       else write(node.textContent);
     } else if (node.matches("img")) write(isBareTeX(node) ? `\\(${node.alt}\\)` : node.alt);
-    else if (node.matches("pre,code")) {
+    else if (node.matches("pre,code") && !node.querySelector(FORMULA)) {
       const code = selectedIn(node).replace(/[\ud800-\udfff]/gu, "").trimEnd();
       if (code) passages.push({ code, display: node.matches("pre") });
     } else {
@@ -178,13 +176,6 @@ function read(selection: Range, bounds: Range): Passage[] {
   };
   visit(outermost(top, `${FORMULA},.cg-math,pre,code`) ?? top);
   return passages;
-}
-
-/** The TeX of a formula whose renderer has kept no source, if its markup can be read. */
-function rewritten(formula: Element): string | undefined {
-  const mathML = formula.matches("math") ? formula : formula.querySelector("math");
-  if (mathML) return texOf(mathML);
-  return formula.matches(".katex") ? texOfKaTeX(formula) : undefined;
 }
 
 const SCRIPTS: Record<string, string> = { sup: "^", sub: "_" };
