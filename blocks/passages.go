@@ -118,13 +118,21 @@ func expanded(s string, macros tex.Macros) string {
 }
 
 // PassageWithProse is PassageWith for the words between a quote's formulas, if it has enough of those.
-// It serves where a reader's browser has read a formula otherwise than cg.
+// It serves where a reader's browser has read a formula or a footnote otherwise than cg, so of a long quote the start will do.
 func (p *Page) PassageWithProse(b *Block, quote string) (Passage, error) {
-	const fewest = 12
+	const fewest, enough = 12, 50
 	if len(proseLetters(quote)) < fewest {
 		return Passage{}, ErrQuoteAbsent
 	}
-	return p.passageBy(proseLetters, proseLetters, b, quote)
+	found, err := p.passageBy(proseLetters, proseLetters, b, quote)
+	if !errors.Is(err, ErrQuoteAbsent) {
+		return found, err
+	}
+	startOf := func(s string) string {
+		letters := proseLetters(s)
+		return letters[:min(len(letters), enough)]
+	}
+	return p.passageBy(proseLetters, startOf, b, quote)
 }
 
 // proseLetters is Letters with one sign for each formula.

@@ -55,6 +55,7 @@ func TestANoteStandsAtTheParagraphThatItsReaderSelected(t *testing.T) {
 		{treesKey, "group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ of", "SECOND"},
 		{treesKey, "an edge. That is clear.\nTHIRD, every", "SECOND"},
 		{treesKey, "the group $`\\text{Aut}(T)\\prime`$ of a finite", "SECOND"},
+		{treesKey, "SECOND, the group $`G`$ of a finite tree fixes a vertex or an edge. That is clear.^ 2\nSee Serre.", "SECOND"},
 		{treesKey, "That is clear.", ""},
 		{treesKey, "$`\\mathbb{N}`$", ""},
 		{treesKey, "every tree is not bipartite", ""},
