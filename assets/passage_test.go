@@ -177,6 +177,21 @@ func TestAProofEndsWhereItDoesThoughItsDisplaysWereTypesetBeforehand(t *testing.
 	equal(t, "quotes", []string{r.quote("w/lem-a.proof"), r.quote("w/a/s")}, []string{"", "> We go on to rings."})
 }
 
+func TestAProblemGoesOnAfterTheProofOfItsFirstPart(t *testing.T) {
+	t.Parallel()
+	s := built(t, column, `<h1 id="s">Sheet</h1><h2 id="q">Problem 2: Ranks</h2><p id="a">(a) Show that it is a projection.</p>
+		<details open><summary>Proof</summary><p id="why">Square it and see.</p></details><p id="b">(b) Does this hold for any rank?</p><h2 id="r">Hints</h2><p>None.</p>`)
+	s.CG("note", "add", "w/q", "--text", "On both.")
+	s.CG("note", "add", "w/q", "--quote", "any rank", "--text", "On the second.")
+	s.CG("site", "build")
+	r := s.read().withNotes()
+	equal(t, "notes", r.Texts(":is(#a, #b) + .cg-note .cg-text"), []string{"On both.", "On the second."})
+	for id, key := range map[string]string{"b": "w/q", "why": "w/q.proof"} {
+		r.selects(`r.selectNodeContents($("#` + id + `"))`)
+		r.Wait(`$(".cg-shown")?.dataset.key == $0`, key)
+	}
+}
+
 func TestASidebarWithinTheMainElementOffersNoChip(t *testing.T) {
 	t.Parallel()
 	s := built(t, column, `<main><aside><ul><li id="menu"><a href="a.html">Squares</a></li><li><a href="a.html">Cubes</a></li></ul></aside>

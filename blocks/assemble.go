@@ -42,7 +42,7 @@ func (s *Scanner) assemble(o *outline.Page) *assembly {
 	}
 	a.giveKeys()
 	for i, at := range locate.Blocks(o, a.found, !s.drawn) {
-		page.Blocks[i].Locator = Locator{at, a.found[i].More}
+		page.Blocks[i].Locator = Locator{at, a.found[i].More, a.found[i].All}
 		a.relate(page.Blocks[i], a.found[i])
 	}
 	a.hash()

@@ -72,6 +72,7 @@ type Block struct {
 type Locator struct {
 	locate.Locator
 	More int `json:"more,omitempty"` // how many elements after its own are part of it, so that its notes go after those
+	All  int `json:"all,omitempty"`  // and how many in all, if it goes on after its proof, as a problem with parts does
 }
 
 // Href returns the block's address relative to the site's root. It is safe in Markdown too.

@@ -23,6 +23,8 @@ export interface Block {
   find?: { sel: string; n?: number; words: string; common?: boolean };
   /** How many elements after its own are part of it. */
   more?: number;
+  /** How many there are in all, if it goes on after its proof. */
+  all?: number;
   /** Whether it is a statement of the site that the page's script has put here. */
   inPanel?: boolean;
 }

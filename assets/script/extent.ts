@@ -19,8 +19,8 @@ export function rank(element: Element): number {
   return /^h[1-6]$/.test(element.localName) ? Number(element.localName[1]) : 0;
 }
 
-/** A block's elements, given its first. */
-export function partsOf(element: Element, { more = 0 }: Block): Element[] {
+/** A block's elements up to its proof, given its first. */
+export function partsOf(element: Element, { more = 0 }: Pick<Block, "more">): Element[] {
   const parts = [element];
   for (let next = element.nextElementSibling; next && parts.length <= more; next = next.nextElementSibling) {
     if (!next.matches(ADDED) || wasTypesetBeforehand(next)) parts.push(next);
@@ -36,8 +36,7 @@ export function setExtents(found: Map<Element, Block>): void {
   lasts = new Map();
   firsts = new Map();
   found.forEach((block, first) => {
-    if (!block.more) return;
-    for (const part of partsOf(first, block).slice(1)) {
+    for (const part of partsOf(first, { more: block.all ?? block.more ?? 0 }).slice(1)) {
       lasts.set(first, part);
       firsts.set(part, [first, ...(firsts.get(part) ?? [])]);
     }

@@ -50,6 +50,7 @@ type Block struct {
 	Index int // in Page.Blocks
 	End   int // the position of the first node after it
 	More  int // how many elements after Node hold its text, up to a proof of it
+	All   int // and how many in all, if it goes on after that proof
 
 	Around    *Block
 	Inner     []*Block

@@ -82,21 +82,24 @@ func (p *Page) fitPage(page *Block) {
 	}
 }
 
-// countMore returns how many elements after a block's own hold its text, up to a proof of it.
-func (p *Page) countMore(b *Block) (more int) {
+// countMore returns how many elements after a block's own hold its text, up to a proof of it, and in all if it goes on after that.
+func (p *Page) countMore(b *Block) (more, all int) {
 	end := b.End
 	if proof := b.firstProof(); b.IsStatement() && proof != nil && proof.Node.Pos >= b.Node.End {
 		end = proof.Node.Pos
 	}
 	elements := 0
-	for n := b.Node.NextSibling; n != nil && n.End <= end; n = n.NextSibling {
+	for n := b.Node.NextSibling; n != nil && n.End <= b.End; n = n.NextSibling {
 		if !n.IsElement() {
 			continue
 		}
 		elements++
-		if p.saysIn(n) || p.IsText(n) && p.opening(n) != "" {
+		switch says := p.saysIn(n) || p.IsText(n) && p.opening(n) != ""; {
+		case says && n.End <= end:
 			more = elements
+		case says && p.Innermost(n) == b:
+			all = elements
 		}
 	}
-	return more
+	return more, all
 }

@@ -37,7 +37,7 @@ func (p *Page) settle() {
 			b.FigureID = p.figureID(b)
 		}
 		if !b.IsSection() {
-			b.More = p.countMore(b)
+			b.More, b.All = p.countMore(b)
 			b.Labels = p.labelsOf(b)
 		}
 		b.Solution = p.givesAway(b, named)
