@@ -26,7 +26,9 @@ func (g *gatherer) addNotes() {
 		return
 	}
 	room := g.m.share(notesBytes)
-	isUnder := func(n notes.Note) bool { return n.Kind != notes.Erratum && g.pages.Follow(n.Pin) == g.pages.Home(g.block) }
+	isUnder := func(n notes.Note) bool {
+		return n.Kind != notes.Erratum && g.pages.Follow(n.Pin) == g.pages.Home(g.block)
+	}
 	for _, n := range slices.Backward(g.placedNotes(isUnder)) {
 		from := "a reader, unchecked"
 		if n.ShownKind(g.cfg.Comments.Maintainer) == notes.Answer {
