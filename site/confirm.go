@@ -27,7 +27,7 @@ func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key s
 	if err != nil {
 		return nil, err
 	}
-	return confirmIn(ctx, cfg, pages, which, key)
+	return confirmIn(ctx, cfg, pages, which, func(n *notes.Note) error { return confirm(n, pages, key) })
 }
 
 // ConfirmPublished is ConfirmNotes for the text that readers had at the last deploy or poll. Where a step of publishing
@@ -37,17 +37,25 @@ func ConfirmPublished(ctx context.Context, cfg *config.Config, which []string, k
 	if err != nil {
 		return nil, err
 	}
-	return confirmIn(ctx, cfg, pages, which, key)
+	working, err := sound(Working(ctx, cfg))
+	if err != nil {
+		return nil, err
+	}
+	return confirmIn(ctx, cfg, pages, which, func(n *notes.Note) error {
+		// A note that accepts a removal would go on waiting for it.
+		n.Pin = working.Judge(n.Pin).WithoutRemovals(n.Pin)
+		return confirm(n, pages, key)
+	})
 }
 
-func confirmIn(ctx context.Context, cfg *config.Config, pages *Pages, which []string, key string) (confirmed []notes.Note, err error) {
+func confirmIn(ctx context.Context, cfg *config.Config, pages *Pages, which []string, confirmOne func(*notes.Note) error) (confirmed []notes.Note, err error) {
 	err = changeSet(ctx, cfg, func(set notestore.Set) (notestore.Set, error) {
 		set = set.Migrated(pages.Site)
 		confirmed = nil
 		for _, name := range which {
 			i, err := findNote(set.Notes, name)
 			if err == nil {
-				err = confirm(&set.Notes[i], pages, key)
+				err = confirmOne(&set.Notes[i])
 			}
 			if err != nil {
 				return set, err

@@ -167,3 +167,42 @@ func TestANoteIsNotConfirmedForAParagraphThatReadersLack(t *testing.T) {
 	p.wantOnBranch(pin.Current)
 	cgtest.Lacks(t, p.history(), "numbat")
 }
+
+func TestWordsForARemovalGoOutOnceTheyAreConfirmedForThePublishedText(t *testing.T) {
+	for name, c := range map[string]struct {
+		where  []string
+		remove func(*project)
+	}{
+		"of its paragraph": {[]string{"c.html", "--quote", "long"}, func(p *project) { p.site.Edit("c.html", "<p>They are long.</p>", "") }},
+		"of a cited page":  {[]string{"w/thm-b"}, func(p *project) { p.site.Remove("a.html") }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			p.site.Write("c.html", cgtest.Page("<h2>Lines</h2><p>They are straight.</p><p>They are long.</p>"))
+			p.publishSite()
+			p.add("Old words.", c.where...)
+			p.deploy()
+			c.remove(p)
+			p.rewrite("New words.")
+			cgtest.Contains(t, p.deploy().Stderr, "1 note at home", "--published")
+			p.CG("note", "confirm", "1", "--published")
+			p.deploy()
+			cgtest.Contains(t, p.onBranch("notes.json"), "New words.")
+			p.wantOnBranch(pin.Current)
+		})
+	}
+}
+
+func TestANoteWaitsThoughTheEditThatItRestsOnIsEditedAgain(t *testing.T) {
+	p := newProject(t)
+	repo := p.publishSite()
+	p.deploy()
+	p.site.Edit("a.html", " line.", " plane.")
+	p.add("Compare the dingo.", "w/thm-b")
+	p.site.Edit("a.html", "every", "each")
+	p.deploy()
+	cgtest.Lacks(t, p.history(), "dingo")
+	push(repo)
+	p.deploy()
+	p.wantOnBranch(pin.Upstream)
+}

@@ -7,9 +7,12 @@ import (
 )
 
 // Lags reports whether the judged pages lack an edit that the pin was made or confirmed for, and that
-// the pages of another judgement have. That they lack a whole draft which it rests on does not count.
+// the pages of another judgement have, perhaps edited further. That they lack a whole draft which it rests on does not count.
 func (j Judgement) Lags(other Judgement) bool {
-	hasOlderWords := func(e Edit) bool { return !e.replaces() && !other.hasEditOf(e.was) }
+	hasOlderWords := func(e Edit) bool {
+		// Of a block's own words the branch can tell whether readers have had them.
+		return !e.replaces() && !other.hasEdit(e) && (!e.Own || !other.hasEditOf(e.was))
+	}
 	keepsWhatWent := func(e Edit) bool { return e.removes() && !j.hasEditOf(e.was) }
 	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), hasOlderWords) || slices.ContainsFunc(other.accepted, keepsWhatWent)
 }
@@ -17,6 +20,18 @@ func (j Judgement) Lags(other Judgement) bool {
 // HoldsForOtherWords is HoldsByAcceptance where more is accepted than that something has gone.
 func (j Judgement) HoldsForOtherWords() bool {
 	return j.holds() && slices.ContainsFunc(j.accepted, func(e Edit) bool { return !e.removes() })
+}
+
+// WithoutRemovals returns the judged pin, which no longer accepts that something has gone.
+func (j Judgement) WithoutRemovals(p Pin) Pin {
+	p.Accepts = slices.DeleteFunc(slices.Clone(p.Accepts), func(hash string) bool {
+		return slices.ContainsFunc(j.accepted, func(e Edit) bool { return e.removes() && e.now == hash })
+	})
+	return p
+}
+
+func (j Judgement) hasEdit(e Edit) bool {
+	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), func(other Edit) bool { return other.ID() == e.ID() })
 }
 
 func (j Judgement) hasEditOf(was Version) bool {
