@@ -127,6 +127,33 @@ func TestAPageThatDrawsLateHasItsBlocks(t *testing.T) {
 	cgtest.Lacks(t, p.CG("bot", "try", "w/held/lemma-1", "Why?", "--show-prompt").Stdout, "quokka")
 }
 
+func TestLateTimersReplaceNoText(t *testing.T) {
+	p := newProject(t)
+	const text = `<h2 id="s">Leaves</h2><p>Every finite tree with two vertices has two leaves, since the ends of a longest path have no other neighbours.</p>
+		<p id="turn">Start at the root.</p>`
+	scripts := map[string]string{
+		"expires": `setTimeout(() => main.innerHTML = "<h2>Paused</h2><p>" + "The quokka was away. ".repeat(12), 300_000)`,
+		"turns":   `setInterval(() => turn.textContent = ["Start at the root.", "Go on to its left child, where a quokka sits."][++i % 2], 15_000)`,
+		"ticks":   `setInterval(() => turn.append(" quokka"), 60_000)`,
+		"fills":   `setTimeout(() => turn.textContent = "Go on to its left child, where a numbat sits.", 15_000)`,
+		"appends": `setInterval(() => ++i == 20 && turn.insertAdjacentHTML("afterend", "<p>There a numbat sits and waits."), 1000)`,
+	}
+	for name, script := range scripts {
+		p.site.Write(name+".html", cgtest.Page(`<main id="main">`+text+`</main><script>let i = 0; `+script+`</script>`))
+	}
+	p.render()
+	if r := p.build(); len(r.Warnings) > 0 {
+		t.Errorf("the build warns: %v", r.Warnings)
+	}
+	for name, script := range scripts {
+		prompt := p.CG("bot", "try", "w/"+name+"/s", "Why?", "--show-prompt").Stdout
+		cgtest.Lacks(t, prompt, "quokka")
+		if strings.Contains(script, "numbat") {
+			cgtest.Contains(t, prompt, "numbat")
+		}
+	}
+}
+
 func TestNoBrowserOutlivesTheCommand(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {

@@ -168,3 +168,34 @@ func TestADrawingShowsToday(t *testing.T) {
 		t.Errorf("after an edit beside the date, %s is %s", n, n.Stale)
 	}
 }
+
+func TestAPictureKeepsItsHashWhicheverPagesAreDrawnWithIt(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("sketch.js", `const jitter = Math.random();
+		place.innerHTML = '<svg><text>A</text><path d="M0 0 L9 ' + jitter * place.dataset.rough + '"/></svg>'`)
+	picture := func(says, rough string) string {
+		return cgtest.Page(`<div class="lemma"><b>Lemma 1.</b> ` + says + ` <span id="place" data-rough="` + rough + `"></span></div><script src="sketch.js"></script>`)
+	}
+	for i := range 12 {
+		p.site.Write(fmt.Sprint("exact", i, ".html"), picture(fmt.Sprint("The number ", i, " is small."), "0"))
+	}
+	p.site.Write("rough.html", picture("Every tree has a leaf, as the sketch shows.", "1"))
+	p.render()
+	p.build()
+	p.pinNotes("w/rough/lemma-1")
+	p.site.Edit("rough.html", "</body>", "<!-- It is drawn again, alone. --></body>")
+	p.build()
+	p.wantStates(pin.Current)
+}
+
+func TestAPictureKeepsItsLinesThoughAnotherDayPutsOneBeforeIt(t *testing.T) {
+	p := newProject(t)
+	p.site.Write("weeks.html", cgtest.Page(`<div id="next"></div><div class="lemma"><b>Lemma 1.</b> The disc is convex. <svg><circle r="5"/></svg></div>
+		<script>if (Date.now() > `+fmt.Sprint(time.Now().AddDate(0, 1, 0).UnixMilli())+`) next.innerHTML = '<svg><circle r="9"/></svg>'</script>`))
+	p.render()
+	p.build()
+	p.pinNotes("w/weeks/lemma-1")
+	p.site.Edit("weeks.html", `r="5"`, `r="6"`)
+	p.build()
+	p.wantStates(pin.Changed)
+}

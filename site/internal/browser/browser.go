@@ -51,7 +51,7 @@ type Drawing struct {
 	Dialog     bool     // It opened one, which was dismissed.
 	Dated      bool     // It asked for the date.
 	Unfinished bool     // A worker or the storage was still busy when it was read.
-	Waiting    bool     // It has a timer left that a Patient drawing would run.
+	Waiting    bool     // It has a timer left for the next ten minutes.
 
 	Fetched map[string]string // by address, the digest of what it got from other hosts and may change there
 

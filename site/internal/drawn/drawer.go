@@ -148,7 +148,7 @@ func (d *drawer) draw(p *Page) drawing {
 		switch {
 		case late.Passing:
 			return late // The page would else lose its late text in this one drawing.
-		case late.Failure == "" && addsText(p.scan(drawn.HTML), p.scan(late.HTML)):
+		case late.Failure == "" && addsText(p.scan(drawn.HTML), p.scan(late.HTML), late.waiting):
 			drawn = late
 			chance = lateChance
 			usual = patient
@@ -157,7 +157,8 @@ func (d *drawer) draw(p *Page) drawing {
 			drawn.Expires = cmp.Or(drawn.Expires, late.Expires)
 		}
 	}
-	if _, isSteady := d.steady.Load(chance); chance != "" && !isSteady {
+	// A picture's hash must not depend on which pages were drawn before it.
+	if _, isSteady := d.steady.Load(chance); chance != "" && (!isSteady || hasPicture(p.scan(drawn.HTML))) {
 		switch second, _ := d.attempt(p, usual|otherDice); {
 		case second.Failure != "":
 		case differingBlock(p.scan(drawn.HTML), p.scan(second.HTML)) == "":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cwlin4916/collaborative-generation/blocks"
 	"github.com/cwlin4916/collaborative-generation/internal/diag"
@@ -38,9 +39,11 @@ func judge(p *Page, d *drawing, last drawing) *blocks.Page {
 	return page
 }
 
+// apology is the length of a text such as "The data could not be loaded."
+const apology = 80
+
 // shortfall says why a drawing has less than it should, or "" if that may be the author's doing.
 func (d *drawing) shortfall(static *blocks.Page, last drawing) string {
-	const apology = 80 // the text of "The data could not be loaded."
 	hasMount := static.Signs.Mount != ""
 	neverFilled := last.HTML == "" && hasMount && static.SeemsDrawn() && d.MoreBlocks <= 0 && d.MoreText < apology
 	lostBlocks := last.MoreBlocks > 0 && d.MoreBlocks < last.MoreBlocks
@@ -61,15 +64,37 @@ func (d *drawing) shortfall(static *blocks.Page, last drawing) string {
 
 const cameOutEmpty = "it came out empty"
 
-// addsText reports whether a later drawing of a page has more blocks than an earlier one, or more text than a counter
-// gains. One that has lost blocks is an interruption, such as the end of a session. Either may be nil.
-func addsText(early, late *blocks.Page) bool {
+// addsText reports whether a later drawing of a page has more blocks than an earlier one, or more text than a counter gains.
+// One that has lost more than a placeholder is an interruption, such as the end of a session. While its timers go on,
+// a longer paragraph is only one turn of a slide show or a ticker. Either drawing may be nil.
+func addsText(early, late *blocks.Page, goesOn bool) bool {
 	const fewWords = 12
 	if early == nil || late == nil {
 		return late != nil
 	}
-	gained := len(late.Blocks) - len(early.Blocks)
-	return gained > 0 || gained == 0 && late.Signs.Text > early.Signs.Text+fewWords
+	moreText := late.Signs.Text - early.Signs.Text
+	switch {
+	case len(late.Blocks) < len(early.Blocks), lostLength(early.Text, late.Text) > max(apology, moreText/4):
+		return false
+	case len(late.Blocks) > len(early.Blocks):
+		return true
+	}
+	return moreText > fewWords && (!goesOn || len(late.Passages(nil)) > len(early.Passages(nil)))
+}
+
+// lostLength returns the length of the words of one text that a later one lacks.
+func lostLength(early, late string) (length int) {
+	left := map[string]int{}
+	for word := range strings.FieldsSeq(late) {
+		left[word]++
+	}
+	for word := range strings.FieldsSeq(early) {
+		left[word]--
+		if left[word] < 0 {
+			length += len(word)
+		}
+	}
+	return length
 }
 
 // differingBlock names a block that two drawings of a page do not share, the innermost if it can; or "".

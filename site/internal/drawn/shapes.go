@@ -1,22 +1,37 @@
 package drawn
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/cwlin4916/collaborative-generation/blocks"
 )
 
 // A script may draw a picture with some chance in its lines, as Mermaid does, or with a mark for today. The same random
 // numbers do not keep that steady, since pictures that load side by side take them in any order.
 
+// hasPicture reports whether the lines of a picture count for the text of a page, which may be nil.
+func hasPicture(page *blocks.Page) bool {
+	return page != nil && strings.Contains(page.Text, "](drawing:")
+}
+
 // withoutLooseShapes returns a drawing without those attributes in its pictures that the other drawing has otherwise.
 func withoutLooseShapes(drawing, other string) string {
 	own := shapesOf(drawing)
 	others := shapesOf(other)
+	// Another day may put a picture before the rest, so one that is anywhere in the other drawing stays whole.
+	isInOther := map[string]bool{}
+	for _, shapes := range others {
+		isInOther[fmt.Sprint(shapes)] = true
+	}
+	maps.DeleteFunc(own, func(_ int, shapes []html.Token) bool { return isInOther[fmt.Sprint(shapes)] })
 	done := map[int]int{}
 	return rewriteShapes(drawing, func(picture int, shape *html.Token) {
-		if len(own[picture]) != len(others[picture]) { // It may be another picture.
+		if own[picture] == nil || len(own[picture]) != len(others[picture]) { // It is steady, or may be another picture.
 			return
 		}
 		counterpart := others[picture][done[picture]]

@@ -136,9 +136,9 @@ export async function runTimers(): Promise<boolean> {
   return true;
 }
 
-/** Whether a patient drawing would run more timers. */
+/** Whether a timer is due in the ten minutes after the drawing. */
 export function isWaiting(): boolean {
-  return [...timers.values()].some(({ due }) => due < FAR_HORIZON);
+  return [...timers.values()].some(({ due }) => due < horizon + FAR_HORIZON);
 }
 
 /** Whether the page's text was still changing when its time ran out. */
