@@ -164,6 +164,22 @@ func TestANoteFindsItsDisplayThoughThatHasNoTeX(t *testing.T) {
 	equal(t, "notes", s.read().withNotes().Texts("#first + .cg-note .cg-text"), []string{"Odd."})
 }
 
+func TestANoteStandsAtNoDisplayThatLacksASignOfItsOwn(t *testing.T) {
+	t.Parallel()
+	display := func(class, markup string) string {
+		return `<p>We have</p><div class="` + class + `"><math display="block">` + markup + `<mo>=</mo><mn>0</mn></math></div>`
+	}
+	s := built(t, column, `<h2 id="s">Bases</h2>`+display("plain", "<mi>v</mi>")+
+		display("arrow", `<mover accent="true"><mi>v</mi><mo>→</mo></mover>`)+
+		display("brace", `<munder><mi>v</mi><mo>⏟</mo></munder>`)+
+		display("sine", `<mi>sin</mi><msup><mrow><mo>(</mo><mi>v</mi><mo>)</mo></mrow><mo>*</mo></msup>`))
+	for _, quote := range []string{`\vec{v}`, `\underbrace{v}`, `\sin`} {
+		s.CG("note", "add", "w/a/s", "--quote", quote, "--text", "Here.")
+	}
+	s.CG("site", "build")
+	equal(t, "notes at the plain display", len(s.read().withNotes().Texts(".plain + .cg-note")), 0)
+}
+
 func TestAProofEndsWhereItDoesThoughItsDisplaysWereTypesetBeforehand(t *testing.T) {
 	t.Parallel()
 	const display = `<mjx-container class="MathJax" display="true" style="display:block"><math><mi>x</mi></math></mjx-container>`

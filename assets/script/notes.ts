@@ -152,12 +152,16 @@ function spotAtPassage(element: Element, quote: string): ChildNode | undefined {
   return table ?? (paragraph && (endOfLoose(paragraph, node) ?? spotAfter(paragraph)));
 }
 
-/** The commands that show no letters of their own, and the accents that count as letters. */
-const UNSHOWN = /\\(begin|end)\{\w+\}|\\[a-z]+(?=[{[])|\\(left|right|q?quad|atop|not)\b|[\u02c6-\u02c9]/gi;
+/** The commands that show no letters of their own. Any other keeps its name, as \sin has to. */
+const UNSHOWN =
+  /\\(begin|end)\{\w+\}|\\(math[a-z]+|(over|under)[a-z]+|boldsymbol|operatorname|text|frac|binom|sqrt|boxed|hat|tilde|check|breve|bar|d?dot|vec|left|right|q?quad|atop|not)(?![a-z])/gi;
+
+/** The accents that would count as letters. */
+const MARKS = /\\overset\{→\}|[\u02c6-\u02c9⏞⏟]/g;
 
 /** The one display that starts with the signs of a passage, though its TeX is spelt otherwise. */
 function displayShowing({ pieces }: Letters, passage: string): Piece | undefined {
-  const signsOf = (tex = "") => lettersOf(tex.replace(UNSHOWN, "")).replaceAll("−", "");
+  const signsOf = (tex = "") => lettersOf(tex.replace(MARKS, "").replace(UNSHOWN, "")).replaceAll("−", "");
   const sought = passage.startsWith("\\[") ? signsOf(passage) : "";
   const isWhole = passage.endsWith("\\]");
   const fits = (signs: string) => (isWhole ? signs === sought : signs.startsWith(sought));
