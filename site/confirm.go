@@ -34,6 +34,9 @@ func ConfirmNotes(ctx context.Context, cfg *config.Config, which []string, key s
 // rewrites a block, only the author can tell that from an edit that is still to be published.
 func ConfirmPublished(ctx context.Context, cfg *config.Config, which []string, key string) ([]notes.Note, error) {
 	pages, err := sound(LastPublished(ctx, cfg))
+	if pages != nil && len(pages.Pages()) == 0 {
+		return nil, diag.Errorf("cg does not know yet what readers have").Fixf("run `cg site deploy` first")
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -82,6 +82,7 @@ func TestTheFirstDeployKeepsANoteOnWordsThatWereUndone(t *testing.T) {
 	p.site.Edit("a.html", "every line", "every plane")
 	p.add("Compare the dingo.", "w/def-a")
 	p.site.Edit("a.html", "every plane", "every line")
+	cgtest.Contains(t, p.Exits(1, "note", "confirm", "1", "--published").Stderr, "run `cg site deploy` first")
 	p.deploy()
 	cgtest.Lacks(t, p.history(), "dingo")
 }
