@@ -91,15 +91,26 @@ func (p *Page) PassageWith(b *Block, quote string) (Passage, error) {
 	return p.passageBy(Letters, Letters, b, quote)
 }
 
-// PassageShowing is PassageWith for the signs that the formulas show, however their TeX is spelt. A reader's selection
-// has the page's macros spelt out, and where the page keeps no TeX, the reader's browser makes up its own.
-func (p *Page) PassageShowing(b *Block, quote string, macros tex.Macros) (Passage, error) {
-	return p.passageBy(func(s string) string { return shownLetters(expanded(s, macros)) }, shownLetters, b, quote)
+// PassageQuoted is PassageWith for a quote whose TeX may be spelt otherwise. A reader's selection has
+// the page's macros spelt out, and where the page keeps no TeX, the reader's browser makes up its own.
+func (p *Page) PassageQuoted(b *Block, quote string, macros tex.Macros) (Passage, error) {
+	speltOut := func(letters func(string) string) (Passage, error) {
+		return p.passageBy(func(s string) string { return letters(expanded(s, macros)) }, letters, b, quote)
+	}
+	asWritten, err := p.PassageWith(b, quote)
+	if errors.Is(err, ErrQuoteAbsent) {
+		return speltOut(shownLetters)
+	}
+	if _, other := speltOut(Letters); errors.Is(other, ErrQuoteRepeated) { // One passage spells out what another has a macro for.
+		return Passage{}, other
+	}
+	return asWritten, err
 }
 
 // onOneLine keeps a script's digits as digits, and a percent sign from starting a comment.
 var onOneLine = strings.NewReplacer("^", " ", "_", " ", "%", " ")
 
+// shownLetters is Letters for the signs that formulas show.
 func shownLetters(s string) string {
 	return Letters(tex.Unicode(onOneLine.Replace(unseen.ReplaceAllString(s, ""))))
 }

@@ -16,6 +16,11 @@ type passage struct {
 	opening string // as much of its start as no other passage of the block has
 }
 
+// PassageWith returns the passage of a block in which a quote starts. A nil b stands for the whole page.
+func (s *Site) PassageWith(page *blocks.Page, b *blocks.Block, quote string) (blocks.Passage, error) {
+	return page.PassageQuoted(b, quote, s.Macros(page.Path))
+}
+
 // PinPassage returns a pin of the passage that some words lie in. Other passages do not mark it.
 // Its block is the innermost that has the passage, which may be one within b.
 func (s *Site) PinPassage(b *blocks.Block, quote string) (Pin, error) {

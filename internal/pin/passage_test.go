@@ -184,9 +184,9 @@ func TestAQuoteMaySpellOutThePagesMacros(t *testing.T) {
 	t.Parallel()
 	const macros = `<div style="display:none">\(\DeclareMathOperator{\Aut}{Aut}\newcommand{\N}{\mathbb{N}}\newcommand{\norm}[1]{\lVert #1\rVert}\)</div>`
 	const group, display, count, literal = `The group \(\Aut(T)\) is finite.`, `\[\norm{x} \le 1\]`, `We count in \(\N\).`, `Degrees lie in \(\mathbb{N}\).`
-	site := siteOf(t, macros+section(group, display, count, literal, `\[\mathbf{v} = 0\]`, `\[v = 0\]`))
+	site := siteOf(t, macros+section(group, display, count, literal, `\[\mathbf{v} = 0\]`, `\[v = 0\]`, `\[\N = A\]`, `\[\mathbb{N} = A\]`, `\[ℕ = A\]`))
 	for quote, want := range map[string]string{
-		"group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ is": group, `\operatorname{Aut}(T)`: group, `\Aut(T)`: group, `\mathbf{v} = 0`: `\[\mathbf{v} = 0\]`,
+		"group $`\\mathop{\\mathrm{Aut}}\\nolimits(T)`$ is": group, `\operatorname{Aut}(T)`: group, `\Aut(T)`: group, `\mathbb{N} = A`: "", `\mathbf{v} = 0`: `\[\mathbf{v} = 0\]`,
 		"> ```math\n> \\lVert x\\rVert \\le 1\n> ```\n> We count": display,
 		`count in $\mathbb{N}$`:                                   count, `in $\N$`: count, `lie in $\mathbb{N}$`: literal, `in $\mathbb{N}$`: "", `count in $\mathbb{Z}$`: "",
 	} {
