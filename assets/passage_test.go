@@ -208,6 +208,15 @@ func TestAProblemGoesOnAfterTheProofOfItsFirstPart(t *testing.T) {
 	}
 }
 
+func TestASelectionGetsItsChipOnceItIsShown(t *testing.T) {
+	t.Parallel()
+	r := built(t, column, `<h2 id="s">Bases</h2><p>We have</p><p><span id="late" style="display:none; padding:9em">a late formula</span></p>`).read()
+	r.selects(`r.selectNodeContents($("#late"))`)
+	r.Run(twoFrames)
+	r.Run(`$("#late").style.display = "block"`)
+	r.Wait(`$(".cg-shown [href*='late%20formula']")`)
+}
+
 func TestASidebarWithinTheMainElementOffersNoChip(t *testing.T) {
 	t.Parallel()
 	s := built(t, column, `<main><aside><ul><li id="menu"><a href="a.html">Squares</a></li><li><a href="a.html">Cubes</a></li></ul></aside>

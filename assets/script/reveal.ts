@@ -7,7 +7,7 @@ import { conceal, isOnScreen, paint, show, shown } from "./draw";
 import { rank } from "./extent";
 import { boxOf, clamp, isVisible, view } from "./geometry";
 import { passageAt } from "./paragraph";
-import { followSelection, selected, updateLinks } from "./selection";
+import { followSelection, requote, selected, updateLinks } from "./selection";
 
 /** Milliseconds for which a pointer on its way to a chip may rest on something else. */
 const LINGER = 250;
@@ -139,6 +139,7 @@ function repaint(): void {
 
 /** Finds each chip a new place, since the page around it has changed. One that is being pressed stays. */
 export function placeAgain(): void {
+  if (selected && !selected.chip) requote(); // A link may have selected a formula before that was shown.
   for (const chip of shown.keys()) if (!chip.box.matches(":hover")) conceal(chip);
   redraw();
 }

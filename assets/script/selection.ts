@@ -60,7 +60,7 @@ function selectFormulaAt(x: number, y: number): void {
   });
 }
 
-function requote(): void {
+export function requote(): void {
   const current = getSelection();
   const isKept = Date.now() < keepUntil || selected?.chip?.box.querySelector(":focus-visible");
   if (current?.type === "Range") selected = { range: current.getRangeAt(0).cloneRange() };
