@@ -156,8 +156,8 @@ function spotAtPassage(element: Element, quote: string): ChildNode | undefined {
 const UNSHOWN =
   /\\(begin|end)\{\w+\}|\\(math[a-z]+|(over|under)[a-z]+|boldsymbol|operatorname|text|frac|binom|sqrt|boxed|hat|tilde|check|breve|bar|d?dot|vec|left|right|q?quad|atop|not)(?![a-z])/gi;
 
-/** The accents that would count as letters. */
-const MARKS = /\\overset\{→\}|[\u02c6-\u02c9⏞⏟]/g;
+/** The accents that would count as letters: an arrow, hats, bars and braces. */
+const MARKS = /\\overset\{\u2192\}|[\u02c6-\u02c9\u23de\u23df]/g;
 
 /** The one display that starts with the signs of a passage, though its TeX is spelt otherwise. */
 function displayShowing({ pieces }: Letters, passage: string): Piece | undefined {
