@@ -100,17 +100,22 @@ func TestAMarkedNoteGoesAlongToAnotherBranch(t *testing.T) {
 	p.wantOnBranch(pin.Changed)
 }
 
+const twoParagraphs = "<h2>Lines</h2><p>They are straight.</p><p>They are long.</p>"
+
+// removals each take away something that a note stands at or rests on, where c.html has twoParagraphs.
+var removals = map[string]struct {
+	where  []string
+	remove func(*project)
+}{
+	"of its paragraph": {[]string{"c.html", "--quote", "long"}, func(p *project) { p.site.Edit("c.html", "<p>They are long.</p>", "") }},
+	"of a cited page":  {[]string{"w/thm-b"}, func(p *project) { p.site.Remove("a.html") }},
+}
+
 func TestWordsThatWereWrittenForARemovalGoOut(t *testing.T) {
-	for name, c := range map[string]struct {
-		where  []string
-		remove func(*project)
-	}{
-		"of its paragraph": {[]string{"c.html", "--quote", "long"}, func(p *project) { p.site.Edit("c.html", "<p>They are long.</p>", "") }},
-		"of a cited page":  {[]string{"w/thm-b"}, func(p *project) { p.site.Remove("a.html") }},
-	} {
+	for name, c := range removals {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
-			p.site.Write("c.html", cgtest.Page("<h2>Lines</h2><p>They are straight.</p><p>They are long.</p>"))
+			p.site.Write("c.html", cgtest.Page(twoParagraphs))
 			p.add("Old words.", c.where...)
 			p.deploy()
 			c.remove(p)
@@ -170,16 +175,10 @@ func TestANoteIsNotConfirmedForAParagraphThatReadersLack(t *testing.T) {
 }
 
 func TestWordsForARemovalGoOutOnceTheyAreConfirmedForThePublishedText(t *testing.T) {
-	for name, c := range map[string]struct {
-		where  []string
-		remove func(*project)
-	}{
-		"of its paragraph": {[]string{"c.html", "--quote", "long"}, func(p *project) { p.site.Edit("c.html", "<p>They are long.</p>", "") }},
-		"of a cited page":  {[]string{"w/thm-b"}, func(p *project) { p.site.Remove("a.html") }},
-	} {
+	for name, c := range removals {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
-			p.site.Write("c.html", cgtest.Page("<h2>Lines</h2><p>They are straight.</p><p>They are long.</p>"))
+			p.site.Write("c.html", cgtest.Page(twoParagraphs))
 			p.publishSite()
 			p.add("Old words.", c.where...)
 			p.deploy()
