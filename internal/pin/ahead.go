@@ -14,7 +14,7 @@ func (j Judgement) Lags(other Judgement) bool {
 		return !e.replaces() && !other.hasEdit(e) && (!e.Own || !other.hasEditOf(e.was))
 	}
 	keepsWhatWent := func(e Edit) bool { return e.removes() && !j.hasEditOf(e.was) }
-	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), hasOlderWords) || slices.ContainsFunc(other.accepted, keepsWhatWent)
+	return slices.ContainsFunc(j.allEdits(), hasOlderWords) || slices.ContainsFunc(other.accepted, keepsWhatWent)
 }
 
 // HoldsForOtherWords is HoldsByAcceptance where more is accepted than that something has gone.
@@ -30,12 +30,15 @@ func (j Judgement) WithoutRemovals(p Pin) Pin {
 	return p
 }
 
+// allEdits returns those that mark the pin, and then those that the author has accepted.
+func (j Judgement) allEdits() []Edit { return slices.Concat(j.Edits, j.accepted) }
+
 func (j Judgement) hasEdit(e Edit) bool {
-	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), func(other Edit) bool { return other.ID() == e.ID() })
+	return slices.ContainsFunc(j.allEdits(), func(other Edit) bool { return other.ID() == e.ID() })
 }
 
 func (j Judgement) hasEditOf(was Version) bool {
-	return slices.ContainsFunc(slices.Concat(j.Edits, j.accepted), func(e Edit) bool { return e.was.Hash == was.Hash })
+	return slices.ContainsFunc(j.allEdits(), func(e Edit) bool { return e.was.Hash == was.Hash })
 }
 
 // removes reports whether the thing, or the pin's own passage, is no longer there.

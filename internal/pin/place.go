@@ -94,9 +94,9 @@ func (s *Site) Confirm(p Pin, j Judgement) Pin {
 	if p.Quoted && j.passage == nil { // Readers may have the passage still, so the pin keeps it until a deploy finds it gone.
 		return s.withAccepted(p, j.Edits)
 	}
-	next := s.renewed(j).accepting(p.Accepts, j.Edits, j.accepted)
+	next := s.renewed(j).accepting(p.Accepts, j.allEdits())
 	// A page may be missing only for now. If it comes back with an edit, that has to mark the pin.
-	for _, e := range slices.Concat(j.Edits, j.accepted) {
+	for _, e := range j.allEdits() {
 		if e.Gone && e.was.Page != "" && s.Page(e.was.Page) == nil {
 			digest := blocks.Digest("missing " + e.was.Hash)
 			s.offered.add(nodeID+digest, func() record { return record{Node: &Node{Hash: e.was.Hash}} })
@@ -116,9 +116,9 @@ func (s *Site) renewed(j Judgement) Pin {
 }
 
 // accepting returns a pin that was made after some edits, as one that also holds before them.
-func (p Pin) accepting(earlier []string, lists ...[]Edit) Pin {
+func (p Pin) accepting(earlier []string, edits []Edit) Pin {
 	var hashes []string
-	for _, e := range slices.Concat(lists...) {
+	for _, e := range edits {
 		if e.was.Hash != "" {
 			hashes = append(hashes, e.was.Hash)
 		}
@@ -145,9 +145,11 @@ func (s *Site) Accept(p Pin, keys ...string) Pin {
 
 // withAccepted returns a placed pin that is for the text that it was for, and that some edits no longer mark.
 func (s *Site) withAccepted(p Pin, edits []Edit) Pin {
+	var hashes []string
 	for _, e := range edits {
-		p.Accepts = union(p.Accepts, []string{e.now})
+		hashes = append(hashes, e.now)
 	}
+	p.Accepts = union(p.Accepts, hashes)
 	return s.Place(p)
 }
 

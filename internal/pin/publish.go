@@ -76,7 +76,7 @@ func (r *publicRecords) settle(o Outgoing) settled {
 	if j.holds() && p.Hash != "" {
 		return settled{Pin: r.renewed(o, j)}
 	}
-	for _, e := range slices.Concat(j.Edits, j.accepted) {
+	for _, e := range j.allEdits() {
 		if !e.Gone {
 			r.shown.LoadOrStore(e.was.Hash, false)
 		}
