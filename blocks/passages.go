@@ -107,12 +107,12 @@ func (p *Page) PassageQuoted(b *Block, quote string, macros tex.Macros) (Passage
 	return asWritten, err
 }
 
-// onOneLine keeps a script's digits as digits, and a percent sign from starting a comment.
-var onOneLine = strings.NewReplacer("^", " ", "_", " ", "%", " ")
+// withoutScripts keeps a script's digits as digits, and a percent sign from starting a comment.
+var withoutScripts = strings.NewReplacer("^", " ", "_", " ", "%", " ")
 
 // shownLetters is Letters for the signs that formulas show.
 func shownLetters(s string) string {
-	return Letters(tex.Unicode(onOneLine.Replace(unseen.ReplaceAllString(s, ""))))
+	return Letters(tex.Unicode(withoutScripts.Replace(unseen.ReplaceAllString(s, ""))))
 }
 
 func expanded(s string, macros tex.Macros) string {
